@@ -1,0 +1,81 @@
+//! A method with a result must have exactly one definition to run, whatever states are active.
+
+use quote::ToTokens;
+
+use crate::mistakes::{Mistakes, list};
+use crate::model::{Method, Model, ROOT, StateId};
+use crate::tokens::words;
+
+fn with_results(model: &Model) -> impl Iterator<Item = &Method> {
+    model.methods.iter().filter(|method| method.result().is_some() && method.is_dispatched())
+}
+
+pub fn a_result_is_never_missing(model: &Model, mistakes: &mut Mistakes) {
+    for method in with_results(model) {
+        let mut defines = vec![false; model.states.len()];
+        method.definitions.iter().chain(&method.misfits).for_each(|definition| defines[definition.state] = true);
+        let lacking: Vec<_> =
+            lacking(model, &defines, ROOT).into_iter().map(|state| &model.states[state].name).collect();
+        if !lacking.is_empty() {
+            let (name, states) = (&method.sig().ident, list(&lacking, "and"));
+            let message =
+                format!("`{name}` has no result in {states}: define it there, or beside the struct for all states");
+            mistakes.error(name.span(), message);
+        }
+    }
+}
+
+/// The outermost states in `state` in which no definition is found.
+fn lacking(model: &Model, defines: &[bool], state: StateId) -> Vec<StateId> {
+    let has_some = |state: &StateId| model.subtree(*state).any(|inner| defines[inner]);
+    if defines[state] {
+        return Vec::new();
+    }
+    if !has_some(&state) {
+        return vec![state];
+    }
+    let children = model.states[state].children.iter().copied();
+    if model.states[state].has_regions() {
+        children.filter(has_some).map(|region| lacking(model, defines, region)).min_by_key(Vec::len).unwrap_or_default()
+    } else {
+        children.flat_map(|child| lacking(model, defines, child)).collect()
+    }
+}
+
+pub fn a_result_has_one_source(model: &Model, mistakes: &mut Mistakes) {
+    for method in with_results(model) {
+        let name = &method.sig().ident;
+        if method.cascades {
+            mistakes.error(
+                name.span(),
+                format!("`{name}` has a result, so only one definition can run: remove `#[cascade]`"),
+            );
+        }
+        if model.width(ROOT) == 1 {
+            continue;
+        }
+        let rivals = method.definitions.iter().enumerate().find_map(|(at, later)| {
+            let earlier =
+                method.definitions[..at].iter().find(|other| model.in_sibling_regions(other.state, later.state))?;
+            Some((earlier, later))
+        });
+        if let Some((earlier, later)) = rivals {
+            let other = &model.states[earlier.state].name;
+            let message = format!(
+                "`{name}` has a result, and `{other}` in another region gives one too: define it in one region only"
+            );
+            mistakes.error(later.sig.ident.span(), message);
+        }
+    }
+}
+
+pub fn an_opaque_result_has_one_definition(model: &Model, mistakes: &mut Mistakes) {
+    for method in with_results(model).filter(|method| words(method.result().to_token_stream()).contains("impl")) {
+        if let Some(second) = method.definitions.get(1) {
+            let name = &second.sig.ident;
+            let message =
+                format!("`{name}` returns `impl Trait`, so it can have one definition: return a named type or a `Box`");
+            mistakes.error(name.span(), message);
+        }
+    }
+}

@@ -1,0 +1,29 @@
+//! The rules that need the whole model. Each has one function, which reports every breach of it.
+
+mod components;
+mod entry;
+mod forms;
+mod methods;
+mod names;
+mod transitions;
+
+use crate::mistakes::Mistakes;
+use crate::model::Model;
+
+pub fn run(model: &Model, mistakes: &mut Mistakes) {
+    let rules = [
+        forms::a_table_is_only_data,
+        forms::only_a_table_has_outputs,
+        names::generated_names_do_not_clash,
+        entry::states_entered_unnamed_have_defaults,
+        entry::every_state_is_led_to,
+        transitions::none_is_hidden,
+        methods::a_result_is_never_missing,
+        methods::a_result_has_one_source,
+        methods::an_opaque_result_has_one_definition,
+        components::one_provider_for_each_type,
+    ];
+    for rule in rules {
+        rule(model, mistakes);
+    }
+}

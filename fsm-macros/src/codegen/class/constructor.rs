@@ -1,0 +1,143 @@
+//! The user's struct with `new`, `Default` and `builder`; and `Default` for the field of a derived machine.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+
+use super::Class;
+use super::build::local;
+use crate::codegen::{Output, is_lint_level, ours};
+use crate::model::{Field, Form, ROOT};
+use crate::syntax::paths_in;
+use crate::tokens::name_of;
+
+impl Class<'_> {
+    /// Whether the builder's `start_in` must be stored until there is a context.
+    pub(super) fn defers_start_in(&self) -> bool {
+        self.model.owner.form == Form::Class && self.model.starts_late()
+    }
+
+    pub(super) fn default_machine(&self, output: &mut Output) {
+        let machine = self.new_machine(&self.first_states(), &TokenStream::new());
+        let default = quote!(fn default() -> Self #machine);
+        output.impls.extend(self.implement(
+            Some(quote!(__fsm::Default)),
+            &self.applied(&self.type_name("Machine")),
+            &default,
+        ));
+    }
+
+    pub(super) fn constructor(&self, output: &mut Output, items: &mut TokenStream) {
+        let (vis, fields) = (&self.model.owner.vis, &self.model.states[ROOT].fields);
+        let derives_default = self.owner_struct(output);
+        self.builder(output);
+        let (required, defaulted): (Vec<&Field>, Vec<&Field>) = fields.iter().partition(|field| field.value.is_none());
+        let (names, types): (Vec<_>, Vec<_>) = required.iter().map(|field| (ours(&field.name), &field.ty)).unzip();
+        let (builder, defaulted) = (self.type_name("Builder"), defaulted.iter().map(|field| ours(&field.name)));
+        let start = quote!(#builder { #(#names,)* #(#defaulted: __fsm::None,)* __start: __fsm::None });
+        let builder = self.applied(&builder);
+        let new = quote! {
+            /// A new machine in its initial state.
+            #vis fn new(#(#names: #types),*) -> Self { #start.build() }
+        };
+        let start_builder = quote! {
+            /// Starts on a machine with other values than the defaults, or in another state.
+            #vis fn builder(#(#names: #types),*) -> #builder { #start }
+        };
+        items.extend([self.unless_replaced("new", new), self.unless_replaced("builder", start_builder)]);
+        if required.is_empty() || derives_default {
+            let default = quote!(fn default() -> Self { #(let #names = __fsm::Default::default();)* #start.build() });
+            output.impls.extend(self.implement(Some(quote!(__fsm::Default)), &self.owner_type(), &default));
+        }
+    }
+
+    /// Emits the struct, and says whether the user derives `Default`, which must build the states too.
+    fn owner_struct(&self, output: &mut Output) -> bool {
+        let owner = &self.model.owner;
+        let mut derives_default = false;
+        let attrs = owner.attrs.iter().filter(|attr| !is_lint_level(attr)).map(|attr| {
+            let Some(mut paths) = paths_in(attr, "derive") else { return attr.to_token_stream() };
+            let is_default = |path: &mut syn::Path| path.segments.last().is_some_and(|last| last.ident == "Default");
+            derives_default |= paths.extract_if(.., is_default).count() > 0;
+            quote!(#[derive(#(#paths),*)])
+        });
+        let fields = self.model.states[ROOT]
+            .fields
+            .iter()
+            .map(|Field { attrs, vis, name, ty, .. }| quote!(#(#attrs)* #vis #name: #ty,));
+        let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &self.declaration);
+        let machine = self.applied(&self.type_name("Machine"));
+        output.types.insert(0, quote!(#(#attrs)* #vis struct #name #declaration { #(#fields)* #field: #machine }));
+        derives_default
+    }
+
+    fn builder(&self, output: &mut Output) {
+        let (model, private) = (self.model, &self.private);
+        let (vis, fields, name) = (&model.owner.vis, &model.states[ROOT].fields, self.type_name("Builder"));
+        let (declaration, goto) = (&self.declaration, self.applied(&self.type_name("Goto")));
+        let stored = fields.iter().map(|field| {
+            let (name, ty) = (ours(&field.name), self.field_type(field));
+            if field.value.is_some() { quote!(#name: #private::Option<#ty>) } else { quote!(#name: #ty) }
+        });
+        let doc = format!("Builds a [`{}`].", name_of(&model.owner.name));
+        output.types.push(quote! {
+            #[doc = #doc]
+            #[must_use]
+            #vis struct #name #declaration { #(#stored,)* __start: #private::Option<#goto> }
+        });
+        let setters = fields.iter().filter(|field| field.value.is_some()).map(|field| {
+            let (name, ty) = (ours(&field.name), self.field_type(field));
+            let setter = if name == "build" || name == "start_in" { format_ident!("with_{name}") } else { name.clone() };
+            let doc = format!("Sets `{}`, in place of its default.", name_of(&name));
+            quote!(#[doc = #doc] #vis fn #setter(mut self, value: #ty) -> Self { self.#name = __fsm::Some(value); self })
+        });
+        let (owner, build) = (self.owner_type(), ours(&model.owner.name));
+        let (members, build) = (fields.iter().map(|field| ours(&field.name)), self.turbofish(&build));
+        let methods = quote! {
+            #(#setters)*
+            /// Starts the machine in `target`, in place of its initial state.
+            #vis fn start_in(mut self, target: impl __fsm::Into<#goto>) -> Self {
+                self.__start = __fsm::Some(__fsm::Into::into(target));
+                self
+            }
+            /// Builds the machine.
+            #vis fn build(self) -> #owner {
+                #build::__build(#(self.#members,)* self.__start.map(|start| start.0))
+            }
+        };
+        output.impls.extend(self.implement(None, &self.applied(&name), &methods));
+        output.impls.extend(self.implement(None, &owner, &self.build_owner()));
+    }
+
+    /// The private function behind `build`, on the struct so that `Self` in a default means the struct.
+    fn build_owner(&self) -> TokenStream {
+        let fields = &self.model.states[ROOT].fields;
+        let (names, locals): (Vec<_>, Vec<_>) =
+            fields.iter().map(|field| (ours(&field.name), local(&field.name))).unzip();
+        let types = fields
+            .iter()
+            .map(|Field { ty, value, .. }| if value.is_some() { quote!(__fsm::Option<#ty>) } else { quote!(#ty) });
+        let defaults = fields.iter().zip(&locals).filter_map(|(field, local)| {
+            let (ty, value) = (&field.ty, self.initialiser(field.value?, &|_| false));
+            Some(quote!(let #local: #ty = match #local { __fsm::Some(given) => given, __fsm::None => #value };))
+        });
+        let (state, arguments, field) = (&self.state_type, self.arguments_type(), &self.model.owner.state_field);
+        let (route, active, start) = if self.defers_start_in() {
+            (None, self.first_states(), None)
+        } else {
+            let root = &self.model.states[ROOT];
+            let (initial, context) = (self.state(root.initial.unwrap_or(root.children[0])), Self::context_from(&[]));
+            let route = quote!(let mut __route = __fsm::Route::to(__start.unwrap_or(__fsm::Target::named(#initial))););
+            (Some(route), self.starting_states(), Some(quote!(__fsm::start(&mut __this, #context);)))
+        };
+        let machine = self.new_machine(&active, &quote!(__start));
+        quote! {
+            fn __build(#(#locals: #types,)* __start: __fsm::Option<__fsm::Target<#state, #arguments>>) -> Self {
+                #(#defaults)*
+                #route
+                let mut __this = Self { #field: #machine, #(#names: #locals),* };
+                #start
+                __this
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! `Debug`, which shows the active states with their fields, as `Alive { hp: 3 } > [Legs > Standing, Arms > Firing]`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Class;
+use super::layout::{SlotId, TOP};
+use crate::codegen::{Output, ours};
+use crate::model::{ROOT, StateId};
+use crate::tokens::name_of;
+
+impl Class<'_> {
+    /// An `impl` of a trait that, as with a derive, every type parameter must have too.
+    pub(super) fn implement_like_derive(&self, of: &TokenStream, ty: &TokenStream, items: &TokenStream) -> TokenStream {
+        let generics = &self.model.owner.generics;
+        let (parameters, types) =
+            (generics.split_for_impl().0, generics.type_params().map(|parameter| &parameter.ident));
+        let bounds = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let bounds = self.without_self(quote!(#(#bounds,)* #(#types: #of,)*));
+        let keyword = (!bounds.is_empty()).then(|| quote!(where));
+        quote!(impl #parameters #of for #ty #keyword #bounds { #items })
+    }
+
+    pub(super) fn debug(&self, output: &mut Output) {
+        if self.model.derive("Debug").is_none() {
+            return;
+        }
+        let implement = |ty: TokenStream, body: TokenStream| {
+            let method = quote!(fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result { #body });
+            self.implement_like_derive(&quote!(__fsm::fmt::Debug), &ty, &method)
+        };
+        output.impls.extend(implement(
+            self.applied(&self.type_name("Machine")),
+            quote!(__fsm::fmt::Debug::fmt(&self.active, f)),
+        ));
+        for slot in self.slot_ids() {
+            let (arms, vacant) = (
+                self.layout.slots[slot].states.iter().map(|state| self.debug_arm(slot, *state)),
+                self.vacant_arm(slot),
+            );
+            output
+                .impls
+                .extend(implement(self.applied(&self.slot_type(slot)), quote!(match self { #(#arms)* #vacant })));
+        }
+    }
+
+    fn debug_arm(&self, slot: SlotId, id: StateId) -> TokenStream {
+        let state = &self.model.states[id];
+        let (variant, name) =
+            (self.variant(id), if id == ROOT && slot == TOP { String::new() } else { name_of(&state.name) });
+        let inner: Vec<_> = self.layout.inner[id].iter().map(|inner| self.slot_field(*inner)).collect();
+        let fields = state.fields.iter().filter(|_| self.has_fields(id));
+        let (labels, members): (Vec<_>, Vec<_>) = fields.map(|field| (name_of(&field.name), ours(&field.name))).unzip();
+        let (bound, has_regions) = (self.has_fields(id).then(|| quote!(fields,)), state.has_regions());
+        quote! {
+            #variant { #bound #(#inner,)* .. } => {
+                __fsm::debug_state(f, #name, &[#((#labels, &fields.#members)),*], #has_regions, &[#(#inner),*])
+            }
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! The public method that finds and runs the active states' definitions.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::Visibility;
+
+use super::Class;
+use super::context::lend;
+use super::functions::{Forwarding, concerns_callers};
+use crate::model::{Function, Method, ROOT, StateId};
+
+struct Dispatch<'a> {
+    class: &'a Class<'a>,
+    method: &'a Method,
+    forwarding: &'a Forwarding,
+    this: Ident,
+    arguments: Vec<TokenStream>,
+    /// For each state, its own definition.
+    definitions: Vec<Option<&'a Function>>,
+}
+
+impl Class<'_> {
+    pub(super) fn methods(&self, items: &mut TokenStream) {
+        for method in &self.model.methods {
+            if !method.is_dispatched() {
+                items.extend(self.plain_method(&method.definitions[0]));
+                continue;
+            }
+            items.extend(self.dispatcher(method));
+            items.extend(method.definitions.iter().map(|function| self.definition(function, method.is_step)));
+            items.extend(method.misfits.iter().map(|function| self.definition(function, false)));
+        }
+    }
+
+    fn dispatcher(&self, method: &Method) -> TokenStream {
+        let mut forwarding = Forwarding::of(method.sig());
+        if method.is_step {
+            forwarding.sig.output = self.without_capturing_self(method.sig());
+        }
+        let Forwarding { sig, this, arguments, types } = &forwarding;
+        let mut definitions = vec![None; self.model.states.len()];
+        method.definitions.iter().for_each(|function| definitions[function.state] = Some(function));
+        let reaches_several = self.reaches_several(method);
+        let context = method.context.as_ref().filter(|_| method.is_step);
+        let pass = |(position, (name, ty)): (usize, (&Ident, &TokenStream))| match context
+            .and_then(|parts| parts.iter().position(|parameter| *parameter == position))
+        {
+            Some(part) => self.context_part(part),
+            None if reaches_several => lend(&quote!(#name), ty),
+            None => name.to_token_stream(),
+        };
+        let dispatch = Dispatch {
+            class: self,
+            method,
+            forwarding: &forwarding,
+            this: if method.is_step { format_ident!("__this") } else { this.clone() },
+            arguments: arguments.iter().zip(types).enumerate().map(pass).collect(),
+            definitions,
+        };
+        let run = if method.cascades && method.result().is_none() {
+            dispatch.cascade(ROOT)
+        } else {
+            dispatch.innermost(ROOT, None)
+        };
+        let body = match context {
+            Some(parts) => {
+                let context =
+                    Self::context_from(&parts.iter().map(|position| arguments[*position].clone()).collect::<Vec<_>>());
+                quote!(__fsm::step(#this, #context, |__this, __cx| { #run }))
+            }
+            None if method.is_step => quote!(__fsm::step_without_context(#this, |__this| { #run })),
+            None => run,
+        };
+        let described = method.definitions.iter().find(|function| function.attrs.iter().any(concerns_callers));
+        let attrs = described.into_iter().flat_map(|function| &function.attrs).filter(|attr| concerns_callers(attr));
+        let lints = method.definitions.iter().map(|function| crate::codegen::lint_levels(&function.attrs));
+        let vis = method.definitions.iter().map(|function| &function.vis).max_by_key(|vis| reach(vis));
+        quote!(#(#attrs)* #(#lints)* #[inline] #vis #sig { #body })
+    }
+
+    fn reaches_several(&self, method: &Method) -> bool {
+        let states: Vec<StateId> = method.definitions.iter().map(|function| function.state).collect();
+        let run_together = |a: StateId, b: StateId| {
+            self.model.in_sibling_regions(a, b)
+                || (method.cascades && (self.model.contains(a, b) || self.model.contains(b, a)))
+        };
+        (method.cascades || self.model.width(ROOT) > 1)
+            && states.iter().enumerate().any(|(at, a)| states[..at].iter().any(|b| run_together(*a, *b)))
+    }
+}
+
+fn reach(vis: &Visibility) -> u8 {
+    match vis {
+        Visibility::Public(_) => 3,
+        Visibility::Restricted(scope) if scope.path.is_ident("crate") => 2,
+        Visibility::Restricted(scope) if !scope.path.is_ident("self") => 1,
+        _ => 0,
+    }
+}
+
+impl Dispatch<'_> {
+    fn call(&self, function: Option<&Function>) -> TokenStream {
+        match function {
+            Some(function) => self.forwarding.call(&self.this, &self.class.definition_name(function), &self.arguments),
+            None if self.method.result().is_some() => quote!(__fsm::not_active()),
+            None => quote!({}),
+        }
+    }
+
+    /// The children of `state` that have a definition in or inside them.
+    fn defining_children(&self, state: StateId) -> Vec<StateId> {
+        let model = self.class.model;
+        let defines = |child: &StateId| self.definitions[model.subtree(*child)].iter().any(Option::is_some);
+        model.states[state].children.iter().copied().filter(defines).collect()
+    }
+
+    fn match_children(
+        &self,
+        children: &[StateId],
+        body: impl Fn(StateId) -> TokenStream,
+        otherwise: &TokenStream,
+    ) -> TokenStream {
+        let patterns = children.iter().map(|child| self.class.active_pattern(*child));
+        let (machine, bodies) = (self.class.machine_of(&self.this), children.iter().map(|child| body(*child)));
+        quote!(match #machine.active { #(#patterns => #bodies,)* _ => #otherwise })
+    }
+
+    /// Runs the innermost active definition in `state`, one for each region, or else `outer`.
+    fn innermost(&self, state: StateId, outer: Option<&Function>) -> TokenStream {
+        let (own, children) = (self.definitions[state].or(outer), self.defining_children(state));
+        match (&children[..], self.class.model.states[state].has_regions()) {
+            ([], _) => self.call(own),
+            (_, false) => self.match_children(&children, |child| self.innermost(child, own), &self.call(own)),
+            ([region, others @ ..], true) if others.is_empty() || self.method.result().is_some() => {
+                self.innermost(*region, own)
+            }
+            (regions, true) => {
+                let each = regions.iter().map(|region| self.innermost(*region, None));
+                let inside = self.class.model.subtree(state).skip(1).filter(|inner| self.definitions[*inner].is_some());
+                let (machine, patterns) =
+                    (self.class.machine_of(&self.this), inside.map(|inner| self.class.active_pattern(inner)));
+                let fallback = own.map(|own| self.call(Some(own)));
+                let fallback = fallback.map(|call| quote!(match #machine.active { #(#patterns)|* => {} _ => #call }));
+                quote!({ #(#each;)* #fallback })
+            }
+        }
+    }
+
+    /// Runs every active definition in `state`, outermost first.
+    fn cascade(&self, state: StateId) -> TokenStream {
+        let children = self.defining_children(state);
+        if children.is_empty() {
+            return self.call(self.definitions[state]);
+        }
+        let inner = if self.class.model.states[state].has_regions() {
+            let each = children.iter().map(|region| self.cascade(*region));
+            quote!({ #(#each;)* })
+        } else {
+            self.match_children(&children, |child| self.cascade(child), &quote!({}))
+        };
+        match self.definitions[state].map(|own| self.call(Some(own))) {
+            Some(call) if self.method.is_step => quote!(if !__fsm::queues_goto(__this, |__this| #call) { #inner }),
+            Some(call) => quote!({ #call; #inner }),
+            None => inner,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Calls the hooks, in order.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::layout::{SlotId, TOP};
+use super::{Class, this};
+use crate::codegen::number;
+use crate::model::{HookKind, HookParameter, ROOT, StateId};
+use crate::tokens::generated;
+
+/// Leaving or entering the content of a slot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    Exit,
+    Enter,
+}
+
+impl Class<'_> {
+    pub(super) fn call_hook(&self, state: StateId, kind: HookKind) -> Option<TokenStream> {
+        let hook = self.model.states[state].hook(kind)?;
+        let inputs = hook.function.sig.inputs.iter().skip(1);
+        // Each argument points at its parameter, which is where a wrong type must be mended.
+        let arguments = hook.parameters.as_ref()?.iter().zip(inputs).map(|(parameter, input)| match parameter {
+            HookParameter::From => quote_spanned!(generated(input.span())=> __from),
+            HookParameter::To => quote_spanned!(generated(input.span())=> __to),
+            HookParameter::Context(part) => crate::tokens::respan(self.context_part(*part), generated(input.span())),
+        });
+        let name = self.definition_name(&hook.function);
+        Some(quote!(self.#name(#(#arguments),*);))
+    }
+
+    /// What `state` itself does in a pass.
+    fn own_part(&self, state: StateId, pass: Pass) -> TokenStream {
+        if pass == Pass::Exit {
+            return self.call_hook(state, HookKind::Exit).unwrap_or_default();
+        }
+        let hook = self.call_hook(state, HookKind::Enter);
+        let timers = self.model.timers_of(state).map(|(timer, _)| number(self.rules.of_transition[timer]));
+        let renewal = self.renew_providers(state);
+        quote!(#renewal #hook #(__fsm::arm(self, #timers, __cx);)*)
+    }
+
+    fn has_work(&self, slot: SlotId, pass: Pass) -> bool {
+        self.any_in(slot, |state| !self.own_part(state, pass).is_empty())
+    }
+
+    fn call_pass(&self, slot: SlotId, pass: Pass) -> TokenStream {
+        let (name, other_end) = match pass {
+            Pass::Exit => (self.slot_method(slot, "exit"), quote!(__to)),
+            Pass::Enter => (self.slot_method(slot, "enter"), quote!(__from)),
+        };
+        quote!(self.#name(#other_end, __cx);)
+    }
+
+    fn pass_body(&self, slot: SlotId, pass: Pass) -> TokenStream {
+        let arms = self.layout.slots[slot].states.iter().filter_map(|&state| {
+            let own = if state == ROOT { TokenStream::new() } else { self.own_part(state, pass) };
+            let inner = self.layout.inner[state].iter().filter(|inner| self.has_work(**inner, pass));
+            let mut calls: Vec<_> =
+                std::iter::once(own).chain(inner.map(|inner| self.call_pass(*inner, pass))).collect();
+            if pass == Pass::Exit {
+                calls.reverse();
+            }
+            let pattern = self.active_pattern(state);
+            calls.iter().any(|call| !call.is_empty()).then(|| quote!(#pattern => { #(#calls)* }))
+        });
+        let machine = self.machine_of(&this());
+        quote!(match #machine.active { #(#arms)* _ => {} })
+    }
+
+    /// The engine's method for a pass, if any state takes part in it. Each inner slot gets a method in `items`.
+    pub(super) fn pass(&self, pass: Pass, items: &mut TokenStream) -> Option<TokenStream> {
+        let (state, context) = (&self.state_type, self.context_type());
+        let (name, verb, other_end) = match pass {
+            Pass::Exit => (quote!(fsm_exit), "exit", quote!(__to: #state)),
+            Pass::Enter => (quote!(fsm_enter), "enter", quote!(__from: __fsm::Option<#state>)),
+        };
+        let mut bodies = Vec::new();
+        for slot in self.slot_ids().filter(|slot| self.has_work(*slot, pass)) {
+            let (method, body) = (self.slot_method(slot, verb), self.pass_body(slot, pass));
+            if slot == TOP {
+                bodies.push((slot, body));
+            } else {
+                items.extend(quote!(#[inline] fn #method(&mut self, #other_end, __cx: &mut #context) { #body }));
+                bodies.push((slot, self.call_pass(slot, pass)));
+            }
+        }
+        let body = (!bodies.is_empty()).then(|| self.match_slot(bodies))?;
+        Some(quote!(#[inline] fn #name(&mut self, __slot: __fsm::Slot, #other_end, __cx: &mut #context) { #body }))
+    }
+
+    /// The engine's `fsm_init` and `fsm_on_transition`, where the machine needs them.
+    pub(super) fn machine_hooks(&self) -> TokenStream {
+        let (state, context, machine) = (&self.state_type, self.context_type(), self.machine_of(&this()));
+        let start_in = self.defers_start_in().then(|| quote!(__fsm::start_in(#machine.start_in.take(), self, __cx);));
+        let (init, timers) = (self.call_hook(ROOT, HookKind::Init), self.own_part(ROOT, Pass::Enter));
+        let init = quote!(#start_in #init #timers);
+        let init = (!init.is_empty()).then(|| quote!(fn fsm_init(&mut self, __cx: &mut #context) { #init }));
+        let on_transition = self.call_hook(ROOT, HookKind::Transition).map(|call| {
+            quote!(#[inline] fn fsm_on_transition(&mut self, __from: #state, __to: #state, __cx: &mut #context) { #call })
+        });
+        quote!(#init #on_transition)
+    }
+}

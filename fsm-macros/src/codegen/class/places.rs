@@ -1,0 +1,121 @@
+//! The three ways in which rewritten code reaches a state's fields, which stay in place in the enums.
+//!
+//! A *binding* takes the enums apart once, so the fields borrow separately, but it is mutable or not for all of them.
+//! *Indexing* lets the compiler choose that at each use, but borrows all states' fields at once. A *view* is only for
+//! names that are not fields yet, so that the compiler and the editor can suggest some.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::Class;
+use super::layout::TOP;
+use crate::codegen::{Output, number, ours};
+use crate::model::{Member, Place, ROOT, StateId};
+use crate::tokens::{generated, name_of, snake_case};
+
+/// A helper that is generated only if some code uses it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lookup {
+    Fields(StateId),
+    Clock(StateId),
+    View(StateId),
+}
+
+impl Class<'_> {
+    /// The variable of a binding. Its name shows in the compiler's messages.
+    fn variable(&self, this: &Ident, place: Place) -> Ident {
+        let what = if place.member == Member::Clock { "clock" } else { "self" };
+        format_ident!("{what}_in_{}", snake_case(&self.model.states[place.state].name), span = this.span())
+    }
+
+    /// The statement that binds the holders of `places`, which lie on one line outwards.
+    pub(super) fn binding(&self, this: &Ident, places: &BTreeSet<Place>, is_mutable: bool) -> Option<TokenStream> {
+        let innermost = places.last().map(|place| place.state).filter(|state| *state != ROOT)?;
+        let pattern = self.pattern(innermost, |state| {
+            let first = |is_clock| {
+                places.iter().find(|p| p.state == state && state != ROOT && (p.member == Member::Clock) == is_clock)
+            };
+            let (fields, clock) = (first(false).into_iter(), first(true).into_iter());
+            let (fields, clock) = (fields.map(|p| self.variable(this, *p)), clock.map(|p| self.variable(this, *p)));
+            quote!(#(fields: #fields,)* #(clock: #clock,)*)
+        });
+        let (machine, mutability) = (self.machine_of(this), is_mutable.then(|| quote!(mut)));
+        Some(quote!(let #pattern = &#mutability #machine.active else { __fsm::not_active() };))
+    }
+
+    /// What holds `place`, after a binding.
+    pub(super) fn bound(&self, this: &Ident, place: Place) -> TokenStream {
+        let machine = self.machine_of(this);
+        match place {
+            Place { state: ROOT, member: Member::Clock } => quote_spanned!(this.span()=> #machine.clock),
+            Place { state: ROOT, .. } => quote!(#this),
+            _ => quote::ToTokens::into_token_stream(self.variable(this, place)),
+        }
+    }
+
+    /// What holds `place`, by indexing.
+    pub(super) fn indexed(&self, this: &Ident, place: Place) -> TokenStream {
+        let (lookup, marker) = match place {
+            Place { state: ROOT, .. } => return self.bound(this, place),
+            Place { state, member: Member::Clock } => (Lookup::Clock(state), quote!(ClockOf)),
+            Place { state, .. } => (Lookup::Fields(state), quote!(FieldsOf)),
+        };
+        self.lookups.borrow_mut().insert(lookup);
+        let (machine, state) = (self.machine_of(this), number(place.state));
+        let marker = quote!(__fsm::#marker::<#state>);
+        quote_spanned!(this.span()=> #machine.active[#marker])
+    }
+
+    pub(super) fn view(&self, this: &Ident, state: StateId) -> TokenStream {
+        self.lookups.borrow_mut().insert(Lookup::View(state));
+        let view = self.applied(&self.view_type(state));
+        quote_spanned!(this.span()=> __fsm::unfinished::<#view>())
+    }
+
+    fn view_type(&self, state: StateId) -> Ident {
+        self.type_name(&format!("In{}", name_of(&self.model.states[state].name)))
+    }
+
+    pub(super) fn lookups(&self, output: &mut Output) {
+        output.impls.extend(self.lookups.take().into_iter().map(|lookup| match lookup {
+            Lookup::Fields(state) => {
+                self.index(state, &quote!(FieldsOf), &quote!(fields), &self.applied(&self.fields_type(state)))
+            }
+            Lookup::Clock(state) => self.index(state, &quote!(ClockOf), &quote!(clock), &self.clock_type(state)),
+            Lookup::View(state) => self.view_struct(state),
+        }));
+    }
+
+    fn index(&self, state: StateId, marker: &TokenStream, part: &TokenStream, ty: &TokenStream) -> TokenStream {
+        let (position, pattern) = (number(state), self.part_pattern(state, part));
+        let (marker, top) = (quote!(__fsm::#marker<#position>), self.applied(&self.slot_type(TOP)));
+        let body = quote!(if let #pattern = self { #part } else { __fsm::not_active() });
+        let shared = quote! {
+            type Output = #ty;
+            #[inline]
+            fn index(&self, _: #marker) -> &#ty { #body }
+        };
+        let exclusive = quote!(#[inline] fn index_mut(&mut self, _: #marker) -> &mut #ty { #body });
+        let shared = self.implement(Some(quote!(__fsm::Index<#marker>)), &top, &shared);
+        let exclusive = self.implement(Some(quote!(__fsm::IndexMut<#marker>)), &top, &exclusive);
+        quote!(#shared #exclusive)
+    }
+
+    fn view_struct(&self, state: StateId) -> TokenStream {
+        let mut seen = BTreeSet::new();
+        let around = self.model.outwards(state).filter(|state| *state != ROOT);
+        let fields =
+            around.flat_map(|state| &self.model.states[state].fields).filter(|field| seen.insert(name_of(&field.name)));
+        let (names, types): (Vec<_>, Vec<_>) = fields.map(|field| (ours(&field.name), self.field_type(field))).unzip();
+        let time = self.model.time.clone().unwrap_or_else(|| quote!(::core::primitive::f32));
+        let clock = Ident::new("state_time", generated(self.model.states[state].name.span()));
+        let (name, declaration, owner) = (self.view_type(state), &self.declaration, self.owner_type());
+        let shared = quote!(type Target = #owner; fn deref(&self) -> &#owner { &self.__struct });
+        let exclusive = quote!(fn deref_mut(&mut self) -> &mut #owner { &mut self.__struct });
+        let shared = self.implement(Some(quote!(__fsm::Deref)), &self.applied(&name), &shared);
+        let exclusive = self.implement(Some(quote!(__fsm::DerefMut)), &self.applied(&name), &exclusive);
+        quote!(struct #name #declaration { #(#names: #types,)* #clock: #time, __struct: #owner } #shared #exclusive)
+    }
+}

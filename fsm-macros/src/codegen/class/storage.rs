@@ -1,0 +1,221 @@
+//! The types that hold the states: `FrogState`, `FrogMachine`, each state's fields, and the slots.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+use syn::Attribute;
+
+use super::Class;
+use super::layout::{SlotId, TOP};
+use crate::codegen::{Generator, Output, docs_or, is_doc, is_lint_level, lint_levels, name_enum, number, ours};
+use crate::model::{Field, ROOT, StateId};
+use crate::tokens::{generated, name_of, words};
+
+/// A field of `FrogMachine`.
+pub struct MachinePart {
+    pub name: Ident,
+    pub ty: TokenStream,
+}
+
+impl Class<'_> {
+    pub(super) fn storage(&self, output: &mut Output) {
+        self.state_enum(output);
+        self.machine_struct(output);
+        output
+            .types
+            .extend(self.model.state_ids().filter(|state| self.has_fields(*state)).map(|s| self.fields_struct(s)));
+        for slot in self.slot_ids() {
+            let derives = self.derives(&["Debug"]);
+            let definition = self.slot_enum(slot, &self.slot_type(slot), |state| self.variant_parts(state));
+            output.types.push(quote!(#derives #definition));
+        }
+    }
+
+    /// The derives that reach the types that hold the states, but for those that the type implements by hand.
+    pub(super) fn derives(&self, except: &[&str]) -> TokenStream {
+        let is_wanted =
+            |path: &&syn::Path| !except.iter().any(|name| path.segments.last().is_some_and(|s| s.ident == name));
+        let paths: Vec<_> = self.model.derives.iter().filter(is_wanted).collect();
+        if paths.is_empty() { TokenStream::new() } else { quote!(#[derive(#(#paths),*)]) }
+    }
+
+    fn state_enum(&self, output: &mut Output) {
+        let (model, ty) = (self.model, &self.state_type);
+        let (vis, machine) = (&model.owner.vis, name_of(&model.owner.name));
+        let variants = model.states[1..].iter().map(|state| {
+            let docs = docs_or(&state.attrs, || format!("The state `{}`.", name_of(&state.name)));
+            let is_passed_on =
+                |attr: &&Attribute| !is_doc(attr) && !is_lint_level(attr) && !attr.path().is_ident("derive");
+            let (attrs, name) = (state.attrs.iter().filter(is_passed_on), ours(&state.name));
+            quote!(#docs #(#attrs)* #name)
+        });
+        let doc = format!("The states of [`{machine}`], by name.");
+        let (derives, more) = (name_enum::derives(), self.derives(&name_enum::DERIVES));
+        output.types.push(quote!(#[doc = #doc] #derives #more #vis enum #ty { #(#variants),* }));
+
+        let names: Vec<_> = model.states[1..].iter().map(|state| &state.name).collect();
+        let items = self.name_items(ty, &names, "state", &quote!(self as __fsm::usize));
+        let (display, nodes) = (Generator::display_by_name(ty), self.chart_states());
+        output.impls.extend(quote! {
+            impl #ty { #items }
+            #display
+            impl __fsm::States for #ty {
+                const MACHINE: &'static __fsm::str = #machine;
+                const VALUES: &'static [Self] = &Self::ALL;
+                const NODES: &'static [__fsm::Node] = #nodes;
+                #[inline]
+                fn position(self) -> __fsm::usize {
+                    self.index()
+                }
+            }
+        });
+    }
+
+    pub(super) fn machine_parts(&self) -> Vec<MachinePart> {
+        let (private, state) = (&self.private, &self.state_type);
+        let (arguments, event, time) = (self.arguments_type(), self.event_type(), self.time_type());
+        let (queue, remembered) = (number(self.model.queue), number(self.layout.remembered.len()));
+        let parts = [
+            ("active", Some(self.applied(&self.slot_type(TOP)))),
+            ("clock", self.model.states[ROOT].has_clock.then(|| self.clock_type(ROOT))),
+            ("history", self.has_history().then(|| quote!([#private::Option<#state>; #remembered]))),
+            ("kept", self.keeps_in(TOP).then(|| self.applied(&self.kept_type(ROOT)))),
+            (
+                "start_in",
+                self.defers_start_in().then(|| quote!(#private::Option<#private::Target<#state, #arguments>>)),
+            ),
+            ("held", self.held_type()),
+            ("synced", self.synced_type()),
+            ("queue", Some(quote!(#private::QueueOf<#state, #arguments, #event, #time, #queue>))),
+        ];
+        parts
+            .into_iter()
+            .filter_map(|(name, ty)| Some(MachinePart { name: format_ident!("{name}"), ty: ty? }))
+            .collect()
+    }
+
+    /// A new `FrogMachine`, in the states that `active` builds.
+    pub(super) fn new_machine(&self, active: &TokenStream, start_in: &TokenStream) -> TokenStream {
+        let (name, remembered) = (self.type_name("Machine"), number(self.layout.remembered.len()));
+        let parts = self.machine_parts().into_iter().map(|MachinePart { name, .. }| {
+            let value = match &*name.to_string() {
+                "active" => active.clone(),
+                "history" => quote!([__fsm::None; #remembered]),
+                "kept" => quote!(__kept),
+                "start_in" => start_in.clone(),
+                "queue" => quote!(__fsm::Queue::new(false)),
+                _ => quote!(__fsm::Default::default()),
+            };
+            quote!(#name: #value)
+        });
+        let kept = self.nothing_kept();
+        quote!({
+            #kept
+            #name { #(#parts),* }
+        })
+    }
+
+    fn machine_struct(&self, output: &mut Output) {
+        let (vis, name, declaration) = (&self.model.owner.vis, self.type_name("Machine"), &self.declaration);
+        let doc = format!("The active states of a [`{}`], with their fields.", name_of(&self.model.owner.name));
+        let parts = self.machine_parts().into_iter().map(|MachinePart { name, ty }| quote!(#name: #ty));
+        let derives = self.derives(&["Debug"]);
+        output.types.push(quote!(#[doc = #doc] #derives #vis struct #name #declaration { #(#parts),* }));
+    }
+
+    pub(super) fn has_history(&self) -> bool {
+        !self.layout.remembered.is_empty()
+    }
+
+    pub(super) fn time_type(&self) -> TokenStream {
+        let private = &self.private;
+        self.model.time.clone().unwrap_or_else(|| quote!(#private::Never))
+    }
+
+    pub(super) fn clock_type(&self, state: StateId) -> TokenStream {
+        let (private, time, timers) = (&self.private, self.time_type(), number(self.model.timers_of(state).count()));
+        quote!(#private::TimerOf<#time, #timers>)
+    }
+
+    pub(super) fn fields_type(&self, state: StateId) -> Ident {
+        let mut name = self.type_name(&format!("{}Fields", name_of(&self.model.states[state].name)));
+        name.set_span(generated(self.model.states[state].name.span()));
+        name
+    }
+
+    pub(super) fn field_type(&self, field: &Field) -> TokenStream {
+        self.without_self(field.ty.clone())
+    }
+
+    /// The marker that a struct of these fields needs, if they do not use all of the machine's generics.
+    pub(super) fn marker_for<'f>(&self, fields: impl Iterator<Item = &'f Field>) -> Option<TokenStream> {
+        let phantom = self.phantom()?;
+        let used = words(fields.map(|field| field.ty.clone()).collect());
+        let generics = &self.model.owner.generics;
+        let mut names = generics.lifetimes().map(|l| &l.lifetime.ident).chain(generics.type_params().map(|t| &t.ident));
+        names.any(|name| !used.contains(&name_of(name))).then_some(phantom)
+    }
+
+    fn fields_struct(&self, id: StateId) -> TokenStream {
+        let state = &self.model.states[id];
+        let (vis, name, declaration) = (&self.model.owner.vis, self.fields_type(id), &self.declaration);
+        let fields = state.fields.iter().map(|field| {
+            let (Field { attrs, vis, name, .. }, ty) = (field, self.field_type(field));
+            quote!(#(#attrs)* #vis #name: #ty,)
+        });
+        let marker = self.marker_for(state.fields.iter()).map(|phantom| quote!(__marker: #phantom));
+        let doc = format!("The fields of the state `{}`.", name_of(&state.name));
+        let own_derives = state.attrs.iter().filter(|attr| attr.path().is_ident("derive"));
+        let (derives, lints) = (self.derives(&[]), self.lints_in(id));
+        quote!(#[doc = #doc] #lints #derives #(#own_derives)* #vis struct #name #declaration { #(#fields)* #marker })
+    }
+
+    /// The fields of `state`, each with the value that `value` gives it.
+    pub(super) fn new_fields(&self, state: StateId, value: impl Fn(&Field) -> TokenStream) -> TokenStream {
+        let (name, fields) = (self.fields_type(state), &self.model.states[state].fields);
+        let (names, values) = (fields.iter().map(|field| ours(&field.name)), fields.iter().map(value));
+        let marker = self.marker_for(fields.iter()).map(|_| quote!(__marker: __fsm::PhantomData));
+        quote!(#name { #(#names: #values,)* #marker })
+    }
+
+    /// The lint levels written on `state` and the states around it.
+    pub(super) fn lints_in(&self, state: StateId) -> TokenStream {
+        let around: Vec<_> = self.model.outwards(state).collect();
+        around.iter().rev().map(|state| lint_levels(&self.model.states[*state].attrs)).collect()
+    }
+
+    /// The names and types of what the variant of `state` holds.
+    pub(super) fn variant_parts(&self, state: StateId) -> Vec<(Ident, TokenStream)> {
+        let fields = self.has_fields(state).then(|| (format_ident!("fields"), self.applied(&self.fields_type(state))));
+        let clock = self.has_clock(state).then(|| (format_ident!("clock"), self.clock_type(state)));
+        let inner =
+            self.layout.inner[state].iter().map(|slot| (self.slot_field(*slot), self.applied(&self.slot_type(*slot))));
+        fields.into_iter().chain(clock).chain(inner).collect()
+    }
+
+    /// Whether the enum of `slot` has the variant `__Vacant`, which uses the generics and stands in during a move.
+    pub(super) fn has_vacancy(&self, slot: SlotId) -> bool {
+        self.keeps_in(slot) || self.phantom().is_some()
+    }
+
+    /// The arm that a `match` on every state of `slot` may need as well.
+    pub(super) fn vacant_arm(&self, slot: SlotId) -> Option<TokenStream> {
+        self.has_vacancy(slot).then(|| quote!(_ => __fsm::not_active(),))
+    }
+
+    pub(super) fn slot_enum(
+        &self,
+        slot: SlotId,
+        name: &Ident,
+        parts: impl Fn(StateId) -> Vec<(Ident, TokenStream)>,
+    ) -> TokenStream {
+        let variants = self.layout.slots[slot].states.iter().map(|state| {
+            let (name, parts) = (ours(&self.model.states[*state].name), parts(*state));
+            let (names, types) = (parts.iter().map(|part| &part.0), parts.iter().map(|part| &part.1));
+            if parts.is_empty() { quote!(#name,) } else { quote!(#name { #(#names: #types),* },) }
+        });
+        let (private, declaration) = (&self.private, &self.declaration);
+        let marker = self.phantom().unwrap_or_else(|| quote!(#private::PhantomData<()>));
+        let vacant = self.has_vacancy(slot).then(|| quote!(__Vacant(#marker)));
+        quote!(enum #name #declaration { #(#variants)* #vacant })
+    }
+}

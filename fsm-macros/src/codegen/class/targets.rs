@@ -1,0 +1,114 @@
+//! `FrogGoto`, the targets `Frog::Jumping` and `Frog::Crouching(..)`, and the enum of arguments behind them.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote};
+
+use super::Class;
+use crate::codegen::{Output, ours};
+use crate::model::{ROOT, StateId};
+use crate::tokens::name_of;
+
+impl Class<'_> {
+    pub(super) fn states_with_arguments(&self) -> impl Iterator<Item = StateId> {
+        self.model.state_ids().filter(|state| self.model.states[*state].arguments().next().is_some())
+    }
+
+    pub(super) fn has_arguments_enum(&self) -> bool {
+        self.states_with_arguments().next().is_some() || self.phantom().is_some()
+    }
+
+    pub(super) fn arguments_type(&self) -> TokenStream {
+        let private = &self.private;
+        if self.has_arguments_enum() {
+            self.applied(&self.hidden_type(ROOT, "Arguments"))
+        } else {
+            quote!(#private::Never)
+        }
+    }
+
+    /// The first arguments of `state`. The rest are left to their defaults.
+    pub(super) fn given(&self, state: StateId, mut values: impl Iterator<Item = TokenStream>) -> TokenStream {
+        let state = &self.model.states[state];
+        let arguments = state.arguments().map(|argument| {
+            let (name, ty) = (ours(&argument.name), self.field_type(argument));
+            match (values.next(), argument.value) {
+                (Some(value), None) => quote!(#name: #value),
+                (Some(value), Some(_)) => quote!(#name: __fsm::Some::<#ty>(#value)),
+                (None, _) => quote!(#name: __fsm::None),
+            }
+        });
+        let (ty, variant) = (self.hidden_type(ROOT, "Arguments"), ours(&state.name));
+        quote!(#ty::#variant { #(#arguments),* })
+    }
+
+    /// The runtime's `Target` for `state`, which the user has written as `name`.
+    pub(super) fn target(
+        &self,
+        state: StateId,
+        name: &Ident,
+        values: impl ExactSizeIterator<Item = TokenStream>,
+    ) -> TokenStream {
+        let name = self.state_as_written(name);
+        if values.len() == 0 {
+            return quote!(__fsm::Target::named(#name));
+        }
+        let arguments = self.given(state, values);
+        quote!(__fsm::Target::with(#name, #arguments))
+    }
+
+    pub(super) fn targets(&self, output: &mut Output, items: &mut TokenStream) {
+        let (model, private) = (self.model, &self.private);
+        let (vis, name, state, arguments) =
+            (&model.owner.vis, self.type_name("Goto"), &self.state_type, self.arguments_type());
+        let (generics, bounds) =
+            (&model.owner.generics, self.without_self(model.owner.generics.where_clause.to_token_stream()));
+        let doc = format!("A state of [`{}`] with its arguments: a target for `goto`.", name_of(&model.owner.name));
+        output
+            .types
+            .push(quote!(#[doc = #doc] #vis struct #name #generics(#private::Target<#state, #arguments>) #bounds;));
+        output.types.extend(self.has_arguments_enum().then(|| self.arguments_enum()));
+
+        let needs_arguments = |state: StateId| model.states[state].required_argument().is_some();
+        if !model.state_ids().any(needs_arguments) {
+            let from = quote!(#[inline] fn from(state: #state) -> Self { Self(__fsm::Target::named(state)) });
+            output.impls.extend(self.implement(Some(quote!(__fsm::From<#state>)), &self.applied(&name), &from));
+        }
+        let ty = self.applied(&name);
+        for id in model.state_ids().filter(|state| !model.outwards(*state).skip(1).any(needs_arguments)) {
+            let state = &model.states[id];
+            let (names, types): (Vec<_>, Vec<_>) =
+                state.arguments().map(|field| (ours(&field.name), &field.ty)).unzip();
+            let (item, doc) =
+                (ours(&state.name), format!("The state `{}` as a target for `goto`.", name_of(&state.name)));
+            let target = self.target(id, &item, names.iter().map(ToTokens::to_token_stream));
+            let definition = if names.is_empty() {
+                quote!(const #item: #ty = #name(#target);)
+            } else {
+                quote!(const fn #item(#(#names: #types),*) -> #ty { #name(#target) })
+            };
+            items.extend(self.unless_replaced(&name_of(&state.name), quote!(#[doc = #doc] #vis #definition)));
+        }
+    }
+
+    fn arguments_enum(&self) -> TokenStream {
+        let private = &self.private;
+        let variants = self.states_with_arguments().map(|state| {
+            let state = &self.model.states[state];
+            let arguments = state.arguments().map(|argument| {
+                let (name, ty) = (ours(&argument.name), self.field_type(argument));
+                if argument.value.is_some() { quote!(#name: #private::Option<#ty>) } else { quote!(#name: #ty) }
+            });
+            let name = ours(&state.name);
+            quote!(#name { #(#arguments),* },)
+        });
+        // Queued arguments are never cloned or compared, but a `start_in` that waits for the context is.
+        let derives = match self.model.derive("Copy") {
+            _ if self.defers_start_in() => self.derives(&["Debug"]),
+            Some(copy) => quote!(#[derive(::core::clone::Clone, #copy)]),
+            None => TokenStream::new(),
+        };
+        let (name, declaration) = (self.hidden_type(ROOT, "Arguments"), &self.declaration);
+        let vacant = self.phantom().map(|marker| quote!(__Vacant(#marker)));
+        quote!(#derives enum #name #declaration { #(#variants)* #vacant })
+    }
+}

@@ -1,0 +1,118 @@
+//! The model to code. Nothing here can fail, and each file emits one thing.
+//!
+//! Types stand beside the user's. Every `impl` is inside one `const _`, where `__fsm` names the runtime's hidden
+//! module. Variables that the user's code could see start with `__`.
+
+mod chart;
+mod class;
+mod events;
+mod name_enum;
+mod table;
+
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{format_ident, quote};
+use syn::Attribute;
+
+use crate::model::{Form, Model, StateId};
+use crate::tokens::generated;
+
+/// The two parts of an expansion.
+#[derive(Default)]
+struct Output {
+    types: Vec<TokenStream>,
+    impls: TokenStream,
+}
+
+/// What all three forms need while generating.
+struct Generator<'m> {
+    model: &'m Model,
+    /// The full path of the runtime's hidden module, for use outside the `const _`.
+    private: TokenStream,
+    /// The enum that names the states.
+    state_type: Ident,
+}
+
+pub fn generate(model: &Model, has_errors: bool) -> TokenStream {
+    let (runtime, owner) = (&model.runtime, &model.owner);
+    let is_table = owner.form == Form::Table;
+    let mut generator = Generator { model, private: quote!(#runtime::__private), state_type: owner.name.clone() };
+    if !is_table {
+        generator.state_type = generator.type_name("State");
+    }
+    let mut output = Output::default();
+    generator.event_enum(&mut output);
+    if is_table {
+        table::generate(&generator, &mut output)
+    } else {
+        class::generate(&generator, &mut output)
+    }
+
+    let Output { types, impls } = output;
+    let (private, lints) = (&generator.private, lint_levels(&owner.attrs));
+    let lints = if has_errors { quote!(#[allow(warnings, unused)]) } else { lints };
+    quote! {
+        #(#lints #types)*
+        #lints
+        const _: () = {
+            use #private as __fsm;
+            #impls
+        };
+    }
+}
+
+impl Generator<'_> {
+    /// The name of a public type, such as `FrogState`.
+    fn type_name(&self, suffix: &str) -> Ident {
+        let name = &self.model.owner.name;
+        format_ident!("{name}{suffix}", name = name, span = generated(name.span()))
+    }
+
+    /// The path of a state, such as `FrogState::Jumping`.
+    fn state(&self, state: StateId) -> TokenStream {
+        let (ty, name) = (&self.state_type, ours(&self.model.states[state].name));
+        quote!(#ty::#name)
+    }
+
+    /// `item`, unless the user has written a method of this name in the machine.
+    fn unless_replaced(&self, name: &str, item: TokenStream) -> TokenStream {
+        if self.model.method_named(name).is_some() { TokenStream::new() } else { item }
+    }
+}
+
+/// The user's name as part of generated code: it points at their token, but no lint blames them for it.
+fn ours(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(generated(name.span()));
+    name
+}
+
+fn number(value: usize) -> Literal {
+    Literal::usize_unsuffixed(value)
+}
+
+fn is_doc(attr: &Attribute) -> bool {
+    attr.path().is_ident("doc")
+}
+
+fn is_lint_level(attr: &Attribute) -> bool {
+    ["allow", "expect", "warn", "deny"].iter().any(|level| attr.path().is_ident(level))
+}
+
+/// The lint levels among `attrs`, to repeat on generated items. Not every copy could meet an `expect`.
+fn lint_levels(attrs: &[Attribute]) -> TokenStream {
+    let repeat = |attr: &Attribute| match attr.meta.require_list() {
+        Ok(syn::MetaList { path, tokens, .. }) if path.is_ident("expect") => quote!(#[allow(#tokens)]),
+        _ => quote!(#attr),
+    };
+    attrs.iter().filter(|attr| is_lint_level(attr)).map(repeat).collect()
+}
+
+/// The user's doc comments, or else `fallback`, so that `missing_docs` has nothing to say.
+fn docs_or(attrs: &[Attribute], fallback: impl FnOnce() -> String) -> TokenStream {
+    if attrs.iter().any(is_doc) {
+        let docs = attrs.iter().filter(|attr| is_doc(attr));
+        return quote!(#(#docs)*);
+    }
+    let fallback = fallback();
+    quote!(#[doc = #fallback])
+}

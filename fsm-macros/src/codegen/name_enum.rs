@@ -1,0 +1,65 @@
+//! What every fieldless enum of names gets: `ALL`, `COUNT`, `index`, `name` and `from_name`.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::{Generator, number, ours};
+use crate::tokens::name_of;
+
+/// The derives of a generated fieldless enum.
+pub const DERIVES: [&str; 8] = ["Debug", "Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
+
+pub fn derives() -> TokenStream {
+    quote! {
+        #[derive(
+            ::core::fmt::Debug,
+            ::core::clone::Clone,
+            ::core::marker::Copy,
+            ::core::cmp::PartialEq,
+            ::core::cmp::Eq,
+            ::core::cmp::PartialOrd,
+            ::core::cmp::Ord,
+            ::core::hash::Hash,
+        )]
+    }
+}
+
+impl Generator<'_> {
+    /// The items for an `impl` of `ty`. `index` computes the position of `self`, and `noun` is for the docs.
+    pub(super) fn name_items(&self, ty: &Ident, variants: &[&Ident], noun: &str, index: &TokenStream) -> TokenStream {
+        let (vis, count) = (&self.model.owner.vis, number(variants.len()));
+        let names = variants.iter().map(|variant| name_of(variant));
+        let variants = variants.iter().map(|variant| ours(variant));
+        let (all_doc, count_doc) = (format!("Every {noun}, in source order."), format!("The number of {noun}s."));
+        quote! {
+            #[doc = #all_doc]
+            #vis const ALL: [Self; #count] = [#(#ty::#variants),*];
+            #[doc = #count_doc]
+            #vis const COUNT: __fsm::usize = #count;
+            /// The position in `ALL`.
+            #[inline]
+            #vis const fn index(self) -> __fsm::usize {
+                #index
+            }
+            /// The name as written.
+            #vis const fn name(self) -> &'static __fsm::str {
+                const NAMES: &[&__fsm::str] = &[#(#names),*];
+                NAMES[self.index()]
+            }
+            /// The value with exactly this name.
+            #vis fn from_name(name: &__fsm::str) -> __fsm::Option<Self> {
+                __fsm::find_name(&Self::ALL, Self::name, name)
+            }
+        }
+    }
+
+    pub(super) fn display_by_name(ty: &Ident) -> TokenStream {
+        quote! {
+            impl __fsm::fmt::Display for #ty {
+                fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
+                    f.pad(self.name())
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The macros behind `fsm-runtime`. Depend on that crate, which re-exports them.
+//!
+//! Data flows one way: tokens, then `syntax`, then `model`, which `checks` reads and `codegen` turns into code.
+#![forbid(unsafe_code)]
+
+mod checks;
+mod codegen;
+mod expand;
+mod mistakes;
+mod model;
+mod syntax;
+mod text;
+mod tokens;
+
+use proc_macro::TokenStream;
+
+/// What `fsm_runtime::stateful!` expands to.
+#[doc(hidden)]
+#[proc_macro]
+pub fn stateful(input: TokenStream) -> TokenStream {
+    expand::stateful(input.into()).into()
+}
+
+// Documented where `fsm-runtime` re-exports it, so that its examples can run.
+#[proc_macro_derive(StateMachine, attributes(machine, state, on, initial))]
+pub fn derive_state_machine(input: TokenStream) -> TokenStream {
+    expand::derive(input.into()).into()
+}
+
+/// Goes on with a derive once the compiler has evaluated a `#[cfg]` inside `#[machine(..)]`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn resume_derive(input: TokenStream) -> TokenStream {
+    expand::resume_derive(input.into()).into()
+}

@@ -1,0 +1,147 @@
+//! The one collector of errors and warnings, and the wording that many of them share.
+
+use std::fmt::Display;
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+
+use crate::tokens::{name_of, regroup};
+
+#[derive(Default)]
+pub struct Mistakes {
+    /// The name of the machine, once it is known.
+    pub machine: String,
+    pub has_given_up: bool,
+    has_stand_ins: bool,
+    errors: Vec<syn::Error>,
+    warnings: Vec<(Span, &'static str, String)>,
+}
+
+impl Mistakes {
+    pub fn error(&mut self, span: Span, message: impl Display) {
+        self.errors.push(syn::Error::new(span, message));
+    }
+
+    /// An error after which too much is missing for other errors, or generated code, to make sense.
+    pub fn give_up(&mut self, span: Span, message: impl Display) {
+        if !std::mem::replace(&mut self.has_given_up, true) {
+            self.error(span, message);
+        }
+    }
+
+    /// An error that underlines all of `tokens`.
+    pub fn error_on(&mut self, tokens: impl ToTokens, message: impl Display) {
+        self.errors.push(syn::Error::new_spanned(tokens, message));
+    }
+
+    /// Records the error of a failed parse.
+    pub fn ok<T>(&mut self, result: syn::Result<T>) -> Option<T> {
+        result.map_err(|error| self.errors.push(error)).ok()
+    }
+
+    /// Records an error in a type or an expression, and returns what to write in its place.
+    ///
+    /// That is a path through an alias whose definition fails, and the compiler accepts any use of such a path.
+    pub fn stand_in(&mut self, error: syn::Error) -> TokenStream {
+        self.errors.push(error);
+        self.has_stand_ins = true;
+        let alias = self.alias();
+        regroup(Delimiter::Parenthesis, Span::call_site(), quote!(#alias::Unknown)).into()
+    }
+
+    fn alias(&self) -> Ident {
+        format_ident!("__{}Mistake", self.machine)
+    }
+
+    pub fn stand_in_at(&mut self, span: Span, message: impl Display) -> TokenStream {
+        self.stand_in(syn::Error::new(span, message))
+    }
+
+    /// `lint` is the name that the compiler shows for the warning.
+    pub fn warning(&mut self, span: Span, lint: &'static str, message: String) {
+        self.warnings.push((span, lint, message));
+    }
+
+    pub fn add(&mut self, error: syn::Error) {
+        self.errors.push(error);
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    pub fn into_tokens(self) -> TokenStream {
+        if self.has_errors() {
+            let alias = self.has_stand_ins.then(|| self.alias());
+            let mut errors = self.errors.into_iter().flatten().map(syn::Error::into_compile_error);
+            let alias = alias.map(|alias| (alias, errors.next())).map(|(alias, first)| quote!(type #alias = #first;));
+            return quote!(#alias #(#errors)*);
+        }
+        // Stable Rust lets a macro warn only by using something deprecated.
+        let warning = |(span, lint, message): (Span, &str, String)| {
+            let (declared, used) = (Ident::new(lint, Span::call_site()), Ident::new(lint, span));
+            quote! {
+                const _: () = {
+                    #[deprecated(note = #message)]
+                    const #declared: () = ();
+                    #used
+                };
+            }
+        };
+        self.warnings.into_iter().map(warning).collect()
+    }
+}
+
+/// The error that `name` is no known `kind`, which suggests the nearest of `known`.
+pub fn unknown<'a>(kind: &str, name: &Ident, known: impl IntoIterator<Item = &'a Ident>) -> syn::Error {
+    let known: Vec<String> = known.into_iter().map(name_of).collect();
+    let written = name_of(name);
+    let advice = match nearest(&written, known.iter().map(String::as_str)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if known.is_empty() => "declare it first".to_owned(),
+        None => format!("expected {}", list(&known, "or")),
+    };
+    syn::Error::new(name.span(), format!("there is no {kind} `{written}`: {advice}"))
+}
+
+/// The candidate that `written` is most likely a misspelling of.
+pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let written = written.to_lowercase();
+    let tolerance = (written.len() / 3).max(1);
+    let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(written.len()) <= tolerance);
+    let scored = close.map(|candidate| (distance(&written, &candidate.to_lowercase()), candidate));
+    let (distance, best) = scored.min_by_key(|(distance, _)| *distance)?;
+    (distance <= tolerance && distance < written.len()).then_some(best)
+}
+
+/// Edit distance, in which swapping two neighbours is one edit.
+pub fn distance(a: &str, b: &str) -> usize {
+    let (a, b): (Vec<char>, Vec<char>) = (a.chars().collect(), b.chars().collect());
+    let mut rows = vec![(0..=b.len()).collect::<Vec<_>>()];
+    for i in 1..=a.len() {
+        let mut row = vec![i];
+        for j in 1..=b.len() {
+            let replace = rows[i - 1][j - 1] + usize::from(a[i - 1] != b[j - 1]);
+            let mut best = replace.min(rows[i - 1][j] + 1).min(row[j - 1] + 1);
+            if i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1] {
+                best = best.min(rows[i - 2][j - 2] + 1);
+            }
+            row.push(best);
+        }
+        rows.push(row);
+    }
+    rows[a.len()][b.len()]
+}
+
+/// Names in backticks, as in "`A`, `B` or `C`". A long list is cut short.
+pub fn list(names: &[impl Display], conjunction: &str) -> String {
+    const SHOWN: usize = 8;
+    let mut parts: Vec<String> = names.iter().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    if names.len() > SHOWN {
+        parts.push(format!("{} more", names.len() - SHOWN));
+    }
+    match parts.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
+}

@@ -1,0 +1,119 @@
+//! The list of events, and their priority.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::Ident;
+use syn::Fields;
+
+use super::resolve::Resolver;
+use super::{EventSource, Events, Form, Model};
+use crate::mistakes::unknown;
+use crate::syntax::{self, Body};
+use crate::tokens::name_of;
+
+const MAX_EVENTS: usize = 1024;
+
+impl Events {
+    pub fn position(&self, name: &Ident) -> Option<usize> {
+        self.positions.get(&name_of(name)).copied()
+    }
+
+    /// Whether the macro generates the enum, and no event has a payload.
+    pub fn are_fieldless(&self) -> bool {
+        matches!(&self.source, EventSource::Generated { variants, .. } if variants.iter().all(|v| matches!(v.fields, Fields::Unit)))
+    }
+
+    fn add(&mut self, name: &Ident) -> bool {
+        let is_new = self.position(name).is_none();
+        if is_new {
+            self.positions.insert(name_of(name), self.names.len());
+            self.names.push(name.clone());
+        }
+        is_new
+    }
+}
+
+impl Model {
+    pub(super) fn event_named(&self, name: &Ident) -> syn::Result<usize> {
+        let Some(events) = &self.events else {
+            let message = format!("the machine has no events: declare them, as in `events {{ {name} }}`");
+            return Err(syn::Error::new(name.span(), message));
+        };
+        events.position(name).ok_or_else(|| unknown("event", name, &events.names))
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn events(&mut self, declared: Option<syntax::Events>, priority: Option<Vec<Ident>>, bodies: &[Body]) {
+        let mut priority = priority.unwrap_or_default();
+        let mentions = || mentions(&priority, bodies);
+        let (source, names) = match declared {
+            Some(syntax::Events::Generated { attrs, keyword, variants }) => {
+                let names = variants.iter().map(|variant| variant.ident.clone()).collect();
+                (EventSource::Generated { attrs, keyword, variants }, names)
+            }
+            Some(syntax::Events::Existing(path)) => {
+                if self.model.owner.form == Form::Table {
+                    let message = "a table must know every event: list them, as in `events { Jump, Land }`";
+                    self.mistakes.error_on(&path, message);
+                    self.mistakes.has_given_up = true;
+                }
+                (EventSource::Existing(path), mentions())
+            }
+            None => match mentions().first() {
+                Some(first) => return self.undeclared(first, mentions()),
+                None => return,
+            },
+        };
+        let mut events = Events { source, names: Vec::new(), priority: Vec::new(), positions: BTreeMap::new() };
+        let are_new: Vec<bool> = names.iter().map(|name| events.add(name)).collect();
+        if let EventSource::Generated { variants, .. } = &mut events.source {
+            let mut are_new = are_new.into_iter();
+            for repeat in variants.extract_if(.., |_| are_new.next() == Some(false)) {
+                let name = repeat.ident;
+                self.mistakes.error(name.span(), format!("there already is an event `{name}`: remove or rename one"));
+            }
+        }
+        if let Some(extra) = events.names.get(MAX_EVENTS) {
+            self.mistakes
+                .give_up(extra.span(), format!("a machine has at most 1,024 events, and `{extra}` is one more"));
+        }
+        for name in priority.drain(..) {
+            match events.position(&name) {
+                Some(event) if events.priority.contains(&event) => {
+                    self.mistakes.error(name.span(), format!("`{name}` already has a priority: list it once"));
+                }
+                Some(event) => events.priority.push(event),
+                None => self.mistakes.add(unknown("event", &name, &events.names)),
+            }
+        }
+        self.model.events = Some(events);
+    }
+
+    /// Reports a missing `events` item once, and goes on as if it were there.
+    fn undeclared(&mut self, first: &Ident, mut names: Vec<Ident>) {
+        let mut seen = std::collections::BTreeSet::new();
+        names.retain(|name| seen.insert(name_of(name)));
+        let listed: Vec<String> = names.iter().map(Ident::to_string).collect();
+        self.mistakes.error(first.span(), format!("declare the events first: `events {{ {} }}`", listed.join(", ")));
+        let variant = |ident| syn::Variant { attrs: Vec::new(), ident, fields: Fields::Unit, discriminant: None };
+        let (keyword, variants) = (Ident::new("events", first.span()), names.into_iter().map(variant).collect());
+        self.events(Some(syntax::Events::Generated { attrs: Vec::new(), keyword, variants }), None, &[]);
+    }
+}
+
+/// The events named in `priority` and in transitions, in the order written.
+fn mentions(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
+    let mut ordered: Vec<(usize, &Ident)> = Vec::new();
+    for body in bodies {
+        ordered.extend(body.priority_order.iter().flat_map(|order| priority.iter().map(|name| (*order, name))));
+        for transition in &body.transitions {
+            if let syntax::Trigger::On(pattern) = &transition.trigger {
+                let names = pattern.alternatives.iter().filter(|alternative| !alternative.binds_any_event());
+                ordered.extend(names.filter_map(|alternative| Some((transition.order, alternative.event.as_ref()?))));
+            }
+        }
+    }
+    ordered.sort_by_key(|(order, _)| *order);
+    ordered.into_iter().map(|(_, name)| name.clone()).collect()
+}

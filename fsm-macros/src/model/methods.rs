@@ -1,0 +1,224 @@
+//! Gathers the definitions of each method.
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{FnArg, Pat, ReceiverKind, ReturnType, Signature, Type};
+
+use super::code::{Access, Requests};
+use super::resolve::Resolver;
+use super::{Function, HookKind, Model, ROOT, Site, StateId};
+use crate::syntax;
+use crate::text::text;
+use crate::tokens::{is_punct, is_word, name_of};
+
+pub struct Method {
+    /// The name without `r#`.
+    pub name: String,
+    /// In source order. The first gives the signature.
+    pub definitions: Vec<Function>,
+    /// Definitions whose signature differs, which are compiled but never called.
+    pub misfits: Vec<Function>,
+    /// Whether a call runs as a step.
+    pub is_step: bool,
+    pub cascades: bool,
+    /// For each part of the context, the position of the parameter after `self` that holds it.
+    pub context: Option<Vec<usize>>,
+}
+
+impl Method {
+    pub fn sig(&self) -> &Signature {
+        &self.definitions[0].sig
+    }
+
+    pub fn defined_in(&self, state: StateId) -> Option<&Function> {
+        self.definitions.iter().find(|definition| definition.state == state)
+    }
+
+    /// Whether some state defines it. Any other method is written out as it is.
+    pub fn is_dispatched(&self) -> bool {
+        self.definitions.iter().chain(&self.misfits).any(|definition| definition.state != ROOT)
+    }
+
+    pub fn result(&self) -> Option<&Type> {
+        result(self.sig())
+    }
+}
+
+fn result(sig: &Signature) -> Option<&Type> {
+    match &sig.output {
+        ReturnType::Type(_, ty) if !matches!(&**ty, Type::Tuple(unit) if unit.elems.is_empty()) => Some(ty),
+        _ => None,
+    }
+}
+
+/// How a function takes `self`, if it does.
+pub(super) fn access(sig: &Signature) -> Option<Access> {
+    let by_reference = |is_mut| if is_mut { Access::Exclusive } else { Access::Shared };
+    Some(match &sig.receiver()?.kind {
+        ReceiverKind::Reference(_, _, mutability) => by_reference(mutability.is_some()),
+        ReceiverKind::Typed(_, ty) => match &**ty {
+            Type::Reference(reference) => by_reference(reference.mutability.is_some()),
+            _ => Access::Owned,
+        },
+        _ => Access::Owned,
+    })
+}
+
+/// The name of a parameter that is not a pattern.
+pub fn parameter_name(input: &FnArg) -> Option<&Ident> {
+    let FnArg::Typed(typed) = input else { return None };
+    if let Pat::Ident(name) = &*typed.pat { Some(&name.ident) } else { None }
+}
+
+/// Whether a type has `&` or a lifetime in it, other than `'static`.
+fn shows_borrow(ty: TokenStream) -> bool {
+    let tokens: Vec<TokenTree> = ty.into_iter().collect();
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(group) => shows_borrow(group.stream()),
+        _ if is_punct(Some(token), '&') => !is_punct(tokens.get(at + 1), '\''),
+        _ => is_punct(Some(token), '\'') && !is_word(tokens.get(at + 1), "static"),
+    })
+}
+
+/// All that the definitions of a method must agree on.
+fn shape(sig: &Signature) -> String {
+    let Signature { asyncness, generics, .. } = sig;
+    let (result, bounds) = (result(sig), &generics.where_clause);
+    let types = sig.inputs.iter().map(|input| match input {
+        FnArg::Typed(typed) => typed.ty.to_token_stream(),
+        FnArg::Receiver(receiver) => syn::Receiver { mutability: None, ..receiver.clone() }.into_token_stream(),
+    });
+    let squeezed = quote!(#asyncness #generics (#(#types),*) #result #bounds);
+    text(squeezed).replace(' ', "")
+}
+
+/// Why a method that states define cannot be a step.
+fn why_no_step(sig: &Signature) -> Option<&'static str> {
+    match access(sig) {
+        Some(Access::Exclusive) if sig.asyncness.is_some() => Some("is `async`"),
+        Some(Access::Exclusive) if result(sig).is_some_and(|ty| shows_borrow(ty.to_token_stream())) => {
+            Some("returns a borrow, which a change of state could leave dangling")
+        }
+        Some(Access::Exclusive) => None,
+        _ => Some("does not take `&mut self`"),
+    }
+}
+
+impl Model {
+    /// The position after `self` of the parameter that is named for this part of the context.
+    fn context_parameter(&self, sig: &Signature, part: usize) -> Option<usize> {
+        let plain = |name: &Ident| name_of(name).trim_start_matches('_').to_owned();
+        let wanted = plain(&self.context[part].name);
+        sig.inputs.iter().skip(1).position(|input| parameter_name(input).is_some_and(|name| plain(name) == wanted))
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn functions(&mut self, functions: Vec<(StateId, syntax::Function)>) {
+        let mut groups: Vec<(String, Vec<(StateId, syntax::Function)>)> = Vec::new();
+        for (mut state, mut function) in functions {
+            if let Some(kind) = HookKind::named(&function.sig.ident) {
+                self.hook(state, kind, function);
+                continue;
+            }
+            let attrs = function.attrs.iter().filter(|attr| attr.path().is_ident("on_remove"));
+            let receivers = attrs.map(|attr| self.on_remove(state, attr, &function.sig)).count();
+            // By the time that a component is removed, the state that had it is no longer active.
+            state = if receivers > 0 { ROOT } else { state };
+            if !self.may_be_a_method(state, &mut function.sig) {
+                continue;
+            }
+            let name = name_of(&function.sig.ident);
+            match groups.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, group)) if group.iter().any(|(other, _)| *other == state) => {
+                    self.mistakes.error(function.sig.ident.span(), format!("`{name}` is defined twice here: keep one"));
+                }
+                Some((_, group)) => group.push((state, function)),
+                None => groups.push((name, vec![(state, function)])),
+            }
+        }
+        for (name, definitions) in groups {
+            let method = self.method(name, definitions);
+            self.model.methods.push(method);
+        }
+    }
+
+    fn may_be_a_method(&mut self, state: StateId, sig: &mut Signature) -> bool {
+        let name = &sig.ident;
+        if let Some(hook) = HookKind::misspelled_as(name) {
+            let message = format!("`{name}` is no hook: did you mean `{hook}`? A method needs a name less like it");
+            self.mistakes.error(name.span(), message);
+        }
+        if state != ROOT
+            && let syn::Safety::Unsafe(keyword) = std::mem::replace(&mut sig.safety, syn::Safety::Default)
+        {
+            self.mistakes.error(keyword.span, "a state's method cannot be `unsafe`: move it to an `impl` block");
+        }
+        let objection = if name_of(name) == "goto" {
+            "is how the machine changes state: give this method another name"
+        } else if state != ROOT && sig.receiver().is_none() {
+            "needs `self` to know the state: add `&self`, or move it beside the struct"
+        } else {
+            return true;
+        };
+        self.mistakes.error(name.span(), format!("`{name}` {objection}"));
+        false
+    }
+
+    fn method(&mut self, name: String, written: Vec<(StateId, syntax::Function)>) -> Method {
+        let (first_state, first) = (written[0].0, written[0].1.sig.clone());
+        let is_dispatched = written.iter().any(|(state, _)| *state != ROOT);
+        let is_step = is_dispatched && why_no_step(&first).is_none();
+        let first_shape = shape(&first);
+        let mut method =
+            Method { name, definitions: Vec::new(), misfits: Vec::new(), is_step, cascades: false, context: None };
+        for (state, function) in written {
+            let has = |attribute| function.attrs.iter().any(|attr| attr.path().is_ident(attribute));
+            let sig = &function.sig;
+            method.cascades |= has("cascade");
+            let requests = match why_no_step(sig) {
+                _ if has("on_remove") => Requests::Refused("`#[on_remove]` cannot change the state".to_owned()),
+                Some(reason) if is_dispatched || access(sig) == Some(Access::Shared) => {
+                    Requests::Refused(format!("`{}` cannot change the state: it {reason}", sig.ident))
+                }
+                _ if is_dispatched => Requests::Queued((state != ROOT).then_some(state)),
+                _ => Requests::Direct,
+            };
+            let fits = shape(sig) == first_shape;
+            if !fits {
+                let home = &self.model.states[first_state].name;
+                let (name, wanted) = (&sig.ident, text(first.to_token_stream()));
+                let message = format!("`{name}` must have the same signature everywhere: `{home}` has `{wanted}`");
+                self.mistakes.error(name.span(), message);
+            }
+            let function = self.function(state, function, requests);
+            if fits { &mut method.definitions } else { &mut method.misfits }.push(function);
+        }
+        let position =
+            |part| method.definitions.iter().find_map(|function| self.model.context_parameter(&function.sig, part));
+        method.context = (0..self.model.context.len()).map(position).collect();
+        if method.context.is_none() {
+            method.definitions.iter().for_each(|function| self.model.code[function.body].site.must_list_context = true);
+        }
+        method
+    }
+
+    pub(super) fn function(&mut self, state: StateId, written: syntax::Function, requests: Requests) -> Function {
+        let syntax::Function { mut attrs, vis, sig, body, .. } = written;
+        let variable = |part: usize| {
+            let parameter = self.model.context_parameter(&sig, part).and_then(|at| parameter_name(&sig.inputs[at + 1]));
+            parameter.cloned().ok_or_else(|| self.model.context[part].name.clone())
+        };
+        let site = Site {
+            state,
+            label: name_of(&sig.ident),
+            access: access(&sig).unwrap_or(Access::Owned),
+            must_list_context: false,
+            requests,
+            receiver: Some(sig.receiver().map_or(sig.ident.span(), |receiver| receiver.self_token.span)),
+            context: (0..self.model.context.len()).map(variable).collect(),
+        };
+        attrs.retain(|attr| !attr.path().is_ident("cascade") && !attr.path().is_ident("on_remove"));
+        Function { state, attrs, vis, sig, braces: body.span(), body: self.add_code(site, body.stream()) }
+    }
+}

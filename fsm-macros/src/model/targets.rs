@@ -1,0 +1,53 @@
+//! Whether a state can be entered from where it is named, and with the arguments given.
+
+use proc_macro2::{Ident, TokenStream};
+
+use super::{Model, StateId};
+use crate::mistakes::unknown;
+use crate::text::text;
+
+impl Model {
+    pub(super) fn known_state(&self, name: &Ident) -> syn::Result<StateId> {
+        let names = self.states[1..].iter().map(|state| &state.name);
+        self.state_named(name).ok_or_else(|| unknown("state", name, names))
+    }
+
+    /// Checks a target that is named in `source`.
+    pub(super) fn check_target(
+        &self,
+        source: StateId,
+        (target, name): (StateId, &Ident),
+        arguments: &[TokenStream],
+        reenter: bool,
+    ) -> syn::Result<()> {
+        let state = &self.states[target];
+        let declared = state.arguments().count();
+        if let Some(extra) = arguments.get(declared) {
+            let takes = match declared {
+                0 => "no arguments".to_owned(),
+                1 => "1 argument".to_owned(),
+                _ => format!("{declared} arguments"),
+            };
+            return Err(syn::Error::new_spanned(extra, format!("`{name}` takes {takes}: remove this one")));
+        }
+        if arguments.iter().any(TokenStream::is_empty) {
+            return Err(syn::Error::new(name.span(), format!("an argument of `{name}` is missing before a comma")));
+        }
+        if let Some(missing) = state.arguments().skip(arguments.len()).find(|argument| argument.value.is_none()) {
+            let (argument, ty) = (&missing.name, text(missing.ty.clone()));
+            let message =
+                format!("`{name}` needs its argument `{argument}: {ty}`: write `{name}(..)`, or give it a default");
+            return Err(syn::Error::new(name.span(), message));
+        }
+        let stays = if reenter { self.reenter_domain(source, target) } else { self.common_ancestor(source, target) };
+        let mut on_the_way = self.outwards(target).take_while(|outer| *outer != stays).skip(1);
+        let Some(parent) = on_the_way.find(|outer| self.states[*outer].required_argument().is_some()) else {
+            return Ok(());
+        };
+        let parent = &self.states[parent].name;
+        let message = format!(
+            "the way to `{name}` enters `{parent}`, which needs arguments: go to `{parent}(..)`, or give them defaults"
+        );
+        Err(syn::Error::new(name.span(), message))
+    }
+}

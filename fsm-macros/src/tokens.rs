@@ -1,0 +1,140 @@
+//! Questions about tokens and names that every stage asks.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+
+/// A span that points at the user's token but belongs to the macro, which keeps lints off generated code.
+pub fn generated(user: Span) -> Span {
+    Span::call_site().located_at(user)
+}
+
+/// The name without `r#`.
+pub fn name_of(ident: &Ident) -> String {
+    let name = ident.to_string();
+    name.strip_prefix("r#").map(str::to_owned).unwrap_or(name)
+}
+
+pub fn is_camel_case(ident: &Ident) -> bool {
+    let name = name_of(ident);
+    let screaming = name.len() > 1 && !name.chars().any(char::is_lowercase);
+    name.starts_with(char::is_uppercase) && !screaming
+}
+
+pub fn snake_case(ident: &Ident) -> String {
+    let letters: Vec<char> = name_of(ident).chars().collect();
+    let mut snake = String::new();
+    for (at, letter) in letters.iter().enumerate() {
+        let after_word = at > 0 && !letters[at - 1].is_uppercase() && letters[at - 1] != '_';
+        let ends_acronym =
+            at > 0 && letters[at - 1].is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase() && (after_word || ends_acronym) {
+            snake.push('_');
+        }
+        snake.extend(letter.to_lowercase());
+    }
+    snake
+}
+
+/// Whether `word` cannot be the name of something.
+pub fn is_keyword(word: &str) -> bool {
+    const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum \
+        extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
+        static struct super trait true try type typeof unsafe unsized use virtual where while yield $crate";
+    thread_local!(static SORTED: BTreeSet<&'static str> = KEYWORDS.split(' ').collect());
+    !word.starts_with(|first: char| first.is_uppercase() && word != "Self") && SORTED.with(|set| set.contains(word))
+}
+
+pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+}
+
+pub fn is_word(token: Option<&TokenTree>, wanted: &str) -> bool {
+    matches!(token, Some(TokenTree::Ident(ident)) if ident == wanted)
+}
+
+/// Whether `tokens` start with an operator of two characters, such as `=>`.
+pub fn starts_with_pair(tokens: &[TokenTree], first: char, second: char) -> bool {
+    matches!(tokens.first(), Some(TokenTree::Punct(p)) if p.as_char() == first && p.spacing() == Spacing::Joint)
+        && is_punct(tokens.get(1), second)
+}
+
+pub fn group_in(token: Option<&TokenTree>, delimiter: Delimiter) -> Option<&Group> {
+    match token {
+        Some(TokenTree::Group(group)) if group.delimiter() == delimiter => Some(group),
+        _ => None,
+    }
+}
+
+pub fn regroup(delimiter: Delimiter, span: Span, content: TokenStream) -> TokenTree {
+    let mut group = Group::new(delimiter, content);
+    group.set_span(span);
+    group.into()
+}
+
+/// `tokens`, all of them pointing at `span`.
+pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
+    let one = |mut token| {
+        if let TokenTree::Group(group) = &token {
+            token = Group::new(group.delimiter(), respan(group.stream(), span)).into();
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(one).collect()
+}
+
+pub fn stream(tokens: &[TokenTree]) -> TokenStream {
+    tokens.iter().cloned().collect()
+}
+
+/// Every identifier that may name a variable or a type in `tokens`, those in format strings included.
+pub fn words(tokens: TokenStream) -> BTreeSet<String> {
+    fn collect(tokens: TokenStream, found: &mut BTreeSet<String>) {
+        let mut dots = 0;
+        for token in tokens {
+            match &token {
+                TokenTree::Ident(ident) if dots != 1 => drop(found.insert(name_of(ident))),
+                TokenTree::Group(group) => collect(group.stream(), found),
+                TokenTree::Literal(literal) => found.extend(format_arguments(&literal.to_string())),
+                _ => {}
+            }
+            dots = if is_punct(Some(&token), '.') { dots + 1 } else { 0 };
+        }
+    }
+    let mut found = BTreeSet::new();
+    collect(tokens, &mut found);
+    found
+}
+
+/// The names that a literal would capture if it were a format string.
+pub fn format_arguments(literal: &str) -> Vec<String> {
+    let text = literal.replace("{{", "");
+    let placeholders = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
+    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let mut names = Vec::new();
+    for placeholder in placeholders {
+        let (value, format) = placeholder.split_once(':').unwrap_or((placeholder, ""));
+        names.push(value.trim().to_owned());
+        let widths = format.split_inclusive('$').filter_map(|part| part.strip_suffix('$'));
+        names.extend(widths.filter_map(|part| part.rsplit(|letter| !in_name(letter)).next()).map(str::to_owned));
+    }
+    names
+}
+
+/// Replaces each identifier for which `replace` has something.
+pub fn replace_idents(tokens: TokenStream, replace: &impl Fn(&Ident) -> Option<TokenStream>) -> TokenStream {
+    let one = |token| match token {
+        TokenTree::Ident(ident) => replace(&ident).unwrap_or_else(|| TokenTree::from(ident).into()),
+        TokenTree::Group(group) => {
+            regroup(group.delimiter(), group.span(), replace_idents(group.stream(), replace)).into()
+        }
+        other => TokenStream::from(other),
+    };
+    tokens.into_iter().map(one).collect()
+}
+
+/// Whether an expression or a type can end with `word`.
+pub fn is_operand(word: &str) -> bool {
+    !is_keyword(word) || matches!(word, "self" | "Self" | "super" | "true" | "false" | "_")
+}

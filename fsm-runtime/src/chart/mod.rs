@@ -1,0 +1,82 @@
+//! A machine's states, events and transitions as constant data.
+
+pub(crate) mod rows;
+
+/// A machine's structure. Every machine has one, as the constant `CHART`.
+///
+/// States and events are referred to by their position in [`states`](Self::states) and [`events`](Self::events).
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chart {
+    /// The name of the struct or enum.
+    pub name: &'static str,
+    /// Every state and region, in source order.
+    pub states: &'static [State],
+    /// The names of the events, in the order of `TABLE`'s columns.
+    pub events: &'static [&'static str],
+    /// Every transition, then every `goto` written in a body. `on A | B` stands once for each event.
+    pub transitions: &'static [Transition],
+}
+
+/// A state or a region.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct State {
+    /// The name as written.
+    pub name: &'static str,
+    /// The state that it is written in, or `None` at the top.
+    pub parent: Option<usize>,
+    /// Whether it is a region, which is active whenever its parent is.
+    pub is_region: bool,
+    /// Whether it is the state that its parent, or the machine, starts in. False for regions.
+    pub is_initial: bool,
+    /// One past its last descendant.
+    pub(crate) end: usize,
+    pub(crate) needs_arguments: bool,
+}
+
+/// A transition, or a `goto` written in a body.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Transition {
+    /// The state that it is written in, or `None` if it applies in every state.
+    pub source: Option<usize>,
+    /// What sets it off.
+    pub trigger: Trigger,
+    /// The state that it enters, or `None` if it only runs an action.
+    pub target: Option<usize>,
+    /// The text of its guard, or of a `when`'s condition.
+    pub guard: Option<&'static str>,
+    /// The text of the constant that it gives, in a table.
+    pub output: Option<&'static str>,
+    /// Whether it says `reenter`.
+    pub reenter: bool,
+    /// How much of its target it restores.
+    pub history: Option<History>,
+}
+
+/// What sets a transition off.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Trigger {
+    /// The event at this position in [`Chart::events`].
+    Event(usize),
+    /// Any event: `on _`.
+    AnyEvent,
+    /// Its guard becoming true: `when`.
+    When,
+    /// A timer, with the text of its delay: `after`.
+    After(&'static str),
+    /// A `goto` in the method or hook of this name, or in an action (`"on Hit"`, `"when"`, `"after"`).
+    Goto(&'static str),
+}
+
+/// How much a transition restores of the states that were active when its target was last left.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum History {
+    /// The target's own child: `history`.
+    Shallow,
+    /// Every level: `deep history`.
+    Deep,
+}

@@ -1,0 +1,43 @@
+//! The engine's panics, kept out of line.
+
+use core::fmt;
+
+/// A state's field was used while the state was not active.
+#[cold]
+#[track_caller]
+pub fn not_active() -> ! {
+    panic!("a state's code is running, but the state is no longer active: was the machine replaced in mid-step?")
+}
+
+/// Gives a half-typed `self.name` a type to be looked up in. A program in which the lookup succeeds is refused.
+pub fn unfinished<'a, View>() -> &'a mut View {
+    const {
+        assert!(
+            size_of::<View>() == usize::MAX,
+            "a field reached through `Deref` is named much like a state's field: write `(**self).name` for it",
+        );
+    }
+    not_active()
+}
+
+#[cold]
+pub(crate) fn queue_full(machine: &str, length: usize) -> ! {
+    let more = length * 2;
+    panic!("the queue of `{machine}` is full: a step made more than {length} requests; write `queue {more};` for more")
+}
+
+#[cold]
+pub(crate) fn endless(machine: &str, limit: u32, states: &dyn fmt::Display) -> ! {
+    panic!("`{machine}` is in an endless loop: {limit} transitions with no time passing, through {states}")
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn bad_dt(machine: &str, dt: &dyn fmt::Debug) -> ! {
+    panic!("`{machine}` cannot tick by {dt:?}: `dt` must not be negative, NaN or infinite")
+}
+
+#[cold]
+pub(crate) fn bad_delay(machine: &str, state: &str) -> ! {
+    panic!("the delay of an `after` in `{state}` is NaN, in the machine `{machine}`")
+}

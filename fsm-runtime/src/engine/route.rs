@@ -1,0 +1,95 @@
+//! Where a transition goes.
+
+use super::states::{Slot, States, contains};
+use crate::chart::History;
+
+/// What the engine knows of a written transition. Its guard and action are found by its position.
+#[derive(Debug, Clone, Copy)]
+pub struct Rule<S> {
+    pub(crate) source: Option<S>,
+    pub(crate) target: Option<S>,
+    /// The slot that it replaces, if that does not depend on the active states.
+    pub(crate) slot: Option<Slot>,
+    pub(crate) history: Option<History>,
+}
+
+impl<S: Copy> Rule<S> {
+    /// A transition without a target.
+    pub const STAY: Self = Self { source: None, target: None, slot: None, history: None };
+
+    /// A transition to `target`.
+    pub const fn to(target: S) -> Self {
+        Self { target: Some(target), ..Self::STAY }
+    }
+
+    /// Names the state that it is written in, which settles conflicts between regions and ties between timers.
+    pub const fn written_in(self, source: S) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// Fixes the slot that it replaces.
+    pub const fn replacing(self, first: usize, end: usize) -> Self {
+        Self { slot: Some(Slot(first, end)), ..self }
+    }
+
+    /// Makes it restore its target's children.
+    pub const fn restoring(self, history: History) -> Self {
+        Self { history: Some(history), ..self }
+    }
+}
+
+/// A state to enter, with its arguments if any were given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Target<S, A> {
+    /// The state.
+    pub state: S,
+    /// Its arguments. `None` leaves all of them to their defaults.
+    pub arguments: Option<A>,
+}
+
+impl<S, A> Target<S, A> {
+    /// A target without arguments.
+    #[inline]
+    pub const fn named(state: S) -> Self {
+        Self { state, arguments: None }
+    }
+
+    /// A target with arguments.
+    #[inline]
+    pub const fn with(state: S, arguments: A) -> Self {
+        Self { state, arguments: Some(arguments) }
+    }
+}
+
+/// Tells each slot that a transition fills which state to build.
+pub struct Route<S, A> {
+    /// The state that the transition names.
+    pub target: S,
+    pub(crate) arguments: Option<A>,
+    pub(crate) history: Option<History>,
+}
+
+impl<S: States, A> Route<S, A> {
+    /// The way to `target`, restoring nothing.
+    #[inline]
+    pub fn to(target: Target<S, A>) -> Self {
+        Self { target: target.state, arguments: target.arguments, history: None }
+    }
+
+    /// The arguments, if they are meant for `state`.
+    #[inline]
+    pub fn arguments_of(&mut self, state: S) -> Option<A> {
+        if self.target == state { self.arguments.take() } else { None }
+    }
+
+    /// The child to restore in `parent` if there is one, and otherwise the target.
+    #[inline]
+    pub fn recall(&self, parent: S, last_child: Option<S>) -> S {
+        let restores = match self.history {
+            Some(History::Shallow) => self.target == parent,
+            Some(History::Deep) => contains(self.target, parent),
+            None => false,
+        };
+        last_child.filter(|_| restores).unwrap_or(self.target)
+    }
+}

@@ -1,0 +1,118 @@
+//! One change of state: exits, the action, `on_transition`, the new fields, entries.
+
+use super::machine::Machine;
+use super::regions::{self, Picks};
+use super::requests::is;
+use super::route::{Route, Rule, Target};
+use super::states::{Slot, States};
+use crate::Outcome;
+
+/// What a rule did, and the state that it entered or else ran in.
+pub(crate) type Taken<S> = (Outcome, S);
+
+/// The slot whose content gives way to `target`, or a state on the way there that needs arguments.
+#[inline]
+pub(crate) fn slot_for<M: Machine<Cx>, Cx>(machine: &M, target: M::State) -> Result<Slot, M::State> {
+    let mut outermost = target;
+    while let Some(parent) = outermost.parent().filter(|parent| !is(machine, *parent)) {
+        if parent.node().needs_arguments {
+            return Err(parent);
+        }
+        outermost = parent;
+    }
+    Ok(Slot::of(outermost))
+}
+
+/// The target of `rule`, and the slot that it replaces.
+#[inline]
+pub(crate) fn aim<M: Machine<Cx>, Cx>(machine: &M, rule: Rule<M::State>) -> Option<(M::State, Slot)> {
+    let target = rule.target?;
+    Some((target, rule.slot.or_else(|| slot_for(machine, target).ok())?))
+}
+
+/// The first innermost active state in `slot`.
+#[inline]
+pub(crate) fn leaf_in<M: Machine<Cx>, Cx>(machine: &M, slot: Slot) -> M::State {
+    let mut found = None;
+    if M::Picks::LENGTH > 1 {
+        machine.fsm_leaves(&mut |leaf| found = found.or(slot.holds(leaf).then_some(leaf)));
+    }
+    found.unwrap_or_else(|| machine.fsm_leaf())
+}
+
+/// Runs a whole transition. `arguments` runs between the exits and `on_transition`.
+#[inline(always)]
+fn change<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    slot: Slot,
+    mut route: Route<M::State, M::Arguments>,
+    cx: &mut Cx,
+    act: impl FnOnce(&mut M, &mut Option<M::Arguments>, &mut Cx),
+) {
+    let from = leaf_in(machine, slot);
+    machine.fsm_exit(slot, route.target, cx);
+    act(machine, &mut route.arguments, cx);
+    machine.fsm_on_transition(from, route.target, cx);
+    machine.fsm_queue().silence(slot);
+    machine.fsm_replace(slot, route, cx);
+    machine.fsm_enter(slot, Some(from), cx);
+}
+
+/// Enters `target`, unless a parent that needs arguments has been left.
+pub(crate) fn take_goto<M: Machine<Cx>, Cx>(machine: &mut M, target: Target<M::State, M::Arguments>, cx: &mut Cx) {
+    if let Ok(slot) = slot_for(machine, target.state) {
+        change(machine, slot, Route::to(target), cx, |_, _, _| {});
+    }
+}
+
+/// Runs the rule at `position`, alone.
+#[inline]
+pub(crate) fn take_rule<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    position: usize,
+    mut event: Option<M::Event>,
+    cx: &mut Cx,
+) -> Taken<M::State> {
+    let rule = M::RULES[position];
+    let Some((target, slot)) = aim(machine, rule) else {
+        machine.fsm_act(position, &mut event, cx);
+        return (Outcome::Handled, rule.source.unwrap_or_else(|| machine.fsm_leaf()));
+    };
+    let route = Route { target, arguments: None, history: rule.history };
+    change(machine, slot, route, cx, |machine, arguments, cx| *arguments = machine.fsm_act(position, &mut event, cx));
+    (Outcome::Transitioned, target)
+}
+
+/// Runs the rules that the active states have for `event`, if any.
+#[inline]
+pub(crate) fn take_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, cx: &mut Cx) -> Option<Taken<M::State>> {
+    if M::Picks::LENGTH > 1 {
+        let picks = regions::select(machine, |leaf| machine.fsm_pick(leaf, &event, cx));
+        return regions::take_all(machine, picks, Some(event), cx);
+    }
+    let position = machine.fsm_pick(machine.fsm_leaf(), &event, cx)?;
+    Some(take_rule(machine, position, Some(event), cx))
+}
+
+/// [`take_event`] for queued events, which are rare enough not to deserve a copy of it.
+#[inline(never)]
+pub(crate) fn take_event_out_of_line<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    event: M::Event,
+    cx: &mut Cx,
+) -> Option<Taken<M::State>> {
+    take_event(machine, event, cx)
+}
+
+/// Runs the `when`s that are true, if any, and returns a state that they entered.
+#[inline]
+pub(crate) fn take_when<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Option<M::State> {
+    let taken = if M::Picks::LENGTH > 1 {
+        let picks = regions::select(machine, |leaf| machine.fsm_pick_when(leaf, cx));
+        regions::take_all(machine, picks, None, cx)?
+    } else {
+        let position = machine.fsm_pick_when(machine.fsm_leaf(), cx)?;
+        take_rule(machine, position, None, cx)
+    };
+    Some(taken.1)
+}

@@ -1,0 +1,36 @@
+//! What `send` and `try_goto` report.
+
+use core::fmt;
+
+/// What became of an event.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Outcome {
+    /// A transition with a target took it.
+    Transitioned,
+    /// An action ran, and no state was left or entered.
+    Handled,
+    /// No active state had a transition for it whose guard held.
+    Ignored,
+    /// It was sent within a step, and runs before that step returns.
+    Queued,
+}
+
+/// The error of `try_goto`: the target, or a state around it, cannot be entered without arguments.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct GotoError {
+    pub(crate) target: &'static str,
+    pub(crate) needy: &'static str,
+}
+
+impl fmt::Display for GotoError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { target, needy } = self;
+        if target == needy {
+            write!(f, "`{target}` cannot be entered by name alone: it needs arguments")
+        } else {
+            write!(f, "`{target}` cannot be entered by name alone: it lies in `{needy}`, which needs arguments")
+        }
+    }
+}
+
+impl core::error::Error for GotoError {}

@@ -1,0 +1,35 @@
+//! What generated code needs. Nothing here is covered by the crate's version number.
+
+pub use core::borrow::Borrow;
+pub use core::clone::Clone;
+pub use core::convert::{From, Infallible as Never, Into};
+pub use core::default::Default;
+pub use core::iter::{IntoIterator, Iterator};
+pub use core::marker::{Copy, PhantomData};
+pub use core::ops::{Deref, DerefMut, FnMut, Index, IndexMut};
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, str, usize};
+pub use core::result::Result;
+pub use core::{fmt, mem};
+
+pub use fsm_macros::{resume_derive, stateful};
+
+pub mod rows {
+    //! Constructors for the rows of a chart.
+    pub use crate::chart::rows::*;
+}
+pub use crate::chart::{History, State as Node};
+pub use crate::engine::clock::Clock;
+pub use crate::engine::faults::{not_active, unfinished};
+pub use crate::engine::machine::Machine;
+pub use crate::engine::priority::{highest, highest_copied};
+pub use crate::engine::queue::{Queue, QueueOf, Request, Requests, queue_event, queue_goto};
+pub use crate::engine::regions::Pick;
+pub use crate::engine::requests::{can, goto, is, queue_try_goto, send, try_goto};
+pub use crate::engine::route::{Route, Rule, Target};
+pub use crate::engine::states::{Slot, States, find_name};
+pub use crate::engine::step::{queues_goto, run_as, start, start_in, step, step_without_context};
+pub use crate::engine::timers::{TimerOf, Timers, arm, queue_tick, tick};
+pub use crate::support::{ClockOf, FieldsOf, copy_of, debug_state, into, kept_or_fresh, nth};
+pub use crate::traits::StateMachine;
+pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
