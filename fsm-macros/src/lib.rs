@@ -14,6 +14,8 @@ mod tokens;
 
 use proc_macro::TokenStream;
 
+const TRACING: bool = cfg!(feature = "tracing");
+
 /// What `fsm_runtime::stateful!` expands to.
 #[doc(hidden)]
 #[proc_macro]

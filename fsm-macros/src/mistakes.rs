@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 
 use crate::tokens::{name_of, regroup};
@@ -39,14 +39,19 @@ impl Mistakes {
         result.map_err(|error| self.errors.push(error)).ok()
     }
 
-    /// Records an error in a type or an expression, and returns what to write in its place.
+    /// Records an error in a type, and returns what to write in its place.
     ///
-    /// That is a path through an alias whose definition fails, and the compiler accepts any use of such a path.
-    pub fn stand_in(&mut self, error: syn::Error) -> TokenStream {
+    /// That is an alias whose own definition fails, and the compiler accepts any use of such a type.
+    pub fn stand_in_type(&mut self, error: syn::Error) -> TokenStream {
         self.errors.push(error);
         self.has_stand_ins = true;
-        let alias = self.alias();
-        regroup(Delimiter::Parenthesis, Span::call_site(), quote!(#alias::Unknown)).into()
+        self.alias().into_token_stream()
+    }
+
+    /// The same for an expression, as a single token.
+    pub fn stand_in(&mut self, error: syn::Error) -> TokenTree {
+        let alias = self.stand_in_type(error);
+        regroup(Delimiter::Parenthesis, Span::call_site(), quote!(#alias::UNKNOWN))
     }
 
     fn alias(&self) -> Ident {
@@ -54,7 +59,7 @@ impl Mistakes {
     }
 
     pub fn stand_in_at(&mut self, span: Span, message: impl Display) -> TokenStream {
-        self.stand_in(syn::Error::new(span, message))
+        self.stand_in(syn::Error::new(span, message)).into()
     }
 
     /// `lint` is the name that the compiler shows for the warning.
@@ -74,7 +79,9 @@ impl Mistakes {
         if self.has_errors() {
             let alias = self.has_stand_ins.then(|| self.alias());
             let mut errors = self.errors.into_iter().flatten().map(syn::Error::into_compile_error);
-            let alias = alias.map(|alias| (alias, errors.next())).map(|(alias, first)| quote!(type #alias = #first;));
+            let alias = alias
+                .map(|alias| (alias, errors.next()))
+                .map(|(alias, first)| quote!(type #alias = <[(); #first] as ::core::iter::IntoIterator>::Item;));
             return quote!(#alias #(#errors)*);
         }
         // Stable Rust lets a macro warn only by using something deprecated.

@@ -33,3 +33,9 @@ pub use crate::engine::timers::{TimerOf, Timers, arm, queue_tick, tick};
 pub use crate::support::{ClockOf, FieldsOf, copy_of, debug_state, into, kept_or_fresh, nth};
 pub use crate::traits::StateMachine;
 pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
+
+#[cfg(feature = "tracing")]
+pub mod trace {
+    //! Reports to `tracing`.
+    pub use crate::engine::trace::{handled, ignored, run_in, transition};
+}

@@ -95,8 +95,7 @@ impl Scanner<'_> {
 
     /// Reports a mistake, and returns an expression that causes no further errors.
     pub fn mistake(&mut self, error: syn::Error) -> Piece {
-        let stand_in = Group::new(Delimiter::None, self.mistakes.stand_in(error));
-        Piece::Token(stand_in.stream().into_iter().next().unwrap_or(stand_in.into()))
+        Piece::Token(self.mistakes.stand_in(error))
     }
 
     pub fn mistake_at(&mut self, span: Span, message: impl std::fmt::Display) -> Piece {

@@ -63,7 +63,7 @@ impl Parser {
             Ok(Fields::Unit)
         };
         parsed.unwrap_or_else(|error| {
-            let unknown = self.mistakes.stand_in(error);
+            let unknown = self.mistakes.stand_in_type(error);
             syn::parse2(quote::quote!((#unknown))).map_or(Fields::Unit, Fields::Unnamed)
         })
     }

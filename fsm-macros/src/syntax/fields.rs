@@ -56,7 +56,8 @@ impl Parser {
             self.type_tokens(cursor)
         } else {
             cursor.type_tokens();
-            self.mistakes.stand_in(syn::Error::new(name.span(), format!("`{name}` needs a type: write `{name}: Type`")))
+            self.mistakes
+                .stand_in_type(syn::Error::new(name.span(), format!("`{name}` needs a type: write `{name}: Type`")))
         };
         let value = cursor.eat_punct('=').then(|| self.value(cursor, separator));
         Some(Field { attrs, vis, kind, name, ty, value })
@@ -69,7 +70,7 @@ impl Parser {
             [_] if Cursor::new(tokens, cursor.span()).peek_name(0).is_some() => Ok(()),
             _ => parse::<syn::Type>(tokens).map(drop),
         };
-        checked.map_or_else(|error| self.mistakes.stand_in(error), |()| stream(tokens))
+        checked.map_or_else(|error| self.mistakes.stand_in_type(error), |()| stream(tokens))
     }
 
     pub(super) fn value(&mut self, cursor: &mut Cursor, separator: Separator) -> TokenStream {

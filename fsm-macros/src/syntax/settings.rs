@@ -75,7 +75,7 @@ impl Parser {
             if words(part.ty.clone()).contains("impl") {
                 let message =
                     "the context cannot be `impl Trait`: write `&mut dyn Trait`, or a parameter of the struct";
-                part.ty = self.mistakes.stand_in(syn::Error::new_spanned(&part.ty, message));
+                part.ty = self.mistakes.stand_in_type(syn::Error::new_spanned(&part.ty, message));
             }
             if parts.iter().any(|earlier| earlier.name == part.name) {
                 self.mistakes.error(part.name.span(), format!("the context already has `{}`: rename one", part.name));

@@ -27,6 +27,13 @@ pub trait Machine<Cx>: Sized {
     const RULES: &'static [Rule<Self::State>] = &[];
     /// Whether any of them is a `when`.
     const HAS_WHEN: bool = false;
+    /// How many of them are timers, which come first.
+    #[cfg(feature = "tracing")]
+    const TIMERS: usize;
+
+    /// The name of an event's variant.
+    #[cfg(feature = "tracing")]
+    fn fsm_event_name(event: &Self::Event) -> &'static str;
 
     /// The queue of requests.
     fn fsm_queue(&mut self) -> &mut Requests<Self::State, RequestOf<Self, Cx>>;

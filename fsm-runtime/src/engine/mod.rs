@@ -12,4 +12,6 @@ pub(crate) mod route;
 pub(crate) mod states;
 pub(crate) mod step;
 pub(crate) mod timers;
+#[cfg(feature = "tracing")]
+pub(crate) mod trace;
 mod transition;

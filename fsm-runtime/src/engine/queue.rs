@@ -3,7 +3,7 @@
 use core::hash::{Hash, Hasher};
 
 use super::faults;
-use super::route::Target;
+use super::route::{Origin, Target};
 use super::states::{Slot, States, is_left_for};
 use crate::Outcome;
 
@@ -34,6 +34,8 @@ pub struct Queue<S, Slots: ?Sized> {
     pub running: Option<S>,
     /// Set by each `goto`, so that a cascade can stop.
     pub asked: bool,
+    /// The method that is the innermost one running.
+    pub origin: Origin,
     slots: Slots,
 }
 
@@ -47,7 +49,13 @@ impl<S, R, const N: usize> Queue<S, [Option<R>; N]> {
     /// The empty queue of a machine that has or has not started.
     #[inline]
     pub const fn new(started: bool) -> Self {
-        Self { flags: if started { 0 } else { FRESH }, running: None, asked: false, slots: [const { None }; N] }
+        Self {
+            flags: if started { 0 } else { FRESH },
+            running: None,
+            asked: false,
+            origin: Origin::UNKNOWN,
+            slots: [const { None }; N],
+        }
     }
 }
 
@@ -121,6 +129,7 @@ impl<S: States, A, E, T> Requests<S, Request<S, A, E, T>> {
 
     #[cold]
     pub(crate) fn clear(&mut self) {
+        self.origin = Origin::UNKNOWN;
         self.slots.fill_with(|| None);
     }
 }
@@ -134,6 +143,8 @@ pub fn queue_goto<S: States, A, E, T>(
     queue: &mut Requests<S, Request<S, A, E, T>>,
 ) {
     let owner = owner.or(queue.running);
+    #[cfg(feature = "tracing")]
+    let target = Target { origin: Origin { method: target.origin.method.or(queue.origin.method) }, ..target };
     queue.asked = true;
     if !owner.is_some_and(|owner| queue.has_asked_to_leave(owner)) {
         queue.push(Request::Goto(target, owner));

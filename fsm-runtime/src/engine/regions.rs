@@ -81,6 +81,11 @@ pub(crate) fn take_all<M: Machine<Cx>, Cx>(
     cx: &mut Cx,
 ) -> Option<Taken<M::State>> {
     let picks = array.as_mut();
+    #[cfg(feature = "tracing")]
+    {
+        event.iter().for_each(|event| super::trace::offered(machine, event, picks.iter().any(Option::is_some)));
+        picks.iter().flatten().for_each(|pick| super::trace::rule(machine, pick.rule, event.as_ref()));
+    }
     let first_rule = M::RULES[picks.iter().flatten().next()?.rule];
 
     // Actions run in the order picked, but states are left and entered in the order of their slots.

@@ -1,5 +1,7 @@
 //! Where a transition goes.
 
+use core::hash::{Hash, Hasher};
+
 use super::states::{Slot, States, contains};
 use crate::chart::History;
 
@@ -38,6 +40,33 @@ impl<S: Copy> Rule<S> {
     }
 }
 
+/// The code that asked for a `goto`. It is empty without the feature `tracing`, and never part of a comparison.
+#[derive(Debug, Clone, Copy)]
+pub struct Origin {
+    /// The method's name.
+    #[cfg(feature = "tracing")]
+    pub method: Option<&'static str>,
+}
+
+impl Origin {
+    pub(crate) const UNKNOWN: Self = Self {
+        #[cfg(feature = "tracing")]
+        method: None,
+    };
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Origin {}
+
+impl Hash for Origin {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
 /// A state to enter, with its arguments if any were given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Target<S, A> {
@@ -45,19 +74,27 @@ pub struct Target<S, A> {
     pub state: S,
     /// Its arguments. `None` leaves all of them to their defaults.
     pub arguments: Option<A>,
+    pub(crate) origin: Origin,
 }
 
 impl<S, A> Target<S, A> {
     /// A target without arguments.
     #[inline]
     pub const fn named(state: S) -> Self {
-        Self { state, arguments: None }
+        Self { state, arguments: None, origin: Origin::UNKNOWN }
     }
 
     /// A target with arguments.
     #[inline]
     pub const fn with(state: S, arguments: A) -> Self {
-        Self { state, arguments: Some(arguments) }
+        Self { state, arguments: Some(arguments), origin: Origin::UNKNOWN }
+    }
+
+    /// Notes the method that asks for this target.
+    #[cfg(feature = "tracing")]
+    #[must_use]
+    pub fn by(self, method: &'static str) -> Self {
+        Self { origin: Origin { method: Some(method) }, ..self }
     }
 }
 

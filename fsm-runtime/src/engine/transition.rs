@@ -61,6 +61,8 @@ fn change<M: Machine<Cx>, Cx>(
 /// Enters `target`, unless a parent that needs arguments has been left.
 pub(crate) fn take_goto<M: Machine<Cx>, Cx>(machine: &mut M, target: Target<M::State, M::Arguments>, cx: &mut Cx) {
     if let Ok(slot) = slot_for(machine, target.state) {
+        #[cfg(feature = "tracing")]
+        super::trace::goto(machine, slot, target.state, target.origin);
         change(machine, slot, Route::to(target), cx, |_, _, _| {});
     }
 }
@@ -73,6 +75,8 @@ pub(crate) fn take_rule<M: Machine<Cx>, Cx>(
     mut event: Option<M::Event>,
     cx: &mut Cx,
 ) -> Taken<M::State> {
+    #[cfg(feature = "tracing")]
+    super::trace::rule(machine, position, event.as_ref());
     let rule = M::RULES[position];
     let Some((target, slot)) = aim(machine, rule) else {
         machine.fsm_act(position, &mut event, cx);
@@ -90,8 +94,10 @@ pub(crate) fn take_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, c
         let picks = regions::select(machine, |leaf| machine.fsm_pick(leaf, &event, cx));
         return regions::take_all(machine, picks, Some(event), cx);
     }
-    let position = machine.fsm_pick(machine.fsm_leaf(), &event, cx)?;
-    Some(take_rule(machine, position, Some(event), cx))
+    let position = machine.fsm_pick(machine.fsm_leaf(), &event, cx);
+    #[cfg(feature = "tracing")]
+    super::trace::offered(machine, &event, position.is_some());
+    Some(take_rule(machine, position?, Some(event), cx))
 }
 
 /// [`take_event`] for queued events, which are rare enough not to deserve a copy of it.

@@ -92,6 +92,7 @@ impl Class<'_> {
                         quote_spanned!(generated(*this)=> __fsm::into::<#ty>(#target).0)
                     }
                 };
+                let target = Self::traced_target(code, target);
                 let owner = owner.map(|owner| self.state(owner));
                 let owner = owner.map_or_else(|| quote!(__fsm::None), |owner| quote!(__fsm::Some(#owner)));
                 let machine = self.machine_of(&receiver(this));
@@ -111,6 +112,7 @@ impl Class<'_> {
             Piece::Target { state, name, arguments } => {
                 let ty = self.turbofish(&self.type_name("Goto"));
                 let target = self.target(*state, name, arguments.iter().map(|argument| render(argument)));
+                let target = Self::traced_target(code, target);
                 quote!(#ty(#target))
             }
             Piece::State(name) => self.state_as_written(name),

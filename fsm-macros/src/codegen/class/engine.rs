@@ -37,6 +37,7 @@ impl Class<'_> {
             self.actions(),
             self.pass(Pass::Enter, items),
             self.all_timers(),
+            self.causes(),
         ];
         let (hooks, timer_code, width) = (self.machine_hooks(), self.timer_code(), number(width));
         let replace = self.match_slot(self.slot_ids().map(|slot| (slot, self.replace(slot))).collect());

@@ -90,12 +90,15 @@ impl Class<'_> {
         }
         // A helper's `goto` must be able to tell whose it is.
         let may_call_helpers = code.uses_whole_self && code.site.access == Access::Exclusive;
-        let wrapper = (is_within_step && may_call_helpers && function.state != ROOT).then(|| {
+        let wrapper = (is_within_step && may_call_helpers && (function.state != ROOT || crate::TRACING)).then(|| {
             let forwarding = Forwarding::of(&sig);
             sig.ident = format_ident!("{}_body", sig.ident);
             let Forwarding { sig: outer, this, arguments, .. } = &forwarding;
-            let (state, call) =
-                (self.state(function.state), forwarding.call(&format_ident!("__this"), &sig.ident, arguments));
+            let call = Self::traced_call(code, forwarding.call(&format_ident!("__this"), &sig.ident, arguments));
+            if function.state == ROOT {
+                return quote!(#outer { let __this = #this; #call });
+            }
+            let state = self.state(function.state);
             quote!(#[inline] #outer { __fsm::run_as(#this, #state, |__this| #call) })
         });
         let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));

@@ -19,6 +19,7 @@ mod rules;
 mod saves;
 mod storage;
 mod targets;
+mod tracing;
 mod triggers;
 
 use std::cell::RefCell;

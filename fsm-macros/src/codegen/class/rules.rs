@@ -136,6 +136,7 @@ impl Class<'_> {
                 self.statements(action),
             );
             let run = if may_return(code.written.clone()) { quote!((|| #block)();) } else { quote!(#block;) };
+            let run = self.traced_action(code, run);
             if !code.uses_whole_self || transition.target.is_some() || transition.source == ROOT {
                 return run;
             }

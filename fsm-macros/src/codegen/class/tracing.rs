@@ -1,0 +1,51 @@
+//! The names that the feature `tracing` reports. Without the feature, nothing here is emitted.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Class;
+use crate::TRACING;
+use crate::codegen::number;
+use crate::model::{Code, Trigger};
+use crate::tokens::name_of;
+
+impl Class<'_> {
+    /// The items of the engine's `impl` that name the cause of a transition.
+    pub(super) fn causes(&self) -> Option<TokenStream> {
+        let arms = self.model.events.iter().flat_map(|events| &events.names).map(|name| {
+            let (event, name) = (self.event(&crate::codegen::ours(name)), name_of(name));
+            quote!(#event { .. } => #name,)
+        });
+        let timers = self.model.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::After(_)));
+        TRACING.then(|| {
+            let (timers, event) = (number(timers.count()), self.event_type());
+            quote! {
+                const TIMERS: __fsm::usize = #timers;
+                fn fsm_event_name(event: &#event) -> &'static __fsm::str {
+                    match *event { #(#arms)* _ => "(other)" }
+                }
+            }
+        })
+    }
+
+    /// The runtime's `target`, marked as asked for by `code`.
+    pub(super) fn traced_target(code: &Code, target: TokenStream) -> TokenStream {
+        let label = &code.site.label;
+        if TRACING { quote!(#target.by(#label)) } else { target }
+    }
+
+    /// `call`, which runs `code` on `__this`, with its helpers' `goto`s put down to it.
+    pub(super) fn traced_call(code: &Code, call: TokenStream) -> TokenStream {
+        let label = &code.site.label;
+        if TRACING { quote!(__fsm::trace::run_in(__this, #label, |__this| #call)) } else { call }
+    }
+
+    /// The statements `run` of the action `code`, with its helpers' `goto`s put down to it.
+    pub(super) fn traced_action(&self, code: &Code, run: TokenStream) -> TokenStream {
+        if !TRACING || !code.uses_whole_self {
+            return run;
+        }
+        let (machine, label) = (self.machine_of(&self.receiver()), &code.site.label);
+        quote!(#machine.queue.origin.method = __fsm::Some(#label); #run #machine.queue.origin.method = __fsm::None;)
+    }
+}
