@@ -7,6 +7,7 @@ pub mod chart;
 mod engine;
 mod outcome;
 mod support;
+mod table;
 mod traits;
 
 #[doc(hidden)]

@@ -18,6 +18,10 @@ pub mod rows {
     //! Constructors for the rows of a chart.
     pub use crate::chart::rows::*;
 }
+pub mod table {
+    //! What the derive on an enum needs.
+    pub use crate::table::*;
+}
 pub use crate::chart::{History, State as Node};
 pub use crate::engine::clock::Clock;
 pub use crate::engine::faults::{not_active, unfinished};

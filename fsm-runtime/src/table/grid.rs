@@ -1,0 +1,73 @@
+//! Spreads the rules over grids with a cell for each event and state, at compile time.
+
+use super::Table;
+use super::rules::{Rule, Rules};
+use crate::Outcome;
+use crate::chart::rows::NONE;
+
+/// The length of a grid's rows. A power of two, so that finding a row takes no multiplication.
+pub(super) const fn width<T: Table>() -> usize {
+    T::STATES.len().next_power_of_two()
+}
+
+/// The value of [`Table::TARGET_GRID`].
+pub const fn target_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[T::State; WIDTH]; ROWS] {
+    let mut unchanged = [T::STATES[0]; WIDTH];
+    unchanged.split_at_mut(T::STATES.len()).0.copy_from_slice(T::STATES);
+    spread(T::RULES, Part::Target, T::STATES, &unchanged)
+}
+
+/// The value of [`Table::OUTPUT_GRID`].
+pub const fn output_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[T::Output; WIDTH]; ROWS] {
+    spread(T::RULES, Part::Output, T::OUTPUTS, &[T::OUTPUTS[0]; WIDTH])
+}
+
+/// The value of [`Table::OUTCOME_GRID`].
+pub const fn outcome_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[Outcome; WIDTH]; ROWS] {
+    spread(T::RULES, Part::HasTarget, &[Outcome::Handled, Outcome::Transitioned], &[Outcome::Ignored; WIDTH])
+}
+
+/// The number in a rule that picks a cell's value.
+#[derive(Clone, Copy)]
+enum Part {
+    Target,
+    Output,
+    HasTarget,
+}
+
+/// A grid in which each cell has the value that its first rule picks, or else the one that `blank` has for its state.
+const fn spread<V: Copy, const WIDTH: usize, const ROWS: usize>(
+    rules: Rules,
+    part: Part,
+    values: &[V],
+    blank: &[V; WIDTH],
+) -> [[V; WIDTH]; ROWS] {
+    let mut grid = [*blank; ROWS];
+    let (count, mut shared) = (rules.len(), 0);
+    while shared < count && rules.get(shared).source == NONE {
+        shared += 1;
+    }
+    // What is written last wins: so first the rules for every state and then the states' own, both backwards.
+    let mut written = 0;
+    while written < count {
+        let index = if written < shared { shared - 1 - written } else { count - 1 - (written - shared) };
+        let Rule { source, event, target, output } = rules.get(index);
+        let pick = match part {
+            Part::Target => target,
+            Part::Output => output,
+            Part::HasTarget => (target != NONE) as usize,
+        };
+        let (mut row, end) = if event == NONE { (0, ROWS - 1) } else { (event, event + 1) };
+        while row < end {
+            match (source, pick) {
+                (NONE, NONE) => grid[row] = *blank,
+                (NONE, _) => grid[row] = [values[pick]; WIDTH],
+                (_, NONE) => grid[row][source] = blank[source],
+                _ => grid[row][source] = values[pick],
+            }
+            row += 1;
+        }
+        written += 1;
+    }
+    grid
+}

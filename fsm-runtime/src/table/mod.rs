@@ -1,0 +1,50 @@
+//! The machinery of the derive on an enum, where every step is a lookup in constant data.
+
+mod crowd;
+mod grid;
+mod positions;
+mod rules;
+mod single;
+
+pub use crowd::{broadcast, step_all, step_all_into};
+pub use grid::{outcome_grid, output_grid, target_grid};
+pub use positions::Positions;
+pub use rules::{Rules, chart_transitions};
+pub use single::{can, next, output, run, send, step};
+
+use crate::Outcome;
+
+/// One machine's data. The derive implements it on a private type, so the three types may be private too.
+///
+/// A grid has a row of `STATES.len().next_power_of_two()` cells for each event, and a last row for no event. The
+/// compiler only works out those that a program uses.
+pub trait Table {
+    /// The user's enum.
+    type State: Copy + 'static;
+    /// The generated enum of events.
+    type Event: Copy + 'static;
+    /// What a step gives.
+    type Output: Copy + 'static;
+
+    /// Every state, in source order.
+    const STATES: &'static [Self::State];
+    /// The number of events.
+    const EVENTS: usize;
+    /// The default output, and then each other one that is written.
+    const OUTPUTS: &'static [Self::Output];
+    /// The transitions as written.
+    const RULES: Rules;
+
+    /// The state after each step.
+    const TARGET_GRID: &'static [Self::State];
+    /// The output of each step.
+    const OUTPUT_GRID: &'static [Self::Output];
+    /// The outcome of each step.
+    const OUTCOME_GRID: &'static [Outcome];
+
+    /// The position in [`STATES`](Self::STATES).
+    fn state_index(state: Self::State) -> usize;
+
+    /// The position among the events.
+    fn event_index(event: Self::Event) -> usize;
+}

@@ -1,0 +1,59 @@
+//! Steps of one machine. States and events come as positions, since a `const fn` cannot call a trait's methods.
+
+use super::Table;
+use super::grid::width;
+use crate::Outcome;
+
+/// An event out of range finds the last row. The optimiser sees that both indices fit, and checks neither.
+#[inline(always)]
+const fn cell<T: Table, V: Copy>(grid: &[V], state: usize, event: usize) -> V {
+    let width = const { width::<T>() };
+    let row = if event < T::EVENTS { event } else { T::EVENTS };
+    // Finding the row first keeps that work out of the chain from one state to the next.
+    grid.split_at(row * width).1[state % width]
+}
+
+/// The state after `event`.
+#[inline(always)]
+pub const fn next<T: Table>(state: usize, event: usize) -> T::State {
+    cell::<T, _>(T::TARGET_GRID, state, event)
+}
+
+/// The output for `event`.
+#[inline(always)]
+pub const fn output<T: Table>(state: usize, event: usize) -> T::Output {
+    cell::<T, _>(T::OUTPUT_GRID, state, event)
+}
+
+#[inline(always)]
+fn outcome<T: Table>(state: T::State, event: T::Event) -> Outcome {
+    cell::<T, _>(T::OUTCOME_GRID, T::state_index(state), T::event_index(event))
+}
+
+/// Whether a transition takes `event`.
+#[inline]
+pub fn can<T: Table>(state: T::State, event: T::Event) -> bool {
+    outcome::<T>(state, event) != Outcome::Ignored
+}
+
+/// Moves `state` on, and returns the outcome.
+#[inline]
+pub fn send<T: Table>(state: &mut T::State, event: T::Event) -> Outcome {
+    let before = *state;
+    *state = next::<T>(T::state_index(before), T::event_index(event));
+    outcome::<T>(before, event)
+}
+
+/// Moves `state` on, and returns the output.
+#[inline(always)]
+pub fn step<T: Table>(state: &mut T::State, event: usize) -> T::Output {
+    let before = T::state_index(*state);
+    *state = next::<T>(before, event);
+    output::<T>(before, event)
+}
+
+/// Moves `state` through all of `events`.
+#[inline]
+pub fn run<T: Table>(state: &mut T::State, events: &[T::Event]) {
+    *state = events.iter().fold(*state, |state, event| next::<T>(T::state_index(state), T::event_index(*event)));
+}
