@@ -3,8 +3,16 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[cfg(any(feature = "bevy", feature = "hecs"))]
+extern crate alloc;
+
+#[cfg(feature = "bevy")]
+pub mod bevy;
 pub mod chart;
+mod components;
 mod engine;
+#[cfg(feature = "hecs")]
+pub mod hecs;
 mod outcome;
 mod support;
 mod table;
@@ -15,6 +23,7 @@ mod traits;
 pub mod __private;
 
 pub use chart::Chart;
+pub use components::{Holds, Provide};
 pub use fsm_macros::StateMachine;
 pub use outcome::{GotoError, Outcome};
 pub use traits::{Control, Receive, StateMachine, Tick};

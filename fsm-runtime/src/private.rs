@@ -5,7 +5,7 @@ pub use core::clone::Clone;
 pub use core::convert::{From, Infallible as Never, Into};
 pub use core::default::Default;
 pub use core::iter::{IntoIterator, Iterator};
-pub use core::marker::{Copy, PhantomData};
+pub use core::marker::{Copy, PhantomData, Sized};
 pub use core::ops::{Deref, DerefMut, FnMut, Index, IndexMut};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, usize};
@@ -23,6 +23,9 @@ pub mod table {
     pub use crate::table::*;
 }
 pub use crate::chart::{History, State as Node};
+pub use crate::components::edits::{Pass, Providers};
+pub use crate::components::record::{Set, Synced};
+pub use crate::components::{Holds, Provide};
 pub use crate::engine::clock::Clock;
 pub use crate::engine::faults::{not_active, unfinished};
 pub use crate::engine::machine::Machine;

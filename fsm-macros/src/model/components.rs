@@ -1,14 +1,30 @@
 //! Resolves `component`, `with` and `#[on_remove]`.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::Ident;
 use syn::{Attribute, Signature};
 
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
-use super::{FieldKind, Provider, ROOT, StateId};
+use super::{FieldKind, Model, Provider, ROOT, StateId};
 use crate::mistakes::unknown;
 use crate::syntax::{self, paths_in};
+use crate::text::text;
 use crate::tokens::name_of;
+
+impl Model {
+    /// The positions of the providers of each type as written, in the order that the types are first declared.
+    pub fn providers_by_type(&self) -> Vec<Vec<usize>> {
+        let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (position, provider) in self.providers.iter().enumerate() {
+            groups.entry(text(provider.ty.clone())).or_default().push(position);
+        }
+        let mut groups: Vec<_> = groups.into_values().collect();
+        groups.sort();
+        groups
+    }
+}
 
 impl Resolver<'_> {
     pub(super) fn providers(&mut self, state: StateId, written: Vec<syntax::Field>) {

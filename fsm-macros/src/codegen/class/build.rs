@@ -279,7 +279,8 @@ impl Class<'_> {
         } else {
             quote!(*__old = __new;)
         };
-        quote!(#(#records)* #binding let __new = #build; #find #swap)
+        let renewal = self.renew_providers(id);
+        quote!(#(#records)* #binding let __new = #build; #renewal #find #swap)
     }
 }
 

@@ -38,8 +38,7 @@ impl Class<'_> {
         }
         let hook = self.call_hook(state, HookKind::Enter);
         let timers = self.model.timers_of(state).map(|(timer, _)| number(self.rules.of_transition[timer]));
-        let renewal = self.renew_providers(state);
-        quote!(#renewal #hook #(__fsm::arm(self, #timers, __cx);)*)
+        quote!(#hook #(__fsm::arm(self, #timers, __cx);)*)
     }
 
     fn has_work(&self, slot: SlotId, pass: Pass) -> bool {
