@@ -1,5 +1,18 @@
 //! What machines do, one module for each feature.
 
+mod borrows;
+mod building;
+mod changes;
+mod context;
+mod events;
+mod fields;
+mod methods;
+mod panics;
+mod regions;
+mod time;
+#[cfg(feature = "tracing")]
+mod tracing;
+
 mod components;
 
 mod diagrams;
@@ -7,3 +20,10 @@ mod diagrams;
 mod saves;
 
 mod tables;
+
+/// The message of the panic that `code` must end in.
+fn panic_message<T>(code: impl FnOnce() -> T) -> String {
+    let payload = std::panic::catch_unwind(std::panic::AssertUnwindSafe(code)).err().expect("a panic");
+    let owned = payload.downcast_ref::<String>().map(String::as_str);
+    owned.or(payload.downcast_ref::<&str>().copied()).expect("a message").to_owned()
+}

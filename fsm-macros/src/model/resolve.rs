@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::Attribute;
 
 use super::code::{Access, Requests};
@@ -208,14 +208,14 @@ impl Resolver<'_> {
 /// Removes `unreachable_state` from a state's `allow`s, since the compiler does not know that lint.
 fn take_unreachable_allowance(attrs: &mut Vec<Attribute>) -> bool {
     let mut is_allowed = false;
-    for attr in attrs {
+    attrs.retain_mut(|attr| {
         let lints = paths_in(attr, "allow").or_else(|| paths_in(attr, "expect")).unwrap_or_default();
-        is_allowed |= lints.iter().any(|lint| lint.is_ident("dead_code"));
-        if let (true, syn::Meta::List(list)) = (lints.iter().any(|l| l.is_ident("unreachable_state")), &mut attr.meta) {
-            let others = lints.iter().filter(|lint| !lint.is_ident("unreachable_state"));
-            list.tokens = quote!(#(#others),*).into_token_stream();
-            is_allowed = true;
+        let (ours, others): (Vec<_>, Vec<_>) = lints.iter().partition(|lint| lint.is_ident("unreachable_state"));
+        is_allowed |= !ours.is_empty() || others.iter().any(|lint| lint.is_ident("dead_code"));
+        if let (false, syn::Meta::List(list)) = (ours.is_empty(), &mut attr.meta) {
+            list.tokens = quote!(#(#others),*);
         }
-    }
+        ours.is_empty() || !others.is_empty()
+    });
     is_allowed
 }

@@ -23,7 +23,10 @@ pub fn unfinished<'a, View>() -> &'a mut View {
 #[cold]
 pub(crate) fn queue_full(machine: &str, length: usize) -> ! {
     let more = length * 2;
-    panic!("the queue of `{machine}` is full: a step made more than {length} requests; write `queue {more};` for more")
+    panic!(
+        "the queue of `{machine}` is full: a step made more requests than `queue {length};` allows. \
+         Write `queue {more};` or more"
+    )
 }
 
 #[cold]

@@ -1,0 +1,41 @@
+//! A hero whose legs and arms act at once, and who can be paused.
+
+fsm_runtime::stateful! {
+    #[derive(Debug)]
+    pub struct Hero {
+        pub hp: i32 = 3,
+        /// Seconds between two shots.
+        pub cooldown: f32 = 0.4,
+        pub shots: u32 = 0,
+    }
+
+    events { Run, Stop, Jump, Fire, Hit(i32), Pause }
+
+    /// Playing.
+    state Alive {
+        when self.hp <= 0 => Dead;
+        on Hit(damage) => { self.hp -= damage; }
+        on Pause => Paused;
+
+        region Legs {
+            state Grounded {
+                on Jump => Airborne;
+                state Standing { on Run => Running; }
+                state Running { on Stop => Standing; }
+            }
+            /// Lands doing what the legs did before.
+            state Airborne { after 0.5 => history Grounded; }
+        }
+
+        region Arms {
+            state Ready { on Fire => Cooling { self.shots += 1; } }
+            /// Ignores the trigger until the weapon has cooled down.
+            state Cooling { after self.cooldown => Ready; }
+        }
+    }
+
+    /// Resumes both regions where they were.
+    state Paused { on Pause => deep history Alive; }
+
+    state Dead;
+}

@@ -1,0 +1,135 @@
+//! Code that would compile if a state's fields were the struct's compiles in a state too.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use fsm_runtime::stateful;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Spot(i32);
+
+impl AddAssign for Spot {
+    fn add_assign(&mut self, other: Self) {
+        self.0 += other.0;
+    }
+}
+
+impl Spot {
+    fn gap(&self, other: Spot) -> i32 {
+        other.0 - self.0
+    }
+
+    fn creep_to(&mut self, other: &Spot) {
+        self.0 += (other.0 - self.0).signum();
+    }
+}
+
+struct Report {
+    gap: i32,
+    calls: u32,
+}
+
+stateful! {
+    #[derive(Debug)]
+    struct Hive { calls: u32 = 0 }
+    events { Sting(i32) }
+
+    state Outside {
+        field home: Spot = Spot(10);
+        field seen: BTreeMap<i32, String> = BTreeMap::new();
+
+        state Flying {
+            field at: Spot = Spot(0);
+            field wind: Spot = Spot(1);
+            field path: Vec<i32> = vec![1, 2];
+            field name: String = "bee".into();
+
+            on Sting(times) if self.at.gap(self.home) > times => { self.path.push(self.path.len() as i32); self.count(); }
+
+            fn borrows_across_statements(&mut self) -> i32 {
+                self.count();
+                let at = &mut self.at;
+                let home = &mut self.home;
+                std::mem::swap(at, home);
+                self.count();
+                self.at.0
+            }
+
+            fn writes_inside_blocks_and_arms(&mut self) -> i32 {
+                if self.count() > 0 { self.at += self.wind } else { self.at.creep_to(&self.home) }
+                match self.count() {
+                    0 => self.calls = self.count(),
+                    _ => self.at += self.wind,
+                }
+                for _ in 0..self.count() {
+                    self.at.creep_to(&self.home);
+                }
+                self.at.0
+            }
+
+            fn values_that_need_the_whole(&mut self) -> Vec<i32> {
+                self.at += Spot(self.count() as i32);
+                self.path.push(self.weigh(&self.name));
+                self.path[0] += self.count() as i32;
+                self.path.clone()
+            }
+
+            fn reads_while_a_borrow_is_out(&mut self) -> i32 {
+                let name = self.name.as_str();
+                let mut total = self.weigh(name);
+                total += self.at.gap(self.home);
+                for step in &self.path {
+                    let gap = self.at.gap(self.wind);
+                    total += self.weigh(name) * gap * step;
+                }
+                total
+            }
+
+            fn two_states_in_one_closure(&mut self) -> usize {
+                self.count();
+                self.path.iter().for_each(|step| drop(self.seen.insert(*step, self.name.clone())));
+                self.seen.entry(self.at.0).or_default().push_str(&self.name);
+                self.seen.len()
+            }
+
+            fn literals_and_format_strings(&mut self) -> (i32, u32, bool) {
+                self.at += self.wind;
+                let report = Report { gap: self.at.gap(self.home), calls: self.count() };
+                let text = format!("{self:?}");
+                self.at += self.wind;
+                (report.gap, report.calls, text.contains("Spot(1)"))
+            }
+
+            fn requests_borrow_no_field(&mut self) {
+                for step in &mut self.path {
+                    *step += 1;
+                    self.send(Sting(*step));
+                }
+            }
+        }
+    }
+}
+
+impl Hive {
+    fn count(&mut self) -> u32 {
+        self.calls += 1;
+        self.calls
+    }
+
+    fn weigh(&self, name: &str) -> i32 {
+        name.len() as i32 + self.calls as i32
+    }
+}
+
+#[test]
+fn each_pattern_compiles_and_does_what_it_says() {
+    assert_eq!(Hive::new().borrows_across_statements(), 10);
+    assert_eq!(Hive::new().writes_inside_blocks_and_arms(), 5);
+    assert_eq!(Hive::new().values_that_need_the_whole(), [3, 2, 4]);
+    assert_eq!(Hive::new().reads_while_a_borrow_is_out(), 22);
+    assert_eq!(Hive::new().two_states_in_one_closure(), 3);
+    assert_eq!(Hive::new().literals_and_format_strings(), (9, 1, true));
+    let mut hive = Hive::new();
+    hive.requests_borrow_no_field();
+    assert_eq!(hive.as_flying().unwrap().path, [2, 3, 2, 3]);
+}

@@ -1,0 +1,109 @@
+//! Outside data lent to a machine.
+
+use std::fmt::Write;
+
+use fsm_runtime::{Receive, stateful};
+
+struct Map<'a> {
+    costs: &'a [u32],
+}
+
+stateful! {
+    #[derive(Debug, Clone, PartialEq)]
+    struct Scout { is_tired: bool = false }
+    events { Walk(usize) }
+    clock u32;
+    context out: &mut dyn Write, map: &Map<'_>, day: u8;
+
+    fn init(&mut self, out: &mut dyn Write, day: u8) { write!(out, "init on day {day};").unwrap(); }
+    fn recall(&mut self, _out: &mut dyn Write, map: &Map<'_>, day: u8) { self.goto(Camp); self.tick(map.costs[0]); }
+
+    when self.is_tired && day > 0 => Camp;
+
+    state Camp {
+        on Walk(to) if to < map.costs.len() => Trail(to) { write!(out, "off on day {day};").unwrap(); }
+        fn on_enter(&mut self, _day: u8, out: &mut dyn Write) { write!(out, "camp;").unwrap(); }
+    }
+    state Trail(to: usize) {
+        field cost: u32 = map.costs[self.to];
+        after self.cost + u32::from(day) => Camp;
+        fn on_enter(&mut self, out: &mut dyn Write) { write!(out, "trail of {};", self.cost).unwrap(); }
+        fn stumble(&mut self) { self.is_tired = true; }
+        fn hurry(&mut self, day: u8, by: u32, map: &Map<'_>, out: &mut dyn Write) {
+            let can_walk = self.can(Walk(0));
+            write!(out, "hurry {can_walk} on day {day};").unwrap();
+            self.tick(by);
+            self.try_goto(Camp).unwrap();
+        }
+    }
+}
+
+const MAP: Map<'static> = Map { costs: &[2, 7] };
+
+#[test]
+fn the_first_hooks_wait_for_the_context() {
+    let (mut scout, mut out) = (Scout::new(), String::new());
+    assert!(scout.can(ScoutEvent::Walk(1), &mut out, &MAP, 1) && !scout.can(ScoutEvent::Walk(2), &mut out, &MAP, 1));
+    scout.send_with(ScoutEvent::Walk(1), (&mut out, &MAP, 1));
+    assert_eq!(out, "init on day 1;camp;off on day 1;trail of 7;");
+}
+
+#[test]
+fn start_in_waits_too_and_is_cloned_and_compared() {
+    let (scout, mut out) = (Scout::builder().start_in(Scout::Trail(0)).build(), String::new());
+    assert_ne!(scout, Scout::new());
+    let mut clone = scout.clone();
+    clone.start(&mut out, &MAP, 3);
+    assert_eq!((&*out, clone.state()), ("init on day 3;trail of 2;", ScoutState::Trail));
+}
+
+fn on_the_trail() -> (Scout, String) {
+    let mut scout = Scout::new();
+    scout.goto(Scout::Trail(1), &mut String::new(), &MAP, 1);
+    (scout, String::new())
+}
+
+#[test]
+fn delays_see_the_context_of_the_entry() {
+    let (mut scout, mut out) = on_the_trail();
+    let seen = [7, 1].map(|dt| (scout.tick(dt, &mut out, &MAP, 50), scout.state()).1);
+    assert_eq!(seen, [ScoutState::Trail, ScoutState::Camp]);
+}
+
+#[test]
+fn a_method_without_the_context_leaves_when_to_the_next_step() {
+    let (mut scout, mut out) = on_the_trail();
+    scout.stumble();
+    assert_eq!(scout.state(), ScoutState::Trail);
+    scout.tick(0, &mut out, &MAP, 1);
+    assert_eq!(scout.state(), ScoutState::Camp);
+}
+
+#[test]
+fn calls_inside_the_macro_never_repeat_the_context() {
+    let (mut scout, mut out) = on_the_trail();
+    scout.hurry(2, 8, &MAP, &mut out);
+    scout.recall(&mut out, &MAP, 2);
+    assert_eq!(out, "hurry false on day 2;camp;camp;");
+}
+
+#[test]
+fn a_request_made_in_a_step_without_the_context_is_not_lost() {
+    stateful! {
+        struct Courier;
+        context parcels: &mut u8;
+        state Waiting { fn improvise(&mut self) { self.set_out(); } }
+        state Riding { fn on_enter(&mut self, parcels: &mut u8) { *parcels += 1; } }
+        state Home;
+    }
+    impl Courier {
+        fn set_out(&mut self) {
+            self.goto(Courier::Riding, &mut 0);
+        }
+    }
+    let (mut courier, mut parcels) = (Courier::new(), 0);
+    courier.start(&mut parcels);
+    courier.improvise();
+    courier.goto(Courier::Home, &mut parcels);
+    assert_eq!((parcels, courier.state()), (1, CourierState::Home));
+}

@@ -1,0 +1,90 @@
+//! The root package's build script. It writes the random charts as `stateful!` machines, for the test to compile.
+
+mod chart;
+
+use std::path::PathBuf;
+
+use chart::{CHARTS, Chart, EVENTS, Effect, Entry, Transition, Trigger};
+
+fn main() -> std::io::Result<()> {
+    let machines: Vec<String> = (0..CHARTS).map(machine).collect();
+    let modules: Vec<String> = (0..CHARTS).map(|seed| format!("chart_{seed}")).collect();
+    let source = format!("{}\nsubjects!({});\n", machines.join("\n"), modules.join(", "));
+    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets this for a build script"));
+    println!("cargo::rerun-if-changed=tests/random_charts/chart.rs");
+    std::fs::write(folder.join("random_charts.rs"), source)
+}
+
+fn machine(seed: u64) -> String {
+    let events: Vec<String> = (0..EVENTS).map(|event| format!("E{event}")).collect();
+    format!(
+        "mod chart_{seed} {{ fsm_runtime::stateful! {{
+            pub struct Machine {{ pub world: crate::World }}
+            events {{ {} }}
+            queue 32;
+            clock u32;
+            fn on_transition(&mut self, from: MachineState, to: MachineState) {{
+                self.world.log.push(format!(\"{{from}} to {{to}}\"));
+            }}
+            {}
+        }} }}",
+        events.join(", "),
+        body(&chart::random(seed), 0),
+    )
+}
+
+fn code(line: &str, effect: Option<Effect>) -> String {
+    let request = match effect {
+        Some(Effect::Send(event)) => format!("if self.world.burn() {{ self.send(E{event}); }}"),
+        Some(Effect::Goto(state)) => format!("if self.world.burn() {{ self.goto(S{state}); }}"),
+        None => String::new(),
+    };
+    format!("self.world.log.push(\"{line}\".to_owned()); {request}")
+}
+
+fn keyword(chart: &Chart, state: usize) -> &'static str {
+    match &chart[chart[state].parent] {
+        parent if parent.has_regions => "region",
+        parent if parent.initial == state => "initial state",
+        _ => "state",
+    }
+}
+
+fn body(chart: &Chart, id: usize) -> String {
+    let state = &chart[id];
+    let mut items = Vec::new();
+    if id != 0 {
+        items.push(format!("fn on_enter(&mut self) {{ {} }}", code(&format!("enter S{id}"), state.on_enter)));
+        items.push(format!("fn on_exit(&mut self) {{ {} }}", code(&format!("exit S{id}"), state.on_exit)));
+    }
+    if state.poke.is_some() {
+        items.push(format!("pub fn poke(&mut self) {{ {} }}", code(&format!("poke S{id}"), state.poke)));
+    }
+    items.extend(state.transitions.iter().enumerate().map(|(number, written)| transition(id, number, written)));
+    for &child in &state.children {
+        let keyword = keyword(chart, child);
+        items.push(format!("#[allow(unreachable_state)] {keyword} S{child} {{\n{}\n}}", body(chart, child)));
+    }
+    items.join("\n")
+}
+
+fn transition(source: usize, number: usize, written: &Transition) -> String {
+    let flag = written.guard.map(|flag| format!("self.world.flags[{flag}]"));
+    let guard = flag.as_ref().map(|flag| format!("if {flag}")).unwrap_or_default();
+    let (head, clear) = match (written.trigger, flag) {
+        (Trigger::Event(event), _) => (format!("on E{event} {guard}"), String::new()),
+        (Trigger::After(delay), _) => (format!("after {delay} {guard}"), String::new()),
+        (Trigger::When, flag) => {
+            let flag = flag.expect("a `when` has a flag");
+            (format!("when {flag}"), format!("{flag} = false;"))
+        }
+    };
+    let reenter = if written.reenter { "reenter" } else { "" };
+    let entry = match written.entry {
+        Entry::Plain => "",
+        Entry::History => "history",
+        Entry::DeepHistory => "deep history",
+    };
+    let target = written.target.map(|target| format!("{reenter} {entry} S{target}")).unwrap_or_default();
+    format!("{head} => {target} {{ {clear} {} }}", code(&format!("action S{source}.{number}"), written.effect))
+}

@@ -1,0 +1,109 @@
+//! Seeded random statecharts, as data. The build script and the test both make them from the same seeds.
+
+use fastrand::Rng;
+
+pub const CHARTS: u64 = 48;
+pub const EVENTS: usize = 4;
+/// The number of bits that guards and `when`s can test.
+pub const FLAGS: usize = 8;
+
+/// States in source order. The first is the machine itself.
+pub type Chart = Vec<State>;
+
+#[derive(Default)]
+pub struct State {
+    pub parent: usize,
+    pub children: Vec<usize>,
+    pub has_regions: bool,
+    pub initial: usize,
+    pub on_enter: Option<Effect>,
+    pub on_exit: Option<Effect>,
+    /// What its definition of the method `poke` does, if it has one.
+    pub poke: Option<Effect>,
+    pub transitions: Vec<Transition>,
+}
+
+/// Something that code asks for, while the step's fuel lasts.
+#[derive(Clone, Copy)]
+pub enum Effect {
+    Send(usize),
+    Goto(usize),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Trigger {
+    Event(usize),
+    When,
+    After(u32),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Entry {
+    Plain,
+    History,
+    DeepHistory,
+}
+
+#[derive(Clone, Copy)]
+pub struct Transition {
+    pub trigger: Trigger,
+    /// A flag that must be set. A `when` always has one, and its action clears it.
+    pub guard: Option<usize>,
+    pub target: Option<usize>,
+    pub reenter: bool,
+    pub entry: Entry,
+    pub effect: Option<Effect>,
+}
+
+pub fn random(seed: u64) -> Chart {
+    let mut rng = Rng::with_seed(seed);
+    let mut chart = vec![State::default()];
+    grow(&mut chart, 0, 0, &mut rng);
+    for state in 0..chart.len() {
+        let count = chart.len();
+        let effect = |rng: &mut Rng| {
+            if rng.bool() { Effect::Send(rng.usize(..EVENTS)) } else { Effect::Goto(rng.usize(1..count)) }
+        };
+        if state != 0 {
+            chart[state].on_enter = (rng.u8(..6) == 0).then(|| effect(&mut rng));
+            chart[state].on_exit = (rng.u8(..8) == 0).then(|| Effect::Send(rng.usize(..EVENTS)));
+        }
+        chart[state].poke = (state == 1 || rng.u8(..3) == 0).then(|| effect(&mut rng));
+        for _ in 0..rng.usize(..4) {
+            let transition =
+                Transition { effect: (rng.u8(..5) == 0).then(|| effect(&mut rng)), ..transition(&chart, &mut rng) };
+            let hides = |earlier: &Transition| earlier.guard.is_none() && earlier.trigger == transition.trigger;
+            if !matches!(transition.trigger, Trigger::Event(_)) || !chart[state].transitions.iter().any(hides) {
+                chart[state].transitions.push(transition);
+            }
+        }
+    }
+    chart
+}
+
+fn grow(chart: &mut Chart, parent: usize, depth: u8, rng: &mut Rng) {
+    if depth > 0 && (chart.len() > 18 || rng.u8(..5) < depth) {
+        return;
+    }
+    chart[parent].has_regions = rng.u8(..3) == 0;
+    for _ in 0..rng.usize(2..4) {
+        let child = chart.len();
+        chart.push(State { parent, ..State::default() });
+        chart[parent].children.push(child);
+        grow(chart, child, depth + 1, rng);
+    }
+    chart[parent].initial = chart[parent].children[rng.usize(..chart[parent].children.len())];
+}
+
+fn transition(chart: &Chart, rng: &mut Rng) -> Transition {
+    let trigger = match rng.u8(..8) {
+        0 => Trigger::When,
+        1 | 2 => Trigger::After(rng.u32(1..6)),
+        _ => Trigger::Event(rng.usize(..EVENTS)),
+    };
+    let guard = (trigger == Trigger::When || rng.u8(..4) == 0).then(|| rng.usize(..FLAGS));
+    let target = (trigger == Trigger::When || rng.u8(..6) > 0).then(|| rng.usize(1..chart.len()));
+    let can_restore = target.is_some_and(|target| !chart[target].children.is_empty());
+    let entry = [Entry::Plain, Entry::History, Entry::DeepHistory][if can_restore { rng.usize(..3) } else { 0 }];
+    Transition { trigger, guard, target, reenter: target.is_some() && rng.u8(..5) == 0, entry, effect: None }
+}
