@@ -14,6 +14,8 @@ mod engine;
 #[cfg(feature = "hecs")]
 pub mod hecs;
 mod outcome;
+#[cfg(feature = "serde")]
+mod saves;
 mod support;
 mod table;
 mod traits;

@@ -22,6 +22,12 @@ pub mod table {
     //! What the derive on an enum needs.
     pub use crate::table::*;
 }
+#[cfg(feature = "serde")]
+pub mod saves {
+    //! What the generated `Serialize` and `Deserialize` are made of.
+    pub use crate::saves::*;
+}
+pub use crate::__fsm_with_serde as with_serde;
 pub use crate::chart::{History, State as Node};
 pub use crate::components::edits::{Pass, Providers};
 pub use crate::components::record::{Set, Synced};
@@ -45,4 +51,20 @@ pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
 pub mod trace {
     //! Reports to `tracing`.
     pub use crate::engine::trace::{handled, ignored, run_in, transition};
+}
+
+/// Gives the items that need the feature `serde`, or else an error that names it.
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fsm_with_serde {
+    ({ $($items:tt)* } else { $($error:tt)* }) => { $($items)* };
+}
+
+/// Gives the items that need the feature `serde`, or else an error that names it.
+#[cfg(not(feature = "serde"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fsm_with_serde {
+    ({ $($items:tt)* } else { $($error:tt)* }) => { $($error)* };
 }

@@ -78,6 +78,12 @@ pub struct Target<S, A> {
 }
 
 impl<S, A> Target<S, A> {
+    /// A target with or without arguments.
+    #[inline]
+    pub const fn new(state: S, arguments: Option<A>) -> Self {
+        Self { state, arguments, origin: Origin::UNKNOWN }
+    }
+
     /// A target without arguments.
     #[inline]
     pub const fn named(state: S) -> Self {

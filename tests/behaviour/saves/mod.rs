@@ -1,1 +1,17 @@
-//! Tests of saves.
+//! Copies, saves and reflection.
+
+mod copies;
+mod knight;
+
+#[cfg(feature = "serde")]
+mod fixtures;
+#[cfg(feature = "serde")]
+mod formats;
+#[cfg(feature = "serde")]
+mod forms;
+#[cfg(feature = "serde")]
+mod migration;
+#[cfg(feature = "serde")]
+mod misfits;
+#[cfg(feature = "serde")]
+mod time;

@@ -112,7 +112,9 @@ impl Class<'_> {
             quote!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
         });
         let (derives, marker) = (self.derives(&["Debug"]), self.phantom().map(|phantom| quote!(__marker: #phantom)));
-        output.types.push(quote!(#derives struct #name #declaration { #(#fields)* #marker }));
+        let serde = self.uses_serde_in(ROOT).then(|| quote!(#[serde(rename = "Held")]));
+        let unsaved = marker.as_ref().and(self.marker_attributes(ROOT));
+        output.types.push(quote!(#derives #serde struct #name #declaration { #(#fields)* #unsaved #marker }));
 
         let fields = self.held_fields().map(|(field, _)| field);
         let marker = marker.map(|_| quote!(__marker: __fsm::PhantomData));

@@ -6,16 +6,11 @@ use quote::{ToTokens, format_ident, quote};
 use super::Class;
 use super::build::local;
 use crate::codegen::{Output, is_lint_level, ours};
-use crate::model::{Field, Form, ROOT};
+use crate::model::{Field, ROOT};
 use crate::syntax::paths_in;
 use crate::tokens::name_of;
 
 impl Class<'_> {
-    /// Whether the builder's `start_in` must be stored until there is a context.
-    pub(super) fn defers_start_in(&self) -> bool {
-        self.model.owner.form == Form::Class && self.model.starts_late()
-    }
-
     pub(super) fn default_machine(&self, output: &mut Output) {
         let machine = self.new_machine(&self.first_states(), &TokenStream::new());
         let default = quote!(fn default() -> Self #machine);
@@ -30,6 +25,7 @@ impl Class<'_> {
         let (vis, fields) = (&self.model.owner.vis, &self.model.states[ROOT].fields);
         let derives_default = self.owner_struct(output);
         self.builder(output);
+        self.waiting_arguments(output);
         let (required, defaulted): (Vec<&Field>, Vec<&Field>) = fields.iter().partition(|field| field.value.is_none());
         let (names, types): (Vec<_>, Vec<_>) = required.iter().map(|field| (ours(&field.name), &field.ty)).unzip();
         let (builder, defaulted) = (self.type_name("Builder"), defaulted.iter().map(|field| ours(&field.name)));

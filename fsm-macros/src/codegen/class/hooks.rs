@@ -93,7 +93,8 @@ impl Class<'_> {
     /// The engine's `fsm_init` and `fsm_on_transition`, where the machine needs them.
     pub(super) fn machine_hooks(&self) -> TokenStream {
         let (state, context, machine) = (&self.state_type, self.context_type(), self.machine_of(&this()));
-        let start_in = self.defers_start_in().then(|| quote!(__fsm::start_in(#machine.start_in.take(), self, __cx);));
+        let target = self.convert_start_in(&quote!(#machine.start_in.take()));
+        let start_in = self.defers_start_in().then(|| quote!(__fsm::start_in(#target, self, __cx);));
         let (init, timers) = (self.call_hook(ROOT, HookKind::Init), self.own_part(ROOT, Pass::Enter));
         let init = quote!(#start_in #init #timers);
         let init = (!init.is_empty()).then(|| quote!(fn fsm_init(&mut self, __cx: &mut #context) { #init }));

@@ -8,6 +8,7 @@ use quote::{format_ident, quote};
 
 use super::Class;
 use super::layout::{SlotId, TOP};
+use super::storage::BY_HAND;
 use crate::codegen::{Output, ours};
 use crate::model::{Field, FieldKind, ROOT, StateId};
 use crate::tokens::snake_case;
@@ -50,16 +51,11 @@ impl Class<'_> {
         if !self.keeps_in(TOP) {
             return;
         }
-        let (private, declaration, derives) = (&self.private, &self.declaration, self.derives(&["Debug"]));
+        let (private, declaration, derives) = (&self.private, &self.declaration, self.derives(&BY_HAND));
         let mut all = Vec::new();
         for state in self.keepers() {
-            let (name, kept) = (self.kept_type(state), || self.model.states[state].kept_fields());
-            let fields = kept().map(|field| {
-                let (attrs, name, ty) = (&field.attrs, ours(&field.name), self.field_type(field));
-                quote!(#(#attrs)* #name: #ty,)
-            });
-            let marker = self.marker_for(kept()).map(|phantom| quote!(__marker: #phantom));
-            output.types.push(quote!(#derives struct #name #declaration { #(#fields)* #marker }));
+            let (name, kept) = (self.kept_type(state), self.model.states[state].kept_fields());
+            output.types.push(self.partial_struct(state, &name, &kept.collect::<Vec<_>>()));
             let (field, ty) = (self.kept_field(state), self.applied(&name));
             all.push(quote!(#field: #private::Option<#ty>));
         }

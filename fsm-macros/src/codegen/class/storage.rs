@@ -6,9 +6,13 @@ use syn::Attribute;
 
 use super::Class;
 use super::layout::{SlotId, TOP};
+use super::saves::is_serde;
 use crate::codegen::{Generator, Output, docs_or, is_doc, is_lint_level, lint_levels, name_enum, number, ours};
 use crate::model::{Field, ROOT, StateId};
 use crate::tokens::{generated, name_of, words};
+
+/// The derives that the machine and its slots implement by hand, or not at all.
+pub const BY_HAND: [&str; 3] = ["Debug", "Serialize", "Deserialize"];
 
 /// A field of `FrogMachine`.
 pub struct MachinePart {
@@ -24,7 +28,7 @@ impl Class<'_> {
             .types
             .extend(self.model.state_ids().filter(|state| self.has_fields(*state)).map(|s| self.fields_struct(s)));
         for slot in self.slot_ids() {
-            let derives = self.derives(&["Debug"]);
+            let derives = self.derives(&BY_HAND);
             let definition = self.slot_enum(slot, &self.slot_type(slot), |state| self.variant_parts(state));
             output.types.push(quote!(#derives #definition));
         }
@@ -35,7 +39,8 @@ impl Class<'_> {
         let is_wanted =
             |path: &&syn::Path| !except.iter().any(|name| path.segments.last().is_some_and(|s| s.ident == name));
         let paths: Vec<_> = self.model.derives.iter().filter(is_wanted).collect();
-        if paths.is_empty() { TokenStream::new() } else { quote!(#[derive(#(#paths),*)]) }
+        let serde = self.shared_serde_options(except);
+        if paths.is_empty() { TokenStream::new() } else { quote!(#[derive(#(#paths),*)] #serde) }
     }
 
     fn state_enum(&self, output: &mut Output) {
@@ -43,10 +48,12 @@ impl Class<'_> {
         let (vis, machine) = (&model.owner.vis, name_of(&model.owner.name));
         let variants = model.states[1..].iter().map(|state| {
             let docs = docs_or(&state.attrs, || format!("The state `{}`.", name_of(&state.name)));
-            let is_passed_on =
-                |attr: &&Attribute| !is_doc(attr) && !is_lint_level(attr) && !attr.path().is_ident("derive");
+            let is_passed_on = |attr: &&Attribute| {
+                !is_doc(attr) && !is_lint_level(attr) && !attr.path().is_ident("derive") && !is_serde(attr)
+            };
+            let serde = self.serde_name_options(state);
             let (attrs, name) = (state.attrs.iter().filter(is_passed_on), ours(&state.name));
-            quote!(#docs #(#attrs)* #name)
+            quote!(#docs #(#attrs)* #serde #name)
         });
         let doc = format!("The states of [`{machine}`], by name.");
         let (derives, more) = (name_enum::derives(), self.derives(&name_enum::DERIVES));
@@ -79,10 +86,7 @@ impl Class<'_> {
             ("clock", self.model.states[ROOT].has_clock.then(|| self.clock_type(ROOT))),
             ("history", self.has_history().then(|| quote!([#private::Option<#state>; #remembered]))),
             ("kept", self.keeps_in(TOP).then(|| self.applied(&self.kept_type(ROOT)))),
-            (
-                "start_in",
-                self.defers_start_in().then(|| quote!(#private::Option<#private::Target<#state, #arguments>>)),
-            ),
+            ("start_in", self.start_in_type()),
             ("held", self.held_type()),
             ("synced", self.synced_type()),
             ("queue", Some(quote!(#private::QueueOf<#state, #arguments, #event, #time, #queue>))),
@@ -101,7 +105,7 @@ impl Class<'_> {
                 "active" => active.clone(),
                 "history" => quote!([__fsm::None; #remembered]),
                 "kept" => quote!(__kept),
-                "start_in" => start_in.clone(),
+                "start_in" => self.convert_start_in(start_in),
                 "queue" => quote!(__fsm::Queue::new(false)),
                 _ => quote!(__fsm::Default::default()),
             };
@@ -118,7 +122,7 @@ impl Class<'_> {
         let (vis, name, declaration) = (&self.model.owner.vis, self.type_name("Machine"), &self.declaration);
         let doc = format!("The active states of a [`{}`], with their fields.", name_of(&self.model.owner.name));
         let parts = self.machine_parts().into_iter().map(|MachinePart { name, ty }| quote!(#name: #ty));
-        let derives = self.derives(&["Debug"]);
+        let derives = self.derives(&BY_HAND);
         output.types.push(quote!(#[doc = #doc] #derives #vis struct #name #declaration { #(#parts),* }));
     }
 
@@ -159,14 +163,46 @@ impl Class<'_> {
         let state = &self.model.states[id];
         let (vis, name, declaration) = (&self.model.owner.vis, self.fields_type(id), &self.declaration);
         let fields = state.fields.iter().map(|field| {
-            let (Field { attrs, vis, name, .. }, ty) = (field, self.field_type(field));
+            let (attrs, Field { vis, name, .. }, ty) =
+                (self.field_attributes(id, field), field, self.field_type(field));
             quote!(#(#attrs)* #vis #name: #ty,)
         });
-        let marker = self.marker_for(state.fields.iter()).map(|phantom| quote!(__marker: #phantom));
+        let marker = self.marker_field(id, state.fields.iter());
         let doc = format!("The fields of the state `{}`.", name_of(&state.name));
         let own_derives = state.attrs.iter().filter(|attr| attr.path().is_ident("derive"));
-        let (derives, lints) = (self.derives(&[]), self.lints_in(id));
-        quote!(#[doc = #doc] #lints #derives #(#own_derives)* #vis struct #name #declaration { #(#fields)* #marker })
+        let (derives, serde, lints) =
+            (self.derives_in(id, &[]), self.serde_struct_options(id, true), self.lints_in(id));
+        quote! {
+            #[doc = #doc] #lints #derives #(#own_derives)* #serde
+            #vis struct #name #declaration { #(#fields)* #marker }
+        }
+    }
+
+    /// A private struct of some of a state's fields, which are saved and reflected as they are in the state.
+    pub(super) fn partial_struct(&self, id: StateId, name: &Ident, fields: &[&Field]) -> TokenStream {
+        let members = fields.iter().map(|field| {
+            let is_derived = |attr: &Attribute| {
+                (is_serde(attr) && self.uses_serde_in(id))
+                    || (attr.path().is_ident("reflect") && self.model.derive("Reflect").is_some())
+            };
+            let attrs = self.field_attributes(id, field).into_iter().filter(is_derived);
+            let (lints, name, ty) = (lint_levels(&field.attrs), ours(&field.name), self.field_type(field));
+            quote!(#lints #(#attrs)* #name: #ty,)
+        });
+        let (marker, declaration) = (self.marker_field(id, fields.iter().copied()), &self.declaration);
+        let (derives, serde) = (self.derives_in(id, &["Debug"]), self.serde_struct_options(id, false));
+        quote!(#derives #serde struct #name #declaration { #(#members)* #marker })
+    }
+
+    fn marker_field<'f>(&self, state: StateId, fields: impl Iterator<Item = &'f Field>) -> Option<TokenStream> {
+        let phantom = self.marker_for(fields)?;
+        let attrs = self.marker_attributes(state);
+        Some(quote!(#attrs __marker: #phantom))
+    }
+
+    /// Hides the marker in a struct of `state` from whatever lists its fields.
+    pub(super) fn marker_attributes(&self, state: StateId) -> Option<TokenStream> {
+        self.uses_serde_in(state).then(|| quote!(#[serde(skip)]))
     }
 
     /// The fields of `state`, each with the value that `value` gives it.

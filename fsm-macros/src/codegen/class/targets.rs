@@ -101,9 +101,8 @@ impl Class<'_> {
             let name = ours(&state.name);
             quote!(#name { #(#arguments),* },)
         });
-        // Queued arguments are never cloned or compared, but a `start_in` that waits for the context is.
+        // Queued arguments are never cloned or compared.
         let derives = match self.model.derive("Copy") {
-            _ if self.defers_start_in() => self.derives(&["Debug"]),
             Some(copy) => quote!(#[derive(::core::clone::Clone, #copy)]),
             None => TokenStream::new(),
         };

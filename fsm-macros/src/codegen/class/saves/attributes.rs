@@ -1,0 +1,152 @@
+//! Where the user's `#[serde(..)]` options go. A state is both a name and a struct, so its options are shared out.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Meta, Token, parse_quote};
+
+use super::{Class, Direction};
+use crate::codegen::ours;
+use crate::model::{CodeId, Field, FieldKind, ROOT, State, StateId};
+use crate::tokens::name_of;
+
+/// A state's options that concern its fields.
+const FOR_FIELDS: [&str; 4] = ["rename_all", "deny_unknown_fields", "bound", "default"];
+/// These stay off the state enum, where serde would number the variants differently for saving and for loading.
+const SKIPS: [&str; 3] = ["skip", "skip_serializing", "skip_deserializing"];
+
+pub fn is_serde(attr: &Attribute) -> bool {
+    attr.path().is_ident("serde")
+}
+
+fn parse(attr: &Attribute) -> syn::Result<Punctuated<Meta, Token![,]>> {
+    attr.parse_args_with(Punctuated::parse_terminated)
+}
+
+fn options(attrs: &[Attribute]) -> impl Iterator<Item = Meta> {
+    attrs.iter().filter(|attr| is_serde(attr)).filter_map(|attr| parse(attr).ok()).flatten()
+}
+
+fn is_among(option: &Meta, names: &[&str]) -> bool {
+    names.iter().any(|name| option.path().is_ident(name))
+}
+
+fn has_option(attrs: &[Attribute], names: &[&str]) -> bool {
+    options(attrs).any(|option| is_among(&option, names))
+}
+
+fn is_bare_default(option: &Meta) -> bool {
+    matches!(option, Meta::Path(path) if path.is_ident("default"))
+}
+
+impl Class<'_> {
+    pub(super) fn is_skipped(&self, state: StateId, direction: Direction) -> bool {
+        let one_way = if direction == Direction::Save { "skip_serializing" } else { "skip_deserializing" };
+        state != ROOT && has_option(&self.model.states[state].attrs, &["skip", one_way])
+    }
+
+    /// Whether the machine has the derive, and neither `state` nor one around it is skipped.
+    pub(super) fn is_covered(&self, state: StateId, direction: Direction) -> bool {
+        self.model.derive(direction.derive()).is_some()
+            && !self.model.outwards(state).any(|outer| self.is_skipped(outer, direction))
+    }
+
+    /// Whether the structs of `state` get one of serde's derives from the machine.
+    pub(in super::super) fn uses_serde_in(&self, state: StateId) -> bool {
+        Direction::BOTH.iter().any(|direction| self.is_covered(state, *direction))
+    }
+
+    /// The derives for a struct of `state`. What a skipped state holds need not be serialisable.
+    pub(in super::super) fn derives_in(&self, state: StateId, except: &[&'static str]) -> TokenStream {
+        let skipped = Direction::BOTH.into_iter().filter(|direction| !self.is_covered(state, *direction));
+        self.derives(&skipped.map(Direction::derive).chain(except.iter().copied()).collect::<Vec<_>>())
+    }
+
+    /// The struct's options that every type with serde's derives needs too.
+    pub(in super::super) fn shared_serde_options(&self, except: &[&str]) -> Option<TokenStream> {
+        let is_derived = |name: &str| self.model.derive(name).is_some() && !except.contains(&name);
+        let path = options(&self.model.owner.attrs).find(|option| is_among(option, &["crate"]))?;
+        Direction::BOTH.iter().any(|direction| is_derived(direction.derive())).then(|| quote!(#[serde(#path)]))
+    }
+
+    /// The options for a state's variant in the state enum. What cannot be parsed goes there for serde to report.
+    pub(in super::super) fn serde_name_options(&self, state: &State) -> Option<TokenStream> {
+        let named = options(&state.attrs).filter(|option| !is_among(option, &FOR_FIELDS) && !is_among(option, &SKIPS));
+        let broken = state.attrs.iter().filter(|attr| is_serde(attr) && parse(attr).is_err());
+        self.uses_serde_in(ROOT).then(|| quote!(#(#[serde(#named)])* #(#broken)*))
+    }
+
+    /// The options for a struct of all the fields of `state`, or of some.
+    pub(in super::super) fn serde_struct_options(&self, id: StateId, has_all: bool) -> TokenStream {
+        let attrs = &self.model.states[id].attrs;
+        if !self.uses_serde_in(ROOT) {
+            // They can only be meant for the state's own derives.
+            let own = attrs.iter().filter(|attr| has_all && is_serde(attr));
+            return quote!(#(#own)*);
+        }
+        if !self.uses_serde_in(id) {
+            return TokenStream::new();
+        }
+        let fits = |option: &Meta| !is_among(option, &["default"]) || (has_all && !is_bare_default(option));
+        let own = options(attrs).filter(|option| is_among(option, &FOR_FIELDS) && fits(option));
+        let inherited = options(&self.model.owner.attrs)
+            .filter(|option| is_among(option, &["bound"]) && !has_option(attrs, &["bound"]));
+        // Some formats check a struct's name, which must not change when its state is renamed.
+        quote!(#[serde(rename = "Fields" #(, #own)* #(, #inherited)*)])
+    }
+
+    /// The attributes of a state's field, with the default that a save without it falls back on.
+    pub(in super::super) fn field_attributes(&self, state: StateId, field: &Field) -> Vec<Attribute> {
+        let is_unread = self.uses_serde_in(ROOT) && !self.uses_serde_in(state);
+        let written = field.attrs.iter().filter(|attr| !(is_unread && is_serde(attr))).cloned();
+        written.chain(self.fallback(state, field)).collect()
+    }
+
+    fn fallback(&self, state: StateId, field: &Field) -> Option<Attribute> {
+        let has_its_own = has_option(&field.attrs, &["default", "skip", "skip_deserializing", "flatten"]);
+        if has_its_own || !self.is_covered(state, Direction::Load) || !self.may_be_missing(state, field) {
+            return None;
+        }
+        if self.standalone_initialiser(field).is_none() {
+            return self.defaults_all(state).then(|| parse_quote!(#[serde(default)]));
+        }
+        let (owner, function) = (self.turbofish(&ours(&self.model.owner.name)), self.initial_value(state, field));
+        let path = quote!(#owner::#function).to_string();
+        Some(parse_quote!(#[serde(default = #path)]))
+    }
+
+    fn defaults_all(&self, state: StateId) -> bool {
+        options(&self.model.states[state].attrs).any(|option| is_bare_default(&option))
+    }
+
+    fn may_be_missing(&self, state: StateId, field: &Field) -> bool {
+        field.kind == FieldKind::Keep || self.defaults_all(state)
+    }
+
+    /// The field's initialiser, if it can run without a machine.
+    pub(super) fn standalone_initialiser(&self, field: &Field) -> Option<CodeId> {
+        field.value.filter(|value| {
+            let code = &self.model.code[*value];
+            code.places.is_empty() && !code.uses_whole_self && !self.mentions_context(&code.written)
+        })
+    }
+
+    /// The function of the struct's that runs a standalone initialiser.
+    pub(super) fn initial_value(&self, state: StateId, field: &Field) -> Ident {
+        self.hidden_method(state, &format!("_initial_{}", name_of(&field.name)), field.name.span())
+    }
+
+    pub(super) fn initial_values(&self) -> Option<TokenStream> {
+        self.model.derive(Direction::Load.derive())?;
+        let fields = self.model.state_ids().flat_map(|id| self.model.states[id].fields.iter().map(move |f| (id, f)));
+        let needed =
+            fields.filter(|(id, field)| self.may_be_missing(*id, field) || self.model.is_entered_by_default(*id));
+        let functions = needed.filter_map(|(state, field)| {
+            let value = self.initialiser(self.standalone_initialiser(field)?, &|_| false);
+            let (lints, name, ty) = (self.lints_in(state), self.initial_value(state, field), self.field_type(field));
+            Some(quote!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }))
+        });
+        let functions: TokenStream = functions.collect();
+        (!functions.is_empty()).then(|| self.implement(None, &self.owner_type(), &functions))
+    }
+}

@@ -1,0 +1,79 @@
+//! The builder's `start_in`, where it has to wait in the machine until there is a context.
+//!
+//! It is cloned, compared and saved with the machine, so its arguments get structs of their own, in which each has its
+//! declared type and attributes. A target made outside the macro always has all of them.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::Class;
+use super::storage::BY_HAND;
+use crate::codegen::{Output, ours};
+use crate::model::{Field, Form, ROOT, StateId};
+
+impl Class<'_> {
+    pub(super) fn defers_start_in(&self) -> bool {
+        self.model.owner.form == Form::Class && self.model.starts_late()
+    }
+
+    /// The enum of arguments that wait, if any can.
+    pub(super) fn waiting_enum(&self) -> Option<Ident> {
+        let is_needed = self.defers_start_in() && self.states_with_arguments().next().is_some();
+        is_needed.then(|| self.hidden_type(ROOT, "Waiting"))
+    }
+
+    pub(super) fn waiting_struct(&self, state: StateId) -> Ident {
+        self.hidden_type(state, "Waiting")
+    }
+
+    pub(super) fn waiting_type(&self) -> TokenStream {
+        let private = &self.private;
+        self.waiting_enum().map_or_else(|| quote!(#private::Never), |name| self.applied(&name))
+    }
+
+    /// The type of the machine's `start_in`.
+    pub(super) fn start_in_type(&self) -> Option<TokenStream> {
+        let (private, state, arguments) = (&self.private, &self.state_type, self.waiting_type());
+        self.defers_start_in().then(|| quote!(#private::Option<#private::Target<#state, #arguments>>))
+    }
+
+    /// An optional target, changed from the engine's form to the one that waits, or back.
+    pub(super) fn convert_start_in(&self, target: &TokenStream) -> TokenStream {
+        let arguments = match self.waiting_enum() {
+            Some(_) => quote!(target.arguments.map(|arguments| arguments.convert())),
+            None => quote!(__fsm::None),
+        };
+        quote!(#target.map(|target| __fsm::Target::new(target.state, #arguments)))
+    }
+
+    pub(super) fn waiting_arguments(&self, output: &mut Output) {
+        let Some(waiting) = self.waiting_enum() else { return };
+        let given = self.hidden_type(ROOT, "Arguments");
+        let (mut variants, mut to_waiting, mut to_given) = (Vec::new(), Vec::new(), Vec::new());
+        for id in self.states_with_arguments() {
+            let (state, name) = (&self.model.states[id], self.waiting_struct(id));
+            let arguments: Vec<&Field> = state.arguments().collect();
+            output.types.push(self.partial_struct(id, &name, &arguments));
+            let (variant, ty) = (ours(&state.name), self.applied(&name));
+            variants.push(quote!(#variant(#ty)));
+
+            let members: Vec<_> = arguments.iter().map(|argument| ours(&argument.name)).collect();
+            let locals: Vec<_> = arguments.iter().map(|argument| super::build::local(&argument.name)).collect();
+            let optional = arguments.iter().zip(&locals).map(|(argument, local)| match argument.value {
+                Some(_) => quote!(__fsm::Some(#local)),
+                None => quote!(#local),
+            });
+            let marker = self.marker_for(state.arguments()).map(|_| quote!(__marker: __fsm::PhantomData));
+            let as_given = quote!(#given::#variant { #(#members: #optional),* });
+            let as_waiting = quote!(#waiting::#variant(#name { #(#members: #locals,)* #marker }));
+            to_waiting.push(quote!(#as_given => #as_waiting,));
+            to_given.push(quote!(#as_waiting => #as_given,));
+        }
+        let (derives, declaration) = (self.derives(&BY_HAND), &self.declaration);
+        output.types.push(quote!(#derives enum #waiting #declaration { #(#variants),* }));
+        let (waiting, given) = (self.applied(&waiting), self.applied(&given));
+        let wait = quote!(fn convert(self) -> #waiting { match self { #(#to_waiting)* _ => __fsm::not_active() } });
+        let give = quote!(fn convert(self) -> #given { match self { #(#to_given)* } });
+        output.impls.extend([self.implement(None, &given, &wait), self.implement(None, &waiting, &give)]);
+    }
+}
