@@ -59,7 +59,8 @@ fn finish(
     }
     let code = generate(machine, runtime, &mut mistakes);
     let mistakes = mistakes.into_tokens();
-    quote!(#mistakes #code)
+    // Messages quote the input, so if they came first, an editor's marker would shift all code after them.
+    quote!(#code #mistakes)
 }
 
 fn generate(machine: syntax::Machine, runtime: TokenStream, mistakes: &mut Mistakes) -> TokenStream {

@@ -111,6 +111,10 @@ pub fn unknown<'a>(kind: &str, name: &Ident, known: impl IntoIterator<Item = &'a
     syn::Error::new(name.span(), format!("there is no {kind} `{written}`: {advice}"))
 }
 
+pub fn not_in_a_table(what: &str) -> String {
+    format!("a table has no {what}: use `stateful!`, or the derive on a struct")
+}
+
 /// The candidate that `written` is most likely a misspelling of.
 pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let written = written.to_lowercase();

@@ -3,24 +3,18 @@
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 
-use crate::mistakes::Mistakes;
-use crate::model::{EventSource, Form, Model, ROOT};
+use crate::mistakes::{Mistakes, not_in_a_table};
+use crate::model::{Form, Model, ROOT};
 
 pub fn a_table_is_only_data(model: &Model, mistakes: &mut Mistakes) {
     if model.owner.form != Form::Table {
         return;
     }
-    let mut refuse = |span: Span, what: &str| {
-        mistakes.error(span, format!("a table has no {what}: use `stateful!`, or the derive on a struct"));
-    };
+    let mut refuse = |span: Span, what: &str| mistakes.error(span, not_in_a_table(what));
     model.states[ROOT].hooks.iter().for_each(|hook| refuse(hook.function.sig.ident.span(), "hooks"));
     model.providers.iter().for_each(|provider| refuse(provider.name.span(), "components"));
     model.context.iter().take(1).for_each(|part| refuse(part.name.span(), "context"));
     model.time.iter().for_each(|time| refuse(time.span(), "clock"));
-    if let Some(EventSource::Generated { variants, .. }) = model.events.as_ref().map(|events| &events.source) {
-        let payloads = variants.iter().filter(|variant| !matches!(variant.fields, syn::Fields::Unit));
-        payloads.for_each(|variant| refuse(variant.fields.span(), "events with payloads"));
-    }
     for method in &model.methods {
         mistakes.error(method.sig().ident.span(), "a table has no methods: use an `impl` block, or `stateful!`");
     }

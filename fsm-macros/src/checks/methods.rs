@@ -1,10 +1,7 @@
 //! A method with a result must have exactly one definition to run, whatever states are active.
 
-use quote::ToTokens;
-
 use crate::mistakes::{Mistakes, list};
 use crate::model::{Method, Model, ROOT, StateId};
-use crate::tokens::words;
 
 fn with_results(model: &Model) -> impl Iterator<Item = &Method> {
     model.methods.iter().filter(|method| method.result().is_some() && method.is_dispatched())
@@ -65,17 +62,6 @@ pub fn a_result_has_one_source(model: &Model, mistakes: &mut Mistakes) {
                 "`{name}` has a result, and `{other}` in another region gives one too: define it in one region only"
             );
             mistakes.error(later.sig.ident.span(), message);
-        }
-    }
-}
-
-pub fn an_opaque_result_has_one_definition(model: &Model, mistakes: &mut Mistakes) {
-    for method in with_results(model).filter(|method| words(method.result().to_token_stream()).contains("impl")) {
-        if let Some(second) = method.definitions.get(1) {
-            let name = &second.sig.ident;
-            let message =
-                format!("`{name}` returns `impl Trait`, so it can have one definition: return a named type or a `Box`");
-            mistakes.error(name.span(), message);
         }
     }
 }

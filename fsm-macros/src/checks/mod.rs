@@ -20,7 +20,6 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         transitions::none_is_hidden,
         methods::a_result_is_never_missing,
         methods::a_result_has_one_source,
-        methods::an_opaque_result_has_one_definition,
         components::one_provider_for_each_type,
     ];
     for rule in rules {

@@ -5,6 +5,7 @@
 
 mod chart;
 mod class;
+mod editor;
 mod events;
 mod name_enum;
 mod table;
@@ -46,6 +47,8 @@ pub fn generate(model: &Model, has_errors: bool) -> TokenStream {
     } else {
         class::generate(&generator, &mut output)
     }
+
+    output.impls.extend(generator.mentions());
 
     let Output { types, impls } = output;
     let (private, lints) = (&generator.private, lint_levels(&owner.attrs));

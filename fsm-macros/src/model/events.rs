@@ -6,8 +6,8 @@ use proc_macro2::Ident;
 use syn::Fields;
 
 use super::resolve::Resolver;
-use super::{EventSource, Events, Form, Model};
-use crate::mistakes::unknown;
+use super::{EventSource, Events, Form, Mention, Model};
+use crate::mistakes::{not_in_a_table, unknown};
 use crate::syntax::{self, Body};
 use crate::tokens::name_of;
 
@@ -48,7 +48,13 @@ impl Resolver<'_> {
         let mut priority = priority.unwrap_or_default();
         let mentions = || mentions(&priority, bodies);
         let (source, names) = match declared {
-            Some(syntax::Events::Generated { attrs, keyword, variants }) => {
+            Some(syntax::Events::Generated { attrs, keyword, mut variants }) => {
+                for variant in variants.iter_mut().filter(|_| self.model.owner.form == Form::Table) {
+                    let payload = std::mem::replace(&mut variant.fields, Fields::Unit);
+                    if !matches!(payload, Fields::Unit) {
+                        self.mistakes.error_on(payload, not_in_a_table("events with payloads"));
+                    }
+                }
                 let names = variants.iter().map(|variant| variant.ident.clone()).collect();
                 (EventSource::Generated { attrs, keyword, variants }, names)
             }
@@ -79,6 +85,7 @@ impl Resolver<'_> {
                 .give_up(extra.span(), format!("a machine has at most 1,024 events, and `{extra}` is one more"));
         }
         for name in priority.drain(..) {
+            self.model.mentions.push(Mention::Event(name.clone()));
             match events.position(&name) {
                 Some(event) if events.priority.contains(&event) => {
                     self.mistakes.error(name.span(), format!("`{name}` already has a priority: list it once"));

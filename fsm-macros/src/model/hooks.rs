@@ -1,6 +1,7 @@
 //! `init`, `on_enter`, `on_exit` and `on_transition`.
 
 use proc_macro2::Ident;
+use quote::ToTokens;
 use syn::{FnArg, ReturnType, Signature};
 
 use super::code::{Access, Requests};
@@ -9,6 +10,7 @@ use super::resolve::Resolver;
 use super::{Function, ROOT, StateId};
 use crate::mistakes::{distance, list};
 use crate::syntax;
+use crate::text::text;
 use crate::tokens::name_of;
 
 pub struct Hook {
@@ -115,6 +117,7 @@ impl Resolver<'_> {
         let context = self.model.context.iter().enumerate();
         let context = context.map(|(at, part)| (name_of(&part.name), HookParameter::Context(at)));
         let offered: Vec<(String, HookParameter)> = own.chain(context).collect();
+        let state_type = format!("{}State", name_of(&self.model.owner.name));
         let mut resolve = |input: &FnArg| {
             let written = parameter_name(input).map(|name| name_of(name).trim_start_matches('_').to_owned());
             let found = offered.iter().find(|(name, _)| Some(name.trim_start_matches('_')) == written.as_deref());
@@ -123,6 +126,13 @@ impl Resolver<'_> {
                 let takes = if names.is_empty() { "only `&mut self`".to_owned() } else { list(&names, "and") };
                 self.mistakes
                     .error_on(&typed.pat, format!("a hook's parameters go by name, and `{name}` may take {takes}"));
+            }
+            if let (HookKind::Enter, Some((_, HookParameter::From)), FnArg::Typed(typed)) = (kind, found, input)
+                && text(typed.ty.to_token_stream()) == state_type
+            {
+                self.mistakes
+                    .error_on(&typed.ty, format!("write `Option<{state_type}>`: at the start, no state is left"));
+                return None;
             }
             found.map(|(_, parameter)| *parameter)
         };

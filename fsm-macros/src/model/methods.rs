@@ -9,7 +9,7 @@ use super::resolve::Resolver;
 use super::{Function, HookKind, Model, ROOT, Site, StateId};
 use crate::syntax;
 use crate::text::text;
-use crate::tokens::{is_punct, is_word, name_of};
+use crate::tokens::{is_punct, is_word, name_of, words};
 
 pub struct Method {
     /// The name without `r#`.
@@ -169,7 +169,6 @@ impl Resolver<'_> {
         let (first_state, first) = (written[0].0, written[0].1.sig.clone());
         let is_dispatched = written.iter().any(|(state, _)| *state != ROOT);
         let is_step = is_dispatched && why_no_step(&first).is_none();
-        let first_shape = shape(&first);
         let mut method =
             Method { name, definitions: Vec::new(), misfits: Vec::new(), is_step, cascades: false, context: None };
         for (state, function) in written {
@@ -184,13 +183,7 @@ impl Resolver<'_> {
                 _ if is_dispatched => Requests::Queued((state != ROOT).then_some(state)),
                 _ => Requests::Direct,
             };
-            let fits = shape(sig) == first_shape;
-            if !fits {
-                let home = &self.model.states[first_state].name;
-                let (name, wanted) = (&sig.ident, text(first.to_token_stream()));
-                let message = format!("`{name}` must have the same signature everywhere: `{home}` has `{wanted}`");
-                self.mistakes.error(name.span(), message);
-            }
+            let fits = method.definitions.is_empty() || self.fits(sig, &first, first_state);
             let function = self.function(state, function, requests);
             if fits { &mut method.definitions } else { &mut method.misfits }.push(function);
         }
@@ -201,6 +194,20 @@ impl Resolver<'_> {
             method.definitions.iter().for_each(|function| self.model.code[function.body].site.must_list_context = true);
         }
         method
+    }
+
+    /// Whether `sig` can be another definition of the method that `home` first defines as `first`.
+    fn fits(&mut self, sig: &Signature, first: &Signature, home: StateId) -> bool {
+        let (name, home) = (&sig.ident, &self.model.states[home].name);
+        let objection = if shape(sig) != shape(first) {
+            format!("must have the same signature everywhere: `{home}` has `{}`", text(first.to_token_stream()))
+        } else if words(result(sig).to_token_stream()).contains("impl") {
+            "returns `impl Trait`, so it can have one definition: return a named type or a `Box`".to_owned()
+        } else {
+            return true;
+        };
+        self.mistakes.error(name.span(), format!("`{name}` {objection}"));
+        false
     }
 
     pub(super) fn function(&mut self, state: StateId, written: syntax::Function, requests: Requests) -> Function {

@@ -53,7 +53,14 @@ pub struct Model {
     pub derives: Vec<Path>,
     /// The `self` that guards, actions and other code outside a `fn` are compiled against.
     pub receiver: Span,
+    /// Bare names whose tokens would otherwise be missing from the expansion.
+    pub mentions: Vec<Mention>,
     state_names: BTreeMap<String, StateId>,
+}
+
+pub enum Mention {
+    State(Ident),
+    Event(Ident),
 }
 
 pub struct State {

@@ -2,9 +2,9 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
-use super::Piece;
 use super::code::Requests;
 use super::scan::Scanner;
+use super::{Mention, Piece};
 use crate::syntax::{split_expressions, visible_tokens};
 use crate::tokens::{is_camel_case, name_of, starts_with_pair};
 
@@ -119,7 +119,11 @@ impl Scanner<'_> {
         };
         let piece = match (resolved, call, payload) {
             (Err(_), ..) if !is_camel_case(name) => return self.scan(argument),
-            (Err(error), ..) => self.mistake(error),
+            (Err(error), ..) => {
+                let mention = if matches!(call, Call::Send | Call::Can) { Mention::Event } else { Mention::State };
+                self.mentions.push(mention(name.clone()));
+                self.mistake(error)
+            }
             (Ok(_), Call::Send | Call::Can, _) => {
                 let payload = self.scan(quote::quote!(#payload));
                 return std::iter::once(Piece::Event(name.clone())).chain(payload).collect();

@@ -51,6 +51,7 @@ pub fn resolve(machine: syntax::Machine, runtime: TokenStream, mistakes: &mut Mi
         time: settings.clock,
         output: settings.output,
         receiver: Span::call_site(),
+        mentions: Vec::new(),
         state_names: BTreeMap::new(),
     };
     let mut resolver = Resolver { model, mistakes };

@@ -7,9 +7,9 @@ use syn::Expr;
 
 use super::code::Access;
 use super::resolve::Resolver;
-use super::{Form, Member, Model, Piece, Place, ROOT, Site, StateId};
+use super::{Form, Member, Mention, Model, Piece, Place, ROOT, Site, StateId};
 use crate::mistakes::{Mistakes, nearest, unknown};
-use crate::tokens::{format_arguments, generated, group_in, is_punct, is_word, name_of, starts_with_pair};
+use crate::tokens::{format_arguments, generated, group_in, is_keyword, is_punct, is_word, name_of, starts_with_pair};
 
 /// What rust-analyzer puts at the cursor when it asks for completions.
 const COMPLETION_MARKER: &str = "raCompletionMarker";
@@ -19,6 +19,7 @@ pub(super) struct Scanner<'a> {
     pub mistakes: &'a mut Mistakes,
     pub site: &'a Site,
     pub gotos: Vec<StateId>,
+    pub mentions: Vec<Mention>,
     /// The first `self` outside any `fn`.
     shared_receiver: &'a mut Option<Span>,
     /// Whether a format string prints `self`.
@@ -36,11 +37,13 @@ impl Resolver<'_> {
                 mistakes: self.mistakes,
                 site,
                 gotos: Vec::new(),
+                mentions: Vec::new(),
                 shared_receiver,
                 prints_self: false,
             };
             let pieces = scanner.scan(code.written.clone());
-            let Scanner { gotos, prints_self, .. } = scanner;
+            let Scanner { gotos, mentions, prints_self, .. } = scanner;
+            self.model.mentions.extend(mentions);
             let code = &mut self.model.code[id];
             code.places = Piece::places(&pieces);
             code.uses_whole_self = prints_self || Piece::use_whole_self(&pieces);
@@ -52,7 +55,7 @@ impl Resolver<'_> {
 
 impl Scanner<'_> {
     pub fn scan(&mut self, tokens: TokenStream) -> Vec<Piece> {
-        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let tokens: Vec<TokenTree> = tokens.into_iter().map(without_invisible_group).collect();
         let mut pieces = Vec::with_capacity(tokens.len());
         let mut at = 0;
         while at < tokens.len() {
@@ -141,7 +144,8 @@ impl Scanner<'_> {
     fn receiver(&mut self, span: Span, tokens: &[TokenTree], pieces: &mut Vec<Piece>) -> usize {
         let has_dot = is_punct(tokens.get(1), '.') && !starts_with_pair(&tokens[1..], '.', '.');
         let name = match tokens.get(2) {
-            Some(TokenTree::Ident(name)) if has_dot => Some(name),
+            // A keyword after the dot starts the next line of half-typed code.
+            Some(TokenTree::Ident(name)) if has_dot && !is_keyword(&name.to_string()) => Some(name),
             _ => None,
         };
         let arguments = group_in(tokens.get(3), Delimiter::Parenthesis);
@@ -160,7 +164,11 @@ impl Scanner<'_> {
             return 3;
         }
         let this = self.this(span);
+        // An editor expands the code with and without its marker, and needs the same shape from both.
+        let runs_into_call = group_in(tokens.get(4), Delimiter::Parenthesis).is_some()
+            && matches!(tokens.get(3), Some(TokenTree::Ident(next)) if !is_keyword(&next.to_string()));
         match (name, arguments) {
+            (Some(name), _) if runs_into_call && name == COMPLETION_MARKER => pieces.push(Piece::Whole(this)),
             (Some(name), Some(arguments)) if self.request(this, &tokens[1], name, arguments, pieces) => return 4,
             (Some(name), _) if !is_call => return self.field(this, tokens, name, pieces),
             (None, _) if has_dot && matches!(tokens.get(2), Some(TokenTree::Literal(_))) => {
@@ -245,7 +253,7 @@ impl Scanner<'_> {
     fn super_call(&mut self, span: Span, tokens: &[TokenTree], pieces: &mut Vec<Piece>) -> usize {
         let Some(TokenTree::Ident(name)) = tokens.get(2) else {
             pieces.push(self.mistake_at(span, "expected a method after `super.`, as in `super.update(dt)`"));
-            return 2;
+            return if matches!(tokens.get(2), Some(TokenTree::Literal(_))) { 3 } else { 2 };
         };
         let method = self.model.method_named(&name_of(name));
         let mut outer = self.model.outwards(self.site.state).skip(1);
@@ -282,4 +290,13 @@ fn needs_parentheses(fragment: TokenStream) -> bool {
     use Expr::{Assign, Binary, Cast, Closure, Range, Reference, Unary};
     let parsed = syn::parse2(fragment);
     matches!(parsed, Ok(Assign(_) | Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_)))
+}
+
+/// A `macro_rules!` fragment of one token, such as `self` as an `$this:expr`, as that token.
+fn without_invisible_group(token: TokenTree) -> TokenTree {
+    let mut content = group_in(Some(&token), Delimiter::None).map(Group::stream).into_iter().flatten();
+    match (content.next(), content.next()) {
+        (Some(only), None) => without_invisible_group(only),
+        _ => token,
+    }
 }

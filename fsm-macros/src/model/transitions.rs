@@ -1,14 +1,16 @@
 //! Resolves the events and targets of transitions.
 
-use proc_macro2::TokenStream;
-use syn::Fields;
+use proc_macro2::{Delimiter, Group, TokenStream};
+use quote::quote;
+use syn::{Fields, Variant};
 
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
-use super::{Alternative, EventSource, Form, ROOT, StateId, Target, Transition, Trigger};
-use crate::mistakes::nearest;
+use super::{Alternative, EventSource, Form, Mention, ROOT, StateId, Target, Transition, Trigger};
+use crate::mistakes::{nearest, not_in_a_table};
 use crate::syntax::{self, Pattern, split_expressions};
-use crate::tokens::name_of;
+use crate::text::text;
+use crate::tokens::{is_punct, name_of, starts_with_pair};
 
 impl Resolver<'_> {
     pub(super) fn transitions(&mut self, source: StateId, written: Vec<syntax::Transition>) {
@@ -36,10 +38,7 @@ impl Resolver<'_> {
         if !is_table {
             return true;
         }
-        let mut refuse = |tokens: TokenStream, what: &str| {
-            self.mistakes
-                .error_on(tokens, format!("a table has no {what}: use `stateful!`, or the derive on a struct"));
-        };
+        let mut refuse = |tokens: TokenStream, what: &str| self.mistakes.error_on(tokens, not_in_a_table(what));
         if let syntax::Trigger::When(span) | syntax::Trigger::After(span, _) = transition.trigger {
             refuse(quote::quote_spanned!(span=> _), "`when` or `after`");
             return false;
@@ -49,7 +48,7 @@ impl Resolver<'_> {
             transition.guard = Some(TokenStream::new());
         }
         if let Some(action) = transition.action.take().filter(|action| !action.stream().is_empty()) {
-            refuse(quote::quote!(#action), "actions");
+            refuse(quote!(#action), "actions");
         }
         true
     }
@@ -106,15 +105,19 @@ impl Resolver<'_> {
         if alternative.binds_any_event() && events.position(&name).is_none() {
             let names: Vec<String> = events.names.iter().map(name_of).collect();
             if nearest(&name_of(&name), names.iter().map(String::as_str)).is_none() {
-                alternative.binding = alternative.event.take().map(|name| quote::quote!(#name));
+                alternative.binding = alternative.event.take().map(|name| quote!(#name));
                 return Some((None, alternative));
             }
         }
-        let event = self.mistakes.ok(self.model.event_named(&name))?;
+        let event = self.mistakes.ok(self.model.event_named(&name));
+        if event.is_none() || self.model.owner.form == Form::Table {
+            self.model.mentions.push(Mention::Event(name));
+        }
+        let event = event?;
         if let (Some(payload), EventSource::Generated { variants, .. }) = (&alternative.payload, &events.source)
-            && matches!(variants[event].fields, Fields::Unit)
+            && let Some(advice) = misfit(&variants[event], payload)
         {
-            self.mistakes.error(payload.span(), format!("`{name}` has no payload: write just `{name}`"));
+            self.mistakes.error(payload.span(), advice);
             return None;
         }
         Some((Some(event), alternative))
@@ -122,6 +125,7 @@ impl Resolver<'_> {
 
     fn target(&mut self, written: syntax::Target, site: &super::Site) -> Option<Target> {
         let syntax::Target { name, arguments, reenter, mut history } = written;
+        self.model.mentions.push(Mention::State(name.clone()));
         let state = self.mistakes.ok(self.model.known_state(&name))?;
         let arguments = arguments.as_ref().map(split_expressions).unwrap_or_default();
         self.mistakes.ok(self.model.check_target(site.state, (state, &name), &arguments, reenter.is_some()))?;
@@ -131,5 +135,21 @@ impl Resolver<'_> {
         let arguments = arguments.into_iter().map(|argument| self.add_code(site.clone(), argument)).collect();
         let history = history.map(|(_, depth)| depth);
         Some(Target { state, arguments, reenter: reenter.is_some(), history })
+    }
+}
+
+/// Why `payload` cannot match `variant`. The compiler would say so too, but once for each copy of the pattern.
+fn misfit(variant: &Variant, payload: &Group) -> Option<String> {
+    let (name, tokens) = (&variant.ident, payload.stream().into_iter().collect::<Vec<_>>());
+    let parts: Vec<_> = tokens.split(|token| is_punct(Some(token), ',')).filter(|part| !part.is_empty()).collect();
+    let has_rest = parts.iter().any(|part| part.len() == 2 && starts_with_pair(part, '.', '.'));
+    match (&variant.fields, payload.delimiter()) {
+        (_, Delimiter::Brace) if has_rest && parts.len() == 1 => None,
+        (Fields::Unit, _) => Some(format!("`{name}` has no payload: write just `{name}`")),
+        (Fields::Named(_), Delimiter::Brace) => None,
+        (Fields::Unnamed(fields), Delimiter::Parenthesis) if has_rest || parts.len() == fields.unnamed.len() => None,
+        (fields, _) => {
+            Some(format!("this does not fit the event, which is declared as `{}`", text(quote!(#name #fields))))
+        }
     }
 }

@@ -197,6 +197,9 @@ impl<'a> Cursor<'a> {
 
     /// Skips what is left of an item that makes no sense.
     pub fn skip_item(&mut self) {
+        if self.starts_item(0) {
+            return;
+        }
         self.until(|rest| group_in(rest.first(), Delimiter::Brace).is_some());
         self.eat_group(Delimiter::Brace);
         let _ = self.eat_punct(';') || self.eat_punct(',');

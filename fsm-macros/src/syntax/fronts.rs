@@ -16,7 +16,7 @@ impl Parser {
         let mut cursor = Cursor::new(&tokens, Span::call_site());
         let attrs = self.attributes(&mut cursor);
         let vis = self.visibility(&mut cursor);
-        let (Some(_), Some(name)) = (cursor.eat_word("struct"), cursor.eat_name()) else {
+        let Some(name) = cursor.eat_word("struct").and_then(|_| cursor.eat_name()) else {
             let message = "`stateful!` starts with a struct, as in `pub struct Frog { .. }` or `pub struct Frog;`";
             self.mistakes.error(cursor.span(), message);
             return None;
@@ -91,6 +91,7 @@ impl Parser {
         for (member, field) in data.fields.members().zip(&data.fields) {
             let mark = field.attrs.iter().find(|attr| attr.path().is_ident("state"));
             match (mark, &owner.state_field, member) {
+                (_, _, Member::Named(name)) if name == "_" => {}
                 (Some(_), None, member) => owner.state_field = Some(member),
                 (Some(mark), ..) => self.mistakes.error_on(mark, "only one field holds the states: remove this mark"),
                 (None, _, Member::Named(name)) => {

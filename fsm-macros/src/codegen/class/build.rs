@@ -218,7 +218,7 @@ impl Class<'_> {
         let kept = self.need_name(Need::Kept(Place { state, member: Member::Field(position) }));
         match field.kind {
             FieldKind::Argument if !is_first => {
-                quote!(let #name: #ty = match #fresh { __fsm::Some(given) => given, __fsm::None => #value };)
+                quote!(let #name: #ty = match #fresh { __fsm::None => #value, __fsm::Some(given) => given };)
             }
             FieldKind::Keep if !is_first => quote! {
                 let #fresh: __fsm::Option<#ty> = if #kept.is_some() { __fsm::None } else { __fsm::Some(#value) };

@@ -97,7 +97,7 @@ impl Class<'_> {
             }
             /// Builds the machine.
             #vis fn build(self) -> #owner {
-                #build::__build(#(self.#members,)* self.__start.map(|start| start.0))
+                #build::__from_builder(#(self.#members,)* self.__start.map(|start| start.0))
             }
         };
         output.impls.extend(self.implement(None, &self.applied(&name), &methods));
@@ -114,7 +114,7 @@ impl Class<'_> {
             .map(|Field { ty, value, .. }| if value.is_some() { quote!(__fsm::Option<#ty>) } else { quote!(#ty) });
         let defaults = fields.iter().zip(&locals).filter_map(|(field, local)| {
             let (ty, value) = (&field.ty, self.initialiser(field.value?, &|_| false));
-            Some(quote!(let #local: #ty = match #local { __fsm::Some(given) => given, __fsm::None => #value };))
+            Some(quote!(let #local: #ty = match #local { __fsm::None => #value, __fsm::Some(given) => given };))
         });
         let (state, arguments, field) = (&self.state_type, self.arguments_type(), &self.model.owner.state_field);
         let (route, active, start) = if self.defers_start_in() {
@@ -127,7 +127,7 @@ impl Class<'_> {
         };
         let machine = self.new_machine(&active, &quote!(__start));
         quote! {
-            fn __build(#(#locals: #types,)* __start: __fsm::Option<__fsm::Target<#state, #arguments>>) -> Self {
+            fn __from_builder(#(#locals: #types,)* __start: __fsm::Option<__fsm::Target<#state, #arguments>>) -> Self {
                 #(#defaults)*
                 #route
                 let mut __this = Self { #field: #machine, #(#names: #locals),* };

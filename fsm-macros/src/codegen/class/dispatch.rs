@@ -1,6 +1,6 @@
 //! The public method that finds and runs the active states' definitions.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Visibility;
 
@@ -8,6 +8,7 @@ use super::Class;
 use super::context::lend;
 use super::functions::{Forwarding, concerns_callers};
 use crate::model::{Function, Method, ROOT, StateId};
+use crate::tokens::regroup;
 
 struct Dispatch<'a> {
     class: &'a Class<'a>,
@@ -34,6 +35,8 @@ impl Class<'_> {
 
     fn dispatcher(&self, method: &Method) -> TokenStream {
         let mut forwarding = Forwarding::of(method.sig());
+        // The user's own `fn` and braces let the compiler warn of a method that is never called.
+        forwarding.sig.fn_token = method.sig().fn_token;
         if method.is_step {
             forwarding.sig.output = self.without_capturing_self(method.sig());
         }
@@ -75,7 +78,8 @@ impl Class<'_> {
         let attrs = described.into_iter().flat_map(|function| &function.attrs).filter(|attr| concerns_callers(attr));
         let lints = method.definitions.iter().map(|function| crate::codegen::lint_levels(&function.attrs));
         let vis = method.definitions.iter().map(|function| &function.vis).max_by_key(|vis| reach(vis));
-        quote!(#(#attrs)* #(#lints)* #[inline] #vis #sig { #body })
+        let body = regroup(Delimiter::Brace, method.definitions[0].braces, body);
+        quote!(#(#attrs)* #(#lints)* #[inline] #vis #sig #body)
     }
 
     fn reaches_several(&self, method: &Method) -> bool {

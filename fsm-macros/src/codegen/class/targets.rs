@@ -33,7 +33,7 @@ impl Class<'_> {
             let (name, ty) = (ours(&argument.name), self.field_type(argument));
             match (values.next(), argument.value) {
                 (Some(value), None) => quote!(#name: #value),
-                (Some(value), Some(_)) => quote!(#name: __fsm::Some::<#ty>(#value)),
+                (Some(value), Some(_)) => quote!(#name: { let __given: #ty = #value; __fsm::Some(__given) }),
                 (None, _) => quote!(#name: __fsm::None),
             }
         });

@@ -1,0 +1,46 @@
+//! Tests of the macros as functions from tokens to tokens.
+//!
+//! A proc-macro crate can export nothing but macros, so its modules are compiled into this test.
+
+#[path = "../../fsm-macros/src/checks/mod.rs"]
+mod checks;
+#[path = "../../fsm-macros/src/codegen/mod.rs"]
+mod codegen;
+#[path = "../../fsm-macros/src/expand.rs"]
+mod expand;
+#[path = "../../fsm-macros/src/mistakes.rs"]
+mod mistakes;
+#[path = "../../fsm-macros/src/model/mod.rs"]
+mod model;
+#[path = "../../fsm-macros/src/syntax/mod.rs"]
+mod syntax;
+#[path = "../../fsm-macros/src/text.rs"]
+mod text;
+#[path = "../../fsm-macros/src/tokens.rs"]
+mod tokens;
+
+mod large;
+mod limits;
+mod mutations;
+mod snapshots;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+const TRACING: bool = false;
+
+/// Expands the content of a `stateful!`, or an item that starts with `#[machine(..)]`.
+///
+/// Each `cfg` is taken to hold, as the compiler might decide.
+fn expand(input: &TokenStream) -> TokenStream {
+    let is_derive = input.clone().into_iter().nth(1).is_some_and(|attr| attr.to_string().starts_with("[machine"));
+    if is_derive && !input.to_string().contains("cfg") {
+        return expand::derive(input.clone());
+    }
+    let header = quote!([::fsm_runtime] [true true true true true true true true]);
+    if is_derive { expand::resume_derive(quote!(#header #input)) } else { expand::stateful(quote!(#header #input)) }
+}
+
+fn lex(source: &str) -> TokenStream {
+    source.parse().expect("balanced tokens")
+}

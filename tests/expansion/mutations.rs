@@ -1,0 +1,110 @@
+//! The macro never panics: mutated machines give errors, or code that parses.
+//!
+//! `FSM_MUTATIONS=3000000` runs more cases, and `FSM_FIRST_SEED` other ones.
+
+use fastrand::Rng;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+
+use crate::{expand, lex};
+
+pub const MACHINES: [&str; 4] = [
+    include_str!("machines/frog.txt"),
+    include_str!("machines/door.txt"),
+    include_str!("machines/light.txt"),
+    include_str!("machines/everything.txt"),
+];
+
+const STRANGERS: &str = "self super Self _ r#fn r#type state region keep initial history deep reenter on when after if \
+    fn pub mut ref let impl use crate 0 1.5 'a \"{self}\" () {} [] ; , . : :: = => -> | @ & < > # ! / ? $ é";
+
+/// Drops, swaps, repeats or inserts a token, somewhere in `tokens`.
+fn mutate(tokens: TokenStream, strangers: &[TokenTree], rng: &mut Rng) -> TokenStream {
+    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let weight = |token: &TokenTree| if let TokenTree::Group(group) = token { size(group.stream()) + 1 } else { 1 };
+    let mut pick = rng.usize(..=size(tokens.iter().cloned().collect()));
+    let at = tokens.iter().position(|token| pick.checked_sub(weight(token)).map(|rest| pick = rest).is_none());
+    let stranger = strangers[rng.usize(..strangers.len())].clone();
+    match at.map(|at| (at, tokens[at].clone())) {
+        None => tokens.push(stranger),
+        Some((at, TokenTree::Group(group))) if pick > 0 => {
+            tokens[at] = Group::new(group.delimiter(), mutate(group.stream(), strangers, rng)).into();
+        }
+        Some((at, token)) => {
+            let other = rng.usize(..tokens.len());
+            match rng.u8(..6) {
+                0 => drop(tokens.remove(at)),
+                1 => tokens.swap(at, other),
+                2 => tokens.insert(other, token),
+                3 => tokens.insert(at, stranger),
+                4 => tokens[at] = stranger,
+                _ => tokens[at] = Group::new(Delimiter::None, token.into()).into(),
+            }
+        }
+    }
+    tokens.into_iter().collect()
+}
+
+fn size(tokens: TokenStream) -> usize {
+    tokens.into_iter().map(|token| if let TokenTree::Group(group) = token { size(group.stream()) + 1 } else { 1 }).sum()
+}
+
+/// Whether all of the user's own code parses. The macro passes that on unread, for the compiler to report.
+fn users_code_parses(input: &TokenStream) -> bool {
+    let mut parser = crate::syntax::Parser::new(crate::syntax::Conditions::default());
+    let machine = parser.derived(input.clone()).or_else(|| parser.class(input.clone()));
+    let model = machine.and_then(|machine| crate::model::resolve(machine, TokenStream::new(), &mut Default::default()));
+    model.is_none_or(|model| {
+        let outputs = model.transitions.iter().filter_map(|transition| transition.output.clone());
+        let mut expressions = outputs.chain(model.output.iter().map(|output| output.default.clone()));
+        let bodies = model.methods.iter().flat_map(|method| &method.definitions);
+        let bodies = bodies.chain(model.states.iter().flat_map(|state| &state.hooks).map(|hook| &hook.function));
+        let actions = model.transitions.iter().filter_map(|transition| transition.action);
+        let blocks: Vec<usize> = bodies.map(|function| function.body).chain(actions).collect();
+        let parses = |(id, code): (usize, &crate::model::Code)| {
+            let written = &code.written;
+            let expression = if blocks.contains(&id) { quote::quote!({ #written }) } else { written.clone() };
+            syn::parse2::<syn::Expr>(expression).is_ok()
+        };
+        model.code.iter().enumerate().all(parses) && expressions.all(|output| syn::parse2::<syn::Expr>(output).is_ok())
+    })
+}
+
+/// An error stands at the top level, or in the array type that stands in for mistaken code.
+fn has_errors(output: &TokenStream) -> bool {
+    output.clone().into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == "compile_error",
+        TokenTree::Group(array) => array.delimiter() == Delimiter::Bracket && has_errors(&array.stream()),
+        _ => false,
+    })
+}
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |value| value.parse().expect("a number"))
+}
+
+#[test]
+fn a_mutated_machine_gives_errors_or_code_that_parses() {
+    let (machines, strangers) = (MACHINES.map(lex), lex(STRANGERS).into_iter().collect::<Vec<_>>());
+    let (first, cases) = (setting("FSM_FIRST_SEED", 0), setting("FSM_MUTATIONS", 1500));
+    let (mut accepted, mut failures) = (0, Vec::new());
+    for seed in first..first + cases {
+        let mut rng = Rng::with_seed(seed);
+        let mut input = machines[rng.usize(..machines.len())].clone();
+        for _ in 0..rng.usize(1..4) {
+            input = mutate(input, &strangers, &mut rng);
+        }
+        let Ok(output) = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| expand(&input))) else {
+            failures.push(format!("seed {seed} makes the macro panic: {input}"));
+            continue;
+        };
+        if has_errors(&output) {
+            continue;
+        }
+        accepted += 1;
+        if let Some(error) = syn::parse2::<syn::File>(output).err().filter(|_| users_code_parses(&input)) {
+            failures.push(format!("seed {seed} gives code that does not parse ({error}): {input}"));
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+    assert!((cases / 20..cases / 2).contains(&accepted), "{accepted} of {cases} were accepted: the mutations are off");
+}

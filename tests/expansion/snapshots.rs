@@ -1,0 +1,49 @@
+//! The expansion of a small machine in each form. `INSTA_UPDATE=always` rewrites the snapshots.
+
+use crate::{expand, lex};
+
+fn pretty(source: &str) -> String {
+    prettyplease::unparse(&syn::parse2(expand(&lex(source))).expect("an expansion that parses"))
+}
+
+#[test]
+fn class() {
+    insta::assert_snapshot!(pretty(include_str!("machines/frog.txt")));
+}
+
+#[test]
+fn struct_derive() {
+    insta::assert_snapshot!(pretty(include_str!("machines/door.txt")));
+}
+
+#[test]
+fn enum_derive() {
+    insta::assert_snapshot!(pretty(include_str!("machines/light.txt")));
+}
+
+#[test]
+fn the_same_input_gives_the_same_expansion() {
+    let source = include_str!("machines/everything.txt");
+    let first = pretty(source);
+    assert!(!first.contains("compile_error"));
+    // Another thread has other seeds for its hash maps.
+    assert_eq!(first, std::thread::spawn(|| pretty(source)).join().unwrap());
+}
+
+#[test]
+fn generated_code_has_no_unsafe() {
+    for source in crate::mutations::MACHINES {
+        assert!(!crate::tokens::words(expand(&lex(source))).contains("unsafe"));
+    }
+}
+
+#[test]
+fn user_text_is_spaced_as_a_person_would() {
+    let texts = [
+        "self.hp <= 0 && !self.is(Dead)",
+        "&'a mut Vec<Option<u8>>",
+        "a.b::<u8>(-1, *c)? < LIMIT",
+        "x[0] >> 2 > MAX - 1",
+    ];
+    assert_eq!(texts.map(|text| crate::text::text(lex(text))), texts);
+}

@@ -1,0 +1,38 @@
+//! What the compiler says to users. `TRYBUILD=overwrite` rewrites the expected output.
+
+#[path = "../expansion/large.rs"]
+mod large;
+
+use std::path::Path;
+
+#[test]
+fn mistakes_are_reported_on_the_token_at_fault() {
+    trybuild::TestCases::new().compile_fail("cases/*.rs");
+}
+
+#[test]
+fn input_at_the_limits_compiles_and_runs() {
+    let source = format!(
+        "#![deny(warnings)]
+        fsm_runtime::stateful! {{ struct Wide; {wide} }}
+        fsm_runtime::stateful! {{ struct Deep; {deep} }}
+        fsm_runtime::stateful! {{ struct Grid; {grid} }}
+        fn main() {{
+            let mut wide = Wide::new();
+            (0..4095).for_each(|step| _ = wide.send(WideEvent::ALL[step % 1024]));
+            assert_eq!(wide.state(), WideState::S4095);
+            let mut deep = Deep::new();
+            deep.goto(Deep::S0);
+            assert_eq!((deep.active().count(), deep.total()), (32, 32));
+            let mut grid = Grid::new();
+            grid.send(GridEvent::Next);
+            assert!(grid.is(GridState::R0S1) && grid.is(GridState::R7S1));
+        }}",
+        wide = large::ring(4096, 1024),
+        deep = large::nest(32),
+        grid = large::regions(8, 8),
+    );
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("limits.rs");
+    std::fs::write(&path, source).unwrap();
+    trybuild::TestCases::new().pass(path);
+}
