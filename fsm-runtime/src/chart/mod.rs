@@ -1,11 +1,19 @@
-//! A machine's states, events and transitions as constant data.
+//! A machine's states, events and transitions as constant data, and diagrams of them.
 
+mod dot;
+mod mermaid;
+mod picture;
 pub(crate) mod rows;
+
+pub use dot::Dot;
+pub use mermaid::Mermaid;
 
 /// A machine's structure. Every machine has one, as the constant `CHART`.
 ///
 /// States and events are referred to by their position in [`states`](Self::states) and [`events`](Self::events).
+/// With the feature `serde` a chart can be serialised, for other tools.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Chart {
     /// The name of the struct or enum.
@@ -18,8 +26,46 @@ pub struct Chart {
     pub transitions: &'static [Transition],
 }
 
+impl Chart {
+    /// The chart as a [Mermaid](https://mermaid.js.org) state diagram.
+    ///
+    /// ```
+    /// fsm_runtime::stateful! {
+    ///     struct Door;
+    ///     events { Open }
+    ///     state Closed { on Open => Opened; }
+    ///     state Opened { after 2.0 => Closed; }
+    /// }
+    ///
+    /// let diagram = Door::CHART.mermaid().to_string();
+    /// assert!(diagram.starts_with("stateDiagram-v2") && diagram.contains("after 2.0"));
+    /// ```
+    #[must_use]
+    pub const fn mermaid(&self) -> Mermaid {
+        Mermaid(*self)
+    }
+
+    /// The chart as a [Graphviz](https://graphviz.org) graph, for `dot -Tsvg`.
+    ///
+    /// ```
+    /// fsm_runtime::stateful! {
+    ///     struct Frog;
+    ///     state Sitting { fn scare(&mut self) { self.goto(Leaping) } }
+    ///     state Leaping;
+    /// }
+    ///
+    /// let graph = Frog::CHART.dot().to_string();
+    /// assert!(graph.starts_with("digraph") && graph.contains("goto in scare"));
+    /// ```
+    #[must_use]
+    pub const fn dot(&self) -> Dot {
+        Dot(*self)
+    }
+}
+
 /// A state or a region.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct State {
     /// The name as written.
@@ -31,12 +77,15 @@ pub struct State {
     /// Whether it is the state that its parent, or the machine, starts in. False for regions.
     pub is_initial: bool,
     /// One past its last descendant.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) end: usize,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) needs_arguments: bool,
 }
 
 /// A transition, or a `goto` written in a body.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Transition {
     /// The state that it is written in, or `None` if it applies in every state.
@@ -57,6 +106,7 @@ pub struct Transition {
 
 /// What sets a transition off.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub enum Trigger {
     /// The event at this position in [`Chart::events`].
@@ -73,6 +123,7 @@ pub enum Trigger {
 
 /// How much a transition restores of the states that were active when its target was last left.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub enum History {
     /// The target's own child: `history`.

@@ -8,6 +8,9 @@ use crate::codegen::{Output, ours};
 use crate::model::{ROOT, StateId};
 use crate::tokens::name_of;
 
+/// Methods that every machine has. A state with such a name has no target of its own, and is named by its enum.
+const TAKEN: [&str; 7] = ["new", "builder", "state", "is", "active", "goto", "try_goto"];
+
 impl Class<'_> {
     pub(super) fn states_with_arguments(&self) -> impl Iterator<Item = StateId> {
         self.model.state_ids().filter(|state| self.model.states[*state].arguments().next().is_some())
@@ -74,7 +77,11 @@ impl Class<'_> {
             output.impls.extend(self.implement(Some(quote!(__fsm::From<#state>)), &self.applied(&name), &from));
         }
         let ty = self.applied(&name);
-        for id in model.state_ids().filter(|state| !model.outwards(*state).skip(1).any(needs_arguments)) {
+        let has_target = |state: &StateId| {
+            !model.outwards(*state).skip(1).any(needs_arguments)
+                && !TAKEN.contains(&&*name_of(&model.states[*state].name))
+        };
+        for id in model.state_ids().filter(has_target) {
             let state = &model.states[id];
             let (names, types): (Vec<_>, Vec<_>) =
                 state.arguments().map(|field| (ours(&field.name), &field.ty)).unzip();

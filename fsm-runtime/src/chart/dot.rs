@@ -1,0 +1,120 @@
+//! A chart as a Graphviz graph.
+
+use core::fmt::{self, Display, Formatter, Write};
+
+use super::Chart;
+use super::picture::{Node, Owner, Rule, escaped, indent};
+
+/// A label goes on in a new line at the first space after this many characters.
+const LINE_LENGTH: usize = 28;
+
+/// Displays a chart as the source of a Graphviz graph. [`Chart::dot`] makes one.
+#[derive(Debug, Clone, Copy)]
+pub struct Dot(pub(super) Chart);
+
+impl Display for Dot {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "digraph \"{}\" {{", text(self.0.name))?;
+        writeln!(f, "    graph [compound=true, fontname=Helvetica, labeljust=l, ranksep=0.2];")?;
+        writeln!(f, "    node [shape=box, style=rounded, fontname=Helvetica];")?;
+        writeln!(f, "    edge [fontname=Helvetica, fontsize=11];")?;
+        self.contents(f, None, 1)?;
+        self.0.arrows().try_for_each(|(from, to, rule)| self.arrow(f, from, to, rule))?;
+        writeln!(f, "}}")
+    }
+}
+
+impl Dot {
+    fn contents(&self, f: &mut Formatter<'_>, owner: Owner, depth: usize) -> fmt::Result {
+        let (chart, margin) = (&self.0, indent(depth));
+        for child in chart.children(owner) {
+            let (node, state) = (Node::State(child), &chart.states[child]);
+            let style = if state.is_region { "dashed" } else { "rounded" };
+            if chart.has_children(child) {
+                writeln!(f, "{margin}subgraph cluster_{node} {{")?;
+                writeln!(f, "{margin}    graph [label=\"{}\", style={style}];", text(state.name))?;
+                self.contents(f, Some(child), depth + 1)?;
+                self.unseen_ends(f, child, depth + 1)?;
+                writeln!(f, "{margin}}}")?;
+            } else {
+                self.plain_node(f, node, if state.is_region { ", style=dashed" } else { "" }, depth)?;
+            }
+        }
+        for marker in chart.markers(owner) {
+            let look = match marker {
+                Node::History(..) => ", shape=circle, width=0.4, fixedsize=true",
+                _ => ", style=\"rounded,filled\", color=gray90",
+            };
+            self.plain_node(f, marker, look, depth)?;
+        }
+        let Some(initial) = chart.initial_child(owner).map(Node::State) else { return Ok(()) };
+        writeln!(f, "{margin}to_{initial} [shape=point, width=0.12];")?;
+        let (head, border) = (self.end(initial, "top"), self.border("lhead", initial));
+        writeln!(f, "{margin}to_{initial} -> {head} [weight=4{border}];")
+    }
+
+    /// An edge can only end at a node, and its label sits half-way there even if a cluster's border cuts it short. So
+    /// each cluster has an unseen node above all its content, and one below.
+    fn unseen_ends(&self, f: &mut Formatter<'_>, state: usize, depth: usize) -> fmt::Result {
+        let (cluster, margin) = (Node::State(state), indent(depth));
+        writeln!(f, "{margin}{cluster}_top, {cluster}_bottom [shape=point, width=0, style=invis];")?;
+        self.0.children(Some(state)).map(Node::State).chain(self.0.markers(Some(state))).try_for_each(|inner| {
+            let (top, bottom) = (self.end(inner, "top"), self.end(inner, "bottom"));
+            writeln!(f, "{margin}{cluster}_top -> {top} [style=invis]; {bottom} -> {cluster}_bottom [style=invis];")
+        })
+    }
+
+    fn arrow(&self, f: &mut Formatter<'_>, from: Node, to: Node, rule: Rule) -> fmt::Result {
+        // Edges across borders all run down the page, in source order, so that they leave their clusters at once.
+        let are_neighbours = self.parent(from) == self.parent(to) && !self.is_cluster(from) && !self.is_cluster(to);
+        let runs_back = !are_neighbours && to.state() < from.state() && !matches!(to, Node::Afresh(_));
+        let (upper, lower, direction) = if runs_back { (to, from, ", dir=back") } else { (from, to, "") };
+        let (tail, head) = (self.border("ltail", upper), self.border("lhead", lower));
+        let (upper, lower) = (self.end(upper, "bottom"), self.end(lower, "top"));
+        let style = if rule.is_goto() { ", style=dashed" } else { "" };
+        writeln!(f, "    {upper} -> {lower} [label=\" {} \"{tail}{head}{direction}{style}];", text(rule))
+    }
+
+    fn plain_node(&self, f: &mut Formatter<'_>, node: Node, look: &str, depth: usize) -> fmt::Result {
+        write!(f, "{}{node} [label=\"{}", indent(depth), text(self.0.title(node)))?;
+        self.0.actions(node).try_for_each(|rule| write!(f, "\\n• {}", text(rule)))?;
+        writeln!(f, "\"{look}];")
+    }
+
+    fn parent(&self, node: Node) -> Owner {
+        if let Node::State(state) = node { self.0.states[state].parent } else { node.state() }
+    }
+
+    fn is_cluster(&self, node: Node) -> bool {
+        matches!(node, Node::State(state) if self.0.has_children(state))
+    }
+
+    /// The node itself, or the unseen one on this side of a cluster.
+    fn end(&self, node: Node, side: &'static str) -> impl Display {
+        let is_cluster = self.is_cluster(node);
+        fmt::from_fn(move |f| if is_cluster { write!(f, "{node}_{side}") } else { node.fmt(f) })
+    }
+
+    /// The attribute that makes an edge stop at the border of `node`, if that is a cluster.
+    fn border(&self, attribute: &'static str, node: Node) -> impl Display {
+        let is_cluster = self.is_cluster(node);
+        fmt::from_fn(move |f| if is_cluster { write!(f, ", {attribute}=cluster_{node}") } else { Ok(()) })
+    }
+}
+
+/// The inside of a quoted string.
+fn text(text: impl Display) -> impl Display {
+    let mut column = 0;
+    escaped(text, move |letter, f| {
+        column += 1;
+        match letter {
+            ' ' if column > LINE_LENGTH => {
+                column = 0;
+                f.write_str("\\n")
+            }
+            '"' | '\\' => write!(f, "\\{letter}"),
+            '&' => f.write_str("&amp;"),
+            _ => f.write_char(letter),
+        }
+    })
+}

@@ -1,0 +1,62 @@
+//! A chart as a Mermaid state diagram.
+
+use core::fmt::{self, Display, Formatter, Write};
+
+use super::Chart;
+use super::picture::{Node, Owner, escaped, indent};
+
+/// Displays a chart as the source of a Mermaid state diagram. [`Chart::mermaid`] makes one.
+#[derive(Debug, Clone, Copy)]
+pub struct Mermaid(pub(super) Chart);
+
+impl Display for Mermaid {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "stateDiagram-v2")?;
+        self.contents(f, None, 1)?;
+        self.0.arrows().try_for_each(|(from, to, rule)| writeln!(f, "    {from} --> {to} : {}", text(rule)))
+    }
+}
+
+impl Mermaid {
+    fn contents(&self, f: &mut Formatter<'_>, owner: Owner, depth: usize) -> fmt::Result {
+        let (chart, margin) = (&self.0, indent(depth));
+        for child in chart.children(owner) {
+            let (node, state) = (Node::State(child), &chart.states[child]);
+            let kind = if state.is_region { "region " } else { "" };
+            let title = format_args!("{kind}{}", state.name);
+            if chart.has_children(child) {
+                writeln!(f, "{margin}state \"{}\" as {node} {{", text(title))?;
+                self.contents(f, Some(child), depth + 1)?;
+                writeln!(f, "{margin}}}")?;
+            } else {
+                self.plain_node(f, node, title, depth)?;
+            }
+        }
+        chart.markers(owner).try_for_each(|marker| self.plain_node(f, marker, chart.title(marker), depth))?;
+        chart.initial_child(owner).map_or(Ok(()), |initial| writeln!(f, "{margin}[*] --> {}", Node::State(initial)))
+    }
+
+    fn plain_node(&self, f: &mut Formatter<'_>, node: Node, title: impl Display, depth: usize) -> fmt::Result {
+        let margin = indent(depth);
+        writeln!(f, "{margin}state \"{}\" as {node}", text(title))?;
+        self.0.actions(node).try_for_each(|rule| writeln!(f, "{margin}{node} : {}", text(rule)))
+    }
+}
+
+/// Spells as a character code all that Mermaid's grammar, Markdown or HTML could take for its own.
+fn text(text: impl Display) -> impl Display {
+    // Mermaid takes any line with this word and a space in it, followed by `LR` or the like, for a setting.
+    const SETTING: &[u8] = b"direction";
+    let (mut previous, mut matched) = (' ', 0);
+    escaped(text, move |letter, f| {
+        let is_plain = match letter {
+            '_' => previous.is_alphanumeric(),
+            ' ' => matched < SETTING.len(),
+            _ => letter.is_alphanumeric() || "().,/|=!+-?'".contains(letter),
+        };
+        let continues = |at: usize| SETTING.get(at).is_some_and(|next| letter.eq_ignore_ascii_case(&char::from(*next)));
+        matched = if continues(matched) { matched + 1 } else { usize::from(continues(0)) };
+        previous = letter;
+        if is_plain { f.write_char(letter) } else { write!(f, "#{};", u32::from(letter)) }
+    })
+}

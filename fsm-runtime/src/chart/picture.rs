@@ -1,0 +1,178 @@
+//! What a diagram shows, whatever its format: the nodes, the arrows between them, and their words.
+
+use core::fmt::{self, Display, Formatter, Write};
+
+use super::{Chart, History, Transition, Trigger};
+
+/// A state, or `None` for the machine.
+pub(super) type Owner = Option<usize>;
+
+/// One end of an arrow. It displays as an identifier that no user's name can spoil.
+///
+/// Neither format can join a box to something inside it, so such arrows end at a marker within the box.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Node {
+    State(usize),
+    /// The marker for whichever state is active inside this one.
+    Within(Owner),
+    /// The marker for entering this state again from inside.
+    Afresh(usize),
+    History(usize, History),
+}
+
+impl Node {
+    /// The state that it is, or is a marker in.
+    pub fn state(self) -> Owner {
+        match self {
+            Self::State(state) | Self::Afresh(state) | Self::History(state, _) => Some(state),
+            Self::Within(owner) => owner,
+        }
+    }
+}
+
+impl Display for Node {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::State(state) => write!(f, "s{state}"),
+            Self::Within(None) => f.write_str("any"),
+            Self::Within(Some(state)) => write!(f, "s{state}_any"),
+            Self::Afresh(state) => write!(f, "s{state}_afresh"),
+            Self::History(state, History::Shallow) => write!(f, "s{state}_history"),
+            Self::History(state, History::Deep) => write!(f, "s{state}_deep_history"),
+        }
+    }
+}
+
+/// Neighbouring transitions that differ only in their event. It displays as their label.
+#[derive(Clone, Copy)]
+pub(super) struct Rule {
+    events: &'static [&'static str],
+    rows: &'static [Transition],
+}
+
+impl Rule {
+    pub fn is_goto(self) -> bool {
+        matches!(self.rows[0].trigger, Trigger::Goto(_))
+    }
+}
+
+impl Display for Rule {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        for (position, row) in self.rows.iter().enumerate() {
+            f.write_str(if position == 0 { "" } else { " | " })?;
+            match row.trigger {
+                Trigger::Event(event) => f.write_str(self.events[event]),
+                Trigger::AnyEvent => f.write_str("any event"),
+                Trigger::When => f.write_str("when"),
+                Trigger::After(delay) => write!(f, "after {delay}"),
+                Trigger::Goto(method) => write!(f, "goto in {method}"),
+            }?;
+        }
+        let Transition { trigger, guard, output, reenter, .. } = self.rows[0];
+        let keyword = if trigger == Trigger::When { "" } else { " if" };
+        guard.map_or(Ok(()), |guard| write!(f, "{keyword} {guard}"))?;
+        output.map_or(Ok(()), |output| write!(f, " / {output}"))?;
+        f.write_str(if reenter { " (reenter)" } else { "" })
+    }
+}
+
+impl Chart {
+    pub(super) fn children(&self, parent: Owner) -> impl Iterator<Item = usize> {
+        let (first, end) = parent.map_or((0, self.states.len()), |parent| (parent + 1, self.states[parent].end));
+        let inside = move |state: usize| (state < end).then_some(state);
+        core::iter::successors(inside(first), move |sibling| inside(self.states[*sibling].end))
+    }
+
+    pub(super) fn has_children(&self, state: usize) -> bool {
+        self.states[state].end > state + 1
+    }
+
+    pub(super) fn initial_child(&self, parent: Owner) -> Option<usize> {
+        self.children(parent).find(|child| self.states[*child].is_initial)
+    }
+
+    /// Whether `outer` has children, and `inner` is `outer` or lies inside it.
+    fn encloses(&self, outer: usize, inner: usize) -> bool {
+        self.has_children(outer) && (outer..self.states[outer].end).contains(&inner)
+    }
+
+    fn rules(&self) -> impl Iterator<Item = Rule> {
+        let are_alike = |a: &Transition, b: &Transition| {
+            matches!((a.trigger, b.trigger), (Trigger::Event(_), Trigger::Event(_)))
+                && *a == Transition { trigger: a.trigger, ..*b }
+        };
+        self.transitions.chunk_by(are_alike).map(|rows| Rule { events: self.events, rows })
+    }
+
+    fn ends(&self, row: &Transition) -> Option<(Node, Node)> {
+        let target = row.target?;
+        let from = match row.source {
+            Some(source) if !self.encloses(source, target) => Node::State(source),
+            source => Node::Within(source),
+        };
+        let to = match row.history {
+            Some(depth) => Node::History(target, depth),
+            None if row.source.is_some_and(|source| self.encloses(target, source)) => Node::Afresh(target),
+            None => Node::State(target),
+        };
+        Some((from, to))
+    }
+
+    /// The rules that have a target, each with its two ends.
+    pub(super) fn arrows(&self) -> impl Iterator<Item = (Node, Node, Rule)> {
+        self.rules().filter_map(|rule| self.ends(&rule.rows[0]).map(|(from, to)| (from, to, rule)))
+    }
+
+    /// The rules without a target that are listed in `node`.
+    pub(super) fn actions(&self, node: Node) -> impl Iterator<Item = Rule> {
+        self.rules().filter(move |rule| rule.rows[0].target.is_none() && self.home(rule.rows[0].source) == node)
+    }
+
+    fn home(&self, source: Owner) -> Node {
+        source.filter(|state| !self.has_children(*state)).map_or(Node::Within(source), Node::State)
+    }
+
+    /// The markers that are drawn directly inside `owner`.
+    pub(super) fn markers(&self, owner: Owner) -> impl Iterator<Item = Node> {
+        let of_state =
+            |state| [Node::Afresh(state), Node::History(state, History::Shallow), Node::History(state, History::Deep)];
+        let is_used = |marker: &Node| {
+            self.transitions.iter().any(|row| match self.ends(row) {
+                Some((from, to)) => from == *marker || to == *marker,
+                None => self.home(row.source) == *marker,
+            })
+        };
+        [Node::Within(owner)].into_iter().chain(owner.into_iter().flat_map(of_state)).filter(is_used)
+    }
+
+    pub(super) fn title(&self, node: Node) -> &'static str {
+        match node {
+            Node::State(state) => self.states[state].name,
+            Node::Within(_) => "any state",
+            Node::Afresh(_) => "start again",
+            Node::History(_, History::Shallow) => "H",
+            Node::History(_, History::Deep) => "H*",
+        }
+    }
+}
+
+/// Displays `text` one character at a time, through a format's `escape`.
+pub(super) fn escaped<Escape>(text: impl Display, escape: Escape) -> impl Display
+where
+    Escape: FnMut(char, &mut Formatter<'_>) -> fmt::Result + Clone,
+{
+    struct Through<'a, 'f, Escape>(&'a mut Formatter<'f>, Escape);
+
+    impl<Escape: FnMut(char, &mut Formatter<'_>) -> fmt::Result> Write for Through<'_, '_, Escape> {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            let printable = |letter: char| if letter.is_control() { ' ' } else { letter };
+            text.chars().try_for_each(|letter| (self.1)(printable(letter), self.0))
+        }
+    }
+
+    fmt::from_fn(move |f| write!(Through(f, escape.clone()), "{text}"))
+}
+
+pub(super) fn indent(depth: usize) -> impl Display {
+    fmt::from_fn(move |f| (0..depth).try_for_each(|_| f.write_str("    ")))
+}
