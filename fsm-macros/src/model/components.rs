@@ -21,14 +21,14 @@ impl Model {
             groups.entry(text(provider.ty.clone())).or_default().push(position);
         }
         let mut groups: Vec<_> = groups.into_values().collect();
-        groups.sort();
+        groups.sort_by_cached_key(|group| group.iter().map(|provider| self.providers[*provider].order).min());
         groups
     }
 }
 
 impl Resolver<'_> {
-    pub(super) fn providers(&mut self, state: StateId, written: Vec<syntax::Field>) {
-        for syntax::Field { attrs, kind, name, ty, value, .. } in written {
+    pub(super) fn providers(&mut self, state: StateId, written: Vec<(usize, syntax::Field)>) {
+        for (order, syntax::Field { attrs, kind, name, ty, value, .. }) in written {
             if self.named(&name).any(|provider| self.model.providers[provider].state == state) {
                 self.mistakes.error(name.span(), format!("there already is a component `{name}` here: rename one"));
                 continue;
@@ -40,7 +40,7 @@ impl Resolver<'_> {
                 self.model.states[state].with.push((self.model.providers.len(), name.span()));
             }
             let is_kept = kind == FieldKind::Keep;
-            self.model.providers.push(Provider { name, ty, state, is_kept, attrs, value, on_remove: None });
+            self.model.providers.push(Provider { name, ty, state, order, is_kept, attrs, value, on_remove: None });
         }
     }
 

@@ -150,6 +150,8 @@ pub struct Provider {
     pub ty: TokenStream,
     /// The state that it is declared in.
     pub state: StateId,
+    /// Its place among all the items of the machine.
+    pub order: usize,
     pub is_kept: bool,
     pub attrs: Vec<Attribute>,
     pub value: CodeId,

@@ -177,7 +177,7 @@ impl Parser {
         }
         self.end_item(cursor);
         if keyword == "component" {
-            return scope.body.components.push(field);
+            return scope.body.components.push((self.items_seen, field));
         }
         if scope.depth == 0 {
             self.mistakes.error(keyword.span(), "`field` belongs in a state: move it there, or into the struct");

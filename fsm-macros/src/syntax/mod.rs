@@ -94,7 +94,8 @@ pub struct Body {
     pub fields: Vec<Field>,
     pub functions: Vec<Function>,
     pub transitions: Vec<Transition>,
-    pub components: Vec<Field>,
+    /// Each with its place among all the items of the machine.
+    pub components: Vec<(usize, Field)>,
     pub with: Vec<Ident>,
     pub states: Vec<State>,
     /// The place of `priority` among the machine's items, if it is written here.
