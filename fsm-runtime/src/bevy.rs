@@ -27,13 +27,13 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use bevy_app::{App, Plugin, PostUpdate};
+use bevy_ecs::change_detection::Tick;
 use bevy_ecs::component::Mutable;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::Allow;
 use bevy_ecs::system::SystemState;
 
-use crate::components::edits::{self, Host, Plan};
+use crate::components::edits::{self, Host, Plan, Providers};
 use crate::{Holds, Provide};
 
 /// Runs [`sync`] for `M` in `PostUpdate`, in the set [`MachineSync`]. Ticking and sending are left to your systems.
@@ -68,14 +68,8 @@ pub struct MachineSync;
 pub fn sync<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>>>(world: &mut World) {
     // A panic drops the scan. The new one sees every machine as changed, so those that were waiting are not missed.
     let saved = world.get_resource_mut::<SavedScan<M>>().and_then(|mut saved| saved.0.take());
-    let mut scan = saved.unwrap_or_else(|| Scan { changed: SystemState::new(world), behind: Vec::new() });
-    if let Ok(changed) = scan.changed.get(world) {
-        changed.iter().for_each(|(entity, machine)| {
-            if Plan::of(machine).is_some() {
-                scan.behind.push(entity);
-            }
-        });
-    }
+    let mut scan = saved.unwrap_or_else(|| Scan { machines: SystemState::new(world), behind: Vec::new() });
+    scan.find_behind(world);
     for entity in scan.behind.drain(..) {
         // An observer of an earlier edit may have done anything to this entity, so the plan is made again.
         if let Ok(entity) = world.get_entity_mut(entity)
@@ -124,14 +118,44 @@ impl<C: Component> Holds<C> for EntityWorldMut<'_> {
     }
 }
 
-/// Disabled entities are included, since their change would be too old to see once they are enabled again.
-type ChangedMachines<M> = Query<'static, 'static, (Entity, &'static M), (Changed<M>, Allow<Disabled>)>;
+/// Naming `Disabled` includes disabled entities, whose change would be too old to see once they are enabled again.
+type Machines<M> = Query<'static, 'static, (Entity, Ref<'static, M>, Has<Disabled>)>;
 
 /// What [`sync`] needs from one call to the next.
 struct Scan<M: Component> {
     /// It has its own change tick, older than the edits, so what observers do during those is seen next time.
-    changed: SystemState<ChangedMachines<M>>,
+    machines: SystemState<Machines<M>>,
     behind: Vec<Entity>,
+}
+
+/// How many change ticks are tested at once.
+const BATCH: usize = 32;
+
+impl<M: Component + Providers> Scan<M> {
+    fn find_behind(&mut self, world: &World) {
+        let Ok(machines) = self.machines.get(world) else { return };
+        let mut look_at = |entity: Entity, machine: &M| {
+            if Plan::of(machine).is_some() {
+                self.behind.push(entity);
+            }
+        };
+        let Ok(tables) = machines.contiguous_iter() else {
+            // The machines are in a sparse set.
+            let changed = machines.iter().filter(|(_, machine, _)| machine.is_changed());
+            return changed.for_each(|(entity, machine, _)| look_at(entity, &machine));
+        };
+        // A `Changed` filter branches at each entity, and takes longer than reading the machines would.
+        for (entities, table, _) in tables {
+            let (last_run, this_run) = (table.last_run_tick(), table.this_run_tick());
+            let is_new = |tick: &Tick| tick.is_newer_than(last_run, this_run);
+            for (batch, ticks) in table.changed_ticks_slice().chunks(BATCH).enumerate() {
+                if ticks.iter().fold(false, |any, tick| any | is_new(tick)) {
+                    let rows = (batch * BATCH..).zip(ticks).filter(|(_, tick)| is_new(tick));
+                    rows.for_each(|(row, _)| look_at(entities[row], &table[row]));
+                }
+            }
+        }
+    }
 }
 
 #[derive(Resource)]

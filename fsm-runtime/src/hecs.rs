@@ -26,24 +26,45 @@
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use hecs::{Component, Entity, World};
+use hecs::{Archetype, Component, Entity, World};
 
-use crate::components::edits::{self, Host, Plan};
+use crate::components::edits::{self, Host, Plan, Providers};
 use crate::{Holds, Provide};
 
 /// Makes every entity that has an `M` match that machine's active states. Call it once in each frame.
 ///
 /// Where no machine has changed state, it reads one byte of each and allocates nothing.
 pub fn sync<M: Component + for<'w> Provide<EntityMut<'w>>>(world: &mut World) {
-    let mut plans = Vec::new();
-    world.query_mut::<(Entity, &mut M)>().into_iter().for_each(|(entity, machine)| {
-        if let Some(plan) = Plan::if_moved(machine) {
-            plans.push((entity, plan));
-        }
-    });
-    for (entity, plan) in plans {
+    for (entity, plan) in plans::<M>(world) {
         plan.apply(&mut Stored::<M>::new(world, entity));
     }
+}
+
+/// How many machines are tested at once.
+const BATCH: u32 = 32;
+
+/// The entities that do not match their machines, with what to do to each.
+fn plans<M: Component + Providers>(world: &mut World) -> Vec<(Entity, Plan<M::Set>)> {
+    // Getting a machine's entity costs several times as much as reading its flag, so the flags are read first. Both
+    // loops go through the archetypes that have an `M`, in the world's order.
+    let (mut moved, mut batches_before) = (Vec::new(), 0);
+    for column in world.archetypes().filter_map(Archetype::get::<&M>) {
+        for (position, batch) in column.chunks(BATCH as usize).enumerate() {
+            if !batch.iter().all(|machine| machine.fsm_synced().is_settled()) {
+                moved.push(batches_before + position);
+            }
+        }
+        batches_before += column.len().div_ceil(BATCH as usize);
+    }
+    let (mut plans, mut next) = (Vec::new(), 0);
+    let mut batches = world.query_mut::<(Entity, &mut M)>().into_iter_batched(BATCH);
+    for position in moved {
+        for (entity, machine) in batches.nth(position - next).into_iter().flatten() {
+            plans.extend(Plan::if_moved(machine).map(|plan| (entity, plan)));
+        }
+        next = position + 1;
+    }
+    plans
 }
 
 /// [`Provide::resync`] for the `M` stored in `entity`. Does nothing if there is none.

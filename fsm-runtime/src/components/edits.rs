@@ -92,14 +92,10 @@ impl<S: Set> Plan<S> {
     /// [`Plan::of`], which looks no further than one flag until the machine next changes state.
     #[inline]
     pub fn if_moved(machine: &mut impl Providers<Set = S>) -> Option<Self> {
-        if machine.fsm_synced().flags == 0 {
+        if machine.fsm_synced().is_settled() {
             return None;
         }
-        let plan = Self::of(machine);
-        if plan.is_none() {
-            machine.fsm_synced_mut().flags = 0;
-        }
-        plan
+        review(machine)
     }
 
     #[inline]
@@ -112,6 +108,16 @@ impl<S: Set> Plan<S> {
             }
         }
     }
+}
+
+/// What is left to do. If that is nothing, the record says so from now on.
+#[inline]
+fn review<M: Providers>(machine: &mut M) -> Option<Plan<M::Set>> {
+    let plan = Plan::of(machine);
+    if plan.is_none() {
+        machine.fsm_synced_mut().flags = 0;
+    }
+    plan
 }
 
 #[inline]
@@ -161,6 +167,7 @@ fn take_back<H: Host<Entity: Holds<C>>, C>(
     if let Some(machine) = host.machine() {
         machine.fsm_synced_mut().note(provider, false);
         receive(machine, provider, old);
+        review(machine);
     }
 }
 
@@ -206,6 +213,7 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Insert<'_, H> {
         if machine.fsm_wanted().has(provider) && machine.fsm_synced().given.find(&providers).is_none() {
             let value = make(machine, provider);
             machine.fsm_synced_mut().note(provider, true);
+            review(machine);
             self.host.entity().insert(value);
         }
     }

@@ -91,6 +91,11 @@ impl<S: Set> Synced<S> {
     }
 
     #[inline]
+    pub(crate) fn is_settled(&self) -> bool {
+        self.flags == 0
+    }
+
+    #[inline]
     pub(crate) fn is_unknown(&self) -> bool {
         self.flags & UNKNOWN != 0
     }
