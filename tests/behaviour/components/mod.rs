@@ -1,1 +1,12 @@
-//! Tests of components.
+//! States as sets of components.
+
+#[cfg(feature = "bevy")]
+mod bevy;
+mod copies;
+mod fixtures;
+mod forms;
+#[cfg(feature = "hecs")]
+mod hecs;
+mod panics;
+mod providers;
+mod random;
