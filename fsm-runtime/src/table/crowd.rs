@@ -1,15 +1,15 @@
-//! Steps of many machines at once.
+//! Steps of many machines at once: whole blocks by the fastest way that suits the table, and the rest one by one.
 
 use super::Table;
+use super::blocks::{Broadcast, Comparisons, Job, LANES, Steps};
+use super::codes::Codes;
 use super::single::{next, step};
 
 /// Gives each machine its own event.
 #[track_caller]
 pub fn step_all<T: Table>(states: &mut [T::State], events: &[T::Event]) {
     check_length(states.len(), events.len(), "events");
-    for (state, event) in states.iter_mut().zip(events) {
-        *state = next::<T>(T::state_index(*state), T::event_index(*event));
-    }
+    step_all_by::<T>(Fastest, states, events);
 }
 
 /// Gives each machine its own event, and writes down its output.
@@ -17,20 +17,92 @@ pub fn step_all<T: Table>(states: &mut [T::State], events: &[T::Event]) {
 pub fn step_all_into<T: Table>(states: &mut [T::State], events: &[T::Event], outputs: &mut [T::Output]) {
     check_length(states.len(), events.len(), "events");
     check_length(states.len(), outputs.len(), "outputs");
-    for ((state, event), output) in states.iter_mut().zip(events).zip(outputs) {
-        *output = step::<T>(state, T::event_index(*event));
-    }
+    step_all_into_by::<T>(Fastest, states, events, outputs);
 }
 
 /// Gives every machine the same event.
 pub fn broadcast<T: Table>(states: &mut [T::State], event: T::Event) {
-    for state in states {
-        *state = next::<T>(T::state_index(*state), T::event_index(event));
-    }
+    broadcast_by::<T>(Fastest, states, event);
 }
 
 #[inline]
 #[track_caller]
 fn check_length(machines: usize, length: usize, what: &str) {
     assert!(machines == length, "a crowd's slices must have the same length: {machines} states, but {length} {what}");
+}
+
+/// A way to do work on whole blocks.
+pub(super) trait Kernel {
+    /// Does all of `job`, or none of it and returns false.
+    fn take(self, job: impl Job) -> bool;
+}
+
+struct Fastest;
+
+impl Kernel for Fastest {
+    #[inline]
+    fn take(self, job: impl Job) -> bool {
+        // Without the optimiser blocks are many times slower than lookups. This is the nearest test for that.
+        !cfg!(debug_assertions) && take_if_faster(job)
+    }
+}
+
+#[inline]
+fn take_if_faster<J: Job>(job: J) -> bool {
+    #[cfg(feature = "simd")]
+    if let Some(level) = super::shuffles::level() {
+        super::shuffles::run(level, job);
+        return true;
+    }
+    const HAS_VECTORS: bool = cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"));
+    let is_faster = const { HAS_VECTORS && J::ACTIVE_KEYS.len() <= Comparisons::MOST_ACTIVE_KEYS };
+    if is_faster {
+        Comparisons::run(job);
+    }
+    is_faster
+}
+
+/// How many of `length` machines `attempt` has stepped. It is not made for less than a block.
+#[inline]
+fn in_blocks(length: usize, attempt: impl FnOnce() -> bool) -> usize {
+    if length >= LANES && attempt() { length - length % LANES } else { 0 }
+}
+
+#[inline]
+pub(super) fn step_all_by<T: Table>(kernel: impl Kernel, states: &mut [T::State], events: &[T::Event]) {
+    let done = in_blocks(states.len(), || {
+        let (states, events) = (states.as_chunks_mut().0, events.as_chunks().0);
+        (const { T::CONVERTS_FREELY && Codes::<T>::EXIST })
+            && kernel.take(Steps::<T, false> { states, events, outputs: &mut [] })
+    });
+    for (state, event) in states[done..].iter_mut().zip(&events[done..]) {
+        *state = next::<T>(T::state_index(*state), T::event_index(*event));
+    }
+}
+
+#[inline]
+pub(super) fn step_all_into_by<T: Table>(
+    kernel: impl Kernel,
+    states: &mut [T::State],
+    events: &[T::Event],
+    outputs: &mut [T::Output],
+) {
+    let done = in_blocks(states.len(), || {
+        let (states, events, outputs) = (states.as_chunks_mut().0, events.as_chunks().0, outputs.as_chunks_mut().0);
+        (const { T::CONVERTS_FREELY && Codes::<T>::HAVE_OUTPUTS })
+            && kernel.take(Steps::<T, true> { states, events, outputs })
+    });
+    for ((state, event), output) in states[done..].iter_mut().zip(&events[done..]).zip(&mut outputs[done..]) {
+        *output = step::<T>(state, T::event_index(*event));
+    }
+}
+
+#[inline]
+pub(super) fn broadcast_by<T: Table>(kernel: impl Kernel, states: &mut [T::State], event: T::Event) {
+    let done = in_blocks(states.len(), || {
+        T::CONVERTS_FREELY && kernel.take(Broadcast::<T> { states: states.as_chunks_mut().0, event })
+    });
+    for state in &mut states[done..] {
+        *state = next::<T>(T::state_index(*state), T::event_index(event));
+    }
 }

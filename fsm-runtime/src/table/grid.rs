@@ -43,15 +43,9 @@ const fn spread<V: Copy, const WIDTH: usize, const ROWS: usize>(
     blank: &[V; WIDTH],
 ) -> [[V; WIDTH]; ROWS] {
     let mut grid = [*blank; ROWS];
-    let (count, mut shared) = (rules.len(), 0);
-    while shared < count && rules.get(shared).source == NONE {
-        shared += 1;
-    }
-    // What is written last wins: so first the rules for every state and then the states' own, both backwards.
-    let mut written = 0;
-    while written < count {
-        let index = if written < shared { shared - 1 - written } else { count - 1 - (written - shared) };
-        let Rule { source, event, target, output } = rules.get(index);
+    let (count, shared, mut rank) = (rules.len(), rules.shared(), 0);
+    while rank < count {
+        let Rule { source, event, target, output } = rules.by_strength(shared, rank);
         let pick = match part {
             Part::Target => target,
             Part::Output => output,
@@ -67,7 +61,7 @@ const fn spread<V: Copy, const WIDTH: usize, const ROWS: usize>(
             }
             row += 1;
         }
-        written += 1;
+        rank += 1;
     }
     grid
 }

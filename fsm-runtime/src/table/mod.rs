@@ -1,16 +1,24 @@
 //! The machinery of the derive on an enum, where every step is a lookup in constant data.
 
+mod blocks;
+mod codes;
 mod crowd;
 mod grid;
 mod positions;
 mod rules;
+#[cfg(feature = "simd")]
+mod shuffles;
 mod single;
+mod stream;
+#[cfg(test)]
+mod tests;
 
 pub use crowd::{broadcast, step_all, step_all_into};
 pub use grid::{outcome_grid, output_grid, target_grid};
 pub use positions::Positions;
 pub use rules::{Rules, chart_transitions};
-pub use single::{can, next, output, run, send, step};
+pub use single::{can, next, output, send, step};
+pub use stream::run;
 
 use crate::Outcome;
 
@@ -35,6 +43,9 @@ pub trait Table {
     /// The transitions as written.
     const RULES: Rules;
 
+    /// Whether [`state_at`](Self::state_at) and [`state_index`](Self::state_index) are mere casts once optimised.
+    const CONVERTS_FREELY: bool = false;
+
     /// The state after each step.
     const TARGET_GRID: &'static [Self::State];
     /// The output of each step.
@@ -44,6 +55,12 @@ pub trait Table {
 
     /// The position in [`STATES`](Self::STATES).
     fn state_index(state: Self::State) -> usize;
+
+    /// The state at a position.
+    #[inline]
+    fn state_at(index: u8) -> Self::State {
+        Self::STATES[usize::from(index)]
+    }
 
     /// The position among the events.
     fn event_index(event: Self::Event) -> usize;

@@ -44,6 +44,11 @@ impl<const WIDTH: usize> Positions<WIDTH> {
         Self { method, by_low_byte, sorted }
     }
 
+    /// Whether each variant's discriminant is its position.
+    pub const fn are_discriminants(&self) -> bool {
+        matches!(self.method, Method::Cast)
+    }
+
     /// The position of the variant with this discriminant.
     #[inline(always)]
     pub const fn of(&self, discriminant: i128) -> usize {

@@ -26,7 +26,21 @@ impl Rules {
         self.0.len() / RULE_SIZE
     }
 
-    pub(super) const fn get(self, index: usize) -> Rule {
+    /// How many of the rules apply in every state.
+    pub(super) const fn shared(self) -> usize {
+        let mut shared = 0;
+        while shared < self.len() && self.get(shared).source == NONE {
+            shared += 1;
+        }
+        shared
+    }
+
+    /// The rules in an order in which each overrules those before it: the shared ones and then the rest, both backwards.
+    pub(super) const fn by_strength(self, shared: usize, rank: usize) -> Rule {
+        self.get(if rank < shared { shared - 1 - rank } else { self.len() - 1 - (rank - shared) })
+    }
+
+    const fn get(self, index: usize) -> Rule {
         // Constants are interpreted, and there plain arithmetic is several times faster than `from_le_bytes`.
         const fn position(low: u8, high: u8) -> usize {
             if high == u8::MAX { NONE } else { low as usize | (high as usize) << 8 }

@@ -51,9 +51,3 @@ pub fn step<T: Table>(state: &mut T::State, event: usize) -> T::Output {
     *state = next::<T>(before, event);
     output::<T>(before, event)
 }
-
-/// Moves `state` through all of `events`.
-#[inline]
-pub fn run<T: Table>(state: &mut T::State, events: &[T::Event]) {
-    *state = events.iter().fold(*state, |state, event| next::<T>(T::state_index(state), T::event_index(*event)));
-}

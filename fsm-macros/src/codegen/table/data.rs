@@ -6,6 +6,9 @@ use quote::quote;
 use super::Table;
 use crate::codegen::number;
 
+/// The most states for which crowds are worth stepping with vector code, which needs a `match` over all of them.
+const MOST_VECTOR_STATES: usize = 64;
+
 impl Table<'_> {
     pub(super) fn event_count(&self) -> usize {
         self.model.events.as_ref().map_or(0, |events| events.names.len())
@@ -51,6 +54,26 @@ impl Table<'_> {
         })
     }
 
+    /// Turns a byte into a state in the one safe way that the optimiser can do to a whole vector.
+    fn state_at(&self) -> Option<TokenStream> {
+        let (ty, states) = (&self.state_type, self.model.state_ids());
+        let converts_freely =
+            if self.model.owner.has_discriminants { quote!(__POSITIONS.are_discriminants()) } else { quote!(true) };
+        (states.len() <= MOST_VECTOR_STATES).then(|| {
+            let arms = states.clone().map(|id| {
+                let (index, state) = (number(id - 1), self.state(id));
+                if id + 1 == states.end { quote!(_ => #state,) } else { quote!(#index => #state,) }
+            });
+            quote! {
+                const CONVERTS_FREELY: __fsm::bool = #converts_freely;
+                #[inline]
+                fn state_at(index: ::core::primitive::u8) -> #ty {
+                    match index { #(#arms)* }
+                }
+            }
+        })
+    }
+
     fn table_impl(&self) -> TokenStream {
         let (state, event, output) = (&self.state_type, self.event_type(), &self.output_type);
         let default = self.model.output.as_ref().map_or(quote!(()), |output| output.default.clone());
@@ -62,6 +85,7 @@ impl Table<'_> {
                 const #name: &'static [#cell] = __fsm::table::#function::<Self, #width, #rows>().as_flattened();
             }
         };
+        let state_at = self.state_at();
         let grids = [
             grid(quote!(TARGET_GRID), state, quote!(target_grid)),
             grid(quote!(OUTPUT_GRID), &quote!(Self::Output), quote!(output_grid)),
@@ -79,6 +103,7 @@ impl Table<'_> {
                 const OUTPUTS: &'static [Self::Output] = &[#(#outputs),*];
                 const RULES: __fsm::table::Rules = __RULES;
                 #(#grids)*
+                #state_at
                 #[inline]
                 fn state_index(state: #state) -> __fsm::usize {
                     state.index()

@@ -1,0 +1,64 @@
+//! A small table with each cell as one byte, which is what the fast paths work on.
+
+use core::marker::PhantomData;
+
+use super::Table;
+use super::grid::width;
+use super::rules::Rule;
+use crate::chart::rows::NONE;
+
+/// How many cells a byte can tell apart.
+pub(super) const MOST_KEYS: usize = 256;
+
+/// A cell's key is `event * states + state`. Its code has the old state XOR the new one in its low bits, and the
+/// output's number above them if there is room. So a cell that does nothing has the code 0.
+pub(super) struct Codes<T>(PhantomData<T>);
+
+impl<T: Table> Codes<T> {
+    pub const KEYS: usize = T::STATES.len() * T::EVENTS;
+    /// Whether the table is small enough. If not, all codes are 0.
+    pub const EXIST: bool = 0 < Self::KEYS && Self::KEYS <= MOST_KEYS;
+    pub const HAVE_OUTPUTS: bool = Self::EXIST && T::OUTPUTS.len() * width::<T>() <= MOST_KEYS;
+    pub const STATE_MASK: u8 = (width::<T>() - 1) as u8;
+    pub const BY_KEY: &'static [u8; MOST_KEYS] = &Self::by_key();
+
+    /// The keys whose code is not 0.
+    pub const ACTIVE_KEYS: &'static [u8] = Self::PADDED_ACTIVE_KEYS.0.split_at(Self::PADDED_ACTIVE_KEYS.1).0;
+    const PADDED_ACTIVE_KEYS: &'static ([u8; MOST_KEYS], usize) = &Self::active_keys();
+
+    const fn by_key() -> [u8; MOST_KEYS] {
+        let mut codes = [0; MOST_KEYS];
+        if !Self::EXIST {
+            return codes;
+        }
+        let (states, shared, mut rank) = (T::STATES.len(), T::RULES.shared(), 0);
+        while rank < T::RULES.len() {
+            let Rule { source, event, target, output } = T::RULES.by_strength(shared, rank);
+            let output = if Self::HAVE_OUTPUTS { output * width::<T>() } else { 0 };
+            let (mut row, last_row) = if event == NONE { (0, T::EVENTS - 1) } else { (event, event) };
+            while row <= last_row {
+                let (mut state, last_state) = if source == NONE { (0, states - 1) } else { (source, source) };
+                while state <= last_state {
+                    let change = if target == NONE { 0 } else { state ^ target };
+                    codes[row * states + state] = (output | change) as u8;
+                    state += 1;
+                }
+                row += 1;
+            }
+            rank += 1;
+        }
+        codes
+    }
+
+    const fn active_keys() -> ([u8; MOST_KEYS], usize) {
+        let (mut keys, mut count, mut key) = ([0; MOST_KEYS], 0, 0);
+        while key < MOST_KEYS {
+            if Self::BY_KEY[key] != 0 {
+                keys[count] = key as u8;
+                count += 1;
+            }
+            key += 1;
+        }
+        (keys, count)
+    }
+}
