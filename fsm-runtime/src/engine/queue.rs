@@ -68,9 +68,14 @@ impl<S, Slots: ?Sized> Queue<S, Slots> {
 }
 
 impl<S: States, A, E, T> Requests<S, Request<S, A, E, T>> {
-    #[inline]
+    /// Most steps ask for nothing, so the code for those that do is kept out of their way.
+    #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        self.slots[0].is_none()
+        let is_empty = self.slots[0].is_none();
+        if !is_empty {
+            core::hint::cold_path();
+        }
+        is_empty
     }
 
     pub(crate) fn push(&mut self, request: Request<S, A, E, T>) {
@@ -121,6 +126,14 @@ impl<S: States, A, E, T> Requests<S, Request<S, A, E, T>> {
         }
     }
 
+    /// Queues a `goto` behind other requests, unless its owner has already asked to be left.
+    #[inline(never)]
+    fn push_later_goto(&mut self, target: Target<S, A>, owner: Option<S>) {
+        if !owner.is_some_and(|owner| self.has_asked_to_leave(owner)) {
+            self.push(Request::Goto(target, owner));
+        }
+    }
+
     fn has_asked_to_leave(&self, state: S) -> bool {
         self.slots.iter().map_while(Option::as_ref).any(|request| {
             matches!(request, Request::Goto(target, Some(by)) if *by == state && is_left_for(state, target.state))
@@ -137,6 +150,7 @@ impl<S: States, A, E, T> Requests<S, Request<S, A, E, T>> {
 /// Queues a `goto` that belongs to `owner`, or else to the state that is running.
 ///
 /// The queue comes last so that the target's arguments may use the whole machine.
+#[inline]
 pub fn queue_goto<S: States, A, E, T>(
     target: Target<S, A>,
     owner: Option<S>,
@@ -146,8 +160,10 @@ pub fn queue_goto<S: States, A, E, T>(
     #[cfg(feature = "tracing")]
     let target = Target { origin: Origin { method: target.origin.method.or(queue.origin.method) }, ..target };
     queue.asked = true;
-    if !owner.is_some_and(|owner| queue.has_asked_to_leave(owner)) {
-        queue.push(Request::Goto(target, owner));
+    if queue.is_empty() {
+        queue.slots[0] = Some(Request::Goto(target, owner));
+    } else {
+        queue.push_later_goto(target, owner);
     }
 }
 

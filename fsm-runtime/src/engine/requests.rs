@@ -40,6 +40,7 @@ pub fn queue_try_goto<M: Machine<Cx>, Cx>(state: M::State, machine: &mut M) -> R
 #[inline]
 pub fn send<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &mut Cx) -> Outcome {
     if is_busy(machine) {
+        core::hint::cold_path();
         return queue_event(event, machine.fsm_queue());
     }
     step(machine, cx, |machine, cx| {

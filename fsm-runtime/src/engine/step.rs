@@ -1,5 +1,6 @@
 //! Steps run to completion: what is asked for within one is queued, and runs before it returns.
 
+use core::hint::cold_path;
 use core::marker::PhantomData;
 
 use super::budget::Budget;
@@ -54,20 +55,19 @@ pub(crate) fn is_busy<M: Machine<Cx>, Cx>(machine: &mut M) -> bool {
 /// Runs `body` as a step, or as part of the one that is running.
 #[inline]
 pub fn step<M: Machine<Cx>, Cx, R>(machine: &mut M, cx: &mut Cx, body: impl FnOnce(&mut M, &mut Cx) -> R) -> R {
-    let step = Step::begin(machine);
-    let outer = step.outer;
-    if outer != 0 && outer & BUSY == 0 {
-        catch_up(step.machine, cx);
+    let mut step = Step::begin(machine);
+    if step.outer != 0 {
+        cold_path();
+        if step.outer & BUSY == 0 {
+            catch_up(step.machine, cx);
+            step.outer = 0;
+        }
     }
-    let result = body(step.machine, cx);
-    if outer & BUSY != 0 {
-        step.end(outer);
-        return result;
-    }
-    if M::HAS_WHEN || !step.machine.fsm_queue().is_empty() {
+    let (outer, result) = (step.outer, body(step.machine, cx));
+    if (M::HAS_WHEN || !step.machine.fsm_queue().is_empty()) && outer == 0 {
         finish(step.machine, cx);
     }
-    step.end(0);
+    step.end(outer);
     result
 }
 

@@ -72,6 +72,41 @@ pub(crate) fn take_goto<M: Machine<Cx>, Cx>(machine: &mut M, target: Target<M::S
 pub(crate) fn take_rule<M: Machine<Cx>, Cx>(
     machine: &mut M,
     position: usize,
+    event: Option<M::Event>,
+    cx: &mut Cx,
+) -> Taken<M::State> {
+    take_rule_inline(machine, position, event, cx)
+}
+
+/// [`take_rule`] through a copy for each rule, in which the optimiser knows the action, the target and its hooks.
+/// That leaves what a person would write in the arm of a `match`.
+#[inline(always)]
+fn take_known_rule<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    position: usize,
+    event: Option<M::Event>,
+    cx: &mut Cx,
+) -> Taken<M::State> {
+    macro_rules! copies {
+        ($($known:literal)*) => {
+            match position {
+                $($known if const { $known < M::RULES.len() } => take_rule_inline(machine, $known, event, cx),)*
+                _ => unreachable!(),
+            }
+        };
+    }
+    copies!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31)
+}
+
+/// Whether [`take_known_rule`] has enough copies, and an optimiser is likely to shrink them.
+const fn is_worth_copying<M: Machine<Cx>, Cx>() -> bool {
+    M::RULES.len() <= 32 && !cfg!(debug_assertions)
+}
+
+#[inline(always)]
+fn take_rule_inline<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    position: usize,
     mut event: Option<M::Event>,
     cx: &mut Cx,
 ) -> Taken<M::State> {
@@ -97,6 +132,9 @@ pub(crate) fn take_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, c
     let position = machine.fsm_pick(machine.fsm_leaf(), &event, cx);
     #[cfg(feature = "tracing")]
     super::trace::offered(machine, &event, position.is_some());
+    if const { is_worth_copying::<M, Cx>() } {
+        return Some(take_known_rule(machine, position?, Some(event), cx));
+    }
     Some(take_rule(machine, position?, Some(event), cx))
 }
 
