@@ -1,1 +1,9 @@
-//! Tests of tables.
+//! The derive on an enum.
+
+mod crowds;
+mod discriminants;
+mod limits;
+mod names;
+mod outputs;
+mod sizes;
+mod steps;
