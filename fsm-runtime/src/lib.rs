@@ -1,4 +1,20 @@
 //! State machines for games: states with their own fields, methods, timers and components.
+//!
+//! There are three ways in, which share one grammar:
+//!
+//! - [`stateful!`] declares a struct together with its states. Start here.
+//! - [`#[derive(StateMachine)]`](macro@StateMachine) on a struct adds the same items to one that you already have.
+//! - The same derive on a fieldless enum makes a constant table: one byte, no branches, whole crowds at once.
+//!
+//! The generated methods are inherent, so the traits here are only for generic code. The crate is `no_std`, and
+//! running a machine never allocates. The manual is the folder `docs` of the repository.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `serde` | Exact saves, also without `std`. |
+//! | `hecs`, `bevy` | The modules of those names, which keep entities' components in step with their states. |
+//! | `simd` | Vector code for crowds of table machines, chosen at run time. |
+//! | `tracing` | A report of each transition and each ignored event. |
 #![no_std]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -26,11 +42,12 @@ pub mod __private;
 
 pub use chart::Chart;
 pub use components::{Holds, Provide};
+#[doc = include_str!("derive.md")]
 pub use fsm_macros::StateMachine;
 pub use outcome::{GotoError, Outcome};
 pub use traits::{Control, Receive, StateMachine, Tick};
 
-/// Declares a struct whose states have their own fields, methods, hooks, timers and components.
+#[doc = include_str!("stateful.md")]
 #[macro_export]
 macro_rules! stateful {
     // Passing `$crate` keeps the expansion working when the dependency is renamed.

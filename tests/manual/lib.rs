@@ -1,0 +1,27 @@
+//! Runs every Rust block in the README and the manual as a doctest.
+
+macro_rules! pages {
+    ($($(#[$condition:meta])? $name:ident: $path:literal,)*) => {
+        $(#[cfg(doctest)] $(#[$condition])? #[doc = include_str!(concat!("../../", $path))] mod $name {})*
+
+        #[test]
+        fn no_page_is_left_out() {
+            for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap() {
+                let page = format!("docs/{}", entry.unwrap().file_name().display());
+                assert!(!page.ends_with(".md") || [$($path),*].contains(&&*page), "{page} is not listed");
+            }
+        }
+    };
+}
+
+pages! {
+    readme: "README.md",
+    contributing: "docs/contributing.md",
+    debugging: "docs/debugging.md",
+    forms: "docs/forms.md",
+    limits: "docs/limits.md",
+    migrating: "docs/migrating.md",
+    reference: "docs/reference.md",
+    statecharts: "docs/statecharts.md",
+    tutorial: "docs/tutorial.md",
+}
