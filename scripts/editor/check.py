@@ -99,7 +99,10 @@ def hover_fault(client: Client, place: str, typed: str, wanted: str) -> str | No
 def definition_fault(client: Client, place: str, typed: str, wanted: str) -> str | None:
     answer, lines = ask_at(client, "definition", place, typed)
     starts = [found["range"]["start"] for found in answer or [] if found["uri"] == SCRATCH.as_uri()]
-    landings = [lines[start["line"]][: start["character"]] + "$" + lines[start["line"]][start["character"] :] for start in starts]
+    landings = [
+        lines[start["line"]][: start["character"]] + "$" + lines[start["line"]][start["character"] :]
+        for start in starts
+    ]
     name = wanted.replace("(", " ").split()[-1]
     marked = wanted.removesuffix(name) + "$" + name
     return None if any(marked in landing for landing in landings) else f"lands on {landings}"

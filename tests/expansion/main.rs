@@ -24,7 +24,7 @@ mod limits;
 mod mutations;
 mod snapshots;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
 const TRACING: bool = false;
@@ -39,6 +39,15 @@ fn expand(input: &TokenStream) -> TokenStream {
     }
     let header = quote!([::fsm_runtime] [true true true true true true true true]);
     if is_derive { expand::resume_derive(quote!(#header #input)) } else { expand::stateful(quote!(#header #input)) }
+}
+
+/// An error stands at the top level, or in the array type that stands in for mistaken code.
+fn has_errors(output: &TokenStream) -> bool {
+    output.clone().into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == "compile_error",
+        TokenTree::Group(array) => array.delimiter() == Delimiter::Bracket && has_errors(&array.stream()),
+        _ => false,
+    })
 }
 
 fn lex(source: &str) -> TokenStream {

@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-use crate::{expand, lex};
+use crate::{expand, has_errors, lex};
 
 pub const MACHINES: [&str; 4] = [
     include_str!("machines/frog.txt"),
@@ -66,15 +66,6 @@ fn users_code_parses(input: &TokenStream) -> bool {
             syn::parse2::<syn::Expr>(expression).is_ok()
         };
         model.code.iter().enumerate().all(parses) && expressions.all(|output| syn::parse2::<syn::Expr>(output).is_ok())
-    })
-}
-
-/// An error stands at the top level, or in the array type that stands in for mistaken code.
-fn has_errors(output: &TokenStream) -> bool {
-    output.clone().into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == "compile_error",
-        TokenTree::Group(array) => array.delimiter() == Delimiter::Bracket && has_errors(&array.stream()),
-        _ => false,
     })
 }
 

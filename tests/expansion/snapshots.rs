@@ -1,9 +1,11 @@
 //! The expansion of a small machine in each form. `INSTA_UPDATE=always` rewrites the snapshots.
 
-use crate::{expand, lex};
+use crate::{expand, has_errors, lex};
 
 fn pretty(source: &str) -> String {
-    prettyplease::unparse(&syn::parse2(expand(&lex(source))).expect("an expansion that parses"))
+    let expansion = expand(&lex(source));
+    assert!(!has_errors(&expansion), "{expansion}");
+    prettyplease::unparse(&syn::parse2(expansion).expect("an expansion that parses"))
 }
 
 #[test]
@@ -25,7 +27,6 @@ fn enum_derive() {
 fn the_same_input_gives_the_same_expansion() {
     let source = include_str!("machines/everything.txt");
     let first = pretty(source);
-    assert!(!first.contains("compile_error"));
     // Another thread has other seeds for its hash maps.
     assert_eq!(first, std::thread::spawn(|| pretty(source)).join().unwrap());
 }

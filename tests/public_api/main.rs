@@ -85,6 +85,7 @@ fn outline(mut item: Item) -> String {
         }
         Item::Trait(item) => {
             keep_meaningful(&mut item.attrs);
+            item.items.retain(|member| !matches!(member, TraitItem::Fn(method) if is_hidden(&method.attrs)));
             for member in &mut item.items {
                 match member {
                     TraitItem::Fn(method) => {

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# Checks that the project installs: as packages, from git, with each feature, and without std.
+# The crates that it makes lie outside the checkout, so that they cannot lean on its workspace or lock file.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$root"
+
+# new_crate NAME MANIFEST_TAIL makes a crate whose program is the README's first example.
+new_crate() {
+    mkdir -p "$scratch/$1/src"
+    printf '[package]\nname = "%s"\nedition = "2024"\n%s\n' "$1" "$2" >"$scratch/$1/Cargo.toml"
+    awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' README.md >"$scratch/$1/src/main.rs"
+    grep -q 'assert' "$scratch/$1/src/main.rs"
+}
+
+in_crate() {
+    (cd "$scratch/$1" && cargo "${@:2}" --quiet --target-dir "$root/target/release-check")
+}
+
+echo "Each feature builds alone, and all together"
+cargo check --quiet --locked -p fsm-runtime
+for feature in bevy hecs serde simd tracing; do
+    cargo check --quiet --locked -p fsm-runtime --features "$feature"
+done
+cargo check --quiet --locked -p fsm-runtime --all-features
+
+echo "Without features, the runtime depends on the macros alone"
+test "$(cargo tree -p fsm-runtime --edges normal --depth 1 --prefix none | cut -d' ' -f1 | xargs)" = "fsm-runtime fsm-macros"
+
+echo "The packaged crates run the README's example"
+cargo package --quiet --allow-dirty --no-verify -p fsm-macros -p fsm-runtime
+version=$(cargo pkgid -p fsm-runtime | sed 's/.*[#@]//')
+for crate in fsm-macros fsm-runtime; do
+    tar -xzf "target/package/$crate-$version.crate" -C "$scratch"
+    for file in README.md LICENSE-MIT LICENSE-APACHE; do
+        cmp "$file" "$scratch/$crate-$version/$file"
+    done
+done
+new_crate packaged "[dependencies]
+fsm-runtime = \"$version\"
+[patch.crates-io]
+fsm-runtime = { path = \"../fsm-runtime-$version\" }
+fsm-macros = { path = \"../fsm-macros-$version\" }"
+in_crate packaged run
+
+echo "So does a git dependency on the last commit"
+git init --quiet --bare "$scratch/repository.git"
+git -C "$scratch/repository.git" fetch --quiet --update-shallow "$root" "HEAD:$(git -C "$scratch/repository.git" symbolic-ref HEAD)"
+new_crate from-git "[dependencies]
+fsm-runtime = { git = \"file://$scratch/repository.git\" }"
+in_crate from-git run
+
+# A static library with a panic handler of its own and no allocator fails to build if anything needs std or alloc.
+echo "A static library links without std"
+new_crate bare "[lib]
+crate-type = [\"staticlib\"]
+[profile.dev]
+panic = \"abort\"
+[dependencies]
+fsm-runtime = { path = \"$root/fsm-runtime\", features = [\"serde\"] }
+serde = { version = \"1\", default-features = false, features = [\"derive\"] }"
+{
+    echo '#![no_std]'
+    echo '#[panic_handler] fn halt(_: &core::panic::PanicInfo) -> ! { loop {} }'
+    sed -e 's/^fn main/pub fn main/' \
+        -e 's/^    pub struct/#[derive(serde::Serialize, serde::Deserialize)] pub struct/' "$scratch/bare/src/main.rs"
+} >"$scratch/bare/src/lib.rs"
+rm "$scratch/bare/src/main.rs"
+in_crate bare build
