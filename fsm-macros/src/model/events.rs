@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use proc_macro2::Ident;
+use quote::ToTokens;
 use syn::Fields;
 
 use super::resolve::Resolver;
 use super::{EventSource, Events, Form, Mention, Model};
-use crate::mistakes::{not_in_a_table, unknown};
+use crate::mistakes::{nearest, not_in_a_table, unknown};
 use crate::syntax::{self, Body};
+use crate::text::text;
 use crate::tokens::name_of;
 
 const MAX_EVENTS: usize = 1024;
@@ -39,7 +41,16 @@ impl Model {
             let message = format!("the machine has no events: declare them, as in `events {{ {name} }}`");
             return Err(syn::Error::new(name.span(), message));
         };
-        events.position(name).ok_or_else(|| unknown("event", name, &events.names))
+        events.position(name).ok_or_else(|| {
+            let names: Vec<String> = events.names.iter().map(name_of).collect();
+            match &events.source {
+                EventSource::Existing(ty) if nearest(&name_of(name), names.iter().map(String::as_str)).is_none() => {
+                    let ty = text(ty.to_token_stream());
+                    syn::Error::new(name.span(), format!("no transition names `{name}`: write it as `{ty}::{name}`"))
+                }
+                _ => unknown("event", name, &events.names),
+            }
+        })
     }
 }
 

@@ -22,4 +22,8 @@ stateful! {
 stateful! { struct Gate; state Closed { on Open => Opened; } state Opened { on Close => Closed; } }
 stateful! { struct Hatch; state Closed { on _ => Closed; } }
 
+enum Input { Push, Pull }
+
+stateful! { struct Lever; events Input; state Up { on Push => { self.send(Pull); } } }
+
 fn main() {}
