@@ -7,7 +7,7 @@ use quote::ToTokens;
 use syn::Fields;
 
 use super::resolve::Resolver;
-use super::{EventSource, Events, Form, Mention, Model};
+use super::{EventSource, Events, Form, Mention};
 use crate::mistakes::{nearest, not_in_a_table, unknown};
 use crate::syntax::{self, Body};
 use crate::text::text;
@@ -33,22 +33,16 @@ impl Events {
         }
         is_new
     }
-}
 
-impl Model {
-    pub(super) fn event_named(&self, name: &Ident) -> syn::Result<usize> {
-        let Some(events) = &self.events else {
-            let message = format!("the machine has no events: declare them, as in `events {{ {name} }}`");
-            return Err(syn::Error::new(name.span(), message));
-        };
-        events.position(name).ok_or_else(|| {
-            let names: Vec<String> = events.names.iter().map(name_of).collect();
-            match &events.source {
+    pub(super) fn named(&self, name: &Ident) -> syn::Result<usize> {
+        self.position(name).ok_or_else(|| {
+            let names: Vec<String> = self.names.iter().map(name_of).collect();
+            match &self.source {
                 EventSource::Existing(ty) if nearest(&name_of(name), names.iter().map(String::as_str)).is_none() => {
                     let ty = text(ty.to_token_stream());
                     syn::Error::new(name.span(), format!("no transition names `{name}`: write it as `{ty}::{name}`"))
                 }
-                _ => unknown("event", name, &events.names),
+                _ => unknown("event", name, &self.names),
             }
         })
     }

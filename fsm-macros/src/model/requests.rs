@@ -112,10 +112,10 @@ impl Scanner<'_> {
             }
             _ => return self.other_expression(call, argument),
         };
-        let resolved = match call {
-            Call::Tick => return self.scan(argument),
-            Call::Send | Call::Can => self.model.event_named(name),
-            Call::Goto | Call::TryGoto | Call::Is => self.model.known_state(name),
+        let resolved = match (call, &self.model.events) {
+            (Call::Send | Call::Can, Some(events)) => events.named(name),
+            (Call::Goto | Call::TryGoto | Call::Is, _) => self.model.known_state(name),
+            _ => return self.scan(argument),
         };
         let piece = match (resolved, call, payload) {
             (Err(_), ..) if !is_camel_case(name) => return self.scan(argument),

@@ -109,7 +109,7 @@ impl Resolver<'_> {
                 return Some((None, alternative));
             }
         }
-        let event = self.mistakes.ok(self.model.event_named(&name));
+        let event = self.mistakes.ok(events.named(&name));
         if event.is_none() || self.model.owner.form == Form::Table {
             self.model.mentions.push(Mention::Event(name));
         }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
-use crate::tokens::{group_in, is_keyword, is_operand, is_punct, is_word, starts_with_pair, stream};
+use crate::tokens::{group_in, is_keyword, is_operand, is_punct, is_word, regroup, starts_with_pair, stream};
 
 /// The words that start an item.
 pub const ITEM_WORDS: [&str; 18] = [
@@ -60,13 +60,30 @@ pub fn parse<T: syn::parse::Parse>(tokens: &[TokenTree]) -> syn::Result<T> {
     })
 }
 
+/// An expression's tokens. One that stops short is put in parentheses that point at its last token, so that the
+/// compiler's error does too, and not at whatever generated code comes next.
+pub fn expression_from(tokens: &[TokenTree]) -> TokenStream {
+    let leads_on = |token| ["if", "match", "as", "else"].iter().any(|word| is_word(Some(token), word));
+    match tokens.last() {
+        Some(last) if matches!(last, TokenTree::Punct(_)) || tokens.iter().any(leads_on) => {
+            let is_complete = parse::<syn::Expr>(tokens).is_ok();
+            if is_complete {
+                stream(tokens)
+            } else {
+                regroup(Delimiter::Parenthesis, last.span(), stream(tokens)).into()
+            }
+        }
+        _ => stream(tokens),
+    }
+}
+
 /// The expressions of a list, each still as its tokens.
 pub fn split_expressions(list: &Group) -> Vec<TokenStream> {
     let tokens = visible_tokens(list.stream());
     let mut cursor = Cursor::new(&tokens, list.span());
     let mut expressions = Vec::new();
     while !cursor.is_empty() {
-        expressions.push(stream(cursor.listed_expression()));
+        expressions.push(expression_from(cursor.listed_expression()));
         cursor.eat_punct(',');
     }
     expressions

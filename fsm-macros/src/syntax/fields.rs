@@ -3,7 +3,7 @@
 use proc_macro2::{Group, TokenStream, TokenTree};
 use syn::{Attribute, Visibility};
 
-use super::cursor::{Cursor, parse, visible_tokens};
+use super::cursor::{Cursor, expression_from, parse, visible_tokens};
 use super::{Field, FieldKind, Parser};
 use crate::tokens::{is_punct, stream};
 
@@ -89,6 +89,6 @@ impl Parser {
         if tokens.is_empty() {
             return self.mistakes.stand_in_at(cursor.last_span(), missing);
         }
-        stream(tokens)
+        expression_from(tokens)
     }
 }

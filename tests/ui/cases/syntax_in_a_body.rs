@@ -7,7 +7,7 @@ fsm_runtime::stateful! {
         on Jump if self.calm > => Jumpnig;
         fn update(&mut self) { let = 3; }
     }
-    state Jumping;
+    state Jumping(power: u8 = 0) { after 1.0 * => Jumping(1 as); }
 }
 
 fn main() {
