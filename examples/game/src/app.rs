@@ -1,0 +1,73 @@
+//! The game, and around it all that a save leaves out.
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+
+use fsm_runtime::stateful;
+
+use crate::input::{Input, Key};
+use crate::saves;
+use crate::screens::{Game, GameState};
+
+stateful! {
+    /// A line of text that goes away by itself.
+    pub struct Notice;
+
+    events { Say(String) }
+    clock u32;
+
+    on Say(text) => Shown(text);
+
+    state Hidden;
+    state Shown(pub text: String) { after 150 => Hidden; }
+}
+
+pub struct App {
+    pub game: Game,
+    pub notice: Notice,
+    pub shows_overlay: bool,
+    save_file: PathBuf,
+}
+
+impl App {
+    pub fn new(seed: u64, save_file: PathBuf) -> Self {
+        Self { game: Game::new(seed), notice: Notice::new(), shows_overlay: true, save_file }
+    }
+
+    /// Runs one frame.
+    pub fn update(&mut self, input: &Input) {
+        for &key in &input.pressed {
+            match key {
+                Key::Save => self.quick_save(),
+                Key::Load => self.quick_load(),
+                Key::Overlay => self.shows_overlay = !self.shows_overlay,
+                _ => _ = self.game.send(key),
+            }
+        }
+        self.game.update(input);
+        self.notice.tick(1);
+    }
+
+    fn quick_save(&mut self) {
+        // A slip of the finger on the title or after the end must not cost a good save.
+        let text = if self.game.is(GameState::Playing) || self.game.is(GameState::Paused) {
+            saves::save(&self.game, &self.save_file)
+                .map_or_else(|error| format!("Not saved: {error}"), |()| "Saved".into())
+        } else {
+            "Nothing to save".into()
+        };
+        self.notice.send(NoticeEvent::Say(text));
+    }
+
+    fn quick_load(&mut self) {
+        let text = match saves::load(&self.save_file) {
+            Ok(game) => {
+                self.game = game;
+                "Loaded".into()
+            }
+            Err(error) if error.kind() == ErrorKind::NotFound => "No quick save yet".into(),
+            Err(error) => format!("Not loaded: {error}"),
+        };
+        self.notice.send(NoticeEvent::Say(text));
+    }
+}

@@ -1,0 +1,48 @@
+//! A bat swoops at where it saw the player, then flies home.
+
+use fsm_runtime::stateful;
+use serde::{Deserialize, Serialize};
+
+use super::components::{Alarmed, Flies, Harmful, Look, Slain, Stimulus, Vulnerable, Watches};
+use crate::geometry::Vec2;
+
+stateful! {
+    #[derive(Clone, Serialize, Deserialize)]
+    pub struct Bat { home: Vec2 }
+
+    events Stimulus;
+    clock u32;
+
+    state Alive {
+        component body: Vulnerable = Vulnerable;
+        component calm: Look = Look::Bat;
+
+        on Struck => Downed;
+
+        state Hovering {
+            component ears: Watches = Watches(Vec2::new(170.0, 200.0));
+            on Sees(player) => Hunting(player);
+        }
+
+        state Hunting(prey: Vec2) {
+            component anger: Look = Look::AngryBat;
+
+            state Shrieking {
+                component warning: Alarmed = Alarmed;
+                after 36 => Swooping;
+            }
+            state Swooping {
+                component dive: Flies = Flies { to: self.prey, speed: 2.3 };
+                component fangs: Harmful = Harmful;
+                on Stopped => Returning;
+            }
+        }
+
+        state Returning {
+            component climb: Flies = Flies { to: self.home, speed: 0.8 };
+            on Stopped => Hovering;
+        }
+    }
+
+    state Downed { component end: Slain = Slain; }
+}
