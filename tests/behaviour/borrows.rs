@@ -71,6 +71,10 @@ stateful! {
                 self.at += Spot(self.count() as i32);
                 self.path.push(self.weigh(&self.name));
                 self.path[0] += self.count() as i32;
+                let end = 3;
+                self.path.insert(end, self.wind.0 + self.weigh(""));
+                self.path.extend([self.weigh("a")]);
+                self.path.retain(|step| *step > 0);
                 self.path.clone()
             }
 
@@ -125,7 +129,7 @@ impl Hive {
 fn each_pattern_compiles_and_does_what_it_says() {
     assert_eq!(Hive::new().borrows_across_statements(), 10);
     assert_eq!(Hive::new().writes_inside_blocks_and_arms(), 5);
-    assert_eq!(Hive::new().values_that_need_the_whole(), [3, 2, 4]);
+    assert_eq!(Hive::new().values_that_need_the_whole(), [3, 2, 4, 3, 3]);
     assert_eq!(Hive::new().reads_while_a_borrow_is_out(), 22);
     assert_eq!(Hive::new().two_states_in_one_closure(), 3);
     assert_eq!(Hive::new().literals_and_format_strings(), (9, 1, true));

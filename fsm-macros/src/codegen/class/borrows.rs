@@ -5,28 +5,15 @@
 
 use std::collections::BTreeSet;
 
-use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::{format_ident, quote};
 
 use super::Class;
 use super::body::Mode;
-use crate::model::{Code, Piece, ROOT};
-use crate::tokens::{group_in, is_punct, is_word, regroup, words};
-
-/// What a use of a state's field seems to do.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Use {
-    Read,
-    /// It gives a shared borrow, which may outlive the statement.
-    Lend,
-    /// It calls a method that is not known here.
-    Unknown,
-    Write,
-}
-
-const READING: &str = "len is_empty is_some is_none clone contains min max abs clamp to_string to_owned";
-const LENDING: &str = "iter get first last as_ref as_deref as_str as_slice keys values chars lines trim borrow";
-const WRITING: &str = "push pop insert remove clear retain extend take replace drain truncate swap entry";
+use super::shapes::{Use, arrow, assignment_length, has_call, is_state_field, is_struct_literal, path_length};
+use super::shapes::{split_statements, split_values, token_at, uses};
+use crate::model::{Code, Piece};
+use crate::tokens::{is_punct, is_word, regroup, words};
 
 impl Class<'_> {
     /// The statements of a block. `is_lent` says that a shared borrow of a state's field may be live around it.
@@ -97,7 +84,7 @@ impl Class<'_> {
     }
 
     fn statement_with_self(&self, code: &Code, statement: &[Piece], is_lent: bool) -> TokenStream {
-        if let Some(reordered) = self.value_first(code, statement) {
+        if let Some(reordered) = self.values_first(code, statement) {
             return reordered;
         }
         let is_block = |piece: &Piece| matches!(piece, Piece::Group(Delimiter::Brace, ..));
@@ -118,29 +105,39 @@ impl Class<'_> {
         statement.iter().enumerate().map(one).collect()
     }
 
-    /// `self.field += value` and `self.field.method(value)`, where the value needs `self`. Plain Rust allows these by
-    /// borrowing the field late, which indexing cannot do, so the value is computed first.
-    fn value_first(&self, code: &Code, statement: &[Piece]) -> Option<TokenStream> {
+    /// `self.field += value` and `self.field.method(values)`, where a value needs `self`. Plain Rust allows these by
+    /// borrowing the field late, which indexing cannot do, so the values are computed first.
+    fn values_first(&self, code: &Code, statement: &[Piece]) -> Option<TokenStream> {
         let end = statement.last().filter(|last| is_punct(last.token(), ';')).and_then(Piece::token);
         let expression = &statement[..statement.len() - usize::from(end.is_some())];
         let path = expression.first().filter(|first| is_state_field(first)).map(|_| path_length(expression))?;
         let render = |pieces: &[Piece]| self.render(code, pieces, Mode::Indexed);
-        let (value, then) = match &expression[path..] {
-            [_, _, Piece::Group(Delimiter::Parenthesis, _, value)] if is_punct(expression[path].token(), '.') => {
-                let is_one_call = matches!(value.first(), Some(Piece::Whole(_) | Piece::Super { .. }))
-                    && !value.iter().any(|piece| is_punct(piece.token(), ','));
-                let method = is_one_call.then(|| render(&expression[..path + 2]))?;
-                (&value[..], quote!(#method(__value)))
+        if has_call(render(&expression[..path])) {
+            return None;
+        }
+        let (target, rest) = expression
+            .split_at(path + assignment_length(&expression[path..]).unwrap_or(2).min(expression.len() - path));
+        let is_call = is_punct(token_at(expression, path), '.');
+        let values = match rest {
+            [Piece::Group(Delimiter::Parenthesis, _, arguments)] if is_call => split_values(arguments)?,
+            _ if target.len() > path + 1 && assignment_length(&expression[path..]).is_some() => {
+                split_values(rest).filter(|_| !rest.iter().any(|piece| is_punct(piece.token(), ',')))?
             }
-            rest => {
-                let operator = assignment_length(rest).filter(|length| *length > 1)?;
-                let target = render(&expression[..path + operator]);
-                (&rest[operator..], quote!(#target __value))
-            }
+            _ => return None,
         };
-        let is_list = value.iter().any(|piece| is_punct(piece.token(), ','));
-        let value = (!is_list && !value.is_empty()).then(|| render(value))?;
-        Some(quote!(match (#value) { __value => #then } #end))
+        let (mut computed, mut names, mut passed) = (Vec::new(), Vec::new(), Vec::new());
+        for value in values {
+            // A lone variable stays where it is, since moving it early would stop it from being reborrowed.
+            if let [Piece::Token(TokenTree::Ident(variable))] = value {
+                passed.push(variable.clone());
+            } else {
+                names.push(format_ident!("__value{}", names.len()));
+                passed.extend(names.last().cloned());
+                computed.push(render(value));
+            }
+        }
+        let (target, passed) = (render(target), if is_call { quote!((#(#passed),*)) } else { quote!(#(#passed)*) });
+        Some(quote!(match (#(#computed,)*) { (#(#names,)*) => #target #passed } #end))
     }
 
     /// The arms of a `match`. One without braces gets them, so that it can have a binding.
@@ -163,112 +160,4 @@ impl Class<'_> {
         tokens.extend(self.statement_with_self(code, pieces, is_lent));
         tokens
     }
-}
-
-fn is_state_field(piece: &Piece) -> bool {
-    matches!(piece, Piece::Field { place, .. } if place.state != ROOT)
-}
-
-fn is_group(piece: Option<&Piece>, wanted: Delimiter) -> bool {
-    match piece {
-        Some(Piece::Group(delimiter, ..)) => *delimiter == wanted,
-        other => group_in(other.and_then(Piece::token), wanted).is_some(),
-    }
-}
-
-fn token_at(pieces: &[Piece], at: usize) -> Option<&TokenTree> {
-    pieces.get(at).and_then(Piece::token)
-}
-
-fn arrow(pieces: &[Piece]) -> Option<usize> {
-    (0..pieces.len()).find(|at| is_joint(token_at(pieces, *at), "=") && is_punct(token_at(pieces, at + 1), '>'))
-}
-
-fn is_joint(token: Option<&TokenTree>, one_of: &str) -> bool {
-    matches!(token, Some(TokenTree::Punct(punct)) if punct.spacing() == Spacing::Joint && one_of.contains(punct.as_char()))
-}
-
-fn is_struct_literal(pieces: &[Piece]) -> bool {
-    let names_field = matches!(token_at(pieces, 0), Some(TokenTree::Ident(_)))
-        && (is_punct(token_at(pieces, 1), ',')
-            || (is_punct(token_at(pieces, 1), ':') && !is_punct(token_at(pieces, 2), ':')));
-    names_field || is_joint(token_at(pieces, 0), ".")
-}
-
-/// Splits after each `;`, and after each block that surely ends a statement.
-fn split_statements(pieces: &[Piece]) -> Vec<&[Piece]> {
-    let (mut statements, mut start) = (Vec::new(), 0);
-    for at in 0..pieces.len() {
-        let next_starts = match pieces.get(at + 1).map(Piece::token) {
-            Some(Some(TokenTree::Ident(word))) => word != "else" && word != "in" && word != "as",
-            Some(Some(_)) | None => false,
-            Some(None) => !matches!(pieces[at + 1], Piece::Group(..)),
-        };
-        if is_punct(pieces[at].token(), ';')
-            || (is_group(pieces.get(at), Delimiter::Brace) && next_starts)
-            || at + 1 == pieces.len()
-        {
-            statements.push(&pieces[start..=at]);
-            start = at + 1;
-        }
-    }
-    statements
-}
-
-/// The length of a field with the members and indices that follow it.
-fn path_length(pieces: &[Piece]) -> usize {
-    let mut length = 1;
-    loop {
-        let is_call =
-            is_group(pieces.get(length + 2), Delimiter::Parenthesis) || is_punct(token_at(pieces, length + 2), ':');
-        let is_member = matches!(token_at(pieces, length + 1), Some(TokenTree::Ident(_) | TokenTree::Literal(_)));
-        if is_group(pieces.get(length), Delimiter::Bracket) {
-            length += 1;
-        } else if is_punct(token_at(pieces, length), '.') && is_member && !is_call {
-            length += 2;
-        } else {
-            return length;
-        }
-    }
-}
-
-/// The length of the `=`, `+=` or the like that `pieces` start with.
-fn assignment_length(pieces: &[Piece]) -> Option<usize> {
-    let token = |at| token_at(pieces, at);
-    let length = match () {
-        () if is_joint(token(0), "+-*/%^&|") => 2,
-        () if is_joint(token(0), "<>") && is_joint(token(1), "<>") => 3,
-        () if is_joint(token(0), "=") && (is_punct(token(1), '=') || is_punct(token(1), '>')) => return None,
-        () => 1,
-    };
-    is_punct(token(length - 1), '=').then_some(length)
-}
-
-fn uses(pieces: &[Piece]) -> Vec<Use> {
-    let mut found = Vec::new();
-    for (at, piece) in pieces.iter().enumerate() {
-        let is_assigned = |length: usize| assignment_length(&pieces[at + length..]).is_some();
-        if !is_state_field(piece) {
-            let inner = piece.children().iter().flat_map(|inner| uses(inner));
-            found.extend(inner.map(|kind| {
-                if is_assigned(1) && !is_group(Some(piece), Delimiter::Bracket) { Use::Write } else { kind }
-            }));
-            continue;
-        }
-        let length = path_length(&pieces[at..]);
-        let before = at.checked_sub(1).and_then(|before| pieces[before].token());
-        let method = token_at(pieces, at + length + 1).filter(|_| is_punct(token_at(pieces, at + length), '.'));
-        let method = method.filter(|name| matches!(name, TokenTree::Ident(_))).map(TokenTree::to_string);
-        let is_in = |list: &str| list.split(' ').any(|known| Some(known) == method.as_deref());
-        found.push(match &method {
-            _ if is_assigned(length) || is_word(before, "mut") || is_in(WRITING) => Use::Write,
-            Some(name) if name.ends_with("_mut") => Use::Write,
-            _ if is_in(READING) => Use::Read,
-            _ if is_in(LENDING) => Use::Lend,
-            Some(_) => Use::Unknown,
-            None if is_punct(before, '&') => Use::Lend,
-            None => Use::Read,
-        });
-    }
-    found
 }

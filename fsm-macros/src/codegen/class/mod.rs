@@ -17,6 +17,7 @@ mod layout;
 mod places;
 mod rules;
 mod saves;
+mod shapes;
 mod start_in;
 mod storage;
 mod targets;
