@@ -6,6 +6,7 @@
 mod chart;
 mod class;
 mod editor;
+mod docs;
 mod events;
 mod name_enum;
 mod table;

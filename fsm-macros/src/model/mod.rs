@@ -112,6 +112,7 @@ pub enum EventSource {
 }
 
 pub struct Transition {
+    pub docs: Vec<Attribute>,
     pub source: StateId,
     pub trigger: Trigger,
     pub guard: Option<CodeId>,

@@ -87,7 +87,7 @@ impl Resolver<'_> {
         let action = written.action.map(|action| self.add_code(acting, action.stream()));
         // One whose target is wrong stays, so that its guard and action are still checked.
         let trigger = trigger.filter(|trigger| target.is_some() || !matches!(trigger, Trigger::When))?;
-        Some(Transition { source, trigger, guard, target, output: written.output, action })
+        Some(Transition { docs: written.docs, source, trigger, guard, target, output: written.output, action })
     }
 
     fn alternatives(&mut self, pattern: Pattern) -> Option<Vec<(Option<usize>, Alternative)>> {

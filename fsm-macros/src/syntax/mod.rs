@@ -138,6 +138,7 @@ pub struct Function {
 }
 
 pub struct Transition {
+    pub docs: Vec<Attribute>,
     pub trigger: Trigger,
     /// A `when`'s condition is its guard.
     pub guard: Option<TokenStream>,

@@ -21,7 +21,7 @@ impl Parser {
         } else {
             self.end_item(cursor)
         }
-        Some(transition)
+        Some(Transition { docs: head.attrs.clone(), ..transition })
     }
 
     /// The content of `#[on(..)]`.
@@ -69,7 +69,7 @@ impl Parser {
         let action = cursor.clone().eat_group(Delimiter::Brace).cloned();
         let trigger = trigger?;
         cursor.take(usize::from(action.is_some()));
-        Some(Transition { trigger, guard, target, output, action, order: self.items_seen })
+        Some(Transition { docs: Vec::new(), trigger, guard, target, output, action, order: self.items_seen })
     }
 
     /// Takes the trigger, the guard and the arrow, and returns the first two.

@@ -5,6 +5,7 @@ use quote::{format_ident, quote};
 
 use super::{Class, this};
 use crate::codegen::{Output, number};
+use crate::model::Form;
 use crate::tokens::{generated, name_of, snake_case};
 
 /// A parameter that no part of the context can collide with.
@@ -38,6 +39,8 @@ impl Class<'_> {
         let (vis, state) = (&self.model.owner.vis, &self.state_type);
         let events = self.model.events.as_ref().map_or(0, |events| events.names.len());
         let (states, events) = (number(self.model.state_ids().len()), number(events));
+        // A derive cannot add to the struct's own docs.
+        let tables = (self.model.owner.form == Form::Derived).then(|| self.doc_tables());
         let chart = self.chart(&quote!(<#state as __fsm::States>::NODES), &self.chart_transitions());
         let machine = self.machine_of(&this());
         let (get, is) = (
@@ -48,6 +51,7 @@ impl Class<'_> {
         items.extend([
             quote! {
                 /// The machine's states, events and transitions, as data.
+                #tables
                 #vis const CHART: __fsm::Chart = #chart;
                 /// For each state and event, the target of the first transition that the event would try.
                 #[allow(long_running_const_eval)]

@@ -62,7 +62,8 @@ impl Class<'_> {
             .map(|Field { attrs, vis, name, ty, .. }| quote!(#(#attrs)* #vis #name: #ty,));
         let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &self.declaration);
         let machine = self.applied(&self.type_name("Machine"));
-        output.types.insert(0, quote!(#(#attrs)* #vis struct #name #declaration { #(#fields)* #field: #machine }));
+        let tables = self.doc_tables();
+        output.types.insert(0, quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #field: #machine }));
         derives_default
     }
 

@@ -13,6 +13,7 @@ impl Table<'_> {
         let variants: Vec<_> = self.model.states[ROOT + 1..].iter().map(|state| &state.name).collect();
         let names = self.name_items(ty, &variants, "state", &self.index());
         let initial = self.state(self.model.states[ROOT].initial.unwrap_or(ROOT + 1));
+        let tables = self.doc_tables();
         let chart = self.chart(&self.chart_states(), &self.transitions());
         let (states, events) = (number(variants.len()), number(self.event_count()));
         let steps = self.model.events.iter().flat_map(|_| [self.single_steps(), self.crowd_steps(), self.highest()]);
@@ -22,6 +23,7 @@ impl Table<'_> {
                 #vis const INITIAL: Self = #initial;
                 #names
                 /// The machine's states, events and transitions, as data.
+                #tables
                 #[allow(long_running_const_eval)]
                 #vis const CHART: __fsm::Chart = #chart;
                 /// For each state and event, the state that follows.
