@@ -30,6 +30,8 @@ mod engine;
 #[cfg(feature = "hecs")]
 pub mod hecs;
 mod outcome;
+#[cfg(feature = "bevy")]
+mod reflect;
 #[cfg(feature = "serde")]
 mod saves;
 mod support;

@@ -10,8 +10,16 @@ pub use core::ops::{Deref, DerefMut, FnMut, Index, IndexMut};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, usize};
 pub use core::result::Result;
-pub use core::{fmt, mem};
+pub use core::{compile_error as missing_feature, fmt, mem};
 
+#[cfg(not(feature = "bevy"))]
+pub use crate::__fsm_feature_off as with_bevy;
+#[cfg(not(feature = "serde"))]
+pub use crate::__fsm_feature_off as with_serde;
+#[cfg(feature = "bevy")]
+pub use crate::__fsm_feature_on as with_bevy;
+#[cfg(feature = "serde")]
+pub use crate::__fsm_feature_on as with_serde;
 pub use fsm_macros::{resume_derive, stateful};
 
 pub mod rows {
@@ -27,7 +35,6 @@ pub mod saves {
     //! What the generated `Serialize` and `Deserialize` are made of.
     pub use crate::saves::*;
 }
-pub use crate::__fsm_with_serde as with_serde;
 pub use crate::chart::{History, State as Node};
 pub use crate::components::edits::{Pass, Providers};
 pub use crate::components::record::{Set, Synced};
@@ -39,7 +46,7 @@ pub use crate::engine::priority::{highest, highest_copied};
 pub use crate::engine::queue::{Queue, QueueOf, Request, Requests, queue_event, queue_goto};
 pub use crate::engine::regions::Pick;
 pub use crate::engine::requests::{can, goto, is, queue_try_goto, send, try_goto};
-pub use crate::engine::route::{Route, Rule, Target};
+pub use crate::engine::route::{NoArguments, Route, Rule, Target};
 pub use crate::engine::states::{Slot, States, find_name};
 pub use crate::engine::step::{queues_goto, run_as, start, start_in, step, step_without_context};
 pub use crate::engine::timers::{TimerOf, Timers, arm, queue_tick, tick};
@@ -53,18 +60,16 @@ pub mod trace {
     pub use crate::engine::trace::{handled, ignored, run_in, transition};
 }
 
-/// Gives the items that need the feature `serde`, or else an error that names it.
-#[cfg(feature = "serde")]
+/// Gives the items that need a feature.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __fsm_with_serde {
+macro_rules! __fsm_feature_on {
     ({ $($items:tt)* } else { $($error:tt)* }) => { $($items)* };
 }
 
-/// Gives the items that need the feature `serde`, or else an error that names it.
-#[cfg(not(feature = "serde"))]
+/// Gives the error that names the feature.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __fsm_with_serde {
+macro_rules! __fsm_feature_off {
     ({ $($items:tt)* } else { $($error:tt)* }) => { $($error)* };
 }

@@ -42,7 +42,8 @@ fn table(title: &str, heads: [&str; 4], mut rows: impl Iterator<Item = [String; 
         return String::new();
     }
     let columns: Vec<_> = (0..heads.len()).filter(|column| shown.iter().any(|row| !row[*column].is_empty())).collect();
-    let line = |cells: [&str; 4]| columns.iter().fold(" |".to_owned(), |line, at| line + " " + cells[*at] + " |") + "\n";
+    let line =
+        |cells: [&str; 4]| columns.iter().fold(" |".to_owned(), |line, at| line + " " + cells[*at] + " |") + "\n";
     let body: String = shown.iter().map(|row| line(row.each_ref().map(String::as_str))).collect();
     let rest = rows.next().map(|_| format!("\n These are the first {MAX_ROWS}. `CHART` has them all.\n"));
     format!("\n\n # {title}\n\n{}{}{body}{}", line(heads), line(["---"; 4]), rest.unwrap_or_default())
@@ -69,7 +70,8 @@ fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
     let guard = transition.guard.map(|guard| format!("{before_guard}{}", written(guard)));
     let target = transition.target.as_ref().map(|target| {
         let reenter = if target.reenter { "reenter " } else { "" };
-        let history = target.history.map_or("", |depth| if depth == History::Deep { "deep history " } else { "history " });
+        let history =
+            target.history.map_or("", |depth| if depth == History::Deep { "deep history " } else { "history " });
         code(&format!("{reenter}{history}{}", name_of(&model.states[target.state].name)))
     });
     let output = transition.output.clone().map(|output| format!(", giving {}", code(&text(output))));
@@ -92,7 +94,8 @@ fn source(model: &Model, state: StateId) -> String {
 /// The first paragraph of a doc comment. Only its code spans and emphasis keep their meaning: a link could break here,
 /// where `Self` is another type.
 fn summary(attrs: &[Attribute]) -> String {
-    let literal = |attr: &Attribute| syn::parse2::<LitStr>(attr.meta.require_name_value().ok()?.value.to_token_stream()).ok();
+    let literal =
+        |attr: &Attribute| syn::parse2::<LitStr>(attr.meta.require_name_value().ok()?.value.to_token_stream()).ok();
     let docs: Vec<_> = attrs.iter().filter(|attr| is_doc(attr)).filter_map(literal).map(|doc| doc.value()).collect();
     let lines = docs.iter().flat_map(|doc| doc.split('\n')).map(str::trim).skip_while(|line| line.is_empty());
     let is_prose = |line: &&str| !line.is_empty() && !["```", "~~~", "# "].iter().any(|start| line.starts_with(start));
@@ -192,9 +195,21 @@ mod tests {
 
     #[test]
     fn both_derives_have_the_tables() {
-        let table = quote!(#[machine(events { Coin } output u8 = 0;)] enum Gate { #[on(Coin => Shut / 5)] Shut });
+        let table = quote!(
+            #[machine(events { Coin } output u8 = 0;)]
+            enum Gate {
+                #[on(Coin => Shut / 5)]
+                Shut,
+            }
+        );
         assert!(tables_in(crate::expand::derive(table))[0].contains(", giving <code>5</code>"));
-        let class = quote!(#[machine(state Shut;)] struct Gate { #[state] state: GateMachine });
+        let class = quote!(
+            #[machine(state Shut;)]
+            struct Gate {
+                #[state]
+                state: GateMachine,
+            }
+        );
         assert_eq!(tables_in(crate::expand::derive(class)).len(), 1);
     }
 }

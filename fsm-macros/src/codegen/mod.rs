@@ -5,8 +5,8 @@
 
 mod chart;
 mod class;
-mod editor;
 mod docs;
+mod editor;
 mod events;
 mod name_enum;
 mod table;

@@ -40,8 +40,13 @@ impl<S: Copy> Rule<S> {
     }
 }
 
+/// The arguments of a waiting `start_in`, where no state has any. `Infallible` is not `Reflect`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+pub enum NoArguments {}
+
 /// The code that asked for a `goto`. It is empty without the feature `tracing`, and never part of a comparison.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Origin {
     /// The method's name.
     #[cfg(feature = "tracing")]
@@ -69,11 +74,13 @@ impl Hash for Origin {
 
 /// A state to enter, with its arguments if any were given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 pub struct Target<S, A> {
     /// The state.
     pub state: S,
     /// Its arguments. `None` leaves all of them to their defaults.
     pub arguments: Option<A>,
+    #[cfg_attr(feature = "bevy", reflect(ignore, clone))]
     pub(crate) origin: Origin,
 }
 

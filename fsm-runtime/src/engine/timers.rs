@@ -14,6 +14,7 @@ use super::{faults, transition};
 
 /// One `after` of an active state.
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 pub enum Alarm<T> {
     /// Its delay has not been evaluated.
     Unset,
@@ -27,9 +28,11 @@ pub enum Alarm<T> {
 
 /// An active state's clock and timers.
 #[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where Alarms: Clone))]
 pub struct Timer<T, Alarms: ?Sized> {
     /// The time spent in the state, which its bodies may change.
     pub state_time: T,
+    #[cfg_attr(feature = "bevy", reflect(clone))]
     pub(crate) alarms: Alarms,
 }
 

@@ -1,6 +1,5 @@
 //! The builder's `start_in`, in a machine that is saved before it has had its context.
 
-use core::convert::Infallible;
 use core::iter::successors;
 
 use serde::Serialize;
@@ -10,7 +9,7 @@ use serde::ser::SerializeMap;
 use super::load::Load;
 use super::parts::{Owner, START_IN, Saved};
 use super::save::Save;
-use crate::engine::route::Target;
+use crate::engine::route::{NoArguments, Target};
 
 impl<S: Serialize, A: Save> Save for Option<&Target<S, A>> {
     fn count(&self) -> usize {
@@ -25,7 +24,7 @@ impl<S: Serialize, A: Save> Save for Option<&Target<S, A>> {
     }
 }
 
-impl Save for Infallible {
+impl Save for NoArguments {
     fn save<M: SerializeMap>(&self, _: &mut M) -> Result<(), M::Error> {
         match *self {}
     }
@@ -37,7 +36,7 @@ pub trait LoadArguments<'de, S>: Sized {
     fn load<M: MapAccess<'de>>(state: S, map: &mut M) -> Result<Option<Self>, M::Error>;
 }
 
-impl<'de, S> LoadArguments<'de, S> for Infallible {
+impl<'de, S> LoadArguments<'de, S> for NoArguments {
     fn load<M: MapAccess<'de>>(_: S, map: &mut M) -> Result<Option<Self>, M::Error> {
         map.next_value::<Option<IgnoredAny>>().map(|_| None)
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 pub struct Shield(pub u8);
 
 /// An entity.
@@ -33,6 +34,7 @@ pub type Log = Vec<String>;
 stateful! {
     #[derive(Debug, Clone, Copy, PartialEq)]
     #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+    #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
     pub struct Knight {
         pub hp: i32 = 10,
         pub heartbeats: u32 = 0,

@@ -13,5 +13,7 @@ mod forms;
 mod migration;
 #[cfg(feature = "serde")]
 mod misfits;
+#[cfg(feature = "bevy")]
+mod reflection;
 #[cfg(feature = "serde")]
 mod time;

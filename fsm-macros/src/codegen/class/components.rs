@@ -113,7 +113,7 @@ impl Class<'_> {
         });
         let (derives, marker) = (self.derives(&["Debug"]), self.phantom().map(|phantom| quote!(__marker: #phantom)));
         let serde = self.uses_serde_in(ROOT).then(|| quote!(#[serde(rename = "Held")]));
-        let unsaved = marker.as_ref().and(self.marker_attributes(ROOT));
+        let unsaved = marker.as_ref().map(|_| self.marker_attributes(ROOT));
         output.types.push(quote!(#derives #serde struct #name #declaration { #(#fields)* #unsaved #marker }));
 
         let fields = self.held_fields().map(|(field, _)| field);

@@ -63,7 +63,9 @@ impl Class<'_> {
         let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &self.declaration);
         let machine = self.applied(&self.type_name("Machine"));
         let tables = self.doc_tables();
-        output.types.insert(0, quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #field: #machine }));
+        output
+            .types
+            .insert(0, quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #field: #machine }));
         derives_default
     }
 

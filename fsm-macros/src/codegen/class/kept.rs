@@ -62,7 +62,7 @@ impl Class<'_> {
         let name = self.kept_type(ROOT);
         output.types.push(quote!(#derives struct #name #declaration { #(#all),* }));
         for slot in self.slot_ids().filter(|slot| self.keeps_in(*slot)) {
-            output.impls.extend(self.slot_enum(slot, &self.draft_type(slot), |state| self.draft_parts(state)));
+            output.impls.extend(self.slot_enum(slot, &self.draft_type(slot), None, |state| self.draft_parts(state)));
             output.impls.extend(self.conversions(slot));
         }
     }

@@ -15,6 +15,7 @@ mod hooks;
 mod kept;
 mod layout;
 mod places;
+mod reflect;
 mod rules;
 mod saves;
 mod shapes;
@@ -83,6 +84,7 @@ pub(super) fn generate(generator: &Generator, output: &mut Output) {
     class.api(output, &mut items);
     class.components(output, &mut items);
     class.saves(output);
+    class.reflect(output);
     class.methods(&mut items);
     class.engine(output, &mut items);
     output.impls.extend(class.implement(None, &class.owner_type(), &items));

@@ -28,7 +28,7 @@ impl Class<'_> {
 
     pub(super) fn waiting_type(&self) -> TokenStream {
         let private = &self.private;
-        self.waiting_enum().map_or_else(|| quote!(#private::Never), |name| self.applied(&name))
+        self.waiting_enum().map_or_else(|| quote!(#private::NoArguments), |name| self.applied(&name))
     }
 
     /// The type of the machine's `start_in`.

@@ -29,7 +29,8 @@ impl Class<'_> {
             .extend(self.model.state_ids().filter(|state| self.has_fields(*state)).map(|s| self.fields_struct(s)));
         for slot in self.slot_ids() {
             let derives = self.derives(&BY_HAND);
-            let definition = self.slot_enum(slot, &self.slot_type(slot), |state| self.variant_parts(state));
+            let definition =
+                self.slot_enum(slot, &self.slot_type(slot), self.unreflected(), |state| self.variant_parts(state));
             output.types.push(quote!(#derives #definition));
         }
     }
@@ -121,7 +122,11 @@ impl Class<'_> {
     fn machine_struct(&self, output: &mut Output) {
         let (vis, name, declaration) = (&self.model.owner.vis, self.type_name("Machine"), &self.declaration);
         let doc = format!("The active states of a [`{}`], with their fields.", name_of(&self.model.owner.name));
-        let parts = self.machine_parts().into_iter().map(|MachinePart { name, ty }| quote!(#name: #ty));
+        let parts = self.machine_parts().into_iter().map(|MachinePart { name, ty }| {
+            // Bevy cannot clone an array by reflection.
+            let clone = self.model.derive("Reflect").filter(|_| name == "history").map(|_| quote!(#[reflect(clone)]));
+            quote!(#clone #name: #ty)
+        });
         let derives = self.derives(&BY_HAND);
         output.types.push(quote!(#[doc = #doc] #derives #vis struct #name #declaration { #(#parts),* }));
     }
@@ -201,8 +206,9 @@ impl Class<'_> {
     }
 
     /// Hides the marker in a struct of `state` from whatever lists its fields.
-    pub(super) fn marker_attributes(&self, state: StateId) -> Option<TokenStream> {
-        self.uses_serde_in(state).then(|| quote!(#[serde(skip)]))
+    pub(super) fn marker_attributes(&self, state: StateId) -> TokenStream {
+        let (serde, reflect) = (self.uses_serde_in(state).then(|| quote!(#[serde(skip)])), self.unreflected());
+        quote!(#serde #reflect)
     }
 
     /// The fields of `state`, each with the value that `value` gives it.
@@ -242,6 +248,7 @@ impl Class<'_> {
         &self,
         slot: SlotId,
         name: &Ident,
+        marker_attributes: Option<TokenStream>,
         parts: impl Fn(StateId) -> Vec<(Ident, TokenStream)>,
     ) -> TokenStream {
         let variants = self.layout.slots[slot].states.iter().map(|state| {
@@ -251,7 +258,7 @@ impl Class<'_> {
         });
         let (private, declaration) = (&self.private, &self.declaration);
         let marker = self.phantom().unwrap_or_else(|| quote!(#private::PhantomData<()>));
-        let vacant = self.has_vacancy(slot).then(|| quote!(__Vacant(#marker)));
+        let vacant = self.has_vacancy(slot).then(|| quote!(__Vacant(#marker_attributes #marker)));
         quote!(enum #name #declaration { #(#variants)* #vacant })
     }
 }

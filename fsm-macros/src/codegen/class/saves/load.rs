@@ -103,7 +103,8 @@ impl Class<'_> {
             let (variant, name) = (ours(&self.model.states[id].name), self.state(id));
             quote!(#name => __saves::MapAccess::next_value::<__fsm::Option<_>>(__map)?.map(#ty::#variant),)
         });
-        let none = quote!(<__fsm::Never as __saves::LoadArguments<#state>>::load(__state, __map)?.and(__fsm::None));
+        let none =
+            quote!(<__fsm::NoArguments as __saves::LoadArguments<#state>>::load(__state, __map)?.and(__fsm::None));
         let load = self.load_method(&quote!(__saves::Ok(match __state { #(#arms)* _ => #none })));
         Some(self.implement_serde(Load, &quote!(LoadArguments<'__de, #state>), &self.applied(&ty), &load))
     }

@@ -56,7 +56,7 @@ impl Class<'_> {
         let load = self.is_covered(ROOT, Direction::Load).then(|| self.load());
         let shapes = self.shapes();
         let message = "saving a machine needs the feature `serde` of `fsm-runtime`: turn it on in Cargo.toml";
-        let error = quote_spanned!(derive.span()=> ::core::compile_error!(#message););
+        let error = quote_spanned!(derive.span()=> __fsm::missing_feature!(#message););
         output.impls.extend(self.initial_values());
         output.impls.extend(quote!(
             __fsm::with_serde! { { use __fsm::saves as __saves; #shapes #save #load } else { #error } }

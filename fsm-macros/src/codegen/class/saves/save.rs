@@ -81,7 +81,7 @@ impl Class<'_> {
         let start_in = if self.defers_start_in() {
             quote!(self.start_in.as_ref())
         } else {
-            quote!(__fsm::None::<&__fsm::Target<#state, __fsm::Never>>)
+            quote!(__fsm::None::<&__fsm::Target<#state, __fsm::NoArguments>>)
         };
         let method = quote! {
             fn serialize<__W: __saves::Serializer>(&self, __to: __W) -> __fsm::Result<__W::Ok, __W::Error> {
