@@ -45,6 +45,7 @@ impl App {
             }
         }
         self.game.update(input);
+        self.game.tick(1);
         self.notice.tick(1);
     }
 

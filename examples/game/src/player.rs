@@ -75,7 +75,7 @@ stateful! {
                     when self.body.is_on_ground()
                         && self.jump_asked_at.is_some_and(|asked| self.state_time <= asked + GRACE)
                         => Jumping { self.has_dash = true; }
-                    when self.body.is_at_wall(input.direction()) => WallSliding(input.direction());
+                    when self.body.is_at_wall(input.direction()) => WallSlide(input.direction());
                 }
 
                 /// Just off a ledge, where a jump still works.
@@ -98,22 +98,23 @@ stateful! {
                     }
                 }
 
-                state WallSliding(side: f32) {
-                    on Jump => WallKicking(-self.side);
-                    on Dash => Dashing { self.body.facing = -self.side; }
+                state WallSlide(side: f32) {
+                    on Jump => WallKick;
                     when input.direction() == -self.side || !self.body.is_at_wall(self.side) => Coyote;
 
-                    fn on_enter(&mut self) { self.has_dash = true; }
+                    fn on_enter(&mut self) {
+                        self.has_dash = true;
+                        self.body.facing = -self.side;
+                    }
                     fn steer(&mut self, _input: &Input) { self.body.velocity = Vec2::new(0.0, 0.7); }
                 }
 
                 /// Flies clear of the wall, whatever the keys say.
-                state WallKicking(direction: f32) {
+                state WallKick {
                     after 8 => Falling;
 
                     fn on_enter(&mut self, effects: &mut Effects) {
-                        self.body.facing = self.direction;
-                        self.body.velocity = Vec2::new(self.direction * RUN_SPEED, -4.4);
+                        self.body.velocity = Vec2::new(self.body.facing * RUN_SPEED, -4.4);
                         effects.burst(Stuff::Dust, self.body.feet, 6);
                     }
                     fn steer(&mut self, _input: &Input) { self.body.fall(); }

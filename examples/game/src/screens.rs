@@ -15,6 +15,7 @@ stateful! {
     }
 
     events Key;
+    clock u32;
 
     state Title {
         on Start => Attempt;
@@ -50,7 +51,7 @@ stateful! {
             fn update(&mut self, _input: &Input) { self.scene.update(&Input::default(), &mut self.swarm); }
 
             state Lost;
-            state Won;
+            state Won { after 80 => Won { self.swarm.flare(); } }
         }
     }
 }

@@ -68,16 +68,16 @@ fn draw_enemies(canvas: &mut Canvas, world: &World, time: u32) {
 
 fn draw_player(canvas: &mut Canvas, player: &Player, time: u32) {
     let body = &player.body;
-    let (legs, facing) = match player.state() {
-        PlayerState::Standing => (sprites::STANDING, body.facing),
-        PlayerState::Running if time % 12 < 6 => (sprites::PASSING, body.facing),
-        PlayerState::Falling | PlayerState::Hurt => (sprites::FLOATING, body.facing),
-        PlayerState::WallSliding => (sprites::CLINGING, -body.facing),
-        _ => (sprites::STRIDING, body.facing),
+    let legs = match player.state() {
+        PlayerState::Standing => sprites::STANDING,
+        PlayerState::Running if time % 12 < 6 => sprites::PASSING,
+        PlayerState::Falling | PlayerState::Hurt => sprites::FLOATING,
+        PlayerState::WallSlide => sprites::CLINGING,
+        _ => sprites::STRIDING,
     };
     let figure = |canvas: &mut Canvas, feet: Vec2, opacity: f32, tint: Option<Colour>| {
         for (sprite, foot) in [(legs, feet), (sprites::HOOD, feet - Vec2::new(0.0, 6.0))] {
-            let flip = Vec2::new(facing, 1.0);
+            let flip = Vec2::new(body.facing, 1.0);
             sprites::draw(canvas, sprite, foot, flip, opacity, |letter| tint.unwrap_or(ink(letter)));
         }
     };
@@ -96,7 +96,7 @@ fn draw_player(canvas: &mut Canvas, player: &Player, time: u32) {
     figure(canvas, body.feet, if blinks { 0.4 } else { 1.0 }, player.is(PlayerState::Hurt).then_some(CREAM));
 
     if player.is(PlayerState::Drawn) {
-        let hand = body.centre() + Vec2::new(facing * 8.0, 1.0);
+        let hand = body.centre() + Vec2::new(body.facing * 8.0, 1.0);
         draw_orb(canvas, hand, player.is(PlayerState::Charged));
     }
 }

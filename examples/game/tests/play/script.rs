@@ -2,7 +2,7 @@
 
 use lanternwood::enemies::components::Look;
 use lanternwood::input::Key::{Dash, Fire, GiveUp, Jump, Left, Load, Pause, Right, Start};
-use lanternwood::player::PlayerState::{Charged, Coyote, Falling, Grounded, Hurt, WallSliding};
+use lanternwood::player::PlayerState::{Charged, Coyote, Falling, Grounded, Hurt, WallSlide};
 use lanternwood::screens::GameState;
 
 use crate::pilot::Pilot;
@@ -63,7 +63,7 @@ fn win(pilot: &mut Pilot) {
     pilot.tap(Fire);
     pilot.hold(&[], 30);
 
-    // This water is too wide for a jump without a dash.
+    // A jump and a dash across the wide water.
     pilot.run_to(42.0);
     pilot.hold_until(&[Right], |pilot| pilot.column() >= 44.5);
     pilot.hold_until_in(&[], Grounded);
@@ -93,7 +93,7 @@ fn win(pilot: &mut Pilot) {
 fn climb_onto(pilot: &mut Pilot, column: f32) {
     for _kick in 0..8 {
         pilot.hold(&[Right], 1);
-        pilot.hold_until(&[Right, Jump], |pilot| pilot.player().is(WallSliding) || pilot.column() >= column);
+        pilot.hold_until(&[Right, Jump], |pilot| pilot.player().is(WallSlide) || pilot.column() >= column);
         if pilot.column() >= column {
             return;
         }
