@@ -18,6 +18,8 @@ pages! {
     readme: "README.md",
     contributing: "docs/contributing.md",
     debugging: "docs/debugging.md",
+    #[cfg(all(feature = "bevy", feature = "hecs"))]
+    ecs: "docs/ecs.md",
     forms: "docs/forms.md",
     limits: "docs/limits.md",
     migrating: "docs/migrating.md",
