@@ -21,8 +21,12 @@ impl Project {
             "fsm-runtime" => format!("{{ path = '{}' }}", benches.join("../fsm-runtime").display()),
             _ => "'*'".to_owned(),
         };
+        // Cargo builds a dependency from a registry without incremental data, and this does the same for one at a path.
         let manifest = format!(
-            "[package]\nname = '{package}'\nedition = '2024'\n[dependencies]\n{library} = {dependency}\n[workspace]\n"
+            "package = {{ name = '{package}', edition = '2024' }}
+            dependencies.{library} = {dependency}
+            profile.dev.package.'*'.incremental = false
+            [workspace]"
         );
         fs::create_dir_all(folder.join("src")).expect("the target folder is writable");
         fs::write(folder.join("Cargo.toml"), manifest).expect("the target folder is writable");
@@ -33,10 +37,10 @@ impl Project {
         project
     }
 
-    /// Changes one function below the machine.
+    /// Adds a line above the machine. That moves all of it, so the compiler can reuse less than after an edit below.
     fn edit(&mut self) {
         self.edits += 1;
-        let source = format!("{}\npub fn edits() -> usize {{ {} }}\n", self.source, self.edits);
+        let source = format!("pub fn edits() -> usize {{ {} }}{}{}", self.edits, "\n".repeat(self.edits), self.source);
         fs::write(self.folder.join("src/lib.rs"), source).expect("the target folder is writable");
     }
 
@@ -53,8 +57,8 @@ impl Project {
     fn cargo(&self, verb: &str) -> f64 {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args([verb, "--quiet", "--offline", "--target-dir", "../target"]).current_dir(&self.folder);
-        // A compiler cache would hide the work, and these switches change it.
-        cargo.env("RUSTC_WRAPPER", "").env("CARGO_INCREMENTAL", "1");
+        // A compiler cache would hide the work, and without incremental data an edit is another task.
+        cargo.env("RUSTC_WRAPPER", "").env_remove("CARGO_INCREMENTAL");
         let start = seconds_of_children();
         assert!(cargo.status().expect("cargo starts").success(), "`cargo {verb}` failed in {}", self.folder.display());
         seconds_of_children() - start

@@ -42,7 +42,7 @@ pub(super) struct Comparisons([u8; MOST_KEYS]);
 
 impl Comparisons {
     /// With more active keys than this, looking up one machine at a time is faster.
-    pub const MOST_ACTIVE_KEYS: usize = 24;
+    pub const MOST_ACTIVE_KEYS: usize = 16;
 
     #[inline(always)]
     pub fn run(job: impl Job) {

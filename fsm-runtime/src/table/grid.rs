@@ -2,8 +2,12 @@
 
 use super::Table;
 use super::rules::{Rule, Rules};
-use crate::Outcome;
 use crate::chart::rows::NONE;
+
+// A grid of enums takes the compiler far longer to check than one of numbers.
+pub(super) const IGNORED: u8 = 0;
+pub(super) const HANDLED: u8 = 1;
+const TRANSITIONED: u8 = 2;
 
 /// The length of a grid's rows. A power of two, so that finding a row takes no multiplication.
 pub(super) const fn width<T: Table>() -> usize {
@@ -17,14 +21,27 @@ pub const fn target_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [
     spread(T::RULES, Part::Target, T::STATES, &unchanged)
 }
 
+/// The value of [`Table::POSITION_GRID`].
+pub const fn position_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[u16; WIDTH]; ROWS] {
+    let (mut positions, mut position) = ([0; WIDTH], 0);
+    while position < WIDTH {
+        positions[position] = position as u16;
+        position += 1;
+    }
+    spread(T::RULES, Part::Target, &positions, &positions)
+}
+
 /// The value of [`Table::OUTPUT_GRID`].
 pub const fn output_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[T::Output; WIDTH]; ROWS] {
+    if T::OUTPUTS.len() == 1 {
+        return [[T::OUTPUTS[0]; WIDTH]; ROWS];
+    }
     spread(T::RULES, Part::Output, T::OUTPUTS, &[T::OUTPUTS[0]; WIDTH])
 }
 
 /// The value of [`Table::OUTCOME_GRID`].
-pub const fn outcome_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[Outcome; WIDTH]; ROWS] {
-    spread(T::RULES, Part::HasTarget, &[Outcome::Handled, Outcome::Transitioned], &[Outcome::Ignored; WIDTH])
+pub const fn outcome_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[u8; WIDTH]; ROWS] {
+    spread(T::RULES, Part::HasTarget, &[HANDLED, TRANSITIONED], &[IGNORED; WIDTH])
 }
 
 /// The number in a rule that picks a cell's value.

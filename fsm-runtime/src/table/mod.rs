@@ -14,18 +14,20 @@ mod stream;
 mod tests;
 
 pub use crowd::{broadcast, step_all, step_all_into};
-pub use grid::{outcome_grid, output_grid, target_grid};
+pub use grid::{outcome_grid, output_grid, position_grid, target_grid};
 pub use positions::Positions;
 pub use rules::{Rules, chart_transitions};
 pub use single::{can, next, output, send, step};
 pub use stream::run;
 
-use crate::Outcome;
+use crate::Chart;
 
 /// One machine's data. The derive implements it on a private type, so the three types may be private too.
 ///
-/// A grid has a row of `STATES.len().next_power_of_two()` cells for each event, and a last row for no event. The
-/// compiler only works out those that a program uses.
+/// A grid has a row of `STATES.len().next_power_of_two()` cells for each event, and a last row for no event.
+///
+/// Even `cargo check` works out each constant that is named outside generic code, which takes seconds for a large
+/// table. So the `impl` has an idle parameter, and only generic functions name its constants.
 pub trait Table {
     /// The user's enum.
     type State: Copy + 'static;
@@ -42,16 +44,20 @@ pub trait Table {
     const OUTPUTS: &'static [Self::Output];
     /// The transitions as written.
     const RULES: Rules;
+    /// The public description.
+    const CHART: Chart;
 
     /// Whether [`state_at`](Self::state_at) and [`state_index`](Self::state_index) are mere casts once optimised.
     const CONVERTS_FREELY: bool = false;
 
-    /// The state after each step.
-    const TARGET_GRID: &'static [Self::State];
+    /// The state after each step. Empty if there is a [`POSITION_GRID`](Self::POSITION_GRID).
+    const TARGET_GRID: &'static [Self::State] = &[];
+    /// The position of the state after each step, for a table too large to hold the states themselves.
+    const POSITION_GRID: &'static [u16] = &[];
     /// The output of each step.
     const OUTPUT_GRID: &'static [Self::Output];
-    /// The outcome of each step.
-    const OUTCOME_GRID: &'static [Outcome];
+    /// The outcome of each step, as a number.
+    const OUTCOME_GRID: &'static [u8];
 
     /// The position in [`STATES`](Self::STATES).
     fn state_index(state: Self::State) -> usize;
@@ -64,4 +70,9 @@ pub trait Table {
 
     /// The position among the events.
     fn event_index(event: Self::Event) -> usize;
+}
+
+/// [`Table::CHART`], left for the compiler to work out when a program uses it.
+pub const fn chart<T: Table>() -> Chart {
+    T::CHART
 }

@@ -7,9 +7,7 @@ use crate::chart::{Transition, Trigger};
 ///
 /// Rules for every state come first. The rest are ordered by source, and then as written.
 #[derive(Clone, Copy)]
-pub struct Rules(pub &'static [u8]);
-
-const RULE_SIZE: usize = 10;
+pub struct Rules(&'static [[u8; 10]]);
 
 /// One transition for one event. The first three fields may be [`NONE`]: every state, any event, no target.
 #[derive(Clone, Copy)]
@@ -22,8 +20,13 @@ pub(super) struct Rule {
 }
 
 impl Rules {
+    /// Takes the bytes that the derive wrote.
+    pub const fn new(bytes: &'static [u8]) -> Self {
+        Self(bytes.as_chunks().0)
+    }
+
     pub(super) const fn len(self) -> usize {
-        self.0.len() / RULE_SIZE
+        self.0.len()
     }
 
     /// How many of the rules apply in every state.
@@ -41,20 +44,13 @@ impl Rules {
     }
 
     const fn get(self, index: usize) -> Rule {
-        // Constants are interpreted, and there plain arithmetic is several times faster than `from_le_bytes`.
-        const fn position(low: u8, high: u8) -> usize {
-            if high == u8::MAX { NONE } else { low as usize | (high as usize) << 8 }
-        }
-        let (bytes, at) = (self.0, index * RULE_SIZE);
-        let output = bytes[at + 6] as u32
-            | (bytes[at + 7] as u32) << 8
-            | (bytes[at + 8] as u32) << 16
-            | (bytes[at + 9] as u32) << 24;
+        // Constants are interpreted, and there a call costs more than all of this arithmetic.
+        let [s0, s1, e0, e1, t0, t1, o0, o1, o2, o3] = self.0[index];
         Rule {
-            source: position(bytes[at], bytes[at + 1]),
-            event: position(bytes[at + 2], bytes[at + 3]),
-            target: position(bytes[at + 4], bytes[at + 5]),
-            output: output as usize,
+            source: if s1 == u8::MAX { NONE } else { s0 as usize | (s1 as usize) << 8 },
+            event: if e1 == u8::MAX { NONE } else { e0 as usize | (e1 as usize) << 8 },
+            target: if t1 == u8::MAX { NONE } else { t0 as usize | (t1 as usize) << 8 },
+            output: u32::from_le_bytes([o0, o1, o2, o3]) as usize,
         }
     }
 }

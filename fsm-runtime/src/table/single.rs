@@ -1,7 +1,7 @@
 //! Steps of one machine. States and events come as positions, since a `const fn` cannot call a trait's methods.
 
 use super::Table;
-use super::grid::width;
+use super::grid::{HANDLED, IGNORED, width};
 use crate::Outcome;
 
 /// An event out of range finds the last row. The optimiser sees that both indices fit, and checks neither.
@@ -16,7 +16,12 @@ const fn cell<T: Table, V: Copy>(grid: &[V], state: usize, event: usize) -> V {
 /// The state after `event`.
 #[inline(always)]
 pub const fn next<T: Table>(state: usize, event: usize) -> T::State {
-    cell::<T, _>(T::TARGET_GRID, state, event)
+    if T::POSITION_GRID.is_empty() {
+        return cell::<T, _>(T::TARGET_GRID, state, event);
+    }
+    let (position, last) = (cell::<T, _>(T::POSITION_GRID, state, event) as usize, T::STATES.len() - 1);
+    // The limit is never reached, but it takes the place of a bounds check.
+    T::STATES[if position < last { position } else { last }]
 }
 
 /// The output for `event`.
@@ -27,7 +32,11 @@ pub const fn output<T: Table>(state: usize, event: usize) -> T::Output {
 
 #[inline(always)]
 fn outcome<T: Table>(state: T::State, event: T::Event) -> Outcome {
-    cell::<T, _>(T::OUTCOME_GRID, T::state_index(state), T::event_index(event))
+    match cell::<T, _>(T::OUTCOME_GRID, T::state_index(state), T::event_index(event)) {
+        IGNORED => Outcome::Ignored,
+        HANDLED => Outcome::Handled,
+        _ => Outcome::Transitioned,
+    }
 }
 
 /// Whether a transition takes `event`.

@@ -7,7 +7,8 @@ use std::vec::Vec;
 use super::blocks::{Comparisons, Job};
 use super::crowd::{Kernel, broadcast_by, step_all_by, step_all_into_by};
 use super::{Rules, Table, next, outcome_grid, output, output_grid, run, target_grid};
-use crate::Outcome;
+use crate::Chart;
+use crate::chart::rows::chart;
 
 /// Lengths around each width of a vector, and of a block.
 const LENGTHS: [usize; 16] = [0, 1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 191, 700];
@@ -149,11 +150,12 @@ macro_rules! random_tables {
                 const STATES: &[u16] = &counting::<$states>(0);
                 const EVENTS: usize = $events;
                 const OUTPUTS: &[u16] = &counting::<$outputs>(1000);
-                const RULES: Rules = Rules(random_rules::<$rules>([$states, $events, $outputs]).as_flattened());
+                const RULES: Rules = Rules::new(random_rules::<$rules>([$states, $events, $outputs]).as_flattened());
+                const CHART: Chart = chart("Random", &[], &[], &[]);
                 const CONVERTS_FREELY: bool = $states <= 64;
                 const TARGET_GRID: &[u16] = target_grid::<Self, WIDTH, { $events + 1 }>().as_flattened();
                 const OUTPUT_GRID: &[u16] = output_grid::<Self, WIDTH, { $events + 1 }>().as_flattened();
-                const OUTCOME_GRID: &[Outcome] = outcome_grid::<Self, WIDTH, { $events + 1 }>().as_flattened();
+                const OUTCOME_GRID: &[u8] = outcome_grid::<Self, WIDTH, { $events + 1 }>().as_flattened();
 
                 fn state_index(state: u16) -> usize {
                     state.into()

@@ -14,7 +14,6 @@ impl Table<'_> {
         let names = self.name_items(ty, &variants, "state", &self.index());
         let initial = self.state(self.model.states[ROOT].initial.unwrap_or(ROOT + 1));
         let tables = self.doc_tables();
-        let chart = self.chart(&self.chart_states(), &self.transitions());
         let (states, events) = (number(variants.len()), number(self.event_count()));
         let steps = self.model.events.iter().flat_map(|_| [self.single_steps(), self.crowd_steps(), self.highest()]);
         quote! {
@@ -24,11 +23,10 @@ impl Table<'_> {
                 #names
                 /// The machine's states, events and transitions, as data.
                 #tables
-                #[allow(long_running_const_eval)]
-                #vis const CHART: __fsm::Chart = #chart;
+                #vis const CHART: __fsm::Chart = __fsm::table::chart::<__Table>();
                 /// For each state and event, the state that follows.
                 #[allow(long_running_const_eval)]
-                #vis const TABLE: [[Self; #events]; #states] = __fsm::rows::table(Self::ALL, Self::CHART);
+                #vis const TABLE: [[Self; #events]; #states] = __fsm::rows::table(Self::ALL, __fsm::table::chart::<__Table>());
                 /// The active state, which is the machine itself.
                 #[inline]
                 #[must_use]
@@ -141,7 +139,7 @@ impl Table<'_> {
         quote! {
             impl __fsm::StateMachine for #ty {
                 type State = Self;
-                const CHART: __fsm::Chart = Self::CHART;
+                const CHART: __fsm::Chart = __fsm::table::chart::<__Table>();
                 const STATES: &'static [Self] = &Self::ALL;
                 #[inline]
                 fn state(&self) -> Self {

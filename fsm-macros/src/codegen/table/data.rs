@@ -29,22 +29,12 @@ impl Table<'_> {
     }
 
     /// The value of `CHART.transitions`.
-    pub(super) fn transitions(&self) -> TokenStream {
+    fn transitions(&self) -> TokenStream {
         let (count, outputs) = (number(self.rules.count), self.rules.outputs.iter().map(|(_, text)| text));
-        quote!(&__fsm::table::chart_transitions::<#count>(__RULES, &[#(#outputs),*]))
+        quote!(&__fsm::table::chart_transitions::<#count>(Self::RULES, &[#(#outputs),*]))
     }
 
-    pub(super) fn data(&self) -> TokenStream {
-        let (bytes, positions) = (Literal::byte_string(&self.rules.bytes), self.positions());
-        let table = self.model.events.is_some().then(|| self.table_impl());
-        quote! {
-            const __RULES: __fsm::table::Rules = __fsm::table::Rules(#bytes);
-            #positions
-            #table
-        }
-    }
-
-    fn positions(&self) -> Option<TokenStream> {
+    pub(super) fn positions(&self) -> Option<TokenStream> {
         let (width, states) = (self.width(), self.model.state_ids().map(|state| self.state(state)));
         self.model.owner.has_discriminants.then(|| {
             quote! {
@@ -74,7 +64,13 @@ impl Table<'_> {
         })
     }
 
-    fn table_impl(&self) -> TokenStream {
+    /// The compiler checks each enum in a constant by searching its variants, which takes minutes for the largest tables.
+    fn is_too_large_to_hold_states(&self) -> bool {
+        let states = self.model.state_ids().len() as u64;
+        states * states * self.event_count() as u64 > 1 << 22
+    }
+
+    pub(super) fn table_impl(&self) -> TokenStream {
         let (state, event, output) = (&self.state_type, self.event_type(), &self.output_type);
         let default = self.model.output.as_ref().map_or(quote!(()), |output| output.default.clone());
         let outputs = [&default].into_iter().chain(self.rules.outputs.iter().map(|(output, _)| output));
@@ -85,23 +81,30 @@ impl Table<'_> {
                 const #name: &'static [#cell] = __fsm::table::#function::<Self, #width, #rows>().as_flattened();
             }
         };
-        let state_at = self.state_at();
+        let (state_at, rules) = (self.state_at(), Literal::byte_string(&self.rules.bytes));
+        let chart = self.chart(&self.chart_states(), &self.transitions());
+        let event_index = if self.model.events.is_some() { quote!(event.index()) } else { quote!(match event {}) };
         let grids = [
-            grid(quote!(TARGET_GRID), state, quote!(target_grid)),
+            if self.is_too_large_to_hold_states() {
+                grid(quote!(POSITION_GRID), &quote!(::core::primitive::u16), quote!(position_grid))
+            } else {
+                grid(quote!(TARGET_GRID), state, quote!(target_grid))
+            },
             grid(quote!(OUTPUT_GRID), &quote!(Self::Output), quote!(output_grid)),
-            grid(quote!(OUTCOME_GRID), &quote!(__fsm::Outcome), quote!(outcome_grid)),
+            grid(quote!(OUTCOME_GRID), &quote!(::core::primitive::u8), quote!(outcome_grid)),
         ];
         quote! {
-            struct __Table;
+            struct __Table<const __IDLE: __fsm::bool = true>;
             #[allow(long_running_const_eval)]
-            impl __fsm::table::Table for __Table {
+            impl<const __IDLE: __fsm::bool> __fsm::table::Table for __Table<__IDLE> {
                 type State = #state;
                 type Event = #event;
                 type Output = #output;
                 const STATES: &'static [#state] = &#state::ALL;
                 const EVENTS: __fsm::usize = #events;
                 const OUTPUTS: &'static [Self::Output] = &[#(#outputs),*];
-                const RULES: __fsm::table::Rules = __RULES;
+                const RULES: __fsm::table::Rules = __fsm::table::Rules::new(#rules);
+                const CHART: __fsm::Chart = #chart;
                 #(#grids)*
                 #state_at
                 #[inline]
@@ -110,7 +113,7 @@ impl Table<'_> {
                 }
                 #[inline]
                 fn event_index(event: #event) -> __fsm::usize {
-                    event.index()
+                    #event_index
                 }
             }
         }

@@ -33,5 +33,6 @@ pub(super) fn generate(generator: &Generator, output: &mut Output) {
     }
     let output_type = model.output.as_ref().map_or(quote!(()), |output| generator.without_self(output.ty.clone()));
     let table = Table { generator, rules: Rules::of(model), output_type };
-    output.impls.extend([table.inherent_items(), table.public_traits(), table.data()]);
+    output.impls.extend([table.inherent_items(), table.public_traits(), table.table_impl()]);
+    output.impls.extend(table.positions());
 }
