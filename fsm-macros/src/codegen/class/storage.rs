@@ -122,13 +122,14 @@ impl Class<'_> {
     fn machine_struct(&self, output: &mut Output) {
         let (vis, name, declaration) = (&self.model.owner.vis, self.type_name("Machine"), &self.declaration);
         let doc = format!("The active states of a [`{}`], with their fields.", name_of(&self.model.owner.name));
+        let (stand_in, unsaved) = self.serde_stand_in().unzip();
         let parts = self.machine_parts().into_iter().map(|MachinePart { name, ty }| {
             // Bevy cannot clone an array by reflection.
             let clone = self.model.derive("Reflect").filter(|_| name == "history").map(|_| quote!(#[reflect(clone)]));
-            quote!(#clone #name: #ty)
+            quote!(#clone #unsaved #name: #ty)
         });
         let derives = self.derives(&BY_HAND);
-        output.types.push(quote!(#[doc = #doc] #derives #vis struct #name #declaration { #(#parts),* }));
+        output.types.push(quote!(#[doc = #doc] #derives #stand_in #vis struct #name #declaration { #(#parts),* }));
     }
 
     pub(super) fn has_history(&self) -> bool {

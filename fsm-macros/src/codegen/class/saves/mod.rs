@@ -58,9 +58,28 @@ impl Class<'_> {
         let message = "saving a machine needs the feature `serde` of `fsm-runtime`: turn it on in Cargo.toml";
         let error = quote_spanned!(derive.span()=> __fsm::missing_feature!(#message););
         output.impls.extend(self.initial_values());
+        if !cfg!(feature = "serde") {
+            let nothing = quote!(
+                fn __unsaved<__Part>() -> __Part {
+                    __fsm::not_active()
+                }
+            );
+            output.impls.extend(self.implement(None, &self.owner_type(), &nothing));
+        }
         output.impls.extend(quote!(
             __fsm::with_serde! { { use __fsm::saves as __saves; #shapes #save #load } else { #error } }
         ));
+    }
+
+    /// Without the feature, attributes for the machine and for each of its parts that derive empty `impl`s. Then the
+    /// error that names the feature is the only one.
+    pub(super) fn serde_stand_in(&self) -> Option<(TokenStream, TokenStream)> {
+        (!cfg!(feature = "serde") && self.uses_serde_in(ROOT)).then(|| {
+            let derives = Direction::BOTH.iter().filter_map(|direction| self.model.derive(direction.derive()));
+            let (owner, options) = (self.turbofish(&self.model.owner.name), self.shared_serde_options(&[]));
+            let nothing = quote!(#owner::__unsaved).to_string();
+            (quote!(#[derive(#(#derives),*)] #options), quote!(#[serde(skip, default = #nothing)]))
+        })
     }
 
     fn shapes(&self) -> TokenStream {
