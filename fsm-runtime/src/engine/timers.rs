@@ -1,4 +1,8 @@
 //! States' clocks, their `after` timers, and `tick`.
+#![cfg_attr(
+    feature = "bevy",
+    allow(clippy::needless_maybe_sized, reason = "the derive of `Reflect` repeats the bound")
+)]
 
 use core::cmp::Ordering;
 use core::hash::{Hash, Hasher};
