@@ -40,6 +40,7 @@ rings! {
 seq!(N in 0..300 {
     #[derive(Debug, Clone, Copy, PartialEq, StateMachine)]
     #[machine(events { Stay, Home } output u16 = 0; on Home => S299;)]
+    #[allow(clippy::identity_op, reason = "the first N is 0")]
     enum Scattered {
         #(
             #[on(Stay => S~N / N)]
