@@ -23,7 +23,9 @@ pages! {
     forms: "docs/forms.md",
     limits: "docs/limits.md",
     migrating: "docs/migrating.md",
+    performance: "docs/performance.md",
     reference: "docs/reference.md",
     statecharts: "docs/statecharts.md",
+    tables: "docs/tables.md",
     tutorial: "docs/tutorial.md",
 }
