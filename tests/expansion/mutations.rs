@@ -76,11 +76,12 @@ fn setting(name: &str, default: u64) -> u64 {
 #[test]
 fn a_mutated_machine_gives_errors_or_code_that_parses() {
     let (machines, strangers) = (MACHINES.map(lex), lex(STRANGERS).into_iter().collect::<Vec<_>>());
-    let (first, cases) = (setting("FSM_FIRST_SEED", 0), setting("FSM_MUTATIONS", 1500));
+    let (first, cases) = (setting("FSM_FIRST_SEED", 0), setting("FSM_MUTATIONS", 2000));
     let (mut accepted, mut failures) = (0, Vec::new());
     for seed in first..first + cases {
         let mut rng = Rng::with_seed(seed);
-        let mut input = machines[rng.usize(..machines.len())].clone();
+        // The last machine takes ten times as long as the others.
+        let mut input = machines[if rng.u8(..12) == 0 { 3 } else { rng.usize(..3) }].clone();
         for _ in 0..rng.usize(1..4) {
             input = mutate(input, &strangers, &mut rng);
         }
