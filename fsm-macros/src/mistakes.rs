@@ -54,6 +54,10 @@ impl Mistakes {
         regroup(Delimiter::Parenthesis, Span::call_site(), quote!(#alias::UNKNOWN))
     }
 
+    pub fn is_stand_in(&self, ty: &TokenStream) -> bool {
+        self.alias() == ty.to_string()
+    }
+
     fn alias(&self) -> Ident {
         format_ident!("__{}Mistake", self.machine)
     }

@@ -56,8 +56,11 @@ impl Parser {
             self.type_tokens(cursor)
         } else {
             cursor.type_tokens();
-            self.mistakes
-                .stand_in_type(syn::Error::new(name.span(), format!("`{name}` needs a type: write `{name}: Type`")))
+            let value = if separator == Separator::Semicolon { " = value" } else { "" };
+            self.mistakes.stand_in_type(syn::Error::new(
+                name.span(),
+                format!("`{name}` needs a type: write `{name}: Type{value}`"),
+            ))
         };
         let value = cursor.eat_punct('=').then(|| self.value(cursor, separator));
         Some(Field { attrs, vis, kind, name, ty, value })

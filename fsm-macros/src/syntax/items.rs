@@ -1,6 +1,7 @@
 //! The items of a machine or a state.
 
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+use quote::quote;
 use syn::{Attribute, FnArg, Signature, Visibility};
 
 use super::cursor::{Cursor, ITEM_WORDS, parse, visible_tokens};
@@ -170,10 +171,13 @@ impl Parser {
             return cursor.skip_item();
         };
         if field.value.is_none() {
-            let Field { name, .. } = &field;
+            let Field { name, ty, .. } = &field;
             let or_argument = if keyword == "field" { ", or make it an argument of the state" } else { "" };
             let message = format!("`{name}` needs a value: write `{keyword} {name}: Type = value;`{or_argument}");
-            field.value = Some(self.mistakes.stand_in_at(name.span(), message));
+            // A bare name has been reported for its type, with the whole spelling.
+            let is_reported = self.mistakes.is_stand_in(ty);
+            field.value =
+                Some(if is_reported { quote!(#ty::UNKNOWN) } else { self.mistakes.stand_in_at(name.span(), message) });
         }
         self.end_item(cursor);
         if keyword == "component" {

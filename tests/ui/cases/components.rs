@@ -10,6 +10,7 @@ stateful! {
     component walk: Speed = Speed;
     component run: Speed = Speed;
     component blank: u8;
+    component marker;
     keep component shield: Shield = Shield;
 
     #[on_remove]
