@@ -36,6 +36,11 @@ use bevy_ecs::system::SystemState;
 use crate::components::edits::{self, Host, Plan, Providers};
 use crate::{Holds, Provide};
 
+/// A machine that is a `Component`, as are all that it provides: a bound for generic systems.
+pub trait Machine: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>> {}
+
+impl<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>>> Machine for M {}
+
 /// Runs [`sync`] for `M` in `PostUpdate`, in the set [`MachineSync`]. Ticking and sending are left to your systems.
 pub struct MachinePlugin<M>(PhantomData<fn() -> M>);
 
@@ -51,7 +56,7 @@ impl<M> core::fmt::Debug for MachinePlugin<M> {
     }
 }
 
-impl<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>>> Plugin for MachinePlugin<M> {
+impl<M: Machine> Plugin for MachinePlugin<M> {
     fn build(&self, app: &mut App) {
         app.add_systems(PostUpdate, sync::<M>.in_set(MachineSync));
     }
@@ -65,7 +70,7 @@ pub struct MachineSync;
 ///
 /// It looks only at the machines that Bevy has flagged as changed since the last call, and flags only those whose
 /// entity it edits. Observers run after each edit. If one changes a machine's state, the next call catches up.
-pub fn sync<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>>>(world: &mut World) {
+pub fn sync<M: Machine>(world: &mut World) {
     // A panic drops the scan. The new one sees every machine as changed, so those that were waiting are not missed.
     let saved = world.get_resource_mut::<SavedScan<M>>().and_then(|mut saved| saved.0.take());
     let mut scan = saved.unwrap_or_else(|| Scan { machines: SystemState::new(world), behind: Vec::new() });
@@ -84,7 +89,7 @@ pub fn sync<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<
 /// [`Provide::resync`] for the `M` stored in `entity`. Does nothing if there is none.
 ///
 /// It is an entity command: `commands.entity(id).queue(resync::<Brain>)`.
-pub fn resync<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>>>(entity: EntityWorldMut) {
+pub fn resync<M: Machine>(entity: EntityWorldMut) {
     edits::resync(&mut Stored::<M>(entity, PhantomData));
 }
 
@@ -92,7 +97,7 @@ pub fn resync<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMu
 ///
 /// It is an entity command: `commands.entity(id).queue(detach::<Brain>)`. Removing the machine in any other way leaves
 /// its components on the entity.
-pub fn detach<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>>>(entity: EntityWorldMut) {
+pub fn detach<M: Machine>(entity: EntityWorldMut) {
     let mut stored = Stored::<M>(entity, PhantomData);
     edits::detach(&mut stored);
     drop(Holds::<M>::remove(&mut stored.0));

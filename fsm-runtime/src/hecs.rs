@@ -31,10 +31,15 @@ use hecs::{Archetype, Component, Entity, World};
 use crate::components::edits::{self, Host, Plan, Providers};
 use crate::{Holds, Provide};
 
+/// A machine whose components hecs can store, as a bound for generic systems. Every such machine has it.
+pub trait Machine: Component + for<'w> Provide<EntityMut<'w>> {}
+
+impl<M: Component + for<'w> Provide<EntityMut<'w>>> Machine for M {}
+
 /// Makes every entity that has an `M` match that machine's active states. Call it once in each frame.
 ///
 /// Where no machine has changed state, it reads one byte of each and allocates nothing.
-pub fn sync<M: Component + for<'w> Provide<EntityMut<'w>>>(world: &mut World) {
+pub fn sync<M: Machine>(world: &mut World) {
     for (entity, plan) in plans::<M>(world) {
         plan.apply(&mut Stored::<M>::new(world, entity));
     }
@@ -68,14 +73,14 @@ fn plans<M: Component + Providers>(world: &mut World) -> Vec<(Entity, Plan<M::Se
 }
 
 /// [`Provide::resync`] for the `M` stored in `entity`. Does nothing if there is none.
-pub fn resync<M: Component + for<'w> Provide<EntityMut<'w>>>(world: &mut World, entity: Entity) {
+pub fn resync<M: Machine>(world: &mut World, entity: Entity) {
     edits::resync(&mut Stored::<M>::new(world, entity));
 }
 
 /// Takes the `M` out of `entity`, and removes all that it added. `None` if there is no such machine.
 ///
 /// Removing the machine in any other way leaves its components on the entity.
-pub fn detach<M: Component + for<'w> Provide<EntityMut<'w>>>(world: &mut World, entity: Entity) -> Option<M> {
+pub fn detach<M: Machine>(world: &mut World, entity: Entity) -> Option<M> {
     edits::detach(&mut Stored::<M>::new(world, entity));
     world.remove_one(entity).ok()
 }

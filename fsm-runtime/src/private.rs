@@ -57,7 +57,7 @@ pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
 #[cfg(feature = "tracing")]
 pub mod trace {
     //! Reports to `tracing`.
-    pub use crate::engine::trace::{handled, ignored, run_in, transition};
+    pub use crate::engine::trace::run_in;
 }
 
 /// Gives the items that need a feature.

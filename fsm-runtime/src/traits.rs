@@ -2,7 +2,7 @@
 //!
 //! In all of them `Cx` is the machine's context as a tuple, or `()` if it has none.
 
-use crate::{Chart, GotoError, Outcome};
+use crate::{Chart, GotoError, Outcome, chart};
 
 /// Looks at any machine.
 ///
@@ -15,10 +15,10 @@ use crate::{Chart, GotoError, Outcome};
 ///     state On;
 /// }
 ///
-/// fn describe<M: StateMachine>(machine: &M) -> String {
-///     format!("{} is in {} of {} states", M::CHART.name, machine.active().count(), M::STATES.len())
+/// fn caption<M: StateMachine>(machine: &M) -> String {
+///     format!("{} is {}", M::CHART.name, M::describe(machine.state()).name)
 /// }
-/// assert_eq!(describe(&Lamp::new()), "Lamp is in 1 of 2 states");
+/// assert_eq!(caption(&Lamp::new()), "Lamp is Off");
 /// ```
 pub trait StateMachine {
     /// The fieldless enum that names the states.
@@ -29,6 +29,9 @@ pub trait StateMachine {
 
     /// Every state, in the order of [`Chart::states`].
     const STATES: &'static [Self::State];
+
+    /// The name of `state` and its place in the tree.
+    fn describe(state: Self::State) -> &'static chart::State;
 
     /// The innermost active state. With regions, the first region's.
     fn state(&self) -> Self::State;

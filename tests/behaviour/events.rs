@@ -99,6 +99,8 @@ fn the_table_has_the_first_transition_tried_with_events_in_order_of_mention() {
 
 #[test]
 fn the_chart_lists_states_transitions_and_gotos() {
+    let about = MenuState::ALL.map(<Menu as fsm_runtime::StateMachine>::describe);
+    assert_eq!(about.map(|state| state.has_children), [true, false, false, false]);
     let states: Vec<_> = Menu::CHART.states.iter().map(|state| (state.name, state.parent, state.is_initial)).collect();
     assert_eq!(
         states,

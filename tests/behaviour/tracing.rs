@@ -94,3 +94,27 @@ fn each_region_reports_its_own() {
         ["transition, Pair, A, B, event Go", "transition, Pair, C, D, event Go", "ignored, Pair, A, Nothing"]
     );
 }
+
+#[test]
+fn a_table_reports_from_send_and_goto() {
+    #[derive(Clone, Copy, fsm_runtime::StateMachine)]
+    #[machine(events { Flip, Dust })]
+    enum Lamp {
+        #[on(Flip => On, Dust => {})]
+        Off,
+        On,
+    }
+    let lines = traced(|| {
+        let mut lamp = Lamp::Off;
+        [LampEvent::Dust, LampEvent::Flip, LampEvent::Flip].into_iter().for_each(|event| _ = lamp.send(event));
+        lamp.goto(Lamp::Off);
+        lamp.step(LampEvent::Flip);
+    });
+    let expected = [
+        "handled, Lamp, Off, event Dust",
+        "transition, Lamp, Off, On, event Flip",
+        "ignored, Lamp, On, Flip",
+        "transition, Lamp, On, Off, goto",
+    ];
+    assert_eq!(lines, expected);
+}

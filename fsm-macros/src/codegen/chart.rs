@@ -27,6 +27,7 @@ impl Generator<'_> {
             let flags = [
                 (self.model.states[state.parent].initial == Some(id), quote!(INITIAL)),
                 (state.is_region, quote!(REGION)),
+                (!state.children.is_empty(), quote!(HAS_CHILDREN)),
                 (state.required_argument().is_some(), quote!(NEEDS_ARGUMENTS)),
             ];
             let flags: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();

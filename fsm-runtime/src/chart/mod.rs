@@ -76,6 +76,8 @@ pub struct State {
     pub is_region: bool,
     /// Whether it is the state that its parent, or the machine, starts in. False for regions.
     pub is_initial: bool,
+    /// Whether there are states or regions inside it.
+    pub has_children: bool,
     /// One past its last descendant.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) end: usize,

@@ -12,6 +12,8 @@ pub const INITIAL: u8 = 1;
 pub const REGION: u8 = 2;
 /// A flag of [`state`]: it has an argument without a default.
 pub const NEEDS_ARGUMENTS: u8 = 4;
+/// A flag of [`state`]: there are states inside it.
+pub const HAS_CHILDREN: u8 = 8;
 
 const fn position(index: usize) -> Option<usize> {
     if index == NONE { None } else { Some(index) }
@@ -34,6 +36,7 @@ pub const fn state(name: &'static str, parent: usize, end: usize, flags: u8) -> 
         parent: position(parent),
         is_region: flags & REGION != 0,
         is_initial: flags & INITIAL != 0,
+        has_children: flags & HAS_CHILDREN != 0,
         end,
         needs_arguments: flags & NEEDS_ARGUMENTS != 0,
     }

@@ -6,17 +6,17 @@ use super::states::{Slot, States};
 use super::transition::{aim, leaf_in};
 
 /// Reports a change of state.
-pub fn transition(machine: &str, from: &str, to: &str, cause: core::fmt::Arguments<'_>) {
+pub(crate) fn transition(machine: &str, from: &str, to: &str, cause: core::fmt::Arguments<'_>) {
     tracing::debug!(target: "fsm_runtime", machine, from, to, cause, "transition");
 }
 
 /// Reports a transition without a target.
-pub fn handled(machine: &str, state: &str, cause: core::fmt::Arguments<'_>) {
+pub(crate) fn handled(machine: &str, state: &str, cause: core::fmt::Arguments<'_>) {
     tracing::debug!(target: "fsm_runtime", machine, state, cause, "handled");
 }
 
 /// Reports an event that no transition took.
-pub fn ignored(machine: &str, state: &str, event: &str) {
+pub(crate) fn ignored(machine: &str, state: &str, event: &str) {
     tracing::debug!(target: "fsm_runtime", machine, state, event, "ignored");
 }
 

@@ -17,7 +17,7 @@ pub use crowd::{broadcast, step_all, step_all_into};
 pub use grid::{outcome_grid, output_grid, position_grid, target_grid};
 pub use positions::Positions;
 pub use rules::{Rules, chart_transitions};
-pub use single::{can, next, output, send, step};
+pub use single::{can, goto, next, output, send, step};
 pub use stream::run;
 
 use crate::Chart;
@@ -75,4 +75,9 @@ pub trait Table {
 /// [`Table::CHART`], left for the compiler to work out when a program uses it.
 pub const fn chart<T: Table>() -> Chart {
     T::CHART
+}
+
+/// The row of `state` in the chart.
+pub fn describe<T: Table>(state: T::State) -> &'static crate::chart::State {
+    &T::CHART.states[T::state_index(state)]
 }

@@ -3,6 +3,8 @@
 use super::Table;
 use super::grid::{HANDLED, IGNORED, width};
 use crate::Outcome;
+#[cfg(feature = "tracing")]
+use {super::describe, crate::engine::trace};
 
 /// An event out of range finds the last row. The optimiser sees that both indices fit, and checks neither.
 #[inline(always)]
@@ -50,7 +52,26 @@ pub fn can<T: Table>(state: T::State, event: T::Event) -> bool {
 pub fn send<T: Table>(state: &mut T::State, event: T::Event) -> Outcome {
     let before = *state;
     *state = next::<T>(T::state_index(before), T::event_index(event));
-    outcome::<T>(before, event)
+    let outcome = outcome::<T>(before, event);
+    #[cfg(feature = "tracing")]
+    {
+        let (machine, event) = (T::CHART.name, T::CHART.events[T::event_index(event)]);
+        let (from, to, cause) = (describe::<T>(before).name, describe::<T>(*state).name, format_args!("event {event}"));
+        match outcome {
+            Outcome::Transitioned => trace::transition(machine, from, to, cause),
+            Outcome::Handled => trace::handled(machine, from, cause),
+            Outcome::Ignored | Outcome::Queued => trace::ignored(machine, from, event),
+        }
+    }
+    outcome
+}
+
+/// Sets `state`, whatever the table says.
+#[inline]
+pub fn goto<T: Table>(state: &mut T::State, target: T::State) {
+    #[cfg(feature = "tracing")]
+    trace::transition(T::CHART.name, describe::<T>(*state).name, describe::<T>(target).name, format_args!("goto"));
+    *state = target;
 }
 
 /// Moves `state` on, and returns the output.

@@ -42,8 +42,7 @@ fn each_region_at_the_top_has_an_initial_state_and_the_machine_has_none() {
 #[test]
 fn a_chart_can_be_serialised() {
     use serde_json::json;
-    let state =
-        |name, is_initial| json!({ "name": name, "parent": null, "is_region": false, "is_initial": is_initial });
+    let state = |name, is_initial| json!({ "name": name, "parent": null, "is_region": false, "is_initial": is_initial, "has_children": false });
     let chart = serde_json::to_value(Turnstile::CHART).unwrap();
     assert_eq!((&chart["name"], &chart["events"]), (&json!("Turnstile"), &json!(["Coin", "Push"])));
     assert_eq!(chart["states"], json!([state("Locked", true), state("Open", false)]));

@@ -1,6 +1,7 @@
 //! The machines at work: the player's active states and last transitions, and a count of the swarm.
 
-use lanternwood::player::{Player, PlayerState, TRANSITIONS_KEPT};
+use fsm_runtime::StateMachine;
+use lanternwood::player::{Player, TRANSITIONS_KEPT};
 use lanternwood::swarm::{FIREFLIES, Firefly, Swarm};
 
 use super::canvas::Canvas;
@@ -26,18 +27,15 @@ fn draw_active_states(canvas: &mut Canvas, player: &Player, mut y: i32) {
     font::write(canvas, LEFT, y, Player::CHART.name, FROST);
     let mut x = STATES_LEFT;
     for state in player.active() {
-        if Player::CHART.states[state.index()].is_region {
+        let about = Player::describe(state);
+        if about.is_region {
             y += LINE;
             font::write(canvas, LEFT, y, state.name(), MIST);
             x = STATES_LEFT;
         } else {
-            x = font::write(canvas, x, y, state.name(), if is_innermost(state) { GOLD } else { CREAM }) + 1;
+            x = font::write(canvas, x, y, state.name(), if about.has_children { CREAM } else { GOLD }) + 1;
         }
     }
-}
-
-fn is_innermost(state: PlayerState) -> bool {
-    Player::CHART.states.iter().all(|other| other.parent != Some(state.index()))
 }
 
 fn draw_transitions(canvas: &mut Canvas, player: &Player, top: i32) {

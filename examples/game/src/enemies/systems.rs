@@ -1,8 +1,8 @@
 //! What each component does.
 
-use fsm_runtime::hecs::EntityMut;
-use fsm_runtime::{Provide, Receive, Tick};
-use hecs::{Component, Entity, World};
+use fsm_runtime::hecs::Machine;
+use fsm_runtime::{Receive, Tick};
+use hecs::{Entity, World};
 
 use super::components::{Flies, Inbox, Serial, Slain, Stimulus, Walks, Watches};
 use crate::body::Body;
@@ -41,7 +41,7 @@ pub fn watch(world: &mut World, player: &Body) {
 /// Runs every machine of one kind for a frame, and gives its entity the components of its new states.
 pub fn think<M>(world: &mut World)
 where
-    M: Component + Receive<Stimulus> + Tick<u32> + for<'w> Provide<EntityMut<'w>>,
+    M: Machine + Receive<Stimulus> + Tick<u32>,
 {
     for (machine, inbox) in world.query_mut::<(&mut M, &mut Inbox)>() {
         machine.tick(1);

@@ -20,8 +20,8 @@ struct Unreached(BTreeSet<(&'static str, &'static str)>);
 impl Unreached {
     fn strike_off<'a, M: StateMachine + 'a>(&mut self, machines: impl IntoIterator<Item = &'a M>) {
         for machine in machines {
-            for (_, state) in M::STATES.iter().zip(M::CHART.states).filter(|&(&state, _)| machine.is(state)) {
-                self.0.remove(&(M::CHART.name, state.name));
+            for state in machine.active() {
+                self.0.remove(&(M::CHART.name, M::describe(state).name));
             }
         }
     }

@@ -65,6 +65,9 @@ impl Class<'_> {
             type State = #state;
             const CHART: __fsm::Chart = Self::CHART;
             const STATES: &'static [#state] = &#state::ALL;
+            fn describe(state: #state) -> &'static __fsm::Node {
+                __fsm::States::node(state)
+            }
             #[inline] fn state #get
             #[inline] fn is #is
         };

@@ -40,8 +40,8 @@ impl Table<'_> {
                 }
                 /// Enters `state`, whatever the table says.
                 #[inline]
-                #vis const fn goto(&mut self, state: Self) {
-                    *self = state;
+                #vis fn goto(&mut self, state: Self) {
+                    __fsm::table::goto::<__Table>(self, state);
                 }
                 #(#steps)*
             }
@@ -141,6 +141,9 @@ impl Table<'_> {
                 type State = Self;
                 const CHART: __fsm::Chart = __fsm::table::chart::<__Table>();
                 const STATES: &'static [Self] = &Self::ALL;
+                fn describe(state: Self) -> &'static __fsm::Node {
+                    __fsm::table::describe::<__Table>(state)
+                }
                 #[inline]
                 fn state(&self) -> Self {
                     *self
@@ -154,7 +157,7 @@ impl Table<'_> {
                 fn start_with(&mut self, (): ()) {}
                 #[inline]
                 fn try_goto_with(&mut self, state: Self, (): ()) -> __fsm::Result<(), __fsm::GotoError> {
-                    *self = state;
+                    Self::goto(self, state);
                     __fsm::Result::Ok(())
                 }
             }
