@@ -80,7 +80,8 @@ stateful! {
 #[test]
 fn can_says_what_send_would_do_and_changes_nothing() {
     let mut menu = Menu::new();
-    assert!(menu.can(Input::Back) && menu.can(&Input::Press('\n')));
+    let enter = Input::Press('\n');
+    assert!(menu.can(Input::Back) && menu.can(&enter) && menu.can(enter));
     assert!(!menu.can(Input::Press('x')) && !menu.can(Input::Unheard));
     menu.is_locked = true;
     assert_eq!((menu.can(Input::Back), menu.state()), (false, MenuState::List));
