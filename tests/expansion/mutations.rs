@@ -62,8 +62,8 @@ fn users_code_parses(input: &TokenStream) -> bool {
         let blocks: Vec<usize> = bodies.map(|function| function.body).chain(actions).collect();
         let parses = |(id, code): (usize, &crate::model::Code)| {
             let written = &code.written;
-            let expression = if blocks.contains(&id) { quote::quote!({ #written }) } else { written.clone() };
-            syn::parse2::<syn::Expr>(expression).is_ok()
+            let is_expression = || syn::parse2::<syn::Expr>(written.clone()).is_ok();
+            syn::parse2::<syn::Block>(quote::quote!({ #written })).is_ok() && (blocks.contains(&id) || is_expression())
         };
         model.code.iter().enumerate().all(parses) && expressions.all(|output| syn::parse2::<syn::Expr>(output).is_ok())
     })
