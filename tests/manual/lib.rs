@@ -18,6 +18,8 @@ pages! {
     readme: "README.md",
     contributing: "docs/contributing.md",
     debugging: "docs/debugging.md",
+    #[cfg(feature = "serde")]
+    diagrams: "docs/diagrams.md",
     #[cfg(all(feature = "bevy", feature = "hecs"))]
     ecs: "docs/ecs.md",
     forms: "docs/forms.md",
@@ -25,6 +27,8 @@ pages! {
     migrating: "docs/migrating.md",
     performance: "docs/performance.md",
     reference: "docs/reference.md",
+    #[cfg(feature = "serde")]
+    saves: "docs/saves.md",
     statecharts: "docs/statecharts.md",
     tables: "docs/tables.md",
     tutorial: "docs/tutorial.md",
