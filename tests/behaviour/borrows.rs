@@ -44,7 +44,10 @@ stateful! {
             field path: Vec<i32> = vec![1, 2];
             field name: String = "bee".into();
 
-            on Sting(times) if self.at.gap(self.home) > times => { self.path.push(self.path.len() as i32); self.count(); }
+            on Sting(times) if self.at.gap(self.home) > times => {
+                self.path.push(self.path.len() as i32);
+                self.count();
+            }
 
             fn borrows_across_statements(&mut self) -> i32 {
                 self.count();

@@ -19,7 +19,9 @@ stateful! {
         }
     }
     state Away(bags: u32 = 0) {
-        fn on_enter(&mut self, from: Option<TripState>) { self.log.push(format!("enter Away from {from:?} with {}", self.bags)); }
+        fn on_enter(&mut self, from: Option<TripState>) {
+            self.log.push(format!("enter Away from {from:?} with {}", self.bags));
+        }
         state Beach { fn on_enter(&mut self) { self.log.push("enter Beach".into()); } }
     }
 }

@@ -4,7 +4,9 @@ use fsm_runtime::chart::{History, Trigger};
 use fsm_runtime::{Outcome, stateful};
 
 stateful! {
-    struct Shop { gold: u32 = 5, bag: Vec<String> = Vec::new(), unknown: Vec<ShopEvent> = Vec::new(), offer: Option<u32> = None }
+    struct Shop {
+        gold: u32 = 5, bag: Vec<String> = Vec::new(), unknown: Vec<ShopEvent> = Vec::new(), offer: Option<u32> = None
+    }
 
     #[derive(Debug, PartialEq)]
     events { Buy(String, u32), Sell { item: String, price: u32 }, Gift(String), Haggle(u32), Leave }

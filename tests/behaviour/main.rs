@@ -3,23 +3,19 @@
 mod borrows;
 mod building;
 mod changes;
+mod components;
 mod context;
+mod diagrams;
 mod events;
 mod fields;
 mod methods;
 mod panics;
 mod regions;
+mod saves;
+mod tables;
 mod time;
 #[cfg(feature = "tracing")]
 mod tracing;
-
-mod components;
-
-mod diagrams;
-
-mod saves;
-
-mod tables;
 
 /// The message of the panic that `code` must end in.
 fn panic_message<T>(code: impl FnOnce() -> T) -> String {

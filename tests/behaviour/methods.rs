@@ -73,7 +73,10 @@ fn a_step_may_return_impl_trait() {
         struct Bag;
         state Open {
             field items: Vec<u8> = vec![1, 2];
-            fn empty(&mut self) -> impl Iterator<Item = u8> { self.goto(Open); std::mem::take(&mut self.items).into_iter() }
+            fn empty(&mut self) -> impl Iterator<Item = u8> {
+                self.goto(Open);
+                std::mem::take(&mut self.items).into_iter()
+            }
             fn peek(&self) -> impl Iterator<Item = &u8> { self.items.iter() }
         }
     }

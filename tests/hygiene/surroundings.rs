@@ -36,7 +36,10 @@ macro_rules! limited {
 fn a_machine_may_be_pieced_together_from_two_places() {
     limited! {
         #[derive(Clone)] pub(crate) Meter: u8 = 1 + 1, Bump => Full,
-        state Full { field spare: u8 = self.count; on Reset if self.spare > 0 => Counting { self.count = self.spare - 6; } }
+        state Full {
+            field spare: u8 = self.count;
+            on Reset if self.spare > 0 => Counting { self.count = self.spare - 6; }
+        }
     }
     let mut meter = Meter::new().clone();
     let mut send = |event| (meter.send(event), meter.count).1;
@@ -91,7 +94,11 @@ fn the_users_names_are_not_the_macros() {
         crate = machines;
         events { Go }
         context target: u8, dt: u8, state: u8;
-        state Only { field given: u8 = event(); on Go if rule() > target => { self.sum = self.given + dt + state; } after 1.0 => {} }
+        state Only {
+            field given: u8 = event();
+            on Go if rule() > target => { self.sum = self.given + dt + state; }
+            after 1.0 => {}
+        }
     )]
     struct Names {
         #[state]

@@ -22,7 +22,8 @@ impl Events {
 
     /// Whether the macro generates the enum, and no event has a payload.
     pub fn are_fieldless(&self) -> bool {
-        matches!(&self.source, EventSource::Generated { variants, .. } if variants.iter().all(|v| matches!(v.fields, Fields::Unit)))
+        let EventSource::Generated { variants, .. } = &self.source else { return false };
+        variants.iter().all(|variant| matches!(variant.fields, Fields::Unit))
     }
 
     fn add(&mut self, name: &Ident) -> bool {

@@ -189,10 +189,14 @@ fn skip_works_on_a_field_a_state_and_a_region() {
         region Game {
             state Online {
                 #[serde(skip)]
-                state Dialling(#[serde(rename = "n")] line: Socket = Socket(1)) { keep field spare: Socket = Socket(2); }
+                state Dialling(#[serde(rename = "n")] line: Socket = Socket(1)) {
+                    keep field spare: Socket = Socket(2);
+                }
                 on Pause => Offline;
             }
-            state Offline(#[serde(skip)] pub last: Socket = Socket(3), pub tries: u8 = 4) { on Pause => history Online; }
+            state Offline(#[serde(skip)] pub last: Socket = Socket(3), pub tries: u8 = 4) {
+                on Pause => history Online;
+            }
         }
         #[serde(skip)]
         region Sound { state Silent(pub out: Socket = Socket(5)); #[allow(unreachable_state)] state Loud; }

@@ -85,9 +85,16 @@ impl Class<'_> {
         });
         let setters = fields.iter().filter(|field| field.value.is_some()).map(|field| {
             let (name, ty) = (ours(&field.name), self.field_type(field));
-            let setter = if name == "build" || name == "start_in" { format_ident!("with_{name}") } else { name.clone() };
+            let is_taken = name == "build" || name == "start_in";
+            let setter = if is_taken { format_ident!("with_{name}") } else { name.clone() };
             let doc = format!("Sets `{}`, in place of its default.", name_of(&name));
-            quote!(#[doc = #doc] #vis fn #setter(mut self, value: #ty) -> Self { self.#name = __fsm::Some(value); self })
+            quote! {
+                #[doc = #doc]
+                #vis fn #setter(mut self, value: #ty) -> Self {
+                    self.#name = __fsm::Some(value);
+                    self
+                }
+            }
         });
         let (owner, build) = (self.owner_type(), ours(&model.owner.name));
         let (members, build) = (fields.iter().map(|field| ours(&field.name)), self.turbofish(&build));

@@ -40,7 +40,8 @@ pub fn arrow(pieces: &[Piece]) -> Option<usize> {
 }
 
 fn is_joint(token: Option<&TokenTree>, one_of: &str) -> bool {
-    matches!(token, Some(TokenTree::Punct(punct)) if punct.spacing() == Spacing::Joint && one_of.contains(punct.as_char()))
+    let Some(TokenTree::Punct(punct)) = token else { return false };
+    punct.spacing() == Spacing::Joint && one_of.contains(punct.as_char())
 }
 
 pub fn is_struct_literal(pieces: &[Piece]) -> bool {
@@ -131,7 +132,8 @@ pub fn uses(pieces: &[Piece]) -> Vec<Use> {
 /// Whether there are parentheses in `tokens`, at any depth.
 pub fn has_call(tokens: TokenStream) -> bool {
     tokens.into_iter().any(|token| {
-        matches!(&token, TokenTree::Group(group) if group.delimiter() == Delimiter::Parenthesis || has_call(group.stream()))
+        let TokenTree::Group(group) = token else { return false };
+        group.delimiter() == Delimiter::Parenthesis || has_call(group.stream())
     })
 }
 

@@ -53,7 +53,9 @@ impl Class<'_> {
         let arms = self.states_with_arguments().map(|state| {
             let (variant, name) = (ours(&self.model.states[state].name), self.state(state));
             if self.is_covered(state, Save) {
-                quote!(#ty::#variant(given) => __saves::SerializeMap::serialize_entry(__map, &#name, &__fsm::Some(given)),)
+                quote! {
+                    #ty::#variant(given) => __saves::SerializeMap::serialize_entry(__map, &#name, &__fsm::Some(given)),
+                }
             } else {
                 quote!(#ty::#variant(_) => __saves::Err(__saves::unsaved(#name)),)
             }
