@@ -148,6 +148,8 @@ fn providers_beyond_the_first_byte_of_the_record_work_behind_a_macro() {
     }
 }
 
+// With `tracing` the queue holds pointers, whose padding hides the record.
+#[cfg(not(feature = "tracing"))]
 #[test]
 fn the_record_of_up_to_eight_providers_takes_three_bytes() {
     stateful! {
