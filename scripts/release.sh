@@ -25,7 +25,7 @@ cargo check --quiet --locked -p fsm-runtime
 for feature in bevy hecs serde simd tracing; do
     cargo check --quiet --locked -p fsm-runtime --features "$feature"
 done
-cargo check --quiet --locked --workspace --all-features --lib
+cargo check --quiet --locked --workspace --all-features
 
 echo "Without features, the runtime depends on the macros alone"
 test "$(cargo tree -p fsm-runtime --edges normal --depth 1 --prefix none | cut -d' ' -f1 | xargs)" = "fsm-runtime fsm-macros"

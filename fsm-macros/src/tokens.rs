@@ -122,16 +122,21 @@ pub fn format_arguments(literal: &str) -> Vec<String> {
     names
 }
 
-/// Replaces each identifier for which `replace` has something.
-pub fn replace_idents(tokens: TokenStream, replace: &impl Fn(&Ident) -> Option<TokenStream>) -> TokenStream {
-    let one = |token| match token {
-        TokenTree::Ident(ident) => replace(&ident).unwrap_or_else(|| TokenTree::from(ident).into()),
-        TokenTree::Group(group) => {
-            regroup(group.delimiter(), group.span(), replace_idents(group.stream(), replace)).into()
+/// Replaces each `word` in a type. As a lifetime or with generic arguments it is left for the compiler to refuse.
+pub fn replace_word(ty: TokenStream, word: &str, replacement: &impl Fn(&TokenTree) -> TokenStream) -> TokenStream {
+    let tokens: Vec<TokenTree> = ty.into_iter().collect();
+    let one = |(at, token): (usize, &TokenTree)| {
+        let after_colons = if starts_with_pair(&tokens[at + 1..], ':', ':') { at + 3 } else { at + 1 };
+        let is_misused = is_punct(tokens[..at].last(), '\'') || is_punct(tokens.get(after_colons), '<');
+        match token {
+            TokenTree::Group(group) => {
+                regroup(group.delimiter(), group.span(), replace_word(group.stream(), word, replacement)).into()
+            }
+            _ if is_word(Some(token), word) && !is_misused => replacement(token),
+            _ => TokenStream::from(token.clone()),
         }
-        other => TokenStream::from(other),
     };
-    tokens.into_iter().map(one).collect()
+    tokens.iter().enumerate().map(one).collect()
 }
 
 /// Whether an expression or a type can end with `word`.

@@ -69,6 +69,14 @@ fn users_code_parses(input: &TokenStream) -> bool {
     })
 }
 
+#[test]
+fn a_misused_self_type_is_left_as_it_is() {
+    for ty in ["Self<T>", "Self::<T>", "&'Self T"] {
+        let output = expand(&lex(&format!("struct Holder<T>; state Only {{ field item: {ty} = make(); }}")));
+        assert!(syn::parse2::<syn::File>(output).is_ok(), "{ty}");
+    }
+}
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |value| value.parse().expect("a number"))
 }

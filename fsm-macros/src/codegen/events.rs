@@ -9,7 +9,7 @@ use syn::{Attribute, GenericParam, Generics, PathArguments, Variant};
 use super::{Generator, Output, docs_or, is_doc, name_enum, number, ours};
 use crate::model::{EventSource, Events};
 use crate::syntax::paths_in;
-use crate::tokens::{name_of, replace_idents, words};
+use crate::tokens::{name_of, replace_word, words};
 
 impl Generator<'_> {
     /// The events' type, with its generic arguments.
@@ -69,7 +69,7 @@ impl Generator<'_> {
     pub(super) fn without_self(&self, ty: TokenStream) -> TokenStream {
         let (name, arguments) = (&self.model.owner.name, self.model.owner.generics.split_for_impl().1);
         let arguments = arguments.as_turbofish();
-        replace_idents(ty, &|word| (word == "Self").then(|| quote!(#name #arguments)))
+        replace_word(ty, "Self", &|_| quote!(#name #arguments))
     }
 
     pub(super) fn event_enum(&self, output: &mut Output) {

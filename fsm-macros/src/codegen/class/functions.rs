@@ -9,7 +9,7 @@ use syn::{Attribute, FnArg, GenericParam, Signature};
 use super::Class;
 use crate::codegen::is_doc;
 use crate::model::{Access, Function, ROOT, parameter_name};
-use crate::tokens::{generated, is_keyword, name_of, regroup, replace_idents};
+use crate::tokens::{generated, is_keyword, name_of, regroup, replace_word};
 
 /// A signature that passes its arguments on.
 pub struct Forwarding {
@@ -119,7 +119,7 @@ impl Class<'_> {
         let types = outer.type_params().chain(sig.generics.type_params()).map(|parameter| &parameter.ident);
         let constants = outer.const_params().chain(sig.generics.const_params()).map(|parameter| &parameter.ident);
         let captures = quote!(use<#(#lifetimes,)* #(#types,)* #(#constants,)*>);
-        let ty = replace_idents(ty.to_token_stream(), &|word| (word == "impl").then(|| quote!(#word #captures +)));
+        let ty = replace_word(ty.to_token_stream(), "impl", &|word| quote!(#word #captures +));
         syn::ReturnType::Type(*arrow, Box::new(syn::Type::Verbatim(ty)))
     }
 }
