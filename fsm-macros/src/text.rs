@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
-use crate::tokens::is_operand;
+use crate::tokens::{COMPLETION_MARKER, is_operand, is_word};
 
 /// Longest first, so that the first match is the right one.
 const OPERATORS: &str = "<<= >>= ..= :: -> => == != <= >= && || << >> += -= *= /= %= ^= &= |= ..";
@@ -22,7 +22,8 @@ struct Printer {
 pub fn text(tokens: TokenStream) -> String {
     let mut printer = Printer::default();
     let mut punctuation = String::new();
-    for token in tokens {
+    // An editor needs all code at the same offsets with and without its marker, so the text leaves that out.
+    for token in tokens.into_iter().filter(|token| !is_word(Some(token), COMPLETION_MARKER)) {
         if let TokenTree::Punct(punct) = &token {
             punctuation.push(punct.as_char());
             if punct.spacing() == Spacing::Joint {
@@ -41,7 +42,8 @@ pub fn text(tokens: TokenStream) -> String {
                 }
             }
             TokenTree::Ident(ident) => {
-                let (word, is_function) = (ident.to_string(), printer.text.ends_with("fn"));
+                let (word, is_function) =
+                    (ident.to_string().replace(COMPLETION_MARKER, ""), printer.text.ends_with("fn"));
                 printer.push(&word, true, true, is_operand(&word) && !printer.text.ends_with('\''));
                 printer.after_type = is_function || (word.starts_with(char::is_uppercase) && !is_constant(&word));
             }

@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 
+/// What rust-analyzer puts at the cursor when it asks for completions.
+pub const COMPLETION_MARKER: &str = "raCompletionMarker";
+
 /// A span that points at the user's token but belongs to the macro, which keeps lints off generated code.
 pub fn generated(user: Span) -> Span {
     Span::call_site().located_at(user)

@@ -39,6 +39,13 @@ fn generated_code_has_no_unsafe() {
 }
 
 #[test]
+fn an_editors_marker_changes_no_text() {
+    for (marked, plain) in [("self.raCompletionMarker && a", "self. && a"), ("self.hraCompletionMarker", "self.h")] {
+        assert_eq!(crate::text::text(lex(marked)), crate::text::text(lex(plain)));
+    }
+}
+
+#[test]
 fn user_text_is_spaced_as_a_person_would() {
     let texts = [
         "self.hp <= 0 && !self.is(Dead)",

@@ -9,10 +9,9 @@ use super::code::Access;
 use super::resolve::Resolver;
 use super::{Form, Member, Mention, Model, Piece, Place, ROOT, Site, StateId};
 use crate::mistakes::{Mistakes, nearest, unknown};
-use crate::tokens::{format_arguments, generated, group_in, is_keyword, is_punct, is_word, name_of, starts_with_pair};
-
-/// What rust-analyzer puts at the cursor when it asks for completions.
-const COMPLETION_MARKER: &str = "raCompletionMarker";
+use crate::tokens::{
+    COMPLETION_MARKER, format_arguments, generated, group_in, is_keyword, is_punct, is_word, name_of, starts_with_pair,
+};
 
 pub(super) struct Scanner<'a> {
     pub model: &'a Model,
