@@ -26,6 +26,11 @@ impl<T: Table> Codes<T> {
     pub const ACTIVE_KEYS: &'static [u8] = Self::PADDED_ACTIVE_KEYS.0.split_at(Self::PADDED_ACTIVE_KEYS.1).0;
     const PADDED_ACTIVE_KEYS: &'static ([u8; MOST_KEYS], usize) = &Self::active_keys();
 
+    /// The position of the state after a step.
+    pub const fn target(state: usize, event: usize) -> usize {
+        state ^ (Self::BY_KEY[event * T::STATES.len() + state] & Self::STATE_MASK) as usize
+    }
+
     const fn by_key() -> [u8; MOST_KEYS] {
         let mut codes = [0; MOST_KEYS];
         if !Self::EXIST {

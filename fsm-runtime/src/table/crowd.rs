@@ -3,7 +3,7 @@
 use super::Table;
 use super::blocks::{Broadcast, Comparisons, Job, LANES, Steps};
 use super::codes::Codes;
-use super::single::{next, step};
+use super::single::{self, next};
 
 /// Gives each machine its own event.
 #[track_caller]
@@ -93,7 +93,9 @@ pub(super) fn step_all_into_by<T: Table>(
             && kernel.take(Steps::<T, true> { states, events, outputs })
     });
     for ((state, event), output) in states[done..].iter_mut().zip(&events[done..]).zip(&mut outputs[done..]) {
-        *output = step::<T>(state, T::event_index(*event));
+        // No machine waits for another, and then lookups are less work than the shifts of `step`.
+        let (before, event) = (T::state_index(*state), T::event_index(*event));
+        (*state, *output) = (next::<T>(before, event), single::output::<T>(before, event));
     }
 }
 

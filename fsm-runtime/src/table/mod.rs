@@ -6,6 +6,7 @@ mod crowd;
 mod grid;
 mod positions;
 mod rules;
+mod shifts;
 #[cfg(feature = "simd")]
 mod shuffles;
 mod single;
@@ -61,6 +62,12 @@ pub trait Table {
 
     /// The position in [`STATES`](Self::STATES).
     fn state_index(state: Self::State) -> usize;
+
+    /// [`state_index`](Self::state_index) in a table that converts freely, without the cycle that widening it takes.
+    #[inline]
+    fn state_byte(state: Self::State) -> u8 {
+        Self::state_index(state) as u8
+    }
 
     /// The state at a position.
     #[inline]

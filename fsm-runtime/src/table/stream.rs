@@ -31,8 +31,7 @@ const fn words<T: Table>() -> [u64; MOST_KEYS] {
     let (mut words, mut key) = ([0; MOST_KEYS], 0);
     while fits_in_words::<T>() && key < Codes::<T>::KEYS {
         let (event, state) = (key / T::STATES.len(), key % T::STATES.len());
-        let target = state ^ (Codes::<T>::BY_KEY[key] & Codes::<T>::STATE_MASK) as usize;
-        words[event] |= ((target * FIELD) as u64) << (state * FIELD);
+        words[event] |= ((Codes::<T>::target(state, event) * FIELD) as u64) << (state * FIELD);
         key += 1;
     }
     words

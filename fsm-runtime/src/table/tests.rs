@@ -6,6 +6,7 @@ use std::vec::Vec;
 
 use super::blocks::{Comparisons, Job};
 use super::crowd::{Kernel, broadcast_by, step_all_by, step_all_into_by};
+use super::shifts::Shifts;
 use super::{Rules, Table, next, outcome_grid, output, output_grid, run, target_grid};
 use crate::Chart;
 use crate::chart::rows::chart;
@@ -107,6 +108,15 @@ fn check_lookups<T: Numbers>(rules: usize) {
     }
 }
 
+fn check_shifts<T: Numbers>() {
+    assert_eq!(Shifts::<T>::EXIST, T::STATES.len() <= 8 && T::EVENTS <= 31);
+    for &state in T::STATES.iter().filter(|_| Shifts::<T>::EXIST) {
+        for event in (0..T::EVENTS + 40).chain([usize::MAX]) {
+            assert_eq!(Shifts::<T>::next(state, event), next::<T>(state.into(), event));
+        }
+    }
+}
+
 fn check_kernels<T: Numbers>() {
     let mut rng = fastrand::Rng::with_seed(T::STATES.len() as u64);
     let after = |state: u16, event: u16| next::<T>(state.into(), event.into());
@@ -166,6 +176,7 @@ macro_rules! random_tables {
                 }
             }
             check_lookups::<Random>($rules);
+            check_shifts::<Random>();
             check_kernels::<Random>();
         }
     )*};
@@ -173,9 +184,14 @@ macro_rules! random_tables {
 
 random_tables! {
     one_state: 1 x 3, 3 outputs, 4 rules;
+    two_states: 2 x 5, 2 outputs, 9 rules;
+    three_states: 3 x 5, 2 outputs, 14 rules;
     one_shuffle: 4 x 4, 2 outputs, 12 rules;
     two_shuffles: 5 x 6, 4 outputs, 15 rules;
+    six_states: 6 x 5, 3 outputs, 30 rules;
     an_odd_number_of_shuffles: 7 x 6, 32 outputs, 40 rules;
+    the_largest_table_for_shifts: 8 x 31, 3 outputs, 200 rules;
+    too_many_events_for_shifts: 8 x 32, 3 outputs, 200 rules;
     the_most_states_in_a_word: 10 x 9, 5 outputs, 70 rules;
     too_many_states_for_a_word: 11 x 13, 16 outputs, 100 rules;
     every_key_and_every_code: 16 x 16, 16 outputs, 400 rules;

@@ -57,6 +57,10 @@ impl Table<'_> {
             quote! {
                 const CONVERTS_FREELY: __fsm::bool = #converts_freely;
                 #[inline]
+                fn state_byte(state: #ty) -> ::core::primitive::u8 {
+                    state as ::core::primitive::u8
+                }
+                #[inline]
                 fn state_at(index: ::core::primitive::u8) -> #ty {
                     match index { #(#arms)* }
                 }
