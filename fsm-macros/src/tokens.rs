@@ -142,6 +142,22 @@ pub fn replace_word(ty: TokenStream, word: &str, replacement: &impl Fn(&TokenTre
     tokens.iter().enumerate().map(one).collect()
 }
 
+/// Whether there is a `name!(..)` in `tokens`, at any depth.
+pub fn calls_macro(tokens: TokenStream) -> bool {
+    let (mut after_name, mut after_bang) = (false, false);
+    for token in tokens {
+        if matches!(&token, TokenTree::Group(group) if after_bang || calls_macro(group.stream())) {
+            return true;
+        }
+        after_bang = after_name && is_punct(Some(&token), '!');
+        after_name = match &token {
+            TokenTree::Ident(name) => !is_keyword(&name.to_string()),
+            other => matches!(other, TokenTree::Group(fragment) if fragment.delimiter() == Delimiter::None),
+        };
+    }
+    false
+}
+
 /// Whether an expression or a type can end with `word`.
 pub fn is_operand(word: &str) -> bool {
     !is_keyword(word) || matches!(word, "self" | "Self" | "super" | "true" | "false" | "_")

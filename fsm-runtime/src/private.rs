@@ -48,7 +48,7 @@ pub use crate::engine::regions::Pick;
 pub use crate::engine::requests::{can, goto, is, queue_try_goto, send, try_goto};
 pub use crate::engine::route::{NoArguments, Route, Rule, Target};
 pub use crate::engine::states::{Slot, States, find_name};
-pub use crate::engine::step::{queues_goto, run_as, start, start_in, step, step_without_context};
+pub use crate::engine::step::{queues_goto, run_as, run_hook_as, start, start_in, step, step_without_context};
 pub use crate::engine::timers::{TimerOf, Timers, arm, queue_tick, tick};
 pub use crate::support::{ClockOf, FieldsOf, copy_of, debug_state, into, kept_or_fresh, nth};
 pub use crate::traits::StateMachine;

@@ -12,6 +12,7 @@ mod methods;
 mod panics;
 mod regions;
 mod saves;
+mod shortcuts;
 mod tables;
 mod time;
 #[cfg(feature = "tracing")]

@@ -55,3 +55,11 @@ fn user_text_is_spaced_as_a_person_would() {
     ];
     assert_eq!(texts.map(|text| crate::text::text(lex(text))), texts);
 }
+
+#[test]
+fn a_macro_in_an_action_may_make_a_request_unseen() {
+    for (action, asks) in [("self.hp += 1;", false), ("if !(self.hp > 0) {}", false), ("{ die!(); }", true)] {
+        let expansion = pretty(&format!("struct Orc {{ hp: u8 }} events {{ Hit }} on Hit => {{ {action} }} state Up;"));
+        assert!(expansion.contains(&format!("TRANSITIONS_ASK: __fsm::bool = {asks};")), "{action}");
+    }
+}

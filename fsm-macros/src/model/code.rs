@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use super::StateId;
+use crate::tokens::calls_macro;
 
 /// A position in `Model::code`.
 pub type CodeId = usize;
@@ -19,6 +20,15 @@ pub struct Code {
     pub uses_whole_self: bool,
     /// The states that its `goto`s name.
     pub gotos: Vec<StateId>,
+}
+
+impl Code {
+    /// Whether it may queue a request: by itself, through a helper, or through a macro that makes up a `self`.
+    pub fn may_ask(&self) -> bool {
+        let mut asks = self.uses_whole_self;
+        Piece::walk(&self.pieces, &mut |piece| asks |= matches!(piece, Piece::Goto { .. } | Piece::Send { .. }));
+        asks || calls_macro(self.written.clone())
+    }
 }
 
 /// Where code is written, which decides what it may do.

@@ -57,7 +57,7 @@ impl HookKind {
         }
     }
 
-    pub(super) fn named(name: &Ident) -> Option<Self> {
+    pub fn named(name: &Ident) -> Option<Self> {
         let name = name_of(name);
         Self::ALL.into_iter().find(|kind| kind.name() == name)
     }

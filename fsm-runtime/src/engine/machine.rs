@@ -27,7 +27,9 @@ pub trait Machine<Cx>: Sized {
     const RULES: &'static [Rule<Self::State>] = &[];
     /// Whether any of them is a `when`.
     const HAS_WHEN: bool = false;
-    /// How many of them are timers, which come first.
+    /// Whether an action or a hook that a transition runs may make a request. If none can, `send` needs no step.
+    const TRANSITIONS_ASK: bool;
+    /// How many of the transitions are timers, which come first.
     #[cfg(feature = "tracing")]
     const TIMERS: usize;
 

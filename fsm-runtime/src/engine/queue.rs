@@ -11,8 +11,8 @@ use crate::Outcome;
 pub(crate) const BUSY: u8 = 1;
 /// `init` and the first `on_enter` have not run.
 pub(crate) const FRESH: u8 = 2;
-/// A step that had no context left requests behind.
-pub(crate) const OWED: u8 = 4;
+/// There may be requests: from the step that is running, or from one that had no context to run them with.
+pub(crate) const ASKED: u8 = 4;
 
 /// Something asked for within a step.
 #[derive(Debug, Clone, Copy)]
@@ -33,7 +33,7 @@ pub struct Queue<S, Slots: ?Sized> {
     /// The state whose code is the innermost one running. A helper's `goto` belongs to it.
     pub running: Option<S>,
     /// Set by each `goto`, so that a cascade can stop.
-    pub asked: bool,
+    pub(crate) has_goto: bool,
     /// The method that is the innermost one running.
     pub origin: Origin,
     slots: Slots,
@@ -52,7 +52,7 @@ impl<S, R, const N: usize> Queue<S, [Option<R>; N]> {
         Self {
             flags: if started { 0 } else { FRESH },
             running: None,
-            asked: false,
+            has_goto: false,
             origin: Origin::UNKNOWN,
             slots: [const { None }; N],
         }
@@ -80,6 +80,7 @@ impl<S: States, A, E, T> Requests<S, Request<S, A, E, T>> {
 
     pub(crate) fn push(&mut self, request: Request<S, A, E, T>) {
         let length = self.slots.len();
+        self.flags |= ASKED;
         match self.slots.iter_mut().find(|slot| slot.is_none()) {
             Some(slot) => *slot = Some(request),
             None => faults::queue_full(S::MACHINE, length),
@@ -113,7 +114,8 @@ impl<S: States, A, E, T> Requests<S, Request<S, A, E, T>> {
     /// Drops the `goto`s of the states in `slot`, which are being left.
     #[inline]
     pub(crate) fn silence(&mut self, slot: Slot) {
-        if !self.is_empty() {
+        // The flag comes first because the optimiser often knows it.
+        if self.flags & ASKED != 0 && !self.is_empty() {
             self.drop_gotos(slot);
         }
     }
@@ -159,8 +161,9 @@ pub fn queue_goto<S: States, A, E, T>(
     let owner = owner.or(queue.running);
     #[cfg(feature = "tracing")]
     let target = Target { origin: Origin { method: target.origin.method.or(queue.origin.method) }, ..target };
-    queue.asked = true;
-    if queue.is_empty() {
+    queue.has_goto = true;
+    if queue.flags & ASKED == 0 {
+        queue.flags |= ASKED;
         queue.slots[0] = Some(Request::Goto(target, owner));
     } else {
         queue.push_later_goto(target, owner);

@@ -4,17 +4,17 @@ use super::machine::Machine;
 use super::queue::{queue_event, queue_goto};
 use super::route::Target;
 use super::states::{States, contains};
-use super::step::{is_busy, step};
+use super::step::{get_ready, own_step};
 use super::transition;
 use crate::{GotoError, Outcome};
 
 /// Enters `target`, now or before the running step returns.
 #[inline]
 pub fn goto<M: Machine<Cx>, Cx>(target: Target<M::State, M::Arguments>, machine: &mut M, cx: &mut Cx) {
-    if is_busy(machine) {
-        queue_goto(target, None, machine.fsm_queue());
+    if get_ready(machine, cx) {
+        own_step(machine, cx, |machine, cx| transition::take_goto(machine, target, cx));
     } else {
-        step(machine, cx, |machine, cx| transition::take_goto(machine, target, cx));
+        queue_goto(target, None, machine.fsm_queue());
     }
 }
 
@@ -39,13 +39,13 @@ pub fn queue_try_goto<M: Machine<Cx>, Cx>(state: M::State, machine: &mut M) -> R
 /// Takes `event`, now or before the running step returns.
 #[inline]
 pub fn send<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &mut Cx) -> Outcome {
-    if is_busy(machine) {
-        core::hint::cold_path();
+    if !get_ready(machine, cx) {
         return queue_event(event, machine.fsm_queue());
     }
-    step(machine, cx, |machine, cx| {
-        transition::take_event(machine, event, cx).map_or(Outcome::Ignored, |(outcome, _)| outcome)
-    })
+    if const { M::TRANSITIONS_ASK || M::HAS_WHEN } {
+        return own_step(machine, cx, |machine, cx| transition::take_first_event(machine, event, cx));
+    }
+    transition::take_first_event(machine, event, cx)
 }
 
 /// Whether an active state has a transition for `event` whose guard holds.

@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 
 use super::budget::Budget;
 use super::machine::Machine;
-use super::queue::{BUSY, FRESH, OWED, Request};
+use super::queue::{ASKED, BUSY, FRESH, Request};
 use super::route::{Route, Target};
 use super::states::Slot;
 use super::{timers, transition};
@@ -21,15 +21,13 @@ struct Step<'m, M: Machine<Cx>, Cx> {
 }
 
 impl<'m, M: Machine<Cx>, Cx> Step<'m, M, Cx> {
-    #[inline]
-    fn begin(machine: &'m mut M) -> Self {
-        let queue = machine.fsm_queue();
-        let (outer, caller) = (queue.flags, queue.running);
-        queue.flags = outer | BUSY;
+    #[inline(always)]
+    fn begin(machine: &'m mut M, outer: u8, caller: Option<M::State>) -> Self {
+        machine.fsm_queue().flags = outer | BUSY;
         Self { machine, outer, caller, context: PhantomData }
     }
 
-    #[inline]
+    #[inline(always)]
     fn end(self, flags: u8) {
         self.machine.fsm_queue().flags = flags;
         core::mem::forget(self);
@@ -47,49 +45,75 @@ impl<M: Machine<Cx>, Cx> Drop for Step<'_, M, Cx> {
     }
 }
 
-#[inline]
-pub(crate) fn is_busy<M: Machine<Cx>, Cx>(machine: &mut M) -> bool {
-    machine.fsm_queue().flags & BUSY != 0
+/// Gets the machine ready for a step of its own, and says whether it could: it cannot while one is running.
+#[inline(always)]
+pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
+    let flags = machine.fsm_queue().flags;
+    if flags != 0 {
+        cold_path();
+        if flags & BUSY != 0 {
+            return false;
+        }
+        catch_up(machine, cx);
+    }
+    true
 }
 
-/// Runs `body` as a step, or as part of the one that is running.
-#[inline]
-pub fn step<M: Machine<Cx>, Cx, R>(machine: &mut M, cx: &mut Cx, body: impl FnOnce(&mut M, &mut Cx) -> R) -> R {
-    let mut step = Step::begin(machine);
-    if step.outer != 0 {
+/// Runs `body` as a step of a machine that is ready for one.
+///
+/// The flags start as a constant, so the optimiser sees that code which asks for nothing leaves nothing to do.
+#[inline(always)]
+pub(crate) fn own_step<M: Machine<Cx>, Cx, R>(
+    machine: &mut M,
+    cx: &mut Cx,
+    body: impl FnOnce(&mut M, &mut Cx) -> R,
+) -> R {
+    let step = Step::begin(machine, 0, None);
+    let result = body(step.machine, cx);
+    if M::HAS_WHEN {
+        finish(step.machine, cx);
+    } else if step.machine.fsm_queue().flags & ASKED != 0 {
         cold_path();
-        if step.outer & BUSY == 0 {
-            catch_up(step.machine, cx);
-            step.outer = 0;
-        }
-    }
-    let (outer, result) = (step.outer, body(step.machine, cx));
-    if (M::HAS_WHEN || !step.machine.fsm_queue().is_empty()) && outer == 0 {
         finish(step.machine, cx);
     }
-    step.end(outer);
+    step.end(0);
     result
 }
 
-/// Runs a method that does not list the context. Whatever needs the context is left to the next step.
+/// Runs `body` as a step, or as part of the one that is running.
+#[inline(always)]
+pub fn step<M: Machine<Cx>, Cx, R>(machine: &mut M, cx: &mut Cx, body: impl FnOnce(&mut M, &mut Cx) -> R) -> R {
+    if get_ready(machine, cx) { own_step(machine, cx, body) } else { inner_step(machine, cx, body) }
+}
+
+#[inline(never)]
+fn inner_step<M: Machine<Cx>, Cx, R>(machine: &mut M, cx: &mut Cx, body: impl FnOnce(&mut M, &mut Cx) -> R) -> R {
+    step_without_context(machine, |machine| body(machine, cx))
+}
+
+/// Runs a method, and leaves its requests to the step around it, or else to the next one that has the context.
 #[inline]
 pub fn step_without_context<M: Machine<Cx>, Cx, R>(machine: &mut M, body: impl FnOnce(&mut M) -> R) -> R {
-    let step = Step::begin(machine);
+    let queue = machine.fsm_queue();
+    let (outer, caller) = (queue.flags, queue.running);
+    let step = Step::begin(machine, outer, caller);
     let result = body(step.machine);
-    let owes = step.outer & BUSY == 0 && !step.machine.fsm_queue().is_empty();
-    let flags = step.outer | if owes { OWED } else { 0 };
-    step.end(flags);
+    let asked = step.machine.fsm_queue().flags & ASKED;
+    step.end(outer | asked);
     result
 }
 
 /// Does what had to wait for a step: the start, and requests made without the context.
 #[cold]
 fn catch_up<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
-    if core::mem::replace(&mut machine.fsm_queue().flags, BUSY) & FRESH != 0 {
-        machine.fsm_init(cx);
-        machine.fsm_enter(Slot::whole::<M::State>(), None, cx);
+    let is_fresh = !machine.fsm_queue().started();
+    let step = Step::begin(machine, ASKED, None);
+    if is_fresh {
+        step.machine.fsm_init(cx);
+        step.machine.fsm_enter(Slot::whole::<M::State>(), None, cx);
     }
-    finish(machine, cx);
+    finish(step.machine, cx);
+    step.end(0);
 }
 
 #[inline(never)]
@@ -114,7 +138,7 @@ pub(crate) fn settle<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M:
                 transition::take_goto(machine, target, cx);
             }
             Some(Request::Event(event)) => {
-                if let Some((_, state)) = transition::take_event_out_of_line(machine, event, cx) {
+                if let Some((_, state)) = transition::take_queued_event(machine, event, cx) {
                     budget.spend(state);
                 }
             }
@@ -127,9 +151,7 @@ pub(crate) fn settle<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M:
 /// Runs `init` and the first `on_enter`, unless they have run.
 pub fn start<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
     if machine.fsm_queue().flags & (FRESH | BUSY) == FRESH {
-        let step = Step::begin(machine);
-        catch_up(step.machine, cx);
-        step.end(0);
+        catch_up(machine, cx);
     }
 }
 
@@ -149,12 +171,20 @@ pub fn run_as<M: Machine<Cx>, Cx, R>(machine: &mut M, state: M::State, code: imp
     result
 }
 
+/// [`run_as`] for a hook, which only runs while no other code of a state does.
+#[inline]
+pub fn run_hook_as<M: Machine<Cx>, Cx>(machine: &mut M, state: M::State, hook: impl FnOnce(&mut M)) {
+    machine.fsm_queue().running = Some(state);
+    hook(machine);
+    machine.fsm_queue().running = None;
+}
+
 /// Runs one definition of a cascade, and says whether it asked for a `goto`.
 #[inline]
 pub fn queues_goto<M: Machine<Cx>, Cx>(machine: &mut M, definition: impl FnOnce(&mut M)) -> bool {
-    let earlier = core::mem::take(&mut machine.fsm_queue().asked);
+    let earlier = core::mem::take(&mut machine.fsm_queue().has_goto);
     definition(machine);
-    let asked = machine.fsm_queue().asked;
-    machine.fsm_queue().asked |= earlier;
+    let asked = machine.fsm_queue().has_goto;
+    machine.fsm_queue().has_goto |= earlier;
     asked
 }

@@ -13,7 +13,7 @@ use super::clock::Clock;
 use super::machine::Machine;
 use super::queue::Request;
 use super::states::States;
-use super::step::{is_busy, settle, step};
+use super::step::{get_ready, own_step, settle};
 use super::{faults, transition};
 
 /// One `after` of an active state.
@@ -113,11 +113,11 @@ fn set<M: Machine<Cx>, Cx>(machine: &mut M, rule: usize, value: Alarm<M::Time>) 
 #[inline]
 #[track_caller]
 pub fn tick<M: Machine<Cx>, Cx>(dt: M::Time, machine: &mut M, cx: &mut Cx) {
-    if is_busy(machine) {
-        return queue_tick(dt, machine);
-    }
     check::<M, Cx>(dt);
-    step(machine, cx, |machine, cx| match next_due(machine, dt, true) {
+    if !get_ready(machine, cx) {
+        return machine.fsm_queue().push(Request::Tick(dt));
+    }
+    own_step(machine, cx, |machine, cx| match next_due(machine, dt, true) {
         None => advance(machine, dt),
         Some(_) => run(machine, dt, &Budget::new(), cx),
     });

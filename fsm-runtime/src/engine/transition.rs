@@ -40,10 +40,18 @@ pub(crate) fn leaf_in<M: Machine<Cx>, Cx>(machine: &M, slot: Slot) -> M::State {
     found.unwrap_or_else(|| machine.fsm_leaf())
 }
 
-/// Runs a whole transition. `arguments` runs between the exits and `on_transition`.
+/// Whether the states that a transition leaves may have `goto`s in the queue, which must be dropped.
+#[derive(Clone, Copy, PartialEq)]
+enum Gotos {
+    Possible,
+    Impossible,
+}
+
+/// Runs a whole transition. `act` runs between the exits and `on_transition`.
 #[inline(always)]
 fn change<M: Machine<Cx>, Cx>(
     machine: &mut M,
+    gotos: Gotos,
     slot: Slot,
     mut route: Route<M::State, M::Arguments>,
     cx: &mut Cx,
@@ -53,7 +61,9 @@ fn change<M: Machine<Cx>, Cx>(
     machine.fsm_exit(slot, route.target, cx);
     act(machine, &mut route.arguments, cx);
     machine.fsm_on_transition(from, route.target, cx);
-    machine.fsm_queue().silence(slot);
+    if gotos == Gotos::Possible {
+        machine.fsm_queue().silence(slot);
+    }
     machine.fsm_replace(slot, route, cx);
     machine.fsm_enter(slot, Some(from), cx);
 }
@@ -63,7 +73,7 @@ pub(crate) fn take_goto<M: Machine<Cx>, Cx>(machine: &mut M, target: Target<M::S
     if let Ok(slot) = slot_for(machine, target.state) {
         #[cfg(feature = "tracing")]
         super::trace::goto(machine, slot, target.state, target.origin);
-        change(machine, slot, Route::to(target), cx, |_, _, _| {});
+        change(machine, Gotos::Possible, slot, Route::to(target), cx, |_, _, _| {});
     }
 }
 
@@ -75,11 +85,11 @@ pub(crate) fn take_rule<M: Machine<Cx>, Cx>(
     event: Option<M::Event>,
     cx: &mut Cx,
 ) -> Taken<M::State> {
-    take_rule_inline(machine, position, event, cx)
+    take_rule_inline(machine, Gotos::Possible, position, event, cx)
 }
 
-/// [`take_rule`] through a copy for each rule, in which the optimiser knows the action, the target and its hooks.
-/// That leaves what a person would write in the arm of a `match`.
+/// [`take_rule`] with an empty queue, through a copy for each rule, in which the optimiser knows the action, the target
+/// and its hooks. That leaves what a person would write in the arm of a `match`.
 #[inline(always)]
 fn take_known_rule<M: Machine<Cx>, Cx>(
     machine: &mut M,
@@ -87,10 +97,11 @@ fn take_known_rule<M: Machine<Cx>, Cx>(
     event: Option<M::Event>,
     cx: &mut Cx,
 ) -> Taken<M::State> {
+    let gotos = if M::TRANSITIONS_ASK { Gotos::Possible } else { Gotos::Impossible };
     macro_rules! copies {
         ($($known:literal)*) => {
             match position {
-                $($known if const { $known < M::RULES.len() } => take_rule_inline(machine, $known, event, cx),)*
+                $($known if const { $known < M::RULES.len() } => take_rule_inline(machine, gotos, $known, event, cx),)*
                 _ => unreachable!(),
             }
         };
@@ -100,12 +111,13 @@ fn take_known_rule<M: Machine<Cx>, Cx>(
 
 /// Whether [`take_known_rule`] has enough copies, and an optimiser is likely to shrink them.
 const fn is_worth_copying<M: Machine<Cx>, Cx>() -> bool {
-    M::RULES.len() <= 32 && !cfg!(debug_assertions)
+    M::Picks::LENGTH == 1 && M::RULES.len() <= 32 && !cfg!(debug_assertions)
 }
 
 #[inline(always)]
 fn take_rule_inline<M: Machine<Cx>, Cx>(
     machine: &mut M,
+    gotos: Gotos,
     position: usize,
     mut event: Option<M::Event>,
     cx: &mut Cx,
@@ -118,29 +130,47 @@ fn take_rule_inline<M: Machine<Cx>, Cx>(
         return (Outcome::Handled, rule.source.unwrap_or_else(|| machine.fsm_leaf()));
     };
     let route = Route { target, arguments: None, history: rule.history };
-    change(machine, slot, route, cx, |machine, arguments, cx| *arguments = machine.fsm_act(position, &mut event, cx));
+    change(machine, gotos, slot, route, cx, |machine, arguments, cx| {
+        *arguments = machine.fsm_act(position, &mut event, cx)
+    });
     (Outcome::Transitioned, target)
+}
+
+/// The rule that a machine without regions has for `event`.
+#[inline(always)]
+fn pick<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut Cx) -> Option<usize> {
+    let position = machine.fsm_pick(machine.fsm_leaf(), event, cx);
+    #[cfg(feature = "tracing")]
+    super::trace::offered(machine, event, position.is_some());
+    position
 }
 
 /// Runs the rules that the active states have for `event`, if any.
 #[inline]
 pub(crate) fn take_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, cx: &mut Cx) -> Option<Taken<M::State>> {
-    if M::Picks::LENGTH > 1 {
+    if const { M::Picks::LENGTH > 1 } {
         let picks = regions::select(machine, |leaf| machine.fsm_pick(leaf, &event, cx));
         return regions::take_all(machine, picks, Some(event), cx);
     }
-    let position = machine.fsm_pick(machine.fsm_leaf(), &event, cx);
-    #[cfg(feature = "tracing")]
-    super::trace::offered(machine, &event, position.is_some());
-    if const { is_worth_copying::<M, Cx>() } {
-        return Some(take_known_rule(machine, position?, Some(event), cx));
-    }
-    Some(take_rule(machine, position?, Some(event), cx))
+    let position = pick(machine, &event, cx)?;
+    Some(take_rule(machine, position, Some(event), cx))
 }
 
-/// [`take_event`] for queued events, which are rare enough not to deserve a copy of it.
+/// [`take_event`] as the first thing in a step. Queued events are too rare to deserve this much code.
+#[inline]
+pub(crate) fn take_first_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, cx: &mut Cx) -> Outcome {
+    if const { !is_worth_copying::<M, Cx>() } {
+        return take_event(machine, event, cx).map_or(Outcome::Ignored, |(outcome, _)| outcome);
+    }
+    match pick(machine, &event, cx) {
+        Some(position) => take_known_rule(machine, position, Some(event), cx).0,
+        None => Outcome::Ignored,
+    }
+}
+
+/// [`take_event`], kept out of the way of queued `goto`s.
 #[inline(never)]
-pub(crate) fn take_event_out_of_line<M: Machine<Cx>, Cx>(
+pub(crate) fn take_queued_event<M: Machine<Cx>, Cx>(
     machine: &mut M,
     event: M::Event,
     cx: &mut Cx,
@@ -151,7 +181,7 @@ pub(crate) fn take_event_out_of_line<M: Machine<Cx>, Cx>(
 /// Runs the `when`s that are true, if any, and returns a state that they entered.
 #[inline]
 pub(crate) fn take_when<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Option<M::State> {
-    let taken = if M::Picks::LENGTH > 1 {
+    let taken = if const { M::Picks::LENGTH > 1 } {
         let picks = regions::select(machine, |leaf| machine.fsm_pick_when(leaf, cx));
         regions::take_all(machine, picks, None, cx)?
     } else {

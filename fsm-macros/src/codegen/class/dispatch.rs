@@ -69,7 +69,10 @@ impl Class<'_> {
             Some(parts) => {
                 let context =
                     Self::context_from(&parts.iter().map(|position| arguments[*position].clone()).collect::<Vec<_>>());
-                quote!(__fsm::step(#this, #context, |__this, __cx| { #run }))
+                // Moved arguments can stay in registers. Those that are cloned live until the step has ended.
+                let capture = (!reaches_several).then(|| quote!(move));
+                // The engine has a second call of the closure, which must not cost the usual one its inlining.
+                quote!(__fsm::step(#this, #context, #[inline(always)] #capture |__this, __cx| { #run }))
             }
             None if method.is_step => quote!(__fsm::step_without_context(#this, |__this| { #run })),
             None => run,

@@ -7,7 +7,7 @@ use super::hooks::Pass;
 use super::layout::{SlotId, TOP};
 use super::{Class, this};
 use crate::codegen::{Output, number};
-use crate::model::{ROOT, StateId};
+use crate::model::{HookKind, ROOT, StateId, Transition, Trigger};
 
 impl Class<'_> {
     pub(super) fn engine(&self, output: &mut Output, items: &mut TokenStream) {
@@ -41,12 +41,14 @@ impl Class<'_> {
         ];
         let (hooks, timer_code, width) = (self.machine_hooks(), self.timer_code(), number(width));
         let replace = self.match_slot(self.slot_ids().map(|slot| (slot, self.replace(slot))).collect());
+        let transitions_ask = self.transitions_ask();
         let methods = quote! {
             type State = #state;
             type Arguments = #arguments;
             type Event = #event;
             type Time = #time;
             type Picks = [__fsm::Option<__fsm::Pick<#state, #arguments>>; #width];
+            const TRANSITIONS_ASK: __fsm::bool = #transitions_ask;
             #[inline]
             fn fsm_queue(&mut self) -> &mut __fsm::Requests<#state, __fsm::Request<#state, #arguments, #event, #time>> {
                 &mut #machine.queue
@@ -67,6 +69,20 @@ impl Class<'_> {
             struct __Context<Parts>(Parts);
         ));
         output.impls.extend(self.implement(Some(quote!(__fsm::Machine<#context>)), &self.owner_type(), &methods));
+    }
+
+    /// Whether any code that a transition runs may make a request.
+    fn transitions_ask(&self) -> bool {
+        let mut code = Vec::new();
+        for state in &self.model.states {
+            code.extend(state.hooks.iter().filter(|hook| hook.kind != HookKind::Init).map(|hook| hook.function.body));
+        }
+        for Transition { trigger, target, action, .. } in &self.model.transitions {
+            code.extend(*action);
+            code.extend_from_slice(target.as_ref().map_or(&[], |target| &target.arguments));
+            code.extend(if let Trigger::After(delay) = trigger { Some(*delay) } else { None });
+        }
+        code.iter().any(|code| self.model.code[*code].may_ask())
     }
 
     /// A `match` on a slot's own enum. `arm` gives the parts of a state to bind, and the value.

@@ -8,7 +8,7 @@ use syn::{Attribute, FnArg, GenericParam, Signature};
 
 use super::Class;
 use crate::codegen::is_doc;
-use crate::model::{Access, Function, ROOT, parameter_name};
+use crate::model::{Access, Function, HookKind, ROOT, parameter_name};
 use crate::tokens::{generated, is_keyword, name_of, regroup, replace_word};
 
 /// A signature that passes its arguments on.
@@ -99,7 +99,10 @@ impl Class<'_> {
                 return quote!(#outer { let __this = #this; #call });
             }
             let state = self.state(function.state);
-            quote!(#[inline] #outer { __fsm::run_as(#this, #state, |__this| #call) })
+            let is_hook =
+                HookKind::named(&function.sig.ident).is_some() && matches!(sig.output, syn::ReturnType::Default);
+            let run_as = if is_hook { quote!(run_hook_as) } else { quote!(run_as) };
+            quote!(#[inline] #outer { __fsm::#run_as(#this, #state, |__this| #call) })
         });
         let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
         let inline = (!function.attrs.iter().any(|attr| attr.path().is_ident("inline"))).then(|| quote!(#[inline]));
