@@ -57,5 +57,5 @@ fn in_simd_build() -> Vec<Ratio> {
     cargo.args(["run", "--quiet", "--release", "--features", "simd", "--target-dir", "target/simd"]);
     let run = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::inherit()).output().expect("cargo starts");
     assert!(run.status.success(), "the build with the feature `simd` failed");
-    String::from_utf8_lossy(&run.stdout).lines().map(Ratio::from_row).collect()
+    String::from_utf8_lossy(&run.stdout).lines().filter_map(Ratio::from_row).collect()
 }

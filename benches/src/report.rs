@@ -33,8 +33,9 @@ impl Ratio {
         Self::new(work, theirs, &format!("{ratio:.2} times the time"), target)
     }
 
-    pub fn from_row(row: &str) -> Self {
-        Self(row.to_owned())
+    /// `None` for a line that is no row.
+    pub fn from_row(line: &str) -> Option<Self> {
+        line.starts_with('|').then(|| Self(line.to_owned()))
     }
 
     fn new(work: &str, theirs: Time, result: &str, target: Option<(String, bool)>) -> Self {

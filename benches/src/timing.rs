@@ -1,17 +1,17 @@
-//! Times contenders against each other on a machine that may be busy.
+//! Times contenders against each other with criterion, on a machine that may be busy.
 //!
-//! They take turns, so that all meet the same noise. Noise only adds time, so each one's fastest turn counts.
+//! They take turns, so that all meet the same noise. Noise only adds time, so each one's lowest median counts.
 
+use std::path::Path;
 use std::time::Duration;
 
-use cpu_time::ThreadTime;
+use criterion::{Criterion, SamplingMode};
 
 use crate::report::Time;
 
-const ROUNDS: usize = 30;
-
-/// Each contender repeats its turn for this long. The first turn finds the caches full of the others' data.
-const ROUND: Duration = Duration::from_millis(20);
+const ROUNDS: usize = 8;
+const WARM_UP: Duration = Duration::from_millis(30);
+const MEASUREMENT: Duration = Duration::from_millis(200);
 
 /// A name, and one turn of work.
 pub type Contender<'a> = (&'static str, Box<dyn FnMut() + 'a>);
@@ -20,17 +20,12 @@ pub fn contender<'a, R>(name: &'static str, mut work: impl FnMut() -> R + 'a) ->
     (name, Box::new(move || drop(std::hint::black_box(work()))))
 }
 
-/// The processor time of each contender, for one of the `items` that a turn works through.
+/// The time of each contender, for one of the `items` that a turn works through.
 pub fn race<const N: usize>(title: &str, items: usize, mut contenders: [Contender; N]) -> [Time; N] {
     let mut times = contenders.each_ref().map(|(name, _)| Time { name, seconds: f64::INFINITY });
     for _ in 0..ROUNDS {
-        for ((_, work), time) in contenders.iter_mut().zip(&mut times) {
-            let round = ThreadTime::now();
-            while round.elapsed() < ROUND {
-                let start = ThreadTime::now();
-                work();
-                time.seconds = time.seconds.min(start.elapsed().as_secs_f64() / items as f64);
-            }
+        for ((name, work), time) in contenders.iter_mut().zip(&mut times) {
+            time.seconds = time.seconds.min(median_seconds(title, name, work) / items as f64);
         }
     }
     eprintln!("{title}");
@@ -38,6 +33,24 @@ pub fn race<const N: usize>(title: &str, items: usize, mut contenders: [Contende
         eprintln!("    {name:<18} {:>8.3} ns", seconds * 1e9);
     }
     times
+}
+
+fn median_seconds(title: &str, name: &str, work: &mut dyn FnMut()) -> f64 {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/criterion");
+    // With only this measurement in the folder, it is easy to find, and is not compared with another round's.
+    let _ = std::fs::remove_dir_all(&folder);
+    let mut criterion = Criterion::default().output_directory(&folder).without_plots();
+    let mut group = criterion.benchmark_group(title);
+    group.sampling_mode(SamplingMode::Flat).sample_size(10).nresamples(1001);
+    group.warm_up_time(WARM_UP).measurement_time(MEASUREMENT);
+    group.bench_function(name, |bencher| bencher.iter(&mut *work));
+    group.finish();
+
+    let only_entry = |folder: &Path| Some(folder.read_dir().ok()?.next()?.ok()?.path());
+    let results = only_entry(&folder).and_then(|group| only_entry(&group)).expect("criterion saves its results");
+    let estimates = std::fs::read(results.join("new/estimates.json")).expect("criterion saves its estimates");
+    let estimates: serde_json::Value = serde_json::from_slice(&estimates).expect("the estimates are JSON");
+    estimates["median"]["point_estimate"].as_f64().expect("the estimates have a median") / 1e9
 }
 
 /// `count` seeded choices from `options`. A million are too many for a branch predictor to learn.

@@ -1,6 +1,7 @@
 //! `send` on a machine with guards, hooks and actions: flat, and three levels deep.
 
 mod flat;
+mod helpers;
 mod nested;
 
 use std::hint::black_box;
@@ -67,8 +68,10 @@ pub fn measure() -> Vec<Ratio> {
     [
         compare::<flat::Ours, flat::Statig, flat::ByHand>("`send`, flat, random events", &random),
         compare::<nested::Ours, nested::Statig, nested::ByHand>("`send`, 3 levels, random events", &random),
+        compare::<helpers::Ours, flat::Statig, flat::ByHand>("`send`, flat with helpers, random events", &random),
         compare::<flat::Ours, flat::Statig, flat::ByHand>("`send`, flat, events in a cycle", &cyclic),
         compare::<nested::Ours, nested::Statig, nested::ByHand>("`send`, 3 levels, events in a cycle", &cyclic),
+        compare::<helpers::Ours, flat::Statig, flat::ByHand>("`send`, flat with helpers, events in a cycle", &cyclic),
     ]
     .into_iter()
     .flatten()
