@@ -8,6 +8,7 @@ mod context;
 mod diagrams;
 mod events;
 mod fields;
+mod large;
 mod methods;
 mod panics;
 mod regions;

@@ -1,13 +1,10 @@
 //! The rows of `CHART`.
 
-use std::collections::BTreeSet;
-
-use proc_macro2::TokenStream;
+use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::{Generator, number};
-use crate::model::{History, ROOT, StateId, Transition, Trigger};
-use crate::text::text;
+use crate::model::{Alternative, History, ROOT, StateId, Transition, Trigger};
 use crate::tokens::name_of;
 
 /// A state's position in the chart, which leaves out the root.
@@ -15,6 +12,27 @@ fn position(state: Option<StateId>) -> TokenStream {
     match state {
         None | Some(ROOT) => quote!(NONE),
         Some(state) => quote::ToTokens::into_token_stream(number(state - 1)),
+    }
+}
+
+/// What the runtime's `transitions` unpacks.
+#[derive(Default)]
+struct Rows {
+    packed: Vec<u8>,
+    count: usize,
+    others: Vec<TokenStream>,
+}
+
+impl Rows {
+    fn add_plain(&mut self, transition: &Transition, event: Option<usize>) {
+        pack(transition, event, &mut self.packed);
+        self.count += 1;
+    }
+
+    fn add_other(&mut self, row: TokenStream) {
+        self.packed.extend_from_slice(&[u8::MAX; 6]);
+        self.others.push(row);
+        self.count += 1;
     }
 }
 
@@ -40,64 +58,89 @@ impl Generator<'_> {
         })
     }
 
-    /// The value of `CHART`, given those of its `states` and `transitions`.
-    pub(super) fn chart(&self, states: &TokenStream, transitions: &TokenStream) -> TokenStream {
-        let name = name_of(&self.model.owner.name);
+    /// The value of `CHART.events`.
+    pub(super) fn chart_events(&self) -> TokenStream {
         let events = self.model.events.iter().flat_map(|events| &events.names).map(name_of);
-        quote!(__fsm::rows::chart(#name, #states, &[#(#events),*], #transitions))
+        quote!(&[#(#events),*])
     }
 
-    /// The value of `CHART.transitions`.
-    pub(super) fn chart_transitions(&self) -> TokenStream {
-        let mut rows: Vec<_> = self.model.transitions.iter().flat_map(|transition| self.rows(transition)).collect();
-        let mut seen = BTreeSet::new();
-        for code in &self.model.code {
-            for target in code.gotos.iter().filter(|target| seen.insert((code.site.state, &code.site.label, **target)))
-            {
-                let (source, label, target) =
-                    (position(Some(code.site.state)), &code.site.label, position(Some(*target)));
-                rows.push(quote!(transition(#source, Goto(#label), #target)));
+    /// The function `__chart`. Its idle parameter keeps `cargo check` from working the chart out.
+    pub(super) fn chart_function(&self) -> TokenStream {
+        let mut rows = Rows::default();
+        self.model.transitions.iter().for_each(|transition| self.add_rows(transition, &mut rows));
+        for (source, label, target) in self.model.gotos() {
+            let (source, target) = (position(Some(source)), position(Some(target)));
+            rows.add_other(quote!(transition(#source, Goto(#label), #target)));
+        }
+        let Rows { packed, count, others } = rows;
+        let (state, events) = (&self.state_type, self.chart_events());
+        let (packed, count) = (Literal::byte_string(&packed), number(count));
+        let others = if others.is_empty() { quote!(&[]) } else { quote!(&{ use __fsm::rows::*; [#(#others),*] }) };
+        quote! {
+            #[allow(long_running_const_eval)]
+            const fn __chart<const __IDLE: __fsm::bool>() -> __fsm::Chart {
+                __fsm::rows::chart_of::<#state>(#events, const { &__fsm::rows::transitions::<#count>(#packed, #others) })
             }
         }
-        quote!({
-            use __fsm::rows::*;
-            &[#(#rows),*]
-        })
     }
 
-    fn rows(&self, transition: &Transition) -> Vec<TokenStream> {
+    fn add_rows(&self, transition: &Transition, rows: &mut Rows) {
+        let target = transition.target.as_ref();
+        let is_plain =
+            transition.guard.is_none() && target.is_none_or(|target| !target.reenter && target.history.is_none());
+        let trigger = match &transition.trigger {
+            Trigger::On(alternatives) => {
+                for event in distinct_events(alternatives) {
+                    match event.map(number) {
+                        Some(_) if is_plain => rows.add_plain(transition, event),
+                        Some(event) => rows.add_other(self.row(transition, &quote!(Event(#event)))),
+                        None => rows.add_other(self.row(transition, &quote!(AnyEvent))),
+                    }
+                }
+                return;
+            }
+            Trigger::When => quote!(When),
+            Trigger::After(delay) => {
+                let delay = self.model.text_of(*delay);
+                quote!(After(#delay))
+            }
+        };
+        rows.add_other(self.row(transition, &trigger));
+    }
+
+    fn row(&self, transition: &Transition, trigger: &TokenStream) -> TokenStream {
         let (source, target) =
             (position(Some(transition.source)), position(transition.target.as_ref().map(|t| t.state)));
-        let written = |code: usize| text(self.model.code[code].written.clone());
-        let row = |trigger: TokenStream| quote!(transition(#source, #trigger, #target));
-        let on = |event: Option<usize>| match event.map(number) {
-            Some(event) => quote!(on(#source, #event, #target)),
-            None => row(quote!(AnyEvent)),
-        };
-        let plain = match &transition.trigger {
-            Trigger::On(alternatives) => {
-                let mut seen = BTreeSet::new();
-                alternatives.iter().map(|(event, _)| *event).filter(|event| seen.insert(*event)).map(on).collect()
-            }
-            Trigger::When => vec![row(quote!(When))],
-            Trigger::After(delay) => {
-                let delay = written(*delay);
-                vec![row(quote!(After(#delay)))]
-            }
-        };
-        let decorate = |mut row: TokenStream| {
-            if let Some(guard) = transition.guard.map(written) {
-                row = quote!(guarded(#row, #guard));
-            }
-            if transition.target.as_ref().is_some_and(|target| target.reenter) {
-                row = quote!(reentering(#row));
-            }
-            if let Some(history) = transition.target.as_ref().and_then(|target| target.history).map(history) {
-                row = quote!(restoring(#row, #history));
-            }
-            row
-        };
-        plain.into_iter().map(decorate).collect()
+        let mut row = quote!(transition(#source, #trigger, #target));
+        if let Some(guard) = transition.guard.map(|guard| self.model.text_of(guard)) {
+            row = quote!(guarded(#row, #guard));
+        }
+        if transition.target.as_ref().is_some_and(|target| target.reenter) {
+            row = quote!(reentering(#row));
+        }
+        if let Some(history) = transition.target.as_ref().and_then(|target| target.history).map(history) {
+            row = quote!(restoring(#row, #history));
+        }
+        row
+    }
+}
+
+/// The events of a pattern, each once. `None` is any event.
+pub fn distinct_events(alternatives: &[(Option<usize>, Alternative)]) -> Vec<Option<usize>> {
+    let mut events = Vec::new();
+    for (event, _) in alternatives {
+        if !events.contains(event) {
+            events.push(*event);
+        }
+    }
+    events
+}
+
+/// Adds the source, the event and the target of a transition to `bytes`, as the runtime reads them.
+pub fn pack(transition: &Transition, event: Option<usize>, bytes: &mut Vec<u8>) {
+    let target = transition.target.as_ref().map(|target| target.state - 1);
+    for position in [transition.source.checked_sub(1), event, target] {
+        bytes.extend_from_slice(&position.map_or(u16::MAX, |position| position as u16).to_le_bytes());
     }
 }
 

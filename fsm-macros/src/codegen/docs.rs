@@ -1,13 +1,11 @@
 //! The tables of states and transitions in a machine's rustdoc.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Attribute, LitStr};
 
 use super::{Generator, is_doc};
-use crate::model::{CodeId, History, Model, ROOT, StateId, Transition, Trigger};
+use crate::model::{History, Model, ROOT, StateId, Transition, Trigger};
 use crate::text::text;
 use crate::tokens::name_of;
 
@@ -25,9 +23,7 @@ impl Generator<'_> {
 /// Each line starts with a space as in a `///` comment, or rustdoc would no longer take that space off the user's.
 fn tables(model: &Model) -> String {
     let states = model.state_ids().map(|state| state_row(model, state));
-    let mut seen = BTreeSet::new();
-    let gotos = model.code.iter().flat_map(|code| code.gotos.iter().map(|to| (code.site.state, &code.site.label, *to)));
-    let gotos = gotos.filter(|goto| seen.insert(*goto)).map(|(from, method, to)| {
+    let gotos = model.gotos().into_iter().map(|(from, method, to)| {
         [source(model, from), format!("{} in {}", code("goto"), code(method)), name(model, to), String::new()]
     });
     let transitions = model.transitions.iter().map(|transition| transition_row(model, transition)).chain(gotos);
@@ -58,7 +54,7 @@ fn state_row(model: &Model, id: StateId) -> [String; 4] {
 }
 
 fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
-    let written = |id: CodeId| text(model.code[id].written.clone());
+    let written = |id| model.text_of(id);
     let (trigger, before_guard) = match &transition.trigger {
         Trigger::On(alternatives) => {
             let events = alternatives.iter().map(|(_, written)| written.event.as_ref().map_or("_".to_owned(), name_of));

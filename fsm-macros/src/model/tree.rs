@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use proc_macro2::Ident;
 
-use super::{Field, FieldKind, Form, Hook, HookKind, Method, Model, ROOT, State, StateId, Target, Transition, Trigger};
+use super::{
+    CodeId, Field, FieldKind, Form, Hook, HookKind, Method, Model, ROOT, State, StateId, Target, Transition, Trigger,
+};
+use crate::text::text;
 use crate::tokens::name_of;
 
 impl State {
@@ -118,6 +121,26 @@ impl Model {
             None => ROOT..ROOT,
         };
         depth.filter(|state| self.states[*state].initial.is_some())
+    }
+
+    /// Each different `goto` in the user's code: the state and the method that it is written in, and its target.
+    pub fn gotos(&self) -> Vec<(StateId, &str, StateId)> {
+        let (mut gotos, mut by_source) = (Vec::new(), vec![Vec::new(); self.states.len()]);
+        for code in &self.code {
+            for target in &code.gotos {
+                let goto = (code.site.state, &*code.site.label, *target);
+                if !by_source[code.site.state].contains(&goto) {
+                    by_source[code.site.state].push(goto);
+                    gotos.push(goto);
+                }
+            }
+        }
+        gotos
+    }
+
+    /// The user's code as they would have written it.
+    pub fn text_of(&self, code: CodeId) -> String {
+        text(self.code[code].written.clone())
     }
 
     /// The derive with this name that reaches the types that hold the states.

@@ -2,6 +2,7 @@
 
 pub use super::Trigger::{After, AnyEvent, Event, Goto, When};
 use super::{Chart, History, State, Transition, Trigger};
+use crate::engine::states::States;
 
 /// Stands for the machine itself as a parent or a source, and for no target.
 pub const NONE: usize = usize::MAX;
@@ -29,6 +30,34 @@ pub const fn chart(
     Chart { name, states, events, transitions }
 }
 
+/// The chart of a machine whose states are `S`.
+pub const fn chart_of<S: States>(events: &'static [&'static str], transitions: &'static [Transition]) -> Chart {
+    chart(S::MACHINE, S::NODES, events, transitions)
+}
+
+/// Unpacks transitions, of which thousands cost the compiler one token.
+///
+/// Each is a source, an event and a target of two bytes each, little-endian, with `u16::MAX` for [`NONE`]. One without
+/// an event stands for the next of `others`.
+pub const fn transitions<const COUNT: usize>(packed: &[u8], others: &[Transition]) -> [Transition; COUNT] {
+    const fn number(low: u8, high: u8) -> usize {
+        if high == u8::MAX { NONE } else { low as usize | (high as usize) << 8 }
+    }
+    let (packed, mut rows) = (packed.as_chunks().0, [transition(NONE, AnyEvent, NONE); COUNT]);
+    let (mut row, mut other) = (0, 0);
+    while row < COUNT {
+        let [s0, s1, e0, e1, t0, t1] = packed[row];
+        if e1 == u8::MAX {
+            rows[row] = others[other];
+            other += 1;
+        } else {
+            rows[row] = transition(number(s0, s1), Event(number(e0, e1)), number(t0, t1));
+        }
+        row += 1;
+    }
+    rows
+}
+
 /// A state whose descendants end before the position `end`.
 pub const fn state(name: &'static str, parent: usize, end: usize, flags: u8) -> State {
     State {
@@ -46,11 +75,6 @@ pub const fn state(name: &'static str, parent: usize, end: usize, flags: u8) -> 
 pub const fn transition(source: usize, trigger: Trigger, target: usize) -> Transition {
     let (source, target) = (position(source), position(target));
     Transition { source, trigger, target, guard: None, output: None, reenter: false, history: None }
-}
-
-/// The commonest row, in its shortest form.
-pub const fn on(source: usize, event: usize, target: usize) -> Transition {
-    transition(source, Event(event), target)
 }
 
 /// Adds a guard's text.

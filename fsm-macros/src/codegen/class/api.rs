@@ -27,6 +27,7 @@ impl Class<'_> {
             self.ticking(items, &mut add_trait);
         }
         self.accessors(items);
+        output.impls.extend(self.chart_function());
     }
 
     /// A public method, unless the user has replaced it.
@@ -41,7 +42,6 @@ impl Class<'_> {
         let (states, events) = (number(self.model.state_ids().len()), number(events));
         // A derive cannot add to the struct's own docs.
         let tables = (self.model.owner.form == Form::Derived).then(|| self.doc_tables());
-        let chart = self.chart(&quote!(<#state as __fsm::States>::NODES), &self.chart_transitions());
         let machine = self.machine_of(&this());
         let (get, is) = (
             quote!((&self) -> #state { #machine.active.leaf() }),
@@ -52,10 +52,10 @@ impl Class<'_> {
             quote! {
                 /// The machine's states, events and transitions, as data.
                 #tables
-                #vis const CHART: __fsm::Chart = #chart;
+                #vis const CHART: __fsm::Chart = __chart::<true>();
                 /// For each state and event, the target of the first transition that the event would try.
                 #[allow(long_running_const_eval)]
-                #vis const TABLE: [[#state; #events]; #states] = __fsm::rows::table(#state::ALL, Self::CHART);
+                #vis const TABLE: [[#state; #events]; #states] = __fsm::rows::table(#state::ALL, __chart::<true>());
             },
             self.public("state", "The innermost active state. With regions, the first region's.", &get),
             self.public("is", "Whether `state` is active. The states around an active state are active too.", &is),
@@ -63,7 +63,7 @@ impl Class<'_> {
         ]);
         let methods = quote! {
             type State = #state;
-            const CHART: __fsm::Chart = Self::CHART;
+            const CHART: __fsm::Chart = __chart::<true>();
             const STATES: &'static [#state] = &#state::ALL;
             fn describe(state: #state) -> &'static __fsm::Node {
                 __fsm::States::node(state)
@@ -163,18 +163,22 @@ impl Class<'_> {
         let (vis, machine) = (&self.model.owner.vis, self.machine_of(&this()));
         for state in self.model.state_ids().filter(|state| self.has_fields(*state)) {
             let name = &self.model.states[state].name;
-            let (ty, pattern) = (self.applied(&self.fields_type(state)), self.part_pattern(state, &quote!(fields)));
+            let (ty, snake) = (self.applied(&self.fields_type(state)), snake_case(name));
             let doc = format!("The fields of `{}`, while it is active.", name_of(name));
-            for (suffix, borrow) in [("", quote!(&)), ("_mut", quote!(&mut))] {
-                let accessor = format_ident!("as_{}{suffix}", snake_case(name), span = generated(name.span()));
-                let method = quote! {
+            for (suffix, mutability) in [("", None), ("_mut", Some(format_ident!("mut")))] {
+                let accessor = format!("as_{snake}{suffix}");
+                if self.model.method_named(&accessor).is_some() {
+                    continue;
+                }
+                let accessor = Ident::new(&accessor, generated(name.span()));
+                let pattern = self.part_pattern(state, &quote!(ref #mutability fields));
+                items.extend(quote! {
                     #[doc = #doc]
                     #[inline]
-                    #vis fn #accessor(#borrow self) -> __fsm::Option<#borrow #ty> {
-                        if let #pattern = #borrow #machine.active { __fsm::Some(fields) } else { __fsm::None }
+                    #vis fn #accessor(&#mutability self) -> __fsm::Option<&#mutability #ty> {
+                        match #machine.active { #pattern => __fsm::Some(fields), _ => __fsm::None }
                     }
-                };
-                items.extend(self.unless_replaced(&accessor.to_string(), method));
+                });
             }
         }
     }

@@ -14,6 +14,8 @@ use crate::tokens::{generated, name_of, regroup};
 pub enum Mode<'a> {
     /// Through a binding made earlier.
     Bound,
+    /// The same, in a generated method that has a `self` of its own.
+    Merged,
     Indexed,
     /// As variables, of which these are references.
     Variables(&'a dyn Fn(Place) -> bool),
@@ -60,7 +62,8 @@ impl Class<'_> {
     }
 
     fn piece(&self, code: &Code, piece: &Piece, mode: Mode) -> TokenStream {
-        let receiver = |span: &Span| Ident::new("self", *span);
+        let receiver =
+            |span: &Span| Ident::new("self", if matches!(mode, Mode::Merged) { generated(*span) } else { *span });
         let render = |pieces: &[Piece]| self.render(code, pieces, mode);
         match piece {
             Piece::Token(token) => token.to_token_stream(),
@@ -68,7 +71,7 @@ impl Class<'_> {
             Piece::Whole(this) | Piece::Own(this) => receiver(this).into_token_stream(),
             Piece::Field { this, dot, name, place } => {
                 let holder = match mode {
-                    Mode::Bound => self.bound(&receiver(this), *place),
+                    Mode::Bound | Mode::Merged => self.bound(&receiver(this), *place),
                     Mode::Indexed => self.indexed(&receiver(this), *place),
                     Mode::Variables(is_reference) => {
                         let variable = local(name);

@@ -11,9 +11,11 @@ use crate::model::{HookKind, ROOT, StateId, Transition, Trigger};
 
 impl Class<'_> {
     pub(super) fn engine(&self, output: &mut Output, items: &mut TokenStream) {
-        items.extend(
-            self.model.states.iter().flat_map(|state| &state.hooks).map(|hook| self.definition(&hook.function, true)),
-        );
+        for state in &self.model.states {
+            for hook in state.hooks.iter().filter(|hook| !self.is_merged(hook)) {
+                items.extend(self.definition(&hook.function, true));
+            }
+        }
         for slot in self.slot_ids() {
             items.extend(self.build_function(slot));
             let walks = [Some(self.leaf(slot)), self.child(slot), self.leaves(slot), self.timers(slot)]

@@ -1,14 +1,16 @@
 //! Calls the hooks, in order.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Delimiter, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
+use super::body::Mode;
 use super::layout::{SlotId, TOP};
+use super::rules::may_return;
 use super::{Class, this};
-use crate::codegen::number;
-use crate::model::{HookKind, HookParameter, ROOT, StateId};
-use crate::tokens::generated;
+use crate::codegen::{is_doc, number};
+use crate::model::{Function, Hook, HookKind, HookParameter, ROOT, StateId};
+use crate::tokens::{generated, regroup};
 
 /// Leaving or entering the content of a slot.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,6 +18,15 @@ pub enum Pass {
     Exit,
     Enter,
 }
+
+impl Pass {
+    fn hook(self) -> HookKind {
+        if self == Self::Exit { HookKind::Exit } else { HookKind::Enter }
+    }
+}
+
+/// The most states in a slot for which each hook is a function of its own.
+const LARGE_SLOT: usize = 32;
 
 impl Class<'_> {
     pub(super) fn call_hook(&self, state: StateId, kind: HookKind) -> Option<TokenStream> {
@@ -31,14 +42,47 @@ impl Class<'_> {
         Some(quote!(self.#name(#(#arguments),*);))
     }
 
+    /// Whether a hook's body is written into the arm that would call it.
+    ///
+    /// Each function that reaches a state's fields costs the compiler time for every state of the slot. In a large slot
+    /// the hooks therefore share one, if that cannot change their meaning.
+    pub(super) fn is_merged(&self, hook: &Hook) -> bool {
+        let Function { state, attrs, sig, body, .. } = &hook.function;
+        let code = &self.model.code[*body];
+        let is_in_large_slot = *state != ROOT && self.layout.slots[self.layout.home[*state]].states.len() > LARGE_SLOT;
+        is_in_large_slot
+            && self.model.states[*state].children.is_empty()
+            && hook.parameters.as_ref().is_some_and(Vec::is_empty)
+            && sig.generics.params.is_empty()
+            && attrs.iter().all(is_doc)
+            && !code.may_ask()
+            && !may_return(code.written.clone())
+    }
+
+    /// The pattern and the body of the arm for a merged hook.
+    fn merged_arm(&self, state: StateId, pass: Pass) -> Option<TokenStream> {
+        let hook = self.model.states[state].hook(pass.hook()).filter(|hook| self.is_merged(hook))?;
+        let code = &self.model.code[hook.function.body];
+        let pattern = self.binding_pattern(&this(), state, &code.places, &quote!(ref mut));
+        let (lints, timers) = (self.lints_in(state), self.arm_timers(state, pass));
+        let body = self.render(code, &code.pieces, Mode::Merged);
+        let body = regroup(Delimiter::Brace, generated(hook.function.braces), body);
+        Some(quote!(#lints #pattern => { #body #timers }))
+    }
+
+    fn arm_timers(&self, state: StateId, pass: Pass) -> TokenStream {
+        if pass == Pass::Exit || !self.model.states[state].has_clock {
+            return TokenStream::new();
+        }
+        let timers = self.model.timers_of(state).map(|(timer, _)| number(self.rules.of_transition[timer]));
+        quote!(#(__fsm::arm(self, #timers, __cx);)*)
+    }
+
     /// What `state` itself does in a pass.
     fn own_part(&self, state: StateId, pass: Pass) -> TokenStream {
-        if pass == Pass::Exit {
-            return self.call_hook(state, HookKind::Exit).unwrap_or_default();
-        }
-        let hook = self.call_hook(state, HookKind::Enter);
-        let timers = self.model.timers_of(state).map(|(timer, _)| number(self.rules.of_transition[timer]));
-        quote!(#hook #(__fsm::arm(self, #timers, __cx);)*)
+        let mut part = self.call_hook(state, pass.hook()).unwrap_or_default();
+        part.extend(self.arm_timers(state, pass));
+        part
     }
 
     fn has_work(&self, slot: SlotId, pass: Pass) -> bool {
@@ -55,6 +99,9 @@ impl Class<'_> {
 
     fn pass_body(&self, slot: SlotId, pass: Pass) -> TokenStream {
         let arms = self.layout.slots[slot].states.iter().filter_map(|&state| {
+            if let Some(arm) = self.merged_arm(state, pass) {
+                return Some(arm);
+            }
             let own = if state == ROOT { TokenStream::new() } else { self.own_part(state, pass) };
             let inner = self.layout.inner[state].iter().filter(|inner| self.has_work(**inner, pass));
             let mut calls: Vec<_> =

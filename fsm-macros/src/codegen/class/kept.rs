@@ -19,7 +19,7 @@ impl Class<'_> {
     }
 
     pub(super) fn keeps_in(&self, slot: SlotId) -> bool {
-        self.any_in(slot, |state| self.keeps(state))
+        self.layout.slots[slot].keeps
     }
 
     pub(super) fn keepers(&self) -> impl Iterator<Item = StateId> {

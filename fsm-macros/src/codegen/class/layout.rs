@@ -25,6 +25,8 @@ pub struct Slot {
     pub states: Vec<StateId>,
     /// Those states and their descendants.
     pub range: Range<StateId>,
+    /// Whether any of those has a `keep field`.
+    pub keeps: bool,
 }
 
 pub struct Layout {
@@ -44,8 +46,12 @@ impl Layout {
         let remembered: std::collections::BTreeSet<_> = targets.flat_map(|target| model.restored_by(target)).collect();
         let remembered = remembered.into_iter().collect();
         let mut layout = Self { slots: Vec::new(), home: vec![TOP; count], inner: vec![Vec::new(); count], remembered };
+        let slot = |owner, states: &[StateId], range: Range<StateId>| {
+            let keeps = model.states[range.clone()].iter().any(|state| state.kept_fields().next().is_some());
+            Slot { owner, states: states.to_vec(), range, keeps }
+        };
         if model.states[ROOT].has_regions() {
-            layout.slots.push(Slot { owner: ROOT, states: vec![ROOT], range: 1..count });
+            layout.slots.push(slot(ROOT, &[ROOT], 1..count));
         }
         for (owner, state) in model.states.iter().enumerate() {
             let size = if state.has_regions() { 1 } else { state.children.len().max(1) };
@@ -53,7 +59,7 @@ impl Layout {
                 let range = states[0]..model.states[states[states.len() - 1]].end;
                 states.iter().for_each(|state| layout.home[*state] = layout.slots.len());
                 layout.inner[owner].push(layout.slots.len());
-                layout.slots.push(Slot { owner, states: states.to_vec(), range });
+                layout.slots.push(slot(owner, states, range));
             }
         }
         layout

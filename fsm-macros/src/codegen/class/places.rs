@@ -33,16 +33,33 @@ impl Class<'_> {
     /// The statement that binds the holders of `places`, which lie on one line outwards.
     pub(super) fn binding(&self, this: &Ident, places: &BTreeSet<Place>, is_mutable: bool) -> Option<TokenStream> {
         let innermost = places.last().map(|place| place.state).filter(|state| *state != ROOT)?;
-        let pattern = self.pattern(innermost, |state| {
-            let first = |is_clock| {
-                places.iter().find(|p| p.state == state && state != ROOT && (p.member == Member::Clock) == is_clock)
-            };
-            let (fields, clock) = (first(false).into_iter(), first(true).into_iter());
-            let (fields, clock) = (fields.map(|p| self.variable(this, *p)), clock.map(|p| self.variable(this, *p)));
-            quote!(#(fields: #fields,)* #(clock: #clock,)*)
-        });
+        let pattern = self.binding_pattern(this, innermost, places, &TokenStream::new());
         let (machine, mutability) = (self.machine_of(this), is_mutable.then(|| quote!(mut)));
         Some(quote!(let #pattern = &#mutability #machine.active else { __fsm::not_active() };))
+    }
+
+    /// A pattern that matches while `innermost` is active, and binds the holders of `places` with `mode`.
+    pub(super) fn binding_pattern(
+        &self,
+        this: &Ident,
+        innermost: StateId,
+        places: &BTreeSet<Place>,
+        mode: &TokenStream,
+    ) -> TokenStream {
+        self.pattern(innermost, |state| {
+            let mut parts = TokenStream::new();
+            for is_clock in [false, true] {
+                let is_here = |p: &&Place| p.state == state && state != ROOT && (p.member == Member::Clock) == is_clock;
+                if let Some(variable) = places.iter().find(is_here).map(|place| self.variable(this, *place)) {
+                    parts.extend(if is_clock {
+                        quote!(clock: #mode #variable,)
+                    } else {
+                        quote!(fields: #mode #variable,)
+                    });
+                }
+            }
+            parts
+        })
     }
 
     /// What holds `place`, after a binding.

@@ -77,7 +77,7 @@ pub fn has_code(model: &Model, transition: &Transition) -> bool {
 }
 
 /// Whether an action could return early, by itself or through a macro.
-fn may_return(action: TokenStream) -> bool {
+pub fn may_return(action: TokenStream) -> bool {
     let tokens: Vec<TokenTree> = action.into_iter().collect();
     tokens.iter().enumerate().any(|(at, token)| match token {
         TokenTree::Group(group) => (at > 0 && is_punct(tokens.get(at - 1), '!')) || may_return(group.stream()),

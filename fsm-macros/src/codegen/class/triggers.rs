@@ -19,6 +19,12 @@ fn alternatives(transition: &Transition) -> &[(Option<usize>, Alternative)] {
     if let Trigger::On(alternatives) = &transition.trigger { alternatives } else { &[] }
 }
 
+/// Whether only the event's name decides.
+fn is_unconditional(transition: &Transition) -> bool {
+    let is_bare = |written: &Alternative| written.payload.is_none() && written.binding.is_none();
+    transition.guard.is_none() && alternatives(transition).iter().all(|(_, written)| is_bare(written))
+}
+
 /// A pattern is written twice: for the guard and for the action. A variable that only the other copy uses must not be
 /// called unused, so this makes each one for which `is_elsewhere` holds the macro's own. `variables` gets all names.
 fn adapt(
@@ -188,9 +194,19 @@ impl Class<'_> {
                 None => quote!(#pattern => #found,),
             }
         };
+        // One `Some` around all arms takes the compiler much less time than one in each.
+        let plain_arm = |&(position, transition): &Numbered| {
+            let (rule, pattern) =
+                (number(self.rules.of_transition[position]), self.event_pattern(transition, false, |_| true).0);
+            quote!(#pattern => #rule,)
+        };
         let body = self.by_level(
             |transition| matches!(transition.trigger, Trigger::On(_)),
             |transitions| {
+                if transitions.iter().all(|(_, transition)| is_unconditional(transition)) {
+                    let arms = transitions.iter().map(plain_arm);
+                    return quote!('next: { return __fsm::Some(match *__event { #(#arms)* _ => break 'next }); });
+                }
                 let arms = transitions.iter().map(arm);
                 quote!(match *__event { #(#arms)* _ => {} })
             },

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::Table;
 use crate::codegen::number;
+use crate::tokens::name_of;
 
 /// The most states for which crowds are worth stepping with vector code, which needs a `match` over all of them.
 const MOST_VECTOR_STATES: usize = 64;
@@ -86,7 +87,8 @@ impl Table<'_> {
             }
         };
         let (state_at, rules) = (self.state_at(), Literal::byte_string(&self.rules.bytes));
-        let chart = self.chart(&self.chart_states(), &self.transitions());
+        let (name, states) = (name_of(&self.model.owner.name), self.chart_states());
+        let (event_names, transitions) = (self.chart_events(), self.transitions());
         let event_index = if self.model.events.is_some() { quote!(event.index()) } else { quote!(match event {}) };
         let grids = [
             if self.is_too_large_to_hold_states() {
@@ -108,7 +110,7 @@ impl Table<'_> {
                 const EVENTS: __fsm::usize = #events;
                 const OUTPUTS: &'static [Self::Output] = &[#(#outputs),*];
                 const RULES: __fsm::table::Rules = __fsm::table::Rules::new(#rules);
-                const CHART: __fsm::Chart = #chart;
+                const CHART: __fsm::Chart = __fsm::rows::chart(#name, #states, #event_names, #transitions);
                 #(#grids)*
                 #state_at
                 #[inline]

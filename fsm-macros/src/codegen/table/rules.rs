@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
 
-use crate::model::{Model, ROOT, Trigger};
+use crate::codegen::chart::{distinct_events, pack};
+use crate::model::{Model, Trigger};
 use crate::text::text;
 
 #[derive(Default)]
@@ -22,13 +23,11 @@ impl Rules {
         let mut rules = Self::default();
         for transition in &model.transitions {
             let Trigger::On(alternatives) = &transition.trigger else { continue };
-            let source = (transition.source != ROOT).then(|| transition.source - 1);
-            let target = transition.target.as_ref().map(|target| target.state - 1);
             let output = transition.output.as_ref().map_or(0, |output| rules.number(output));
-            for (at, (event, _)) in alternatives.iter().enumerate() {
-                if !alternatives[..at].iter().any(|(earlier, _)| earlier == event) {
-                    rules.push([source, *event, target], output);
-                }
+            for event in distinct_events(alternatives) {
+                pack(transition, event, &mut rules.bytes);
+                rules.bytes.extend_from_slice(&(output as u32).to_le_bytes());
+                rules.count += 1;
             }
         }
         rules
@@ -39,13 +38,5 @@ impl Rules {
             self.outputs.push((output.clone(), text(output.clone())));
             self.outputs.len()
         })
-    }
-
-    fn push(&mut self, positions: [Option<usize>; 3], output: usize) {
-        for position in positions {
-            self.bytes.extend_from_slice(&position.map_or(u16::MAX, |position| position as u16).to_le_bytes());
-        }
-        self.bytes.extend_from_slice(&(output as u32).to_le_bytes());
-        self.count += 1;
     }
 }

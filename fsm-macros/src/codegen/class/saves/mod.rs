@@ -17,7 +17,6 @@ use super::Class;
 use super::layout::SlotId;
 use crate::codegen::Output;
 use crate::model::{ROOT, StateId, Transition, Trigger};
-use crate::text::text;
 use crate::tokens::name_of;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -119,7 +118,7 @@ impl Class<'_> {
 
     /// What a save knows a timer by.
     fn timer_label(&self, timer: &Transition) -> String {
-        let written = |code: usize| text(self.model.code[code].written.clone());
+        let written = |code| self.model.text_of(code);
         let delay = if let Trigger::After(delay) = timer.trigger { written(delay) } else { String::new() };
         let guard = timer.guard.map(|guard| format!(" if {}", written(guard)));
         let target = timer.target.as_ref().map(|to| format!(" => {}", name_of(&self.model.states[to.state].name)));
