@@ -1,8 +1,8 @@
 //! The pipeline from a macro's input to its output.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
 
+use crate::lists::Gather;
 use crate::mistakes::Mistakes;
 use crate::syntax::{self, Conditions, Parser};
 use crate::{checks, codegen, model};
@@ -12,7 +12,7 @@ pub fn stateful(input: TokenStream) -> TokenStream {
     let (runtime, conditions, input) = split_header(input);
     let mut parser = Parser::new(conditions);
     let machine = parser.class(input.clone());
-    finish(parser, machine, runtime, &quote!(stateful), &input)
+    finish(parser, machine, runtime, &code!(stateful), &input)
 }
 
 /// Expands `#[derive(StateMachine)]`.
@@ -29,7 +29,7 @@ pub fn resume_derive(input: TokenStream) -> TokenStream {
 fn derive_with(conditions: Conditions, input: &TokenStream) -> TokenStream {
     let mut parser = Parser::new(conditions);
     let machine = parser.derived(input.clone());
-    finish(parser, machine, quote!(::fsm_runtime), &quote!(resume_derive), input)
+    finish(parser, machine, code!(::fsm_runtime), &code!(resume_derive), input)
 }
 
 fn split_header(input: TokenStream) -> (TokenStream, Conditions, TokenStream) {
@@ -39,7 +39,7 @@ fn split_header(input: TokenStream) -> (TokenStream, Conditions, TokenStream) {
         _ => TokenStream::new(),
     };
     let (runtime, answers) = (bracketed(), bracketed());
-    (runtime, Conditions::with_answers(answers), tokens.collect())
+    (runtime, Conditions::with_answers(answers), tokens.gather())
 }
 
 fn finish(
@@ -53,14 +53,14 @@ fn finish(
     let Some(machine) = machine else { return mistakes.into_tokens() };
     let runtime = machine.settings.runtime.clone().unwrap_or(default_runtime);
     if let Some(fork) =
-        conditions.ask(|answers| quote!(#runtime::__private::#entry_point! { [#runtime] [#answers] #input }))
+        conditions.ask(|answers| code!(#runtime::__private::#entry_point! { [#runtime] [#answers] #input }))
     {
         return fork;
     }
     let code = generate(machine, runtime, &mut mistakes);
     let mistakes = mistakes.into_tokens();
     // Messages quote the input, so if they came first, an editor's marker would shift all code after them.
-    quote!(#code #mistakes)
+    code!(#code #mistakes)
 }
 
 fn generate(machine: syntax::Machine, runtime: TokenStream, mistakes: &mut Mistakes) -> TokenStream {

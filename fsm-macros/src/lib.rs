@@ -2,10 +2,16 @@
 //!
 //! Data flows one way: tokens, then `syntax`, then `model`, which `checks` reads and `codegen` turns into code.
 #![forbid(unsafe_code)]
+// `code!` takes a step for each token of a template.
+#![recursion_limit = "1024"]
+
+#[macro_use]
+mod template;
 
 mod checks;
 mod codegen;
 mod expand;
+mod lists;
 mod mistakes;
 mod model;
 mod syntax;

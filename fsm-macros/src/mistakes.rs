@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 
+use crate::lists::Gather;
 use crate::tokens::{name_of, regroup};
 
 #[derive(Default)]
@@ -51,7 +52,7 @@ impl Mistakes {
     /// The same for an expression, as a single token.
     pub fn stand_in(&mut self, error: syn::Error) -> TokenTree {
         let alias = self.stand_in_type(error);
-        regroup(Delimiter::Parenthesis, Span::call_site(), quote!(#alias::UNKNOWN))
+        regroup(Delimiter::Parenthesis, Span::call_site(), code!(#alias::UNKNOWN))
     }
 
     pub fn is_stand_in(&self, ty: &TokenStream) -> bool {
@@ -85,13 +86,13 @@ impl Mistakes {
             let mut errors = self.errors.into_iter().flatten().map(syn::Error::into_compile_error);
             let alias = alias
                 .map(|alias| (alias, errors.next()))
-                .map(|(alias, first)| quote!(type #alias = <[(); #first] as ::core::iter::IntoIterator>::Item;));
-            return quote!(#alias #(#errors)*);
+                .map(|(alias, first)| code!(type #alias = <[(); #first] as ::core::iter::IntoIterator>::Item;));
+            return code!(#alias #(#errors)*);
         }
         // Stable Rust lets a macro warn only by using something deprecated.
         let warning = |(span, lint, message): (Span, &str, String)| {
             let (declared, used) = (Ident::new(lint, Span::call_site()), Ident::new(lint, span));
-            quote! {
+            code! {
                 const _: () = {
                     #[deprecated(note = #message)]
                     const #declared: () = ();
@@ -99,13 +100,13 @@ impl Mistakes {
                 };
             }
         };
-        self.warnings.into_iter().map(warning).collect()
+        self.warnings.into_iter().map(warning).gather()
     }
 }
 
 /// The error that `name` is no known `kind`, which suggests the nearest of `known`.
 pub fn unknown<'a>(kind: &str, name: &Ident, known: impl IntoIterator<Item = &'a Ident>) -> syn::Error {
-    let known: Vec<String> = known.into_iter().map(name_of).collect();
+    let known = known.into_iter().map(name_of).list();
     let written = name_of(name);
     let advice = match nearest(&written, known.iter().map(String::as_str)) {
         Some(near) => format!("did you mean `{near}`?"),
@@ -131,8 +132,8 @@ pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>)
 
 /// Edit distance, in which swapping two neighbours is one edit.
 pub fn distance(a: &str, b: &str) -> usize {
-    let (a, b): (Vec<char>, Vec<char>) = (a.chars().collect(), b.chars().collect());
-    let mut rows = vec![(0..=b.len()).collect::<Vec<_>>()];
+    let (a, b): (Vec<char>, Vec<char>) = (a.chars().list(), b.chars().list());
+    let mut rows = vec![(0..=b.len()).list()];
     for i in 1..=a.len() {
         let mut row = vec![i];
         for j in 1..=b.len() {
@@ -151,7 +152,7 @@ pub fn distance(a: &str, b: &str) -> usize {
 /// Names in backticks, as in "`A`, `B` or `C`". A long list is cut short.
 pub fn list(names: &[impl Display], conjunction: &str) -> String {
     const SHOWN: usize = 8;
-    let mut parts: Vec<String> = names.iter().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    let mut parts = names.iter().take(SHOWN).map(|name| format!("`{name}`")).list();
     if names.len() > SHOWN {
         parts.push(format!("{} more", names.len() - SHOWN));
     }

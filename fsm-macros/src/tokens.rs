@@ -1,8 +1,8 @@
 //! Questions about tokens and names that every stage asks.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+
+use crate::lists::{Gather, Set};
 
 /// What rust-analyzer puts at the cursor when it asks for completions.
 pub const COMPLETION_MARKER: &str = "raCompletionMarker";
@@ -25,7 +25,7 @@ pub fn is_camel_case(ident: &Ident) -> bool {
 }
 
 pub fn snake_case(ident: &Ident) -> String {
-    let letters: Vec<char> = name_of(ident).chars().collect();
+    let letters = name_of(ident).chars().list();
     let mut snake = String::new();
     for (at, letter) in letters.iter().enumerate() {
         let after_word = at > 0 && !letters[at - 1].is_uppercase() && letters[at - 1] != '_';
@@ -44,8 +44,8 @@ pub fn is_keyword(word: &str) -> bool {
     const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum \
         extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
         static struct super trait true try type typeof unsafe unsized use virtual where while yield $crate";
-    thread_local!(static SORTED: BTreeSet<&'static str> = KEYWORDS.split(' ').collect());
-    !word.starts_with(|first: char| first.is_uppercase() && word != "Self") && SORTED.with(|set| set.contains(word))
+    thread_local!(static SORTED: Set<String> = KEYWORDS.split(' ').map(str::to_owned).gather());
+    (word == "Self" || !matches!(word.as_bytes(), [b'A'..=b'Z', ..])) && SORTED.with(|set| set.has(word))
 }
 
 pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
@@ -84,28 +84,28 @@ pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
         token.set_span(span);
         token
     };
-    tokens.into_iter().map(one).collect()
+    tokens.into_iter().map(one).gather()
 }
 
 pub fn stream(tokens: &[TokenTree]) -> TokenStream {
-    tokens.iter().cloned().collect()
+    tokens.iter().cloned().gather()
 }
 
 /// Every identifier that may name a variable or a type in `tokens`, those in format strings included.
-pub fn words(tokens: TokenStream) -> BTreeSet<String> {
-    fn collect(tokens: TokenStream, found: &mut BTreeSet<String>) {
+pub fn words(tokens: TokenStream) -> Set<String> {
+    fn collect(tokens: TokenStream, found: &mut Set<String>) {
         let mut dots = 0;
         for token in tokens {
             match &token {
                 TokenTree::Ident(ident) if dots != 1 => drop(found.insert(name_of(ident))),
                 TokenTree::Group(group) => collect(group.stream(), found),
-                TokenTree::Literal(literal) => found.extend(format_arguments(&literal.to_string())),
+                TokenTree::Literal(literal) => found.add(&format_arguments(&literal.to_string())),
                 _ => {}
             }
             dots = if is_punct(Some(&token), '.') { dots + 1 } else { 0 };
         }
     }
-    let mut found = BTreeSet::new();
+    let mut found = Set::default();
     collect(tokens, &mut found);
     found
 }
@@ -127,7 +127,7 @@ pub fn format_arguments(literal: &str) -> Vec<String> {
 
 /// Replaces each `word` in a type. As a lifetime or with generic arguments it is left for the compiler to refuse.
 pub fn replace_word(ty: TokenStream, word: &str, replacement: &impl Fn(&TokenTree) -> TokenStream) -> TokenStream {
-    let tokens: Vec<TokenTree> = ty.into_iter().collect();
+    let tokens = ty.into_iter().list();
     let one = |(at, token): (usize, &TokenTree)| {
         let after_colons = if starts_with_pair(&tokens[at + 1..], ':', ':') { at + 3 } else { at + 1 };
         let is_misused = is_punct(tokens[..at].last(), '\'') || is_punct(tokens.get(after_colons), '<');
@@ -139,7 +139,7 @@ pub fn replace_word(ty: TokenStream, word: &str, replacement: &impl Fn(&TokenTre
             _ => TokenStream::from(token.clone()),
         }
     };
-    tokens.iter().enumerate().map(one).collect()
+    tokens.iter().enumerate().map(one).gather()
 }
 
 /// Whether there is a `name!(..)` in `tokens`, at any depth.

@@ -1,6 +1,11 @@
 //! Tests of the macros as functions from tokens to tokens.
 //!
 //! A proc-macro crate can export nothing but macros, so its modules are compiled into this test.
+#![recursion_limit = "1024"]
+
+#[macro_use]
+#[path = "../../fsm-macros/src/template/mod.rs"]
+mod template;
 
 #[path = "../../fsm-macros/src/checks/mod.rs"]
 mod checks;
@@ -8,6 +13,8 @@ mod checks;
 mod codegen;
 #[path = "../../fsm-macros/src/expand.rs"]
 mod expand;
+#[path = "../../fsm-macros/src/lists.rs"]
+mod lists;
 #[path = "../../fsm-macros/src/mistakes.rs"]
 mod mistakes;
 #[path = "../../fsm-macros/src/model/mod.rs"]

@@ -34,7 +34,7 @@ fn the_same_input_gives_the_same_expansion() {
 #[test]
 fn generated_code_has_no_unsafe() {
     for source in crate::mutations::MACHINES {
-        assert!(!crate::tokens::words(expand(&lex(source))).contains("unsafe"));
+        assert!(!crate::tokens::words(expand(&lex(source))).has("unsafe"));
     }
 }
 

@@ -1,11 +1,12 @@
 //! An entity has one component of each type.
 
+use crate::lists::Gather;
 use crate::mistakes::Mistakes;
 use crate::model::Model;
 use crate::text::text;
 
 pub fn one_provider_for_each_type(model: &Model, mistakes: &mut Mistakes) {
-    let types: Vec<String> = model.providers.iter().map(|provider| text(provider.ty.clone())).collect();
+    let types = model.providers.iter().map(|provider| text(provider.ty.clone())).list();
     let mut uses = Vec::new();
     for (state, with) in
         model.states.iter().enumerate().flat_map(|(id, state)| state.with.iter().map(move |with| (id, with)))

@@ -1,22 +1,22 @@
 //! How states come to be entered.
 
-use std::collections::BTreeMap;
-
 use crate::mistakes::Mistakes;
 use crate::model::{Form, Model, ROOT};
 
 pub fn states_entered_unnamed_have_defaults(model: &Model, mistakes: &mut Mistakes) {
-    let mut restorers = BTreeMap::new();
+    let mut restorers = vec![None; model.states.len()];
     for target in model.transitions.iter().filter_map(|transition| transition.target.as_ref()) {
-        restorers.extend(model.restored_by(target).map(|parent| (parent, target.state)));
+        for parent in model.restored_by(target) {
+            restorers[parent] = Some(target.state);
+        }
     }
     for id in model.state_ids() {
         let state = &model.states[id];
         let Some(argument) = state.required_argument() else { continue };
-        let reason = match restorers.get(&state.parent) {
+        let reason = match restorers[state.parent] {
             _ if state.is_region => "is a region".to_owned(),
             _ if model.is_entered_by_default(id) => "is an initial state".to_owned(),
-            Some(target) => format!("can be restored by the history of `{}`", model.states[*target].name),
+            Some(target) => format!("can be restored by the history of `{}`", model.states[target].name),
             None => continue,
         };
         let (name, state) = (&argument.name, &state.name);

@@ -1,5 +1,6 @@
 //! A method with a result must have exactly one definition to run, whatever states are active.
 
+use crate::lists::Gather;
 use crate::mistakes::{Mistakes, list};
 use crate::model::{Method, Model, ROOT, StateId};
 
@@ -11,8 +12,7 @@ pub fn a_result_is_never_missing(model: &Model, mistakes: &mut Mistakes) {
     for method in with_results(model) {
         let mut defines = vec![false; model.states.len()];
         method.definitions.iter().chain(&method.misfits).for_each(|definition| defines[definition.state] = true);
-        let lacking: Vec<_> =
-            lacking(model, &defines, ROOT).into_iter().map(|state| &model.states[state].name).collect();
+        let lacking = lacking(model, &defines, ROOT).into_iter().map(|state| &model.states[state].name).list();
         if !lacking.is_empty() {
             let (name, states) = (&method.sig().ident, list(&lacking, "and"));
             let message =
@@ -35,7 +35,7 @@ fn lacking(model: &Model, defines: &[bool], state: StateId) -> Vec<StateId> {
     if model.states[state].has_regions() {
         children.filter(has_some).map(|region| lacking(model, defines, region)).min_by_key(Vec::len).unwrap_or_default()
     } else {
-        children.flat_map(|child| lacking(model, defines, child)).collect()
+        children.flat_map(|child| lacking(model, defines, child)).list()
     }
 }
 

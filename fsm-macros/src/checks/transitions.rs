@@ -1,7 +1,6 @@
 //! Transitions that can never be taken.
 
-use std::collections::BTreeSet;
-
+use crate::lists::Set;
 use crate::mistakes::Mistakes;
 use crate::model::{Alternative, EventSource, Model, Trigger};
 use crate::text::text;
@@ -10,9 +9,9 @@ use crate::text::text;
 #[derive(Default)]
 struct Taken {
     everything: bool,
-    events: BTreeSet<usize>,
+    events: Set<usize>,
     /// Patterns that take some of an event's payloads, as written.
-    patterns: BTreeSet<(usize, String)>,
+    patterns: Set<(usize, String)>,
 }
 
 pub fn none_is_hidden(model: &Model, mistakes: &mut Mistakes) {

@@ -1,16 +1,16 @@
 //! The rows of `CHART`.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
 
 use super::{Generator, number};
+use crate::lists::Gather;
 use crate::model::{Alternative, History, ROOT, StateId, Transition, Trigger};
 use crate::tokens::name_of;
 
 /// A state's position in the chart, which leaves out the root.
 fn position(state: Option<StateId>) -> TokenStream {
     match state {
-        None | Some(ROOT) => quote!(NONE),
+        None | Some(ROOT) => code!(NONE),
         Some(state) => quote::ToTokens::into_token_stream(number(state - 1)),
     }
 }
@@ -43,16 +43,16 @@ impl Generator<'_> {
             let state = &self.model.states[id];
             let (name, parent, end) = (name_of(&state.name), position(Some(state.parent)), number(state.end - 1));
             let flags = [
-                (self.model.states[state.parent].initial == Some(id), quote!(INITIAL)),
-                (state.is_region, quote!(REGION)),
-                (!state.children.is_empty(), quote!(HAS_CHILDREN)),
-                (state.required_argument().is_some(), quote!(NEEDS_ARGUMENTS)),
+                (self.model.states[state.parent].initial == Some(id), code!(INITIAL)),
+                (state.is_region, code!(REGION)),
+                (!state.children.is_empty(), code!(HAS_CHILDREN)),
+                (state.required_argument().is_some(), code!(NEEDS_ARGUMENTS)),
             ];
-            let flags: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
-            let flags = if flags.is_empty() { quote!(0) } else { quote!(#(#flags)|*) };
-            quote!(state(#name, #parent, #end, #flags))
+            let flags = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).list();
+            let flags = if flags.is_empty() { code!(0) } else { code!(#(#flags)|*) };
+            code!(state(#name, #parent, #end, #flags))
         });
-        quote!({
+        code!({
             use __fsm::rows::*;
             &[#(#rows),*]
         })
@@ -61,7 +61,7 @@ impl Generator<'_> {
     /// The value of `CHART.events`.
     pub(super) fn chart_events(&self) -> TokenStream {
         let events = self.model.events.iter().flat_map(|events| &events.names).map(name_of);
-        quote!(&[#(#events),*])
+        code!(&[#(#events),*])
     }
 
     /// The function `__chart`. Its idle parameter keeps `cargo check` from working the chart out.
@@ -70,13 +70,13 @@ impl Generator<'_> {
         self.model.transitions.iter().for_each(|transition| self.add_rows(transition, &mut rows));
         for (source, label, target) in self.model.gotos() {
             let (source, target) = (position(Some(source)), position(Some(target)));
-            rows.add_other(quote!(transition(#source, Goto(#label), #target)));
+            rows.add_other(code!(transition(#source, Goto(#label), #target)));
         }
         let Rows { packed, count, others } = rows;
         let (state, events) = (&self.state_type, self.chart_events());
         let (packed, count) = (Literal::byte_string(&packed), number(count));
-        let others = if others.is_empty() { quote!(&[]) } else { quote!(&{ use __fsm::rows::*; [#(#others),*] }) };
-        quote! {
+        let others = if others.is_empty() { code!(&[]) } else { code!(&{ use __fsm::rows::*; [#(#others),*] }) };
+        code! {
             #[allow(long_running_const_eval)]
             const fn __chart<const __IDLE: __fsm::bool>() -> __fsm::Chart {
                 __fsm::rows::chart_of::<#state>(#events, const { &__fsm::rows::transitions::<#count>(#packed, #others) })
@@ -93,16 +93,16 @@ impl Generator<'_> {
                 for event in distinct_events(alternatives) {
                     match event.map(number) {
                         Some(_) if is_plain => rows.add_plain(transition, event),
-                        Some(event) => rows.add_other(self.row(transition, &quote!(Event(#event)))),
-                        None => rows.add_other(self.row(transition, &quote!(AnyEvent))),
+                        Some(event) => rows.add_other(self.row(transition, &code!(Event(#event)))),
+                        None => rows.add_other(self.row(transition, &code!(AnyEvent))),
                     }
                 }
                 return;
             }
-            Trigger::When => quote!(When),
+            Trigger::When => code!(When),
             Trigger::After(delay) => {
                 let delay = self.model.text_of(*delay);
-                quote!(After(#delay))
+                code!(After(#delay))
             }
         };
         rows.add_other(self.row(transition, &trigger));
@@ -111,15 +111,15 @@ impl Generator<'_> {
     fn row(&self, transition: &Transition, trigger: &TokenStream) -> TokenStream {
         let (source, target) =
             (position(Some(transition.source)), position(transition.target.as_ref().map(|t| t.state)));
-        let mut row = quote!(transition(#source, #trigger, #target));
+        let mut row = code!(transition(#source, #trigger, #target));
         if let Some(guard) = transition.guard.map(|guard| self.model.text_of(guard)) {
-            row = quote!(guarded(#row, #guard));
+            row = code!(guarded(#row, #guard));
         }
         if transition.target.as_ref().is_some_and(|target| target.reenter) {
-            row = quote!(reentering(#row));
+            row = code!(reentering(#row));
         }
         if let Some(history) = transition.target.as_ref().and_then(|target| target.history).map(history) {
-            row = quote!(restoring(#row, #history));
+            row = code!(restoring(#row, #history));
         }
         row
     }
@@ -146,7 +146,7 @@ pub fn pack(transition: &Transition, event: Option<usize>, bytes: &mut Vec<u8>) 
 
 pub fn history(depth: History) -> TokenStream {
     match depth {
-        History::Shallow => quote!(__fsm::History::Shallow),
-        History::Deep => quote!(__fsm::History::Deep),
+        History::Shallow => code!(__fsm::History::Shallow),
+        History::Deep => code!(__fsm::History::Deep),
     }
 }

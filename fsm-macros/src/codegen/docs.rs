@@ -1,10 +1,11 @@
 //! The tables of states and transitions in a machine's rustdoc.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::{Attribute, LitStr};
 
 use super::{Generator, is_doc};
+use crate::lists::Gather;
 use crate::model::{History, Model, ROOT, StateId, Transition, Trigger};
 use crate::text::text;
 use crate::tokens::name_of;
@@ -16,7 +17,7 @@ impl Generator<'_> {
     /// A doc attribute, to follow the item's other docs.
     pub(super) fn doc_tables(&self) -> TokenStream {
         let tables = tables(self.model);
-        quote!(#[doc = #tables])
+        code!(#[doc = #tables])
     }
 }
 
@@ -33,14 +34,14 @@ fn tables(model: &Model) -> String {
 
 /// A section with a table, less the columns that are empty.
 fn table(title: &str, heads: [&str; 4], mut rows: impl Iterator<Item = [String; 4]>) -> String {
-    let shown: Vec<_> = rows.by_ref().take(MAX_ROWS).collect();
+    let shown = rows.by_ref().take(MAX_ROWS).list();
     if shown.is_empty() {
         return String::new();
     }
-    let columns: Vec<_> = (0..heads.len()).filter(|column| shown.iter().any(|row| !row[*column].is_empty())).collect();
+    let columns = (0..heads.len()).filter(|column| shown.iter().any(|row| !row[*column].is_empty())).list();
     let line =
         |cells: [&str; 4]| columns.iter().fold(" |".to_owned(), |line, at| line + " " + cells[*at] + " |") + "\n";
-    let body: String = shown.iter().map(|row| line(row.each_ref().map(String::as_str))).collect();
+    let body = shown.iter().map(|[a, b, c, d]| line([a, b, c, d])).list().join("");
     let rest = rows.next().map(|_| format!("\n These are the first {MAX_ROWS}. `CHART` has them all.\n"));
     format!("\n\n # {title}\n\n{}{}{body}{}", line(heads), line(["---"; 4]), rest.unwrap_or_default())
 }
@@ -58,7 +59,7 @@ fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
     let (trigger, before_guard) = match &transition.trigger {
         Trigger::On(alternatives) => {
             let events = alternatives.iter().map(|(_, written)| written.event.as_ref().map_or("_".to_owned(), name_of));
-            (format!("on {}", events.collect::<Vec<_>>().join(" | ")), " if ")
+            (format!("on {}", events.list().join(" | ")), " if ")
         }
         Trigger::When => ("when".to_owned(), " "),
         Trigger::After(delay) => (format!("after {}", written(*delay)), " if "),
@@ -92,12 +93,12 @@ fn source(model: &Model, state: StateId) -> String {
 fn summary(attrs: &[Attribute]) -> String {
     let literal =
         |attr: &Attribute| syn::parse2::<LitStr>(attr.meta.require_name_value().ok()?.value.to_token_stream()).ok();
-    let docs: Vec<_> = attrs.iter().filter(|attr| is_doc(attr)).filter_map(literal).map(|doc| doc.value()).collect();
+    let docs = attrs.iter().filter(|attr| is_doc(attr)).filter_map(literal).map(|doc| doc.value()).list();
     let lines = docs.iter().flat_map(|doc| doc.split('\n')).map(str::trim).skip_while(|line| line.is_empty());
     let is_prose = |line: &&str| !line.is_empty() && !["```", "~~~", "# "].iter().any(|start| line.starts_with(start));
-    let paragraph = lines.take_while(is_prose).collect::<Vec<_>>().join(" ").replace("[`", "`").replace("`]", "`");
+    let paragraph = lines.take_while(is_prose).list().join(" ").replace("[`", "`").replace("`]", "`");
     let spans = paragraph.split('`').zip([false, true].into_iter().cycle());
-    spans.map(|(span, is_code)| if is_code { code(span) } else { escape(span, "*_'\"-") }).collect()
+    spans.map(|(span, is_code)| if is_code { code(span) } else { escape(span, "*_'\"-") }).list().join("")
 }
 
 fn code(text: &str) -> String {

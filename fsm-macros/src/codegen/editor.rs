@@ -1,7 +1,6 @@
 //! Code that only rust-analyzer sees.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Generator;
 use crate::model::Mention;
@@ -16,12 +15,12 @@ impl Generator<'_> {
         let paths = self.model.mentions.iter().map(|mention| match mention {
             Mention::State(name) => {
                 let ty = &self.state_type;
-                quote!(#ty::#name)
+                code!(#ty::#name)
             }
             Mention::Event(name) => self.event(name),
         });
         (1..=MOST_MENTIONS).contains(&self.model.mentions.len()).then(|| {
-            quote! {
+            code! {
                 #[allow(unexpected_cfgs)]
                 const _: () = {
                     #[cfg(rust_analyzer)]

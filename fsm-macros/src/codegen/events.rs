@@ -1,12 +1,11 @@
 //! The event enum, and `highest`.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::{Attribute, GenericParam, Generics, PathArguments, Variant};
 
 use super::{Generator, Output, docs_or, is_doc, name_enum, number, ours};
+use crate::lists::{Gather, Set};
 use crate::model::{EventSource, Events};
 use crate::syntax::paths_in;
 use crate::tokens::{name_of, replace_word, words};
@@ -16,12 +15,12 @@ impl Generator<'_> {
     pub(super) fn event_type(&self) -> TokenStream {
         let private = &self.private;
         match self.model.events.as_ref().map(|events| &events.source) {
-            None => quote!(#private::Never),
+            None => code!(#private::Never),
             Some(EventSource::Existing(path)) => path.to_token_stream(),
             Some(EventSource::Generated { variants, .. }) => {
                 let (name, generics) = (self.type_name("Event"), self.event_generics(variants));
                 let arguments = generics.split_for_impl().1;
-                quote!(#name #arguments)
+                code!(#name #arguments)
             }
         }
     }
@@ -31,11 +30,11 @@ impl Generator<'_> {
         let Some(EventSource::Existing(path)) = self.model.events.as_ref().map(|events| &events.source) else {
             let mut ty = self.type_name("Event");
             ty.set_span(name.span());
-            return quote::quote_spanned!(name.span()=> #ty::#name);
+            return code_at!(name.span()=> #ty::#name);
         };
         let mut path = path.clone();
         path.segments.iter_mut().for_each(|segment| segment.arguments = PathArguments::None);
-        quote!(#path::#name)
+        code!(#path::#name)
     }
 
     /// Those of the machine's parameters that payloads use, with the bounds that mention no others.
@@ -49,10 +48,10 @@ impl Generator<'_> {
             GenericParam::Type(ty) => name_of(&ty.ident),
             GenericParam::Const(constant) => name_of(&constant.ident),
         };
-        let used = words(variants.iter().map(|variant| self.without_self(variant.fields.to_token_stream())).collect());
-        let unused: BTreeSet<String> = generics.params.iter().map(name).filter(|name| !used.contains(name)).collect();
-        let stands_alone = |tokens: &dyn ToTokens| words(tokens.to_token_stream()).is_disjoint(&unused);
-        generics.params = generics.params.into_iter().filter(|parameter| !unused.contains(&name(parameter))).collect();
+        let used = words(variants.iter().map(|variant| self.without_self(variant.fields.to_token_stream())).gather());
+        let unused: Set<String> = generics.params.iter().map(name).filter(|name| !used.has(name)).gather();
+        let stands_alone = |tokens: &dyn ToTokens| !words(tokens.to_token_stream()).meets(&unused);
+        generics.params = generics.params.into_iter().filter(|parameter| !unused.has(&name(parameter))).collect();
         for parameter in generics.type_params_mut() {
             parameter.bounds = parameter.bounds.iter().filter(|bound| stands_alone(bound)).cloned().collect();
         }
@@ -69,7 +68,7 @@ impl Generator<'_> {
     pub(super) fn without_self(&self, ty: TokenStream) -> TokenStream {
         let (name, arguments) = (&self.model.owner.name, self.model.owner.generics.split_for_impl().1);
         let arguments = arguments.as_turbofish();
-        replace_word(ty, "Self", &|_| quote!(#name #arguments))
+        replace_word(ty, "Self", &|_| code!(#name #arguments))
     }
 
     pub(super) fn event_enum(&self, output: &mut Output) {
@@ -86,15 +85,15 @@ impl Generator<'_> {
             let (attrs, fields) =
                 (attrs.iter().filter(|attr| !is_doc(attr)), self.without_self(fields.to_token_stream()));
             let ident = ours(ident);
-            quote!(#docs #(#attrs)* #ident #fields)
+            code!(#docs #(#attrs)* #ident #fields)
         });
         let bounds = &generics.where_clause;
-        output.types.push(quote!(#docs #derives #(#attrs)* #vis enum #name #generics #bounds { #(#variants),* }));
+        output.types.push(code!(#docs #derives #(#attrs)* #vis enum #name #generics #bounds { #(#variants),* }));
         if events.are_fieldless() {
-            let index = if events.names.is_empty() { quote!(match self {}) } else { quote!(self as __fsm::usize) };
-            let items = self.name_items(&name, &events.names.iter().collect::<Vec<_>>(), "event", &index);
+            let index = if events.names.is_empty() { code!(match self {}) } else { code!(self as __fsm::usize) };
+            let items = self.name_items(&name, &events.names.iter().list(), "event", &index);
             let display = Self::display_by_name(&name);
-            output.impls.extend(quote! {
+            output.impls.extend(code! {
                 impl #name {
                     #items
                     /// The event at this position in `ALL`.
@@ -116,16 +115,16 @@ impl Generator<'_> {
             |event: usize| events.priority.iter().rev().position(|listed| *listed == event).map_or(0, |at| at + 1);
         let body = if events.are_fieldless() && !events.names.is_empty() {
             let ranks = (0..events.names.len()).map(|event| number(rank(event)));
-            quote!(__fsm::highest_copied(events, |event| const { &[#(#ranks),*] }[event.index()]))
+            code!(__fsm::highest_copied(events, |event| const { &[#(#ranks),*] }[event.index()]))
         } else {
             let arm = |event: &usize| {
                 let (event, rank) = (self.event(&events.names[*event]), number(rank(*event)));
-                quote!(#event { .. } => #rank,)
+                code!(#event { .. } => #rank,)
             };
             let arms = events.priority.iter().map(arm);
-            quote!(__fsm::highest(events, |event| match *event { #(#arms)* _ => 0 }))
+            code!(__fsm::highest(events, |event| match *event { #(#arms)* _ => 0 }))
         };
-        let highest = quote! {
+        let highest = code! {
             /// The event of highest priority, or `None` if there are none. The first wins a tie.
             #[inline]
             #vis fn highest(events: impl __fsm::IntoIterator<Item = #ty>) -> __fsm::Option<#ty> {
@@ -147,5 +146,5 @@ fn without_own_derives(attr: &Attribute, events: &Events) -> TokenStream {
             .is_some_and(|last| last.ident == "Display" || name_enum::DERIVES.iter().any(|own| last.ident == own))
     };
     let others = paths.iter().filter(|path| !is_own(path));
-    quote!(#[derive(#(#others),*)])
+    code!(#[derive(#(#others),*)])
 }

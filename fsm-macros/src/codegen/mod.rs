@@ -12,9 +12,10 @@ mod name_enum;
 mod table;
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 use syn::Attribute;
 
+use crate::lists::Gather;
 use crate::model::{Form, Model, StateId};
 use crate::tokens::generated;
 
@@ -37,7 +38,7 @@ struct Generator<'m> {
 pub fn generate(model: &Model, has_errors: bool) -> TokenStream {
     let (runtime, owner) = (&model.runtime, &model.owner);
     let is_table = owner.form == Form::Table;
-    let mut generator = Generator { model, private: quote!(#runtime::__private), state_type: owner.name.clone() };
+    let mut generator = Generator { model, private: code!(#runtime::__private), state_type: owner.name.clone() };
     if !is_table {
         generator.state_type = generator.type_name("State");
     }
@@ -53,8 +54,8 @@ pub fn generate(model: &Model, has_errors: bool) -> TokenStream {
 
     let Output { types, impls } = output;
     let (private, lints) = (&generator.private, lint_levels(&owner.attrs));
-    let lints = if has_errors { quote!(#[allow(warnings, unused)]) } else { lints };
-    quote! {
+    let lints = if has_errors { code!(#[allow(warnings, unused)]) } else { lints };
+    code! {
         #(#lints #types)*
         #lints
         const _: () = {
@@ -74,7 +75,7 @@ impl Generator<'_> {
     /// The path of a state, such as `FrogState::Jumping`.
     fn state(&self, state: StateId) -> TokenStream {
         let (ty, name) = (&self.state_type, ours(&self.model.states[state].name));
-        quote!(#ty::#name)
+        code!(#ty::#name)
     }
 
     /// `item`, unless the user has written a method of this name in the machine.
@@ -105,18 +106,18 @@ fn is_lint_level(attr: &Attribute) -> bool {
 /// The lint levels among `attrs`, to repeat on generated items. Not every copy could meet an `expect`.
 fn lint_levels(attrs: &[Attribute]) -> TokenStream {
     let repeat = |attr: &Attribute| match attr.meta.require_list() {
-        Ok(syn::MetaList { path, tokens, .. }) if path.is_ident("expect") => quote!(#[allow(#tokens)]),
-        _ => quote!(#attr),
+        Ok(syn::MetaList { path, tokens, .. }) if path.is_ident("expect") => code!(#[allow(#tokens)]),
+        _ => code!(#attr),
     };
-    attrs.iter().filter(|attr| is_lint_level(attr)).map(repeat).collect()
+    attrs.iter().filter(|attr| is_lint_level(attr)).map(repeat).gather()
 }
 
 /// The user's doc comments, or else `fallback`, so that `missing_docs` has nothing to say.
 fn docs_or(attrs: &[Attribute], fallback: impl FnOnce() -> String) -> TokenStream {
     if attrs.iter().any(is_doc) {
         let docs = attrs.iter().filter(|attr| is_doc(attr));
-        return quote!(#(#docs)*);
+        return code!(#(#docs)*);
     }
     let fallback = fallback();
-    quote!(#[doc = #fallback])
+    code!(#[doc = #fallback])
 }

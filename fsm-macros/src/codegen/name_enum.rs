@@ -1,7 +1,6 @@
 //! What every fieldless enum of names gets: `ALL`, `COUNT`, `index`, `name` and `from_name`.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::{Generator, number, ours};
 use crate::tokens::name_of;
@@ -10,7 +9,7 @@ use crate::tokens::name_of;
 pub const DERIVES: [&str; 8] = ["Debug", "Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
 pub fn derives() -> TokenStream {
-    quote! {
+    code! {
         #[derive(
             ::core::fmt::Debug,
             ::core::clone::Clone,
@@ -31,7 +30,7 @@ impl Generator<'_> {
         let names = variants.iter().map(|variant| name_of(variant));
         let variants = variants.iter().map(|variant| ours(variant));
         let (all_doc, count_doc) = (format!("Every {noun}, in source order."), format!("The number of {noun}s."));
-        quote! {
+        code! {
             #[doc = #all_doc]
             #vis const ALL: [Self; #count] = [#(#ty::#variants),*];
             #[doc = #count_doc]
@@ -54,7 +53,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn display_by_name(ty: &Ident) -> TokenStream {
-        quote! {
+        code! {
             impl __fsm::fmt::Display for #ty {
                 fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
                     f.pad(self.name())

@@ -1,10 +1,9 @@
 //! The user's code, with each use of `self` and `super` picked out. Everything else stays as it was written.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use super::StateId;
+use crate::lists::Set;
 use crate::tokens::calls_macro;
 
 /// A position in `Model::code`.
@@ -15,7 +14,7 @@ pub struct Code {
     pub written: TokenStream,
     pub pieces: Vec<Piece>,
     /// The fields and clocks that it uses.
-    pub places: BTreeSet<Place>,
+    pub places: Set<Place>,
     /// Whether it uses `self` for more than fields, `goto` and `send`.
     pub uses_whole_self: bool,
     /// The states that its `goto`s name.
@@ -162,8 +161,8 @@ impl Piece {
         whole
     }
 
-    pub fn places(pieces: &[Piece]) -> BTreeSet<Place> {
-        let mut places = BTreeSet::new();
+    pub fn places(pieces: &[Piece]) -> Set<Place> {
+        let mut places = Set::default();
         Self::walk(pieces, &mut |piece| {
             if let Piece::Field { place, .. } = piece {
                 places.insert(*place);

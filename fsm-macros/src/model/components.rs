@@ -1,13 +1,12 @@
 //! Resolves `component`, `with` and `#[on_remove]`.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::Ident;
 use syn::{Attribute, Signature};
 
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
 use super::{FieldKind, Model, Provider, ROOT, StateId};
+use crate::lists::{Gather, Numbers, sorted};
 use crate::mistakes::unknown;
 use crate::syntax::{self, paths_in};
 use crate::text::text;
@@ -16,13 +15,18 @@ use crate::tokens::name_of;
 impl Model {
     /// The positions of the providers of each type as written, in the order that the types are first declared.
     pub fn providers_by_type(&self) -> Vec<Vec<usize>> {
-        let mut groups: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        let (mut numbers, mut groups) = (Numbers::default(), Vec::<(usize, Vec<usize>)>::new());
         for (position, provider) in self.providers.iter().enumerate() {
-            groups.entry(text(provider.ty.clone())).or_default().push(position);
+            let number = numbers.get_or_insert(text(provider.ty.clone()), groups.len());
+            match groups.get_mut(number) {
+                Some((first, group)) => {
+                    *first = provider.order.min(*first);
+                    group.push(position);
+                }
+                None => groups.push((provider.order, vec![position])),
+            }
         }
-        let mut groups: Vec<_> = groups.into_values().collect();
-        groups.sort_by_cached_key(|group| group.iter().map(|provider| self.providers[*provider].order).min());
-        groups
+        sorted(groups, |(first, _)| *first).into_iter().map(|(_, group)| group).list()
     }
 }
 
@@ -76,7 +80,7 @@ impl Resolver<'_> {
     /// Makes the method with the signature `sig` receive the values that the attribute names.
     pub(super) fn on_remove(&mut self, state: StateId, attr: &Attribute, sig: &Signature) {
         let paths = paths_in(attr, "on_remove").unwrap_or_default();
-        let names: Vec<&Ident> = paths.iter().filter_map(syn::Path::get_ident).collect();
+        let names = paths.iter().filter_map(syn::Path::get_ident).list();
         if names.is_empty() || names.len() != paths.len() {
             return self.mistakes.error_on(attr.path(), "name the component, as in `#[on_remove(shield)]`");
         }
@@ -86,7 +90,7 @@ impl Resolver<'_> {
         }
         for name in names {
             let inside = |provider: &usize| self.model.contains(state, self.model.providers[*provider].state);
-            let providers = match (self.visible(state, name), self.named(name).filter(inside).collect::<Vec<_>>()) {
+            let providers = match (self.visible(state, name), self.named(name).filter(inside).list()) {
                 (Ok(provider), _) => vec![provider],
                 (Err(error), inner) if inner.is_empty() => return self.mistakes.add(error),
                 (Err(_), inner) => inner,

@@ -1,13 +1,12 @@
 //! The list of events, and their priority.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::Fields;
 
 use super::resolve::Resolver;
 use super::{EventSource, Events, Form, Mention};
+use crate::lists::{Gather, Numbers, Set, sorted};
 use crate::mistakes::{nearest, not_in_a_table, unknown};
 use crate::syntax::{self, Body};
 use crate::text::text;
@@ -17,7 +16,7 @@ const MAX_EVENTS: usize = 1024;
 
 impl Events {
     pub fn position(&self, name: &Ident) -> Option<usize> {
-        self.positions.get(&name_of(name)).copied()
+        self.positions.get(&name_of(name))
     }
 
     /// Whether the macro generates the enum, and no event has a payload.
@@ -29,7 +28,7 @@ impl Events {
     fn add(&mut self, name: &Ident) -> bool {
         let is_new = self.position(name).is_none();
         if is_new {
-            self.positions.insert(name_of(name), self.names.len());
+            self.positions.get_or_insert(name_of(name), self.names.len());
             self.names.push(name.clone());
         }
         is_new
@@ -37,7 +36,7 @@ impl Events {
 
     pub(super) fn named(&self, name: &Ident) -> syn::Result<usize> {
         self.position(name).ok_or_else(|| {
-            let names: Vec<String> = self.names.iter().map(name_of).collect();
+            let names = self.names.iter().map(name_of).list();
             match &self.source {
                 EventSource::Existing(ty) if nearest(&name_of(name), names.iter().map(String::as_str)).is_none() => {
                     let ty = text(ty.to_token_stream());
@@ -61,7 +60,7 @@ impl Resolver<'_> {
                         self.mistakes.error_on(payload, not_in_a_table("events with payloads"));
                     }
                 }
-                let names = variants.iter().map(|variant| variant.ident.clone()).collect();
+                let names = variants.iter().map(|variant| variant.ident.clone()).list();
                 (EventSource::Generated { attrs, keyword, variants }, names)
             }
             Some(syntax::Events::Existing(path)) => {
@@ -77,8 +76,8 @@ impl Resolver<'_> {
                 None => return,
             },
         };
-        let mut events = Events { source, names: Vec::new(), priority: Vec::new(), positions: BTreeMap::new() };
-        let are_new: Vec<bool> = names.iter().map(|name| events.add(name)).collect();
+        let mut events = Events { source, names: Vec::new(), priority: Vec::new(), positions: Numbers::default() };
+        let are_new = names.iter().map(|name| events.add(name)).list();
         if let EventSource::Generated { variants, .. } = &mut events.source {
             let mut are_new = are_new.into_iter();
             for repeat in variants.extract_if(.., |_| are_new.next() == Some(false)) {
@@ -105,28 +104,31 @@ impl Resolver<'_> {
 
     /// Reports a missing `events` item once, and goes on as if it were there.
     fn undeclared(&mut self, first: &Ident, mut names: Vec<Ident>) {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = Set::default();
         names.retain(|name| seen.insert(name_of(name)));
-        let listed: Vec<String> = names.iter().map(Ident::to_string).collect();
+        let listed = names.iter().map(Ident::to_string).list();
         self.mistakes.error(first.span(), format!("declare the events first: `events {{ {} }}`", listed.join(", ")));
         let variant = |ident| syn::Variant { attrs: Vec::new(), ident, fields: Fields::Unit, discriminant: None };
-        let (keyword, variants) = (Ident::new("events", first.span()), names.into_iter().map(variant).collect());
+        let (keyword, variants) = (Ident::new("events", first.span()), names.into_iter().map(variant).list());
         self.events(Some(syntax::Events::Generated { attrs: Vec::new(), keyword, variants }), None, &[]);
     }
 }
 
 /// The events named in `priority` and in transitions, in the order written.
 fn mentions(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
-    let mut ordered: Vec<(usize, &Ident)> = Vec::new();
+    let mut found: Vec<(usize, Ident)> = Vec::new();
     for body in bodies {
-        ordered.extend(body.priority_order.iter().flat_map(|order| priority.iter().map(|name| (*order, name))));
+        if let Some(order) = body.priority_order {
+            priority.iter().map(|name| (order, name.clone())).add_to(&mut found);
+        }
         for transition in &body.transitions {
-            if let syntax::Trigger::On(pattern) = &transition.trigger {
-                let names = pattern.alternatives.iter().filter(|alternative| !alternative.binds_any_event());
-                ordered.extend(names.filter_map(|alternative| Some((transition.order, alternative.event.as_ref()?))));
+            let syntax::Trigger::On(pattern) = &transition.trigger else { continue };
+            for alternative in &pattern.alternatives {
+                if let (Some(name), false) = (&alternative.event, alternative.binds_any_event()) {
+                    found.push((transition.order, name.clone()));
+                }
             }
         }
     }
-    ordered.sort_by_key(|(order, _)| *order);
-    ordered.into_iter().map(|(_, name)| name.clone()).collect()
+    sorted(found, |(order, _)| *order).into_iter().map(|(_, name)| name).list()
 }

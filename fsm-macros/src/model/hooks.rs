@@ -8,6 +8,7 @@ use super::code::{Access, Requests};
 use super::methods::{access, parameter_name};
 use super::resolve::Resolver;
 use super::{Function, ROOT, StateId};
+use crate::lists::Gather;
 use crate::mistakes::{distance, list};
 use crate::syntax;
 use crate::text::text;
@@ -116,13 +117,13 @@ impl Resolver<'_> {
         let own = kind.own_parameters().iter().map(|(name, parameter)| ((*name).to_owned(), *parameter));
         let context = self.model.context.iter().enumerate();
         let context = context.map(|(at, part)| (name_of(&part.name), HookParameter::Context(at)));
-        let offered: Vec<(String, HookParameter)> = own.chain(context).collect();
+        let offered = own.chain(context).list();
         let state_type = format!("{}State", name_of(&self.model.owner.name));
         let mut resolve = |input: &FnArg| {
             let written = parameter_name(input).map(|name| name_of(name).trim_start_matches('_').to_owned());
             let found = offered.iter().find(|(name, _)| Some(name.trim_start_matches('_')) == written.as_deref());
             if let (None, FnArg::Typed(typed)) = (found, input) {
-                let names: Vec<_> = offered.iter().map(|(name, _)| name).collect();
+                let names = offered.iter().map(|(name, _)| name).list();
                 let takes = if names.is_empty() { "only `&mut self`".to_owned() } else { list(&names, "and") };
                 self.mistakes
                     .error_on(&typed.pat, format!("a hook's parameters go by name, and `{name}` may take {takes}"));
@@ -136,7 +137,6 @@ impl Resolver<'_> {
             }
             found.map(|(_, parameter)| *parameter)
         };
-        let parameters: Vec<_> = sig.inputs.iter().skip(1).map(&mut resolve).collect();
-        parameters.into_iter().collect()
+        sig.inputs.iter().skip(1).map(&mut resolve).gather()
     }
 }

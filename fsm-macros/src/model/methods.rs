@@ -1,12 +1,13 @@
 //! Gathers the definitions of each method.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::{FnArg, Pat, ReceiverKind, ReturnType, Signature, Type};
 
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
 use super::{Function, HookKind, Model, ROOT, Site, StateId};
+use crate::lists::Gather;
 use crate::syntax;
 use crate::text::text;
 use crate::tokens::{is_punct, is_word, name_of, words};
@@ -72,7 +73,7 @@ pub fn parameter_name(input: &FnArg) -> Option<&Ident> {
 
 /// Whether a type has `&` or a lifetime in it, other than `'static`.
 fn shows_borrow(ty: TokenStream) -> bool {
-    let tokens: Vec<TokenTree> = ty.into_iter().collect();
+    let tokens = ty.into_iter().list();
     tokens.iter().enumerate().any(|(at, token)| match token {
         TokenTree::Group(group) => shows_borrow(group.stream()),
         _ if is_punct(Some(token), '&') => !is_punct(tokens.get(at + 1), '\''),
@@ -88,7 +89,7 @@ fn shape(sig: &Signature) -> String {
         FnArg::Typed(typed) => typed.ty.to_token_stream(),
         FnArg::Receiver(receiver) => syn::Receiver { mutability: None, ..receiver.clone() }.into_token_stream(),
     });
-    let squeezed = quote!(#asyncness #generics (#(#types),*) #result #bounds);
+    let squeezed = code!(#asyncness #generics (#(#types),*) #result #bounds);
     text(squeezed).replace(' ', "")
 }
 
@@ -189,7 +190,7 @@ impl Resolver<'_> {
         }
         let position =
             |part| method.definitions.iter().find_map(|function| self.model.context_parameter(&function.sig, part));
-        method.context = (0..self.model.context.len()).map(position).collect();
+        method.context = (0..self.model.context.len()).map(position).gather();
         if method.context.is_none() {
             method.definitions.iter().for_each(|function| self.model.code[function.body].site.must_list_context = true);
         }
@@ -201,7 +202,7 @@ impl Resolver<'_> {
         let (name, home) = (&sig.ident, &self.model.states[home].name);
         let objection = if shape(sig) != shape(first) {
             format!("must have the same signature everywhere: `{home}` has `{}`", text(first.to_token_stream()))
-        } else if words(result(sig).to_token_stream()).contains("impl") {
+        } else if words(result(sig).to_token_stream()).has("impl") {
             "returns `impl Trait`, so it can have one definition: return a named type or a `Box`".to_owned()
         } else {
             return true;

@@ -14,10 +14,10 @@ mod targets;
 mod transitions;
 mod tree;
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, Path, Signature, Variant, Visibility};
+
+use crate::lists::Numbers;
 
 pub use code::{Access, Code, CodeId, Member, Piece, Place, Site};
 pub use hooks::{Hook, HookKind, HookParameter};
@@ -55,7 +55,7 @@ pub struct Model {
     pub receiver: Span,
     /// Bare names whose tokens would otherwise be missing from the expansion.
     pub mentions: Vec<Mention>,
-    state_names: BTreeMap<String, StateId>,
+    state_names: Numbers,
 }
 
 pub enum Mention {
@@ -103,7 +103,7 @@ pub struct Events {
     pub names: Vec<Ident>,
     /// Positions in `names`, highest first.
     pub priority: Vec<usize>,
-    positions: BTreeMap<String, usize>,
+    positions: Numbers,
 }
 
 pub enum EventSource {

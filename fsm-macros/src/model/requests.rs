@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use super::code::Requests;
 use super::scan::Scanner;
 use super::{Mention, Piece};
+use crate::lists::Gather;
 use crate::syntax::{split_expressions, visible_tokens};
 use crate::tokens::{is_camel_case, name_of, starts_with_pair};
 
@@ -62,7 +63,7 @@ impl Scanner<'_> {
                     Err(_) => {}
                 }
                 for argument in &given[1..] {
-                    inner.extend(self.scan(quote::quote!(, #argument)));
+                    inner.extend(self.scan(code!(, #argument)));
                 }
                 let arguments = Piece::Group(Delimiter::Parenthesis, arguments.span(), inner);
                 pieces.extend([Piece::Whole(this), Piece::Token(dot.clone()), method, arguments]);
@@ -85,7 +86,7 @@ impl Scanner<'_> {
             (_, Err(missing)) if self.site.must_list_context => {
                 let parameter =
                     |part: &super::ContextPart| format!("{}: {}", part.name, crate::text::text(part.ty.clone()));
-                let parameters: Vec<String> = self.model.context.iter().map(parameter).collect();
+                let parameters = self.model.context.iter().map(parameter).list();
                 let (method, parameters) = (&self.site.label, parameters.join(", "));
                 Some(format!(
                     "`{method}` lacks `{missing}`: to change state it must list the whole context, `{parameters}`"
@@ -125,8 +126,8 @@ impl Scanner<'_> {
                 self.mistake(error)
             }
             (Ok(_), Call::Send | Call::Can, _) => {
-                let payload = self.scan(quote::quote!(#payload));
-                return std::iter::once(Piece::Event(name.clone())).chain(payload).collect();
+                let payload = self.scan(code!(#payload));
+                return std::iter::once(Piece::Event(name.clone())).chain(payload).list();
             }
             (Ok(state), Call::Goto, _) => self.target(state, name, payload),
             (Ok(_), _, Some(payload)) => {
@@ -152,7 +153,7 @@ impl Scanner<'_> {
         Piece::Target {
             state,
             name: name.clone(),
-            arguments: arguments.into_iter().map(|given| self.scan(given)).collect(),
+            arguments: arguments.into_iter().map(|given| self.scan(given)).list(),
         }
     }
 
@@ -165,7 +166,7 @@ impl Scanner<'_> {
     }
 
     fn note_paths(&mut self, tokens: TokenStream) {
-        let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+        let tokens = tokens.into_iter().list();
         let machine = name_of(&self.model.owner.name);
         for (at, token) in tokens.iter().enumerate() {
             match (token, tokens.get(at + 3)) {

@@ -1,13 +1,11 @@
 //! Builds the model: first the tree of states, then what is written in them, then the user's code.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use proc_macro2::{Span, TokenStream};
-use quote::quote;
 use syn::Attribute;
 
 use super::code::{Access, Requests};
 use super::{Code, CodeId, ContextPart, Field, Form, Member, Model, Owner, ROOT, Site, State, StateId, Trigger};
+use crate::lists::{Gather, Numbers, Set, sorted};
 use crate::mistakes::Mistakes;
 use crate::syntax::{self, Body, paths_in};
 use crate::tokens::name_of;
@@ -46,13 +44,13 @@ pub fn resolve(machine: syntax::Machine, runtime: TokenStream, mistakes: &mut Mi
         methods: Vec::new(),
         providers: Vec::new(),
         code: Vec::new(),
-        context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).collect(),
+        context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).list(),
         queue: settings.queue.unwrap_or(DEFAULT_QUEUE),
         time: settings.clock,
         output: settings.output,
         receiver: Span::call_site(),
         mentions: Vec::new(),
-        state_names: BTreeMap::new(),
+        state_names: Numbers::default(),
     };
     let mut resolver = Resolver { model, mistakes };
     let mut bodies = Vec::new();
@@ -71,8 +69,8 @@ fn forwarded_derives(owner: &Owner, asked: Vec<syn::Path>) -> Vec<syn::Path> {
     let last = |path: &syn::Path| path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
     let on_struct = owner.attrs.iter().filter_map(|attr| paths_in(attr, "derive")).flatten();
     let forwarded = on_struct.filter(|path| owner.form == Form::Class && FORWARDED.contains(&&*last(path)));
-    let mut seen = BTreeSet::new();
-    forwarded.chain(asked).filter(|path| seen.insert(last(path))).collect()
+    let mut seen = Set::default();
+    forwarded.chain(asked).filter(|path| seen.insert(last(path))).list()
 }
 
 impl Resolver<'_> {
@@ -85,7 +83,7 @@ impl Resolver<'_> {
             return self.mistakes.give_up(name.span(), message);
         }
         if id != ROOT {
-            self.model.state_names.insert(name_of(&name), id);
+            self.model.state_names.get_or_insert(name_of(&name), id);
         }
         let children = std::mem::take(&mut body.states);
         bodies.push(body);
@@ -151,10 +149,9 @@ impl Resolver<'_> {
         for (state, body) in bodies.into_iter().enumerate() {
             self.transitions(state, body.transitions);
             self.with(state, body.with);
-            functions.extend(body.functions.into_iter().map(|function| (state, function)));
+            body.functions.into_iter().map(|function| (state, function)).add_to(&mut functions);
         }
-        functions.sort_by_key(|(_, function)| function.order);
-        self.functions(functions);
+        self.functions(sorted(functions, |(_, function)| function.order));
     }
 
     fn fields(&mut self, state: StateId, fields: Vec<syntax::Field>) {
@@ -181,7 +178,7 @@ impl Resolver<'_> {
 
     /// The site of code outside any `fn`, which sees the context by its declared names.
     pub fn site(&self, state: StateId, label: &str, access: Access, requests: Requests) -> Site {
-        let context = Ok(self.model.context.iter().map(|part| part.name.clone()).collect());
+        let context = Ok(self.model.context.iter().map(|part| part.name.clone()).list());
         Site { state, label: label.to_owned(), access, requests, receiver: None, context, must_list_context: false }
     }
 
@@ -195,13 +192,17 @@ impl Resolver<'_> {
     /// Gives a clock to each state that has a timer or uses `state_time`, and to no other.
     fn find_clocks(&mut self) {
         let Model { states, transitions, code, time, .. } = &mut self.model;
-        let places = code.iter().flat_map(|code| &code.places);
-        let readers = places.filter(|place| place.member == Member::Clock).map(|place| place.state);
-        let timers = transitions.iter().filter(|t| matches!(t.trigger, Trigger::After(_))).map(|timer| timer.source);
-        readers.chain(timers).for_each(|state| states[state].has_clock = true);
+        for code in code {
+            for place in code.places.iter() {
+                states[place.state].has_clock |= place.member == Member::Clock;
+            }
+        }
+        for transition in &*transitions {
+            states[transition.source].has_clock |= matches!(transition.trigger, Trigger::After(_));
+        }
         let has_when = transitions.iter().any(|transition| matches!(transition.trigger, Trigger::When));
         if has_when || states.iter().any(|state| state.has_clock) {
-            time.get_or_insert_with(|| quote!(::core::primitive::f32));
+            time.get_or_insert_with(|| code!(::core::primitive::f32));
         }
     }
 }
@@ -214,7 +215,7 @@ fn take_unreachable_allowance(attrs: &mut Vec<Attribute>) -> bool {
         let (ours, others): (Vec<_>, Vec<_>) = lints.iter().partition(|lint| lint.is_ident("unreachable_state"));
         is_allowed |= !ours.is_empty() || others.iter().any(|lint| lint.is_ident("dead_code"));
         if let (false, syn::Meta::List(list)) = (ours.is_empty(), &mut attr.meta) {
-            list.tokens = quote!(#(#others),*);
+            list.tokens = code!(#(#others),*);
         }
         ours.is_empty() || !others.is_empty()
     });

@@ -8,6 +8,7 @@ use syn::Expr;
 use super::code::Access;
 use super::resolve::Resolver;
 use super::{Form, Member, Mention, Model, Piece, Place, ROOT, Site, StateId};
+use crate::lists::Gather;
 use crate::mistakes::{Mistakes, nearest, unknown};
 use crate::tokens::{
     COMPLETION_MARKER, format_arguments, generated, group_in, is_keyword, is_punct, is_word, name_of, starts_with_pair,
@@ -54,7 +55,7 @@ impl Resolver<'_> {
 
 impl Scanner<'_> {
     pub fn scan(&mut self, tokens: TokenStream) -> Vec<Piece> {
-        let tokens: Vec<TokenTree> = tokens.into_iter().map(without_invisible_group).collect();
+        let tokens = tokens.into_iter().map(without_invisible_group).list();
         let mut pieces = Vec::with_capacity(tokens.len());
         let mut at = 0;
         while at < tokens.len() {
@@ -226,7 +227,7 @@ impl Scanner<'_> {
     fn unknown_member(&self, this: Span, written: &str) -> Piece {
         let written = written.replace(COMPLETION_MARKER, "");
         let in_states = self.visible(self.site.state).filter(|(place, _)| place.state != ROOT);
-        let mut names: Vec<String> = in_states.map(|(_, name)| name_of(name)).collect();
+        let mut names = in_states.map(|(_, name)| name_of(name)).list();
         names.extend((self.site.state != ROOT).then(|| "state_time".to_owned()));
         let resembles = names.iter().any(|name| name.starts_with(&written))
             || nearest(&written, names.iter().map(String::as_str)).is_some();

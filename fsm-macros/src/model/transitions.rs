@@ -1,12 +1,12 @@
 //! Resolves the events and targets of transitions.
 
 use proc_macro2::{Delimiter, Group, TokenStream};
-use quote::quote;
 use syn::{Fields, Variant};
 
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
 use super::{Alternative, EventSource, Form, Mention, ROOT, StateId, Target, Transition, Trigger};
+use crate::lists::Gather;
 use crate::mistakes::{nearest, not_in_a_table};
 use crate::syntax::{self, Pattern, split_expressions};
 use crate::text::text;
@@ -40,7 +40,7 @@ impl Resolver<'_> {
         }
         let mut refuse = |tokens: TokenStream, what: &str| self.mistakes.error_on(tokens, not_in_a_table(what));
         if let syntax::Trigger::When(span) | syntax::Trigger::After(span, _) = transition.trigger {
-            refuse(quote::quote_spanned!(span=> _), "`when` or `after`");
+            refuse(code_at!(span=> _), "`when` or `after`");
             return false;
         }
         if let Some(guard) = transition.guard.take() {
@@ -48,7 +48,7 @@ impl Resolver<'_> {
             transition.guard = Some(TokenStream::new());
         }
         if let Some(action) = transition.action.take().filter(|action| !action.stream().is_empty()) {
-            refuse(quote!(#action), "actions");
+            refuse(code!(#action), "actions");
         }
         true
     }
@@ -59,7 +59,7 @@ impl Resolver<'_> {
             syntax::Trigger::On(_) if self.model.owner.form == Form::Table => String::new(),
             syntax::Trigger::On(pattern) => {
                 let name = |alternative: &Alternative| alternative.event.as_ref().map_or("_".to_owned(), name_of);
-                format!("on {}", pattern.alternatives.iter().map(name).collect::<Vec<_>>().join(" | "))
+                format!("on {}", pattern.alternatives.iter().map(name).list().join(" | "))
             }
             syntax::Trigger::When(_) => "when".to_owned(),
             syntax::Trigger::After(..) => "after".to_owned(),
@@ -91,8 +91,7 @@ impl Resolver<'_> {
     }
 
     fn alternatives(&mut self, pattern: Pattern) -> Option<Vec<(Option<usize>, Alternative)>> {
-        let resolved: Vec<_> = pattern.alternatives.into_iter().map(|written| self.alternative(written)).collect();
-        resolved.into_iter().collect()
+        pattern.alternatives.into_iter().map(|written| self.alternative(written)).gather()
     }
 
     fn alternative(&mut self, mut alternative: Alternative) -> Option<(Option<usize>, Alternative)> {
@@ -103,9 +102,9 @@ impl Resolver<'_> {
         let Some(name) = alternative.event.clone() else { return Some((None, alternative)) };
         // A variable takes any event, as in `match`, unless it looks like an event's name in the wrong case.
         if alternative.binds_any_event() && events.position(&name).is_none() {
-            let names: Vec<String> = events.names.iter().map(name_of).collect();
+            let names = events.names.iter().map(name_of).list();
             if nearest(&name_of(&name), names.iter().map(String::as_str)).is_none() {
-                alternative.binding = alternative.event.take().map(|name| quote!(#name));
+                alternative.binding = alternative.event.take().map(|name| code!(#name));
                 return Some((None, alternative));
             }
         }
@@ -132,7 +131,7 @@ impl Resolver<'_> {
         if let Some((span, _)) = history.take_if(|_| self.model.states[state].children.is_empty()) {
             self.mistakes.error(span, format!("`{name}` has no states inside it to restore: write just `{name}`"));
         }
-        let arguments = arguments.into_iter().map(|argument| self.add_code(site.clone(), argument)).collect();
+        let arguments = arguments.into_iter().map(|argument| self.add_code(site.clone(), argument)).list();
         let history = history.map(|(_, depth)| depth);
         Some(Target { state, arguments, reenter: reenter.is_some(), history })
     }
@@ -140,8 +139,8 @@ impl Resolver<'_> {
 
 /// Why `payload` cannot match `variant`. The compiler would say so too, but once for each copy of the pattern.
 fn misfit(variant: &Variant, payload: &Group) -> Option<String> {
-    let (name, tokens) = (&variant.ident, payload.stream().into_iter().collect::<Vec<_>>());
-    let parts: Vec<_> = tokens.split(|token| is_punct(Some(token), ',')).filter(|part| !part.is_empty()).collect();
+    let (name, tokens) = (&variant.ident, payload.stream().into_iter().list());
+    let parts = tokens.split(|token| is_punct(Some(token), ',')).filter(|part| !part.is_empty()).list();
     let has_rest = parts.iter().any(|part| part.len() == 2 && starts_with_pair(part, '.', '.'));
     match (&variant.fields, payload.delimiter()) {
         (_, Delimiter::Brace) if has_rest && parts.len() == 1 => None,
@@ -149,7 +148,7 @@ fn misfit(variant: &Variant, payload: &Group) -> Option<String> {
         (Fields::Named(_), Delimiter::Brace) => None,
         (Fields::Unnamed(fields), Delimiter::Parenthesis) if has_rest || parts.len() == fields.unnamed.len() => None,
         (fields, _) => {
-            Some(format!("this does not fit the event, which is declared as `{}`", text(quote!(#name #fields))))
+            Some(format!("this does not fit the event, which is declared as `{}`", text(code!(#name #fields))))
         }
     }
 }

@@ -40,7 +40,7 @@ impl Model {
     }
 
     pub fn state_named(&self, name: &Ident) -> Option<StateId> {
-        self.state_names.get(&name_of(name)).copied()
+        self.state_names.get(&name_of(name))
     }
 
     pub fn method_named(&self, name: &str) -> Option<&Method> {

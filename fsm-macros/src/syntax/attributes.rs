@@ -1,13 +1,14 @@
 //! Attributes and visibility, and `#[cfg]`, which a macro cannot evaluate by itself.
 
 use proc_macro2::{Delimiter, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::parse::Parser as _;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Path, Token, Visibility};
 
 use super::Parser;
 use super::cursor::{Cursor, split_expressions};
+use crate::lists::Gather;
 use crate::tokens::{group_in, is_punct, is_word, stream};
 
 /// The `cfg` predicates met so far, and the compiler's answers to the first of them.
@@ -22,15 +23,15 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn with_answers(answers: TokenStream) -> Self {
-        Self { answers: answers.into_iter().map(|answer| is_word(Some(&answer), "true")).collect(), met: Vec::new() }
+        Self { answers: answers.into_iter().map(|answer| is_word(Some(&answer), "true")).list(), met: Vec::new() }
     }
 
     /// The two calls that settle the first predicate without an answer, if there is one.
     pub fn ask(&self, call: impl Fn(TokenStream) -> TokenStream) -> Option<TokenStream> {
         let (_, predicate) = self.met.get(self.answers.len())?;
         let answers = &self.answers;
-        let (yes, no) = (call(quote!(#(#answers)* true)), call(quote!(#(#answers)* false)));
-        Some(quote!(#[cfg(#predicate)] #yes #[cfg(not(#predicate))] #no))
+        let (yes, no) = (call(code!(#(#answers)* true)), call(code!(#(#answers)* false)));
+        Some(code!(#[cfg(#predicate)] #yes #[cfg(not(#predicate))] #no))
     }
 
     fn holds(&mut self, predicate: TokenStream) -> bool {
@@ -47,7 +48,7 @@ impl Conditions {
 pub fn paths_in(attr: &Attribute, name: &str) -> Option<Vec<Path>> {
     let list = attr.meta.require_list().ok().filter(|list| list.path.is_ident(name))?;
     let metas = list.parse_args_with(Punctuated::<syn::Meta, Token![,]>::parse_terminated).ok()?;
-    Some(metas.iter().filter_map(|meta| meta.require_path_only().ok().cloned()).collect())
+    Some(metas.iter().filter_map(|meta| meta.require_path_only().ok().cloned()).list())
 }
 
 impl Parser {
@@ -78,7 +79,7 @@ impl Parser {
             match (self.conditions.holds(predicate), is_cfg) {
                 (false, true) => return None,
                 (true, false) => {
-                    let inner = self.mistakes.ok(Attribute::parse_outer.parse2(quote!(#(#[#parts])*)));
+                    let inner = self.mistakes.ok(Attribute::parse_outer.parse2(code!(#(#[#parts])*)));
                     kept.extend(self.apply_cfg(inner.unwrap_or_default())?);
                 }
                 _ => {}

@@ -64,7 +64,7 @@ impl Parser {
         };
         parsed.unwrap_or_else(|error| {
             let unknown = self.mistakes.stand_in_type(error);
-            syn::parse2(quote::quote!((#unknown))).map_or(Fields::Unit, Fields::Unnamed)
+            syn::parse2(code!((#unknown))).map_or(Fields::Unit, Fields::Unnamed)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! The three ways in: `stateful!`, the derive on a struct, and the derive on an enum.
 
 use proc_macro2::{Delimiter, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Attribute, Data, DataEnum, DataStruct, DeriveInput, Fields, Member, Meta};
 
@@ -50,8 +50,8 @@ impl Parser {
         let tokens = stream(
             cursor.until(|rest| group_in(rest.first(), Delimiter::Brace).is_some() && !is_punct(rest.get(1), '>')),
         );
-        let end = quote::quote_spanned!(cursor.span()=> ;);
-        Some(self.mistakes.ok(syn::parse2::<DeriveInput>(quote!(struct Name #tokens #end)))?.generics)
+        let end = code_at!(cursor.span()=> ;);
+        Some(self.mistakes.ok(syn::parse2::<DeriveInput>(code!(struct Name #tokens #end)))?.generics)
     }
 
     pub fn derived(&mut self, input: TokenStream) -> Option<Machine> {

@@ -1,12 +1,12 @@
 //! The items of a machine or a state.
 
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
-use quote::quote;
 use syn::{Attribute, FnArg, Signature, Visibility};
 
 use super::cursor::{Cursor, ITEM_WORDS, parse, visible_tokens};
 use super::fields::Separator;
 use super::{Body, Field, FieldKind, Function, MAX_DEPTH, Parser, Settings, State};
+use crate::lists::Gather;
 use crate::mistakes::nearest;
 use crate::tokens::{group_in, is_punct, is_word};
 
@@ -115,7 +115,7 @@ impl Parser {
         let meant = nearest(&written, choices.iter().copied()).filter(|_| is_extra_word);
         let span = if is_extra_word { cursor.take(1)[0].span() } else { first.span() };
         if meant != Some(&*written) {
-            let spellings: Vec<_> = choices.iter().map(|choice| format!("{first} {choice}")).collect();
+            let spellings = choices.iter().map(|choice| format!("{first} {choice}")).list();
             self.mistakes.error(span, format!("write {}", crate::mistakes::list(&spellings, "or")));
         }
         Ident::new(meant.unwrap_or(choices[0]), span)
@@ -177,7 +177,7 @@ impl Parser {
             // A bare name has been reported for its type, with the whole spelling.
             let is_reported = self.mistakes.is_stand_in(ty);
             field.value =
-                Some(if is_reported { quote!(#ty::UNKNOWN) } else { self.mistakes.stand_in_at(name.span(), message) });
+                Some(if is_reported { code!(#ty::UNKNOWN) } else { self.mistakes.stand_in_at(name.span(), message) });
         }
         self.end_item(cursor);
         if keyword == "component" {

@@ -155,7 +155,7 @@ pub enum Trigger {
     After(Span, TokenStream),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum History {
     Shallow,
     Deep,

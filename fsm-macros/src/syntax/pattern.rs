@@ -70,7 +70,7 @@ impl Parser {
         };
         let payload = cursor.eat_group(Delimiter::Parenthesis).or_else(|| cursor.eat_group(Delimiter::Brace));
         if let Some(payload) = payload {
-            self.mistakes.ok(syn::Pat::parse_single.parse2(quote::quote!(#event #payload)))?;
+            self.mistakes.ok(syn::Pat::parse_single.parse2(code!(#event #payload)))?;
         }
         Some(Alternative { span: event.span(), binding, event: Some(event), payload: payload.cloned() })
     }

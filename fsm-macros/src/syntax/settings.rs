@@ -10,6 +10,7 @@ use super::cursor::{Cursor, parse};
 use super::fields::Separator;
 use super::items::{Head, Scope};
 use super::{Field, FieldKind, Output, Parser};
+use crate::lists::Gather;
 use crate::tokens::{is_punct, words};
 
 const LONGEST_QUEUE: usize = 4096;
@@ -72,7 +73,7 @@ impl Parser {
             if let Some(value) = part.value.take().filter(|value| !value.is_empty()) {
                 self.mistakes.error_on(value, "remove this value: the context is passed with each call");
             }
-            if words(part.ty.clone()).contains("impl") {
+            if words(part.ty.clone()).has("impl") {
                 let message =
                     "the context cannot be `impl Trait`: write `&mut dyn Trait`, or a parameter of the struct";
                 part.ty = self.mistakes.stand_in_type(syn::Error::new_spanned(&part.ty, message));
@@ -118,7 +119,7 @@ impl Parser {
             return Vec::new();
         };
         let paths = Punctuated::<Path, Token![,]>::parse_terminated.parse2(list.stream());
-        self.mistakes.ok(paths).into_iter().flatten().collect()
+        self.mistakes.ok(paths).into_iter().flatten().list()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The generated public methods, and the same through the public traits.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::{Class, this};
 use crate::codegen::{Output, number};
@@ -33,7 +33,7 @@ impl Class<'_> {
     /// A public method, unless the user has replaced it.
     pub(super) fn public(&self, name: &str, doc: &str, signature_and_body: &TokenStream) -> TokenStream {
         let (vis, ident) = (&self.model.owner.vis, format_ident!("{name}"));
-        self.unless_replaced(name, quote!(#[doc = #doc] #[inline] #vis fn #ident #signature_and_body))
+        self.unless_replaced(name, code!(#[doc = #doc] #[inline] #vis fn #ident #signature_and_body))
     }
 
     fn looking(&self, items: &mut TokenStream, add_trait: &mut impl FnMut(TokenStream, TokenStream)) {
@@ -44,12 +44,12 @@ impl Class<'_> {
         let tables = (self.model.owner.form == Form::Derived).then(|| self.doc_tables());
         let machine = self.machine_of(&this());
         let (get, is) = (
-            quote!((&self) -> #state { #machine.active.leaf() }),
-            quote!((&self, state: #state) -> __fsm::bool { __fsm::is(self, state) }),
+            code!((&self) -> #state { #machine.active.leaf() }),
+            code!((&self, state: #state) -> __fsm::bool { __fsm::is(self, state) }),
         );
-        let active = quote!((&self) -> impl __fsm::Iterator<Item = #state> { __fsm::StateMachine::active(self) });
+        let active = code!((&self) -> impl __fsm::Iterator<Item = #state> { __fsm::StateMachine::active(self) });
         items.extend([
-            quote! {
+            code! {
                 /// The machine's states, events and transitions, as data.
                 #tables
                 #vis const CHART: __fsm::Chart = __chart::<true>();
@@ -61,7 +61,7 @@ impl Class<'_> {
             self.public("is", "Whether `state` is active. The states around an active state are active too.", &is),
             self.public("active", "Every active state, in source order.", &active),
         ]);
-        let methods = quote! {
+        let methods = code! {
             type State = #state;
             const CHART: __fsm::Chart = __chart::<true>();
             const STATES: &'static [#state] = &#state::ALL;
@@ -71,7 +71,7 @@ impl Class<'_> {
             #[inline] fn state #get
             #[inline] fn is #is
         };
-        add_trait(quote!(__fsm::StateMachine), methods);
+        add_trait(code!(__fsm::StateMachine), methods);
     }
 
     /// The context as trailing parameters, as the engine's argument made from those, and as the traits' tuple.
@@ -82,12 +82,11 @@ impl Class<'_> {
     fn control(&self, items: &mut TokenStream, add_trait: &mut impl FnMut(TokenStream, TokenStream)) {
         let ((parameters, context, tuple), ty) = (self.context_forms(), &self.state_type);
         let (goto, target, state) = (self.applied(&self.type_name("Goto")), parameter("target"), parameter("state"));
-        let result = quote!(__fsm::Result<(), __fsm::GotoError>);
-        let go = quote!((&mut self, #target: impl __fsm::Into<#goto> #parameters) {
+        let result = code!(__fsm::Result<(), __fsm::GotoError>);
+        let go = code!((&mut self, #target: impl __fsm::Into<#goto> #parameters) {
             __fsm::goto(__fsm::Into::into(#target).0, self, #context);
         });
-        let try_go =
-            quote!((&mut self, #state: #ty #parameters) -> #result { __fsm::try_goto(#state, self, #context) });
+        let try_go = code!((&mut self, #state: #ty #parameters) -> #result { __fsm::try_goto(#state, self, #context) });
         items.extend([
             self.public("goto", "Enters `target`: at once, or within a step before that step returns.", &go),
             self.public(
@@ -97,15 +96,15 @@ impl Class<'_> {
             ),
         ]);
         if self.model.starts_late() {
-            let start = quote!((&mut self #parameters) { __fsm::start(self, #context); });
+            let start = code!((&mut self #parameters) { __fsm::start(self, #context); });
             items.extend(self.public("start", "Runs `init` and the first `on_enter`, unless they have run.", &start));
         }
         if !self.model.context.is_empty() {
             items.extend(
-                quote!(fn __queue_try_goto(&mut self, state: #ty) -> #result { __fsm::queue_try_goto(state, self) }),
+                code!(fn __queue_try_goto(&mut self, state: #ty) -> #result { __fsm::queue_try_goto(state, self) }),
             );
         }
-        let methods = quote! {
+        let methods = code! {
             fn start_with(&mut self, context: #tuple) {
                 __fsm::start(self, &mut __Context(context));
             }
@@ -113,14 +112,14 @@ impl Class<'_> {
                 __fsm::try_goto(state, self, &mut __Context(context))
             }
         };
-        add_trait(quote!(__fsm::Control<#tuple>), methods);
+        add_trait(code!(__fsm::Control<#tuple>), methods);
     }
 
     fn receiving(&self, items: &mut TokenStream, add_trait: &mut impl FnMut(TokenStream, TokenStream)) {
         let ((parameters, context, tuple), ty, event) = (self.context_forms(), self.event_type(), parameter("event"));
         let send =
-            quote!((&mut self, #event: #ty #parameters) -> __fsm::Outcome { __fsm::send(#event, self, #context) });
-        let can = quote!((&self, #event: impl __fsm::Borrow<#ty> #parameters) -> __fsm::bool {
+            code!((&mut self, #event: #ty #parameters) -> __fsm::Outcome { __fsm::send(#event, self, #context) });
+        let can = code!((&self, #event: impl __fsm::Borrow<#ty> #parameters) -> __fsm::bool {
             __fsm::can(__fsm::Borrow::borrow(&#event), self, #context)
         });
         items.extend([
@@ -128,7 +127,7 @@ impl Class<'_> {
             self.public("can", "Whether `send` would take `event`. Changes nothing.", &can),
             self.highest(),
         ]);
-        let methods = quote! {
+        let methods = code! {
             #[inline]
             fn send_with(&mut self, event: #ty, context: #tuple) -> __fsm::Outcome {
                 __fsm::send(event, self, &mut __Context(context))
@@ -138,7 +137,7 @@ impl Class<'_> {
                 __fsm::can(event, self, &mut __Context(context))
             }
         };
-        add_trait(quote!(__fsm::Receive<#ty, #tuple>), methods);
+        add_trait(code!(__fsm::Receive<#ty, #tuple>), methods);
     }
 
     fn ticking(&self, items: &mut TokenStream, add_trait: &mut impl FnMut(TokenStream, TokenStream)) {
@@ -148,15 +147,15 @@ impl Class<'_> {
         items.extend(self.public(
             "tick",
             doc,
-            &quote!((&mut self, #dt: #time #parameters) { __fsm::tick(#dt, self, #context); }),
+            &code!((&mut self, #dt: #time #parameters) { __fsm::tick(#dt, self, #context); }),
         ));
         if !self.model.context.is_empty() {
-            items.extend(quote!(fn __queue_tick(&mut self, dt: #time) { __fsm::queue_tick(dt, self); }));
+            items.extend(code!(fn __queue_tick(&mut self, dt: #time) { __fsm::queue_tick(dt, self); }));
         }
-        let methods = quote!(#[inline] fn tick_with(&mut self, dt: #time, context: #tuple) {
+        let methods = code!(#[inline] fn tick_with(&mut self, dt: #time, context: #tuple) {
             __fsm::tick(dt, self, &mut __Context(context));
         });
-        add_trait(quote!(__fsm::Tick<#time, #tuple>), methods);
+        add_trait(code!(__fsm::Tick<#time, #tuple>), methods);
     }
 
     fn accessors(&self, items: &mut TokenStream) {
@@ -171,8 +170,8 @@ impl Class<'_> {
                     continue;
                 }
                 let accessor = Ident::new(&accessor, generated(name.span()));
-                let pattern = self.part_pattern(state, &quote!(ref #mutability fields));
-                items.extend(quote! {
+                let pattern = self.part_pattern(state, &code!(ref #mutability fields));
+                items.extend(code! {
                     #[doc = #doc]
                     #[inline]
                     #vis fn #accessor(&#mutability self) -> __fsm::Option<&#mutability #ty> {

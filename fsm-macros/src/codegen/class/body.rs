@@ -1,7 +1,7 @@
 //! Writes the user's code back out, with `self.field`, `goto`, `send` and `super` rewritten.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident};
 
 use super::Class;
 use super::build::local;
@@ -40,14 +40,14 @@ impl Class<'_> {
             return self.share_self(code, &code.pieces, false);
         }
         let body = self.render(code, &code.pieces, Mode::Bound);
-        quote!(#binding #body)
+        code!(#binding #body)
     }
 
     /// An expression that runs `code`.
     pub(super) fn expression(&self, code: CodeId) -> TokenStream {
         let statements = self.statements(code);
         let needs_block = self.model.code[code].places.iter().any(|place| place.state != crate::model::ROOT);
-        if needs_block { quote!({ #statements }) } else { statements }
+        if needs_block { code!({ #statements }) } else { statements }
     }
 
     pub(super) fn render(&self, code: &Code, pieces: &[Piece], mode: Mode) -> TokenStream {
@@ -76,13 +76,13 @@ impl Class<'_> {
                     Mode::Variables(is_reference) => {
                         let variable = local(name);
                         return if is_reference(*place) {
-                            quote_spanned!(variable.span()=> (*#variable))
+                            code_at!(variable.span()=> (*#variable))
                         } else {
-                            quote!(#variable)
+                            code!(#variable)
                         };
                     }
                 };
-                quote!(#holder #dot #name)
+                code!(#holder #dot #name)
             }
             Piece::Unfinished(this) => self.view(&receiver(this), code.site.state),
             Piece::Goto { this, owner, target } => {
@@ -92,31 +92,30 @@ impl Class<'_> {
                     }
                     _ => {
                         let (ty, target) = (self.applied(&self.type_name("Goto")), render(target));
-                        quote_spanned!(generated(*this)=> __fsm::into::<#ty>(#target).0)
+                        code_at!(generated(*this)=> __fsm::into::<#ty>(#target).0)
                     }
                 };
                 let target = Self::traced_target(code, target);
                 let owner = owner.map(|owner| self.state(owner));
-                let owner = owner.map_or_else(|| quote!(__fsm::None), |owner| quote!(__fsm::Some(#owner)));
+                let owner = owner.map_or_else(|| code!(__fsm::None), |owner| code!(__fsm::Some(#owner)));
                 let machine = self.machine_of(&receiver(this));
-                quote_spanned!(generated(*this)=> __fsm::queue_goto(#target, #owner, &mut #machine.queue))
+                code_at!(generated(*this)=> __fsm::queue_goto(#target, #owner, &mut #machine.queue))
             }
             Piece::Send { this, event } => {
                 let (ty, event, machine) = (self.event_type(), render(event), self.machine_of(&receiver(this)));
-                quote_spanned!(generated(*this)=> __fsm::queue_event::<_, _, #ty, _>(#event, &mut #machine.queue))
+                code_at!(generated(*this)=> __fsm::queue_event::<_, _, #ty, _>(#event, &mut #machine.queue))
             }
             Piece::WithoutContext(name) if name == "tick" && self.model.time.is_none() => name.to_token_stream(),
             Piece::WithoutContext(name) => format_ident!("__queue_{}", name).into_token_stream(),
             Piece::Context(variables) => {
-                let parts =
-                    variables.iter().zip(&self.model.context).map(|(name, part)| lend(&quote!(#name), &part.ty));
-                quote!(#(, #parts)*)
+                let parts = variables.iter().zip(&self.model.context).map(|(name, part)| lend(&code!(#name), &part.ty));
+                code!(#(, #parts)*)
             }
             Piece::Target { state, name, arguments } => {
                 let ty = self.turbofish(&self.type_name("Goto"));
                 let target = self.target(*state, name, arguments.iter().map(|argument| render(argument)));
                 let target = Self::traced_target(code, target);
-                quote!(#ty(#target))
+                code!(#ty(#target))
             }
             Piece::State(name) => self.state_as_written(name),
             Piece::Event(name) => self.event(name),
@@ -126,7 +125,7 @@ impl Class<'_> {
                 let method =
                     if is_dispatched { self.hidden_method(*state, &name_of(name), name.span()) } else { name.clone() };
                 let this = receiver(this);
-                quote_spanned!(this.span()=> #this.#method)
+                code_at!(this.span()=> #this.#method)
             }
         }
     }
@@ -134,6 +133,6 @@ impl Class<'_> {
     /// A state's path with the user's own token in it, so that an editor can follow that to the declaration.
     pub(super) fn state_as_written(&self, name: &Ident) -> TokenStream {
         let ty = &self.state_type;
-        quote!(#ty::#name)
+        code!(#ty::#name)
     }
 }

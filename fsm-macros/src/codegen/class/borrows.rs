@@ -3,39 +3,39 @@
 //! Indexing is right unless two uses of states' fields overlap and one of them writes. So a run of statements gets a
 //! binding of its own only where its tokens suggest that. A wrong guess is a borrow error, never wrong behaviour.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Class;
 use super::body::Mode;
 use super::shapes::{Use, arrow, assignment_length, has_call, is_state_field, is_struct_literal, path_length};
 use super::shapes::{split_statements, split_values, token_at, uses};
+use crate::lists::{Gather, Set};
 use crate::model::{Code, Piece};
-use crate::tokens::{is_punct, is_word, regroup, words};
+use crate::tokens::{is_keyword, is_punct, is_word, regroup, words};
 
 impl Class<'_> {
     /// The statements of a block. `is_lent` says that a shared borrow of a state's field may be live around it.
     pub(super) fn share_self(&self, code: &Code, pieces: &[Piece], is_lent: bool) -> TokenStream {
         let statements = split_statements(pieces);
-        let needs_self: Vec<bool> = statements.iter().map(|statement| self.needs_self(code, statement)).collect();
-        let mentions: Vec<BTreeSet<String>> =
-            statements.iter().map(|statement| self.words_in(code, statement)).collect();
-        let (mut tokens, mut loans) = (TokenStream::new(), BTreeSet::new());
+        let needs_self = statements.iter().map(|statement| self.needs_self(code, statement)).list();
+        let mentions = statements.iter().map(|statement| self.words_in(code, statement)).list();
+        let (mut tokens, mut loans) = (TokenStream::new(), Set::default());
         let mut first = 0;
         while first < statements.len() {
-            let is_lent = is_lent || mentions[first..].iter().any(|words| !words.is_disjoint(&loans));
+            let is_lent = is_lent || mentions[first..].iter().any(|words| words.meets(&loans));
             // A run reaches as far as the variables that may borrow from its earlier statements.
             let limit = (first..statements.len()).find(|at| needs_self[*at]).unwrap_or(statements.len());
-            let (mut end, mut at, mut borrowers) = (first + 1, first, BTreeSet::new());
+            let (mut end, mut at, mut borrowers) = (first + 1, first, Set::default());
             while at < end {
                 let (declared, uses) = (self.declared_by(code, statements[at]), uses(statements[at]));
-                if uses.iter().any(|kind| *kind > Use::Read) || !mentions[at].is_disjoint(&borrowers) {
-                    let last = (at..limit).rfind(|later| !mentions[*later].is_disjoint(&declared));
+                if uses.iter().any(|kind| *kind > Use::Read) || mentions[at].meets(&borrowers) {
+                    let last = (at..limit).rfind(|later| mentions[*later].meets(&declared));
                     end = end.max(last.map_or(0, |last| last + 1));
-                    loans.extend(declared.iter().filter(|_| uses.contains(&Use::Lend)).cloned());
-                    borrowers.extend(declared);
+                    if uses.contains(&Use::Lend) {
+                        loans.add(&declared);
+                    }
+                    borrowers.add(&declared);
                 }
                 at += 1;
             }
@@ -49,38 +49,38 @@ impl Class<'_> {
         tokens
     }
 
-    fn words_in(&self, code: &Code, pieces: &[Piece]) -> BTreeSet<String> {
+    fn words_in(&self, code: &Code, pieces: &[Piece]) -> Set<String> {
         words(self.render(code, pieces, Mode::Bound))
     }
 
     fn needs_self(&self, code: &Code, pieces: &[Piece]) -> bool {
         let mut prints_self = false;
         Piece::walk(pieces, &mut |piece| {
-            prints_self |= piece.token().is_some() && self.words_in(code, std::slice::from_ref(piece)).contains("self");
+            prints_self |= piece.token().is_some() && self.words_in(code, std::slice::from_ref(piece)).has("self");
         });
         prints_self || Piece::use_whole_self(pieces)
     }
 
     /// The variables that a `let` declares.
-    fn declared_by(&self, code: &Code, statement: &[Piece]) -> BTreeSet<String> {
+    fn declared_by(&self, code: &Code, statement: &[Piece]) -> Set<String> {
         if !is_word(statement[0].token(), "let") {
-            return BTreeSet::new();
+            return Set::default();
         }
         let length = statement.iter().position(|piece| is_punct(piece.token(), '=') || is_punct(piece.token(), ':'));
-        let mut names = self.words_in(code, &statement[..length.unwrap_or(0)]);
-        names.retain(|name| !crate::tokens::is_keyword(name) && !name.starts_with(char::is_uppercase));
-        names
+        let names = self.words_in(code, &statement[..length.unwrap_or(0)]);
+        names.iter().filter(|name| !is_keyword(name) && !name.starts_with(char::is_uppercase)).cloned().gather()
     }
 
     /// Statements that do not need `self` as a whole.
     fn run(&self, code: &Code, statements: &[&[Piece]], is_lent: bool) -> TokenStream {
-        let uses: Vec<Use> = statements.iter().flat_map(|statement| uses(statement)).collect();
+        let uses = statements.iter().flat_map(|statement| uses(statement)).list();
         let may_write = uses.iter().any(|kind| *kind >= if is_lent { Use::Write } else { Use::Unknown });
-        let places = statements.iter().flat_map(|statement| Piece::places(statement)).collect();
+        let mut places = Set::default();
+        statements.iter().for_each(|statement| places.add(&Piece::places(statement)));
         let binding = self.binding(&self.receiver_of(code), &places, true).filter(|_| may_write && uses.len() > 1);
         let mode = if binding.is_some() { Mode::Bound } else { Mode::Indexed };
         let statements = statements.iter().map(|statement| self.render(code, statement, mode));
-        quote!(#binding #(#statements)*)
+        code!(#binding #(#statements)*)
     }
 
     fn statement_with_self(&self, code: &Code, statement: &[Piece], is_lent: bool) -> TokenStream {
@@ -102,7 +102,7 @@ impl Class<'_> {
             };
             regroup(*delimiter, *span, content).into()
         };
-        statement.iter().enumerate().map(one).collect()
+        statement.iter().enumerate().map(one).gather()
     }
 
     /// `self.field += value` and `self.field.method(values)`, where a value needs `self`. Plain Rust allows these by
@@ -136,8 +136,8 @@ impl Class<'_> {
                 computed.push(render(value));
             }
         }
-        let (target, passed) = (render(target), if is_call { quote!((#(#passed),*)) } else { quote!(#(#passed)*) });
-        Some(quote!(match (#(#computed,)*) { (#(#names,)*) => #target #passed } #end))
+        let (target, passed) = (render(target), if is_call { code!((#(#passed),*)) } else { code!(#(#passed)*) });
+        Some(code!(match (#(#computed,)*) { (#(#names,)*) => #target #passed } #end))
     }
 
     /// The arms of a `match`. One without braces gets them, so that it can have a binding.
@@ -153,7 +153,7 @@ impl Class<'_> {
             tokens.extend(self.statement_with_self(code, head, is_lent));
             if !value.is_empty() {
                 let value = self.share_self(code, value, is_lent);
-                tokens.extend(quote!({ #value }));
+                tokens.extend(code!({ #value }));
             }
             pieces = rest;
         }

@@ -3,15 +3,14 @@
 //! Initialisers run before the states around them, or even the struct, exist. So they get what they read as
 //! variables: `self.speed` becomes `self_speed`.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 
 use super::body::Mode;
 use super::layout::{SlotId, TOP};
 use super::{Class, this};
 use crate::codegen::{number, ours};
+use crate::lists::{Gather, Set};
 use crate::model::{Field, FieldKind, Member, Place, ROOT, StateId};
 use crate::tokens::{generated, snake_case};
 
@@ -36,24 +35,26 @@ impl Class<'_> {
         &fields[if let Member::Field(position) = place.member { position } else { 0 }]
     }
 
-    fn needs(&self, slot: SlotId) -> BTreeSet<Need> {
+    fn needs(&self, slot: SlotId) -> Set<Need> {
         let range = &self.layout.slots[slot].range;
-        let mut needs = BTreeSet::new();
+        let mut needs = Set::default();
         for state in range.clone() {
             for (position, field) in self.model.states[state].fields.iter().enumerate() {
-                needs.extend(
-                    (field.kind == FieldKind::Keep)
-                        .then_some(Need::Kept(Place { state, member: Member::Field(position) })),
-                );
+                if field.kind == FieldKind::Keep {
+                    needs.insert(Need::Kept(Place { state, member: Member::Field(position) }));
+                }
                 let Some(code) = field.value.map(|value| &self.model.code[value]) else { continue };
-                needs.extend(
-                    code.places.iter().filter(|place| !range.contains(&place.state)).map(|place| Need::Field(*place)),
-                );
-                needs.extend(self.mentions_context(&code.written).then_some(Need::Context));
+                for place in code.places.iter().filter(|place| !range.contains(&place.state)) {
+                    needs.insert(Need::Field(*place));
+                }
+                if self.mentions_context(&code.written) {
+                    needs.insert(Need::Context);
+                }
             }
         }
-        let is_remembered = |state: &StateId| range.contains(state) || self.layout.inner[*state] == [slot];
-        needs.extend(self.layout.remembered.iter().any(is_remembered).then_some(Need::History));
+        if self.layout.remembered.iter().any(|state| range.contains(state) || self.layout.inner[*state] == [slot]) {
+            needs.insert(Need::History);
+        }
         needs
     }
 
@@ -74,18 +75,18 @@ impl Class<'_> {
         match need {
             Need::Field(place) | Need::Kept(place) => {
                 let ty = &self.field_at(place).ty;
-                if need == Need::Field(place) { quote!(&#ty) } else { quote!(__fsm::Option<&#ty>) }
+                if need == Need::Field(place) { code!(&#ty) } else { code!(__fsm::Option<&#ty>) }
             }
-            Need::History => quote!(&[__fsm::Option<#state>]),
-            Need::Context => quote!(&mut #context),
+            Need::History => code!(&[__fsm::Option<#state>]),
+            Need::Context => code!(&mut #context),
         }
     }
 
     /// A call that builds `slot`, with `supply` for each of its needs.
-    fn call_build(&self, slot: SlotId, route: &TokenStream, supply: impl Fn(Need) -> TokenStream) -> TokenStream {
+    fn call_build(&self, slot: SlotId, route: &TokenStream, supply: &dyn Fn(Need) -> TokenStream) -> TokenStream {
         let (owner, build) = (self.turbofish(&ours(&self.model.owner.name)), self.slot_method(slot, "build"));
-        let supplies = self.needs(slot).into_iter().map(supply);
-        quote!(#owner::#build(#route, #(#supplies),*))
+        let supplies = self.needs(slot).iter().map(|need| supply(*need)).list();
+        code!(#owner::#build(#route, #(#supplies),*))
     }
 
     /// The private function that builds the content of `slot` on the way to a target.
@@ -96,24 +97,24 @@ impl Class<'_> {
             let (inside, build) =
                 (self.model.subtree(*state).map(|inner| self.state(inner)), self.build_state(*state, false));
             let lints = self.lints_in(*state);
-            quote!(#lints #(#inside)|* => { #build })
+            code!(#lints #(#inside)|* => { #build })
         });
         let aim = match self.layout.remembered.binary_search(&slot.owner).map(number) {
             Ok(record) => {
                 let owner = self.state(slot.owner);
-                quote!(__route.recall(#owner, __history[#record]))
+                code!(__route.recall(#owner, __history[#record]))
             }
-            Err(_) => quote!(__route.target),
+            Err(_) => code!(__route.target),
         };
         let (default, lints) = (self.build_state(by_default, false), self.lints_in(by_default));
         let body =
-            if slot.states.len() == 1 { default } else { quote!(match #aim { #(#arms)* #lints _ => { #default } }) };
+            if slot.states.len() == 1 { default } else { code!(match #aim { #(#arms)* #lints _ => { #default } }) };
         let needs = self.needs(id);
         let (names, types) =
             (needs.iter().map(|need| self.need_name(*need)), needs.iter().map(|need| self.need_type(*need)));
         let (name, result) = (self.slot_method(id, "build"), self.applied(&self.draft_type(id)));
         let (state, arguments) = (&self.state_type, self.arguments_type());
-        quote! {
+        code! {
             #[inline]
             fn #name(__route: &mut __fsm::Route<#state, #arguments>, #(#names: #types),*) -> #result {
                 #body
@@ -129,21 +130,21 @@ impl Class<'_> {
     fn first_in(&self, slot: SlotId) -> TokenStream {
         let slot = &self.layout.slots[slot];
         let build = self.build_state(self.model.states[slot.owner].initial.unwrap_or(slot.states[0]), true);
-        quote!({ #build })
+        code!({ #build })
     }
 
     /// The content of the top slot in a machine that starts at once, at the end of `__route`.
     pub(super) fn starting_states(&self) -> TokenStream {
         let remembered = number(self.layout.remembered.len());
-        let build = self.call_build(TOP, &quote!(&mut __route), |need| match need {
+        let build = self.call_build(TOP, &code!(&mut __route), &|need| match need {
             Need::Field(place) => {
                 let name = local(&self.field_at(place).name);
-                quote!(&#name)
+                code!(&#name)
             }
-            Need::History => quote!(&[__fsm::None; #remembered]),
-            Need::Kept(_) | Need::Context => quote!(__fsm::None),
+            Need::History => code!(&[__fsm::None; #remembered]),
+            Need::Kept(_) | Need::Context => code!(__fsm::None),
         });
-        if self.keeps_in(TOP) { quote!(#build.finish(&mut __kept)) } else { build }
+        if self.keeps_in(TOP) { code!(#build.finish(&mut __kept)) } else { build }
     }
 
     /// Statements that end in the variant of `state`. In a first state, everything is a local variable.
@@ -162,23 +163,23 @@ impl Class<'_> {
                 _ => local(&field.name).into_token_stream(),
             };
             let values = state.fields.iter().map(value);
-            let fields = if is_draft && self.keeps(id) { quote!((#(#values,)*)) } else { self.new_fields(id, value) };
-            parts.push(quote!(fields: #fields));
+            let fields = if is_draft && self.keeps(id) { code!((#(#values,)*)) } else { self.new_fields(id, value) };
+            parts.push(code!(fields: #fields));
         }
-        parts.extend(self.has_clock(id).then(|| quote!(clock: __fsm::Default::default())));
+        parts.extend(self.has_clock(id).then(|| code!(clock: __fsm::Default::default())));
         // The inner slots come first, since they borrow the fields.
         let inner = self.layout.inner[id].iter().map(|&slot| {
             let supply = |need| match (need, self.need_name(need)) {
-                (Need::Field(place), name) if !is_reference(place) => quote!(&#name),
-                (_, name) => quote!(#name),
+                (Need::Field(place), name) if !is_reference(place) => code!(&#name),
+                (_, name) => code!(#name),
             };
-            let content = if is_first { self.first_in(slot) } else { self.call_build(slot, &quote!(__route), supply) };
+            let content = if is_first { self.first_in(slot) } else { self.call_build(slot, &code!(__route), &supply) };
             let field = self.slot_field(slot);
-            quote!(#field: #content)
+            code!(#field: #content)
         });
         let ty = if is_draft { self.draft_type(self.layout.home[id]) } else { self.slot_type(self.layout.home[id]) };
-        let (name, parts) = (ours(&state.name), inner.chain(parts).collect::<Vec<_>>());
-        if parts.is_empty() { quote!(#ty::#name) } else { quote!(#statements #ty::#name { #(#parts),* }) }
+        let (name, parts) = (ours(&state.name), inner.chain(parts).list());
+        if parts.is_empty() { code!(#ty::#name) } else { code!(#statements #ty::#name { #(#parts),* }) }
     }
 
     /// Binds each argument that the route has for `state`. One with a default is an `Option`.
@@ -186,11 +187,11 @@ impl Class<'_> {
         let state = &self.model.states[id];
         let (names, given): (Vec<_>, Vec<_>) = state.arguments().map(|field| (ours(&field.name), fresh(field))).unzip();
         let (ty, variant, name) = (self.hidden_type(ROOT, "Arguments"), ours(&state.name), self.state(id));
-        let nothing = given.iter().map(|_| quote!(__fsm::None));
+        let nothing = given.iter().map(|_| code!(__fsm::None));
         let otherwise =
-            if state.required_argument().is_some() { quote!(__fsm::not_active()) } else { quote!((#(#nothing,)*)) };
+            if state.required_argument().is_some() { code!(__fsm::not_active()) } else { code!((#(#nothing,)*)) };
         (!names.is_empty()).then(|| {
-            quote! {
+            code! {
                 let (#(#given,)*) = match __route.arguments_of(#name) {
                     __fsm::Some(#ty::#variant { #(#names: #given),* }) => (#(#given,)*),
                     _ => #otherwise,
@@ -209,7 +210,7 @@ impl Class<'_> {
         let field = &self.model.states[state].fields[position];
         let (name, fresh, ty) = (local(&field.name), fresh(field), self.field_type(field));
         let Some(value) = field.value else {
-            return if is_first { quote!(let #name: #ty = __fsm::not_active();) } else { quote!(let #name = #fresh;) };
+            return if is_first { code!(let #name: #ty = __fsm::not_active();) } else { code!(let #name = #fresh;) };
         };
         let mut value = self.initialiser(value, is_reference);
         if !is_first && !self.model.is_first(state) {
@@ -218,13 +219,13 @@ impl Class<'_> {
         let kept = self.need_name(Need::Kept(Place { state, member: Member::Field(position) }));
         match field.kind {
             FieldKind::Argument if !is_first => {
-                quote!(let #name: #ty = match #fresh { __fsm::None => #value, __fsm::Some(given) => given };)
+                code!(let #name: #ty = match #fresh { __fsm::None => #value, __fsm::Some(given) => given };)
             }
-            FieldKind::Keep if !is_first => quote! {
+            FieldKind::Keep if !is_first => code! {
                 let #fresh: __fsm::Option<#ty> = if #kept.is_some() { __fsm::None } else { __fsm::Some(#value) };
                 let #name = __fsm::kept_or_fresh(#kept, &#fresh);
             },
-            _ => quote!(let #name: #ty = #value;),
+            _ => code!(let #name: #ty = #value;),
         }
     }
 
@@ -239,48 +240,46 @@ impl Class<'_> {
         let machine = self.machine_of(&this);
         let records = self.layout.remembered.iter().enumerate().filter(|(_, state)| slot.range.contains(state));
         let records = records.map(|(record, state)| {
-            let (record, pattern) = (number(record), self.part_pattern(*state, &quote!(inner)));
-            quote!(if let #pattern = &#machine.active { #machine.history[#record] = __fsm::Some(inner.state()); })
+            let (record, pattern) = (number(record), self.part_pattern(*state, &code!(inner)));
+            code!(if let #pattern = &#machine.active { #machine.history[#record] = __fsm::Some(inner.state()); })
         });
-        let read = self
-            .needs(id)
-            .into_iter()
-            .filter_map(|need| if let Need::Field(place) = need { Some(place) } else { None });
-        let binding = self.binding(&this, &read.collect(), false);
-        let build = self.call_build(id, &quote!(&mut __route), |need| match need {
+        let needs = self.needs(id);
+        let read = needs.iter().filter_map(|need| if let Need::Field(place) = need { Some(*place) } else { None });
+        let binding = self.binding(&this, &read.gather(), false);
+        let build = self.call_build(id, &code!(&mut __route), &|need| match need {
             Need::Field(place) => {
                 let (holder, name) = (self.bound(&this, place), ours(&self.field_at(place).name));
-                quote!(&#holder.#name)
+                code!(&#holder.#name)
             }
             Need::Kept(place) => {
                 let (name, kept) = (ours(&self.field_at(place).name), self.kept_field(place.state));
-                let active = self.part_pattern(place.state, &quote!(fields));
-                quote!(match &#machine.active {
+                let active = self.part_pattern(place.state, &code!(fields));
+                code!(match &#machine.active {
                     #active => __fsm::Some(&fields.#name),
                     _ => #machine.kept.#kept.as_ref().map(|kept| &kept.#name),
                 })
             }
-            Need::History => quote!(&#machine.history),
-            Need::Context => quote!(__cx),
+            Need::History => code!(&#machine.history),
+            Need::Context => code!(__cx),
         });
         let field = self.slot_field(id);
         let find = if id == TOP {
-            quote!(let __old = &mut #machine.active;)
+            code!(let __old = &mut #machine.active;)
         } else {
-            let pattern = self.part_pattern(slot.owner, &quote!(#field: __old));
-            quote!(let #pattern = &mut #machine.active else { __fsm::not_active() };)
+            let pattern = self.part_pattern(slot.owner, &code!(#field: __old));
+            code!(let #pattern = &mut #machine.active else { __fsm::not_active() };)
         };
         let ty = self.slot_type(id);
         let swap = if self.keeps_in(id) {
-            quote! {
+            code! {
                 let __left = __fsm::mem::replace(__old, #ty::__Vacant(__fsm::PhantomData)).stash(&mut #machine.kept);
                 *__old = __new.finish(&mut #machine.kept);
             }
         } else {
-            quote!(*__old = __new;)
+            code!(*__old = __new;)
         };
         let renewal = self.renew_providers(id);
-        quote!(#(#records)* #binding let __new = #build; #renewal #find #swap)
+        code!(#(#records)* #binding let __new = #build; #renewal #find #swap)
     }
 }
 

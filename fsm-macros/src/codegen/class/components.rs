@@ -1,11 +1,12 @@
 //! `sync`, `resync` and `detach`: what the runtime needs to know of the providers, and where kept values wait.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::format_ident;
 
 use super::layout::SlotId;
 use super::{Class, this};
 use crate::codegen::{Output, is_lint_level, lint_levels, number, ours};
+use crate::lists::Gather;
 use crate::model::{Provider, ROOT};
 use crate::tokens::{generated, name_of, snake_case};
 
@@ -51,7 +52,7 @@ impl Class<'_> {
     /// The type of the machine's `synced`: the record of the last `sync`. A loaded machine gets its `unknown()`.
     pub(super) fn synced_type(&self) -> Option<TokenStream> {
         let (private, set) = (&self.private, self.set_type());
-        (!self.model.providers.is_empty()).then(|| quote!(#private::Synced<#set>))
+        (!self.model.providers.is_empty()).then(|| code!(#private::Synced<#set>))
     }
 
     /// Notes that the states in `slot` are being left, so that the providers declared in them count as new next time.
@@ -65,7 +66,7 @@ impl Class<'_> {
             declared[bit / 8] |= u8::from(states.contains(&providers[provider].state)) << (bit % 8);
         }
         let (machine, declared) = (self.machine_of(&this()), declared.into_iter().map(Literal::u8_unsuffixed));
-        Some(quote!(#machine.synced.leave([#(#declared),*]);))
+        Some(code!(#machine.synced.leave([#(#declared),*]);))
     }
 
     pub(super) fn components(&self, output: &mut Output, items: &mut TokenStream) {
@@ -77,7 +78,7 @@ impl Class<'_> {
         for (name, doc) in METHODS {
             let method = format_ident!("{name}");
             // The bound names no component, so their types may be more private than the machine.
-            let rest = quote! {
+            let rest = code! {
                 <__Entity: ?__fsm::Sized>(&mut self, entity: &mut __Entity) where Self: __fsm::Provide<__Entity> {
                     __fsm::Provide::#method(self, entity);
                 }
@@ -95,12 +96,12 @@ impl Class<'_> {
             next += providers.len();
             Kind { first, providers }
         };
-        self.model.providers_by_type().into_iter().map(number).collect()
+        self.model.providers_by_type().into_iter().map(number).list()
     }
 
     fn set_type(&self) -> TokenStream {
         let bytes = number(self.model.providers.len().div_ceil(8));
-        quote!([::core::primitive::u8; #bytes])
+        code!([::core::primitive::u8; #bytes])
     }
 
     fn held_struct(&self, output: &mut Output) {
@@ -109,17 +110,17 @@ impl Class<'_> {
         let fields = self.held_fields().map(|(field, Provider { attrs, ty, .. })| {
             let (passed_on, lints) = (attrs.iter().filter(|a| !is_lint_level(a)), lint_levels(attrs));
             let ty = self.without_self(ty.clone());
-            quote!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
+            code!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
         });
-        let (derives, marker) = (self.derives(&["Debug"]), self.phantom().map(|phantom| quote!(__marker: #phantom)));
-        let serde = self.uses_serde_in(ROOT).then(|| quote!(#[serde(rename = "Held")]));
+        let (derives, marker) = (self.derives(&["Debug"]), self.phantom().map(|phantom| code!(__marker: #phantom)));
+        let serde = self.uses_serde_in(ROOT).then(|| code!(#[serde(rename = "Held")]));
         let unsaved = marker.as_ref().map(|_| self.marker_attributes(ROOT));
-        output.types.push(quote!(#derives #serde struct #name #declaration { #(#fields)* #unsaved #marker }));
+        output.types.push(code!(#derives #serde struct #name #declaration { #(#fields)* #unsaved #marker }));
 
         let fields = self.held_fields().map(|(field, _)| field);
-        let marker = marker.map(|_| quote!(__marker: __fsm::PhantomData));
-        let default = quote!(#[inline] fn default() -> Self { Self { #(#fields: __fsm::None,)* #marker } });
-        output.impls.extend(self.implement(Some(quote!(__fsm::Default)), &ty, &default));
+        let marker = marker.map(|_| code!(__marker: __fsm::PhantomData));
+        let default = code!(#[inline] fn default() -> Self { Self { #(#fields: __fsm::None,)* #marker } });
+        output.impls.extend(self.implement(Some(code!(__fsm::Default)), &ty, &default));
     }
 
     fn value_name(&self, provider: &Provider) -> Ident {
@@ -131,13 +132,13 @@ impl Class<'_> {
         let (name, ty, this) = (self.value_name(provider), &provider.ty, self.receiver());
         let (outer_lints, lints) = (self.lints_in(provider.state), lint_levels(&provider.attrs));
         let value = self.statements(provider.value);
-        quote!(#outer_lints #lints #[inline] fn #name(&#this) -> #ty { #value })
+        code!(#outer_lints #lints #[inline] fn #name(&#this) -> #ty { #value })
     }
 
     fn providers_impl(&self, kinds: &[Kind]) -> TokenStream {
         let (machine, set) = (self.machine_of(&this()), self.set_type());
         let choices = kinds.iter().map(|kind| self.choice(kind));
-        let items = quote! {
+        let items = code! {
             type Set = #set;
             #[inline]
             fn fsm_wanted(&self) -> #set {
@@ -154,7 +155,7 @@ impl Class<'_> {
                 &mut #machine.synced
             }
         };
-        self.implement(Some(quote!(__fsm::Providers)), &self.owner_type(), &items)
+        self.implement(Some(code!(__fsm::Providers)), &self.owner_type(), &items)
     }
 
     /// Adds the provider of this kind that the innermost active state names, if any does.
@@ -165,29 +166,29 @@ impl Class<'_> {
             let with = &self.model.states[state].with;
             let (bit, _) = kind.numbered().find(|(_, provider)| with.iter().any(|(named, _)| named == provider))?;
             let bit = number(bit);
-            Some(quote!(__fsm::Set::put(&mut __wanted, #bit, true)))
+            Some(code!(__fsm::Set::put(&mut __wanted, #bit, true)))
         };
         let arms = self.model.state_ids().rev().filter_map(|state| {
             let (want, pattern) = (wants(state)?, self.active_pattern(state));
-            Some(quote!(#pattern => #want,))
+            Some(code!(#pattern => #want,))
         });
-        let (machine, otherwise) = (self.machine_of(&this()), wants(ROOT).unwrap_or_else(|| quote!({})));
-        quote!(match #machine.active { #(#arms)* _ => #otherwise })
+        let (machine, otherwise) = (self.machine_of(&this()), wants(ROOT).unwrap_or_else(|| code!({})));
+        code!(match #machine.active { #(#arms)* _ => #otherwise })
     }
 
     fn provide_impl(&self, kinds: &[Kind]) -> TokenStream {
         let types = kinds.iter().map(|kind| self.without_self(self.model.providers[kind.providers[0]].ty.clone()));
-        let types: Vec<_> = types.collect();
+        let types = types.list();
         let visits = kinds.iter().zip(&types).map(|(kind, ty)| {
             let (first, end) = (number(kind.first), number(kind.first + kind.providers.len()));
             let (make, receive) = (self.make(kind), self.receive(kind));
-            quote!(__fsm::Pass::visit::<#ty>(__pass, #first..#end, #make, #receive);)
+            code!(__fsm::Pass::visit::<#ty>(__pass, #first..#end, #make, #receive);)
         });
         let mut generics = self.model.owner.generics.clone();
         generics.params.push(syn::GenericParam::Type(format_ident!("__Entity").into()));
         let bounds = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
         let (parameters, owner) = (generics.split_for_impl().0, self.owner_type());
-        quote! {
+        code! {
             impl #parameters __fsm::Provide<__Entity> for #owner
             where __Entity: ?__fsm::Sized #(+ __fsm::Holds<#types>)*, #(#bounds,)* {
                 #[inline]
@@ -205,12 +206,12 @@ impl Class<'_> {
             let provider = &self.model.providers[provider];
             let (bit, method, field) = (number(bit), self.value_name(provider), self.held_field(provider));
             if provider.is_kept {
-                quote!(#bit => #machine.held.#field.take().unwrap_or_else(|| Self::#method(__this)),)
+                code!(#bit => #machine.held.#field.take().unwrap_or_else(|| Self::#method(__this)),)
             } else {
-                quote!(#bit => Self::#method(__this),)
+                code!(#bit => Self::#method(__this),)
             }
         });
-        quote!(|__this: &mut Self, __provider| match __provider { #(#arms)* _ => __fsm::not_active() })
+        code!(|__this: &mut Self, __provider| match __provider { #(#arms)* _ => __fsm::not_active() })
     }
 
     /// A closure that hands a provider of this kind its removed value.
@@ -220,14 +221,14 @@ impl Class<'_> {
             let (bit, provider) = (number(bit), &self.model.providers[provider]);
             if provider.is_kept {
                 let field = self.held_field(provider);
-                return Some(quote!((#bit, __old) => #machine.held.#field = __old,));
+                return Some(code!((#bit, __old) => #machine.held.#field = __old,));
             }
             let method =
                 provider.on_remove.as_ref().filter(|name| self.model.method_named(&name_of(name)).is_some())?;
             // The argument points at the method, which is where a wrong type must be mended.
-            let old = quote_spanned!(generated(method.span())=> __old);
-            Some(quote!((#bit, __fsm::Some(__old)) => { Self::#method(__this, #old); }))
+            let old = code_at!(generated(method.span())=> __old);
+            Some(code!((#bit, __fsm::Some(__old)) => { Self::#method(__this, #old); }))
         });
-        quote!(|__this: &mut Self, __provider, __old| match (__provider, __old) { #(#arms)* _ => {} })
+        code!(|__this: &mut Self, __provider, __old| match (__provider, __old) { #(#arms)* _ => {} })
     }
 }

@@ -1,7 +1,7 @@
 //! The user's struct with `new`, `Default` and `builder`; and `Default` for the field of a derived machine.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 
 use super::Class;
 use super::build::local;
@@ -13,9 +13,9 @@ use crate::tokens::name_of;
 impl Class<'_> {
     pub(super) fn default_machine(&self, output: &mut Output) {
         let machine = self.new_machine(&self.first_states(), &TokenStream::new());
-        let default = quote!(fn default() -> Self #machine);
+        let default = code!(fn default() -> Self #machine);
         output.impls.extend(self.implement(
-            Some(quote!(__fsm::Default)),
+            Some(code!(__fsm::Default)),
             &self.applied(&self.type_name("Machine")),
             &default,
         ));
@@ -29,20 +29,20 @@ impl Class<'_> {
         let (required, defaulted): (Vec<&Field>, Vec<&Field>) = fields.iter().partition(|field| field.value.is_none());
         let (names, types): (Vec<_>, Vec<_>) = required.iter().map(|field| (ours(&field.name), &field.ty)).unzip();
         let (builder, defaulted) = (self.type_name("Builder"), defaulted.iter().map(|field| ours(&field.name)));
-        let start = quote!(#builder { #(#names,)* #(#defaulted: __fsm::None,)* __start: __fsm::None });
+        let start = code!(#builder { #(#names,)* #(#defaulted: __fsm::None,)* __start: __fsm::None });
         let builder = self.applied(&builder);
-        let new = quote! {
+        let new = code! {
             /// A new machine in its initial state.
             #vis fn new(#(#names: #types),*) -> Self { #start.build() }
         };
-        let start_builder = quote! {
+        let start_builder = code! {
             /// Starts on a machine with other values than the defaults, or in another state.
             #vis fn builder(#(#names: #types),*) -> #builder { #start }
         };
         items.extend([self.unless_replaced("new", new), self.unless_replaced("builder", start_builder)]);
         if required.is_empty() || derives_default {
-            let default = quote!(fn default() -> Self { #(let #names = __fsm::Default::default();)* #start.build() });
-            output.impls.extend(self.implement(Some(quote!(__fsm::Default)), &self.owner_type(), &default));
+            let default = code!(fn default() -> Self { #(let #names = __fsm::Default::default();)* #start.build() });
+            output.impls.extend(self.implement(Some(code!(__fsm::Default)), &self.owner_type(), &default));
         }
     }
 
@@ -54,18 +54,18 @@ impl Class<'_> {
             let Some(mut paths) = paths_in(attr, "derive") else { return attr.to_token_stream() };
             let is_default = |path: &mut syn::Path| path.segments.last().is_some_and(|last| last.ident == "Default");
             derives_default |= paths.extract_if(.., is_default).count() > 0;
-            quote!(#[derive(#(#paths),*)])
+            code!(#[derive(#(#paths),*)])
         });
         let fields = self.model.states[ROOT]
             .fields
             .iter()
-            .map(|Field { attrs, vis, name, ty, .. }| quote!(#(#attrs)* #vis #name: #ty,));
+            .map(|Field { attrs, vis, name, ty, .. }| code!(#(#attrs)* #vis #name: #ty,));
         let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &self.declaration);
         let machine = self.applied(&self.type_name("Machine"));
         let tables = self.doc_tables();
         output
             .types
-            .insert(0, quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #field: #machine }));
+            .insert(0, code!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #field: #machine }));
         derives_default
     }
 
@@ -75,10 +75,10 @@ impl Class<'_> {
         let (declaration, goto) = (&self.declaration, self.applied(&self.type_name("Goto")));
         let stored = fields.iter().map(|field| {
             let (name, ty) = (ours(&field.name), self.field_type(field));
-            if field.value.is_some() { quote!(#name: #private::Option<#ty>) } else { quote!(#name: #ty) }
+            if field.value.is_some() { code!(#name: #private::Option<#ty>) } else { code!(#name: #ty) }
         });
         let doc = format!("Builds a [`{}`].", name_of(&model.owner.name));
-        output.types.push(quote! {
+        output.types.push(code! {
             #[doc = #doc]
             #[must_use]
             #vis struct #name #declaration { #(#stored,)* __start: #private::Option<#goto> }
@@ -88,7 +88,7 @@ impl Class<'_> {
             let is_taken = name == "build" || name == "start_in";
             let setter = if is_taken { format_ident!("with_{name}") } else { name.clone() };
             let doc = format!("Sets `{}`, in place of its default.", name_of(&name));
-            quote! {
+            code! {
                 #[doc = #doc]
                 #vis fn #setter(mut self, value: #ty) -> Self {
                     self.#name = __fsm::Some(value);
@@ -98,7 +98,7 @@ impl Class<'_> {
         });
         let (owner, build) = (self.owner_type(), ours(&model.owner.name));
         let (members, build) = (fields.iter().map(|field| ours(&field.name)), self.turbofish(&build));
-        let methods = quote! {
+        let methods = code! {
             #(#setters)*
             /// Starts the machine in `target`, in place of its initial state.
             #vis fn start_in(mut self, target: impl __fsm::Into<#goto>) -> Self {
@@ -121,10 +121,10 @@ impl Class<'_> {
             fields.iter().map(|field| (ours(&field.name), local(&field.name))).unzip();
         let types = fields
             .iter()
-            .map(|Field { ty, value, .. }| if value.is_some() { quote!(__fsm::Option<#ty>) } else { quote!(#ty) });
+            .map(|Field { ty, value, .. }| if value.is_some() { code!(__fsm::Option<#ty>) } else { code!(#ty) });
         let defaults = fields.iter().zip(&locals).filter_map(|(field, local)| {
             let (ty, value) = (&field.ty, self.initialiser(field.value?, &|_| false));
-            Some(quote!(let #local: #ty = match #local { __fsm::None => #value, __fsm::Some(given) => given };))
+            Some(code!(let #local: #ty = match #local { __fsm::None => #value, __fsm::Some(given) => given };))
         });
         let (state, arguments, field) = (&self.state_type, self.arguments_type(), &self.model.owner.state_field);
         let (route, active, start) = if self.defers_start_in() {
@@ -132,11 +132,11 @@ impl Class<'_> {
         } else {
             let root = &self.model.states[ROOT];
             let (initial, context) = (self.state(root.initial.unwrap_or(root.children[0])), Self::context_from(&[]));
-            let route = quote!(let mut __route = __fsm::Route::to(__start.unwrap_or(__fsm::Target::named(#initial))););
-            (Some(route), self.starting_states(), Some(quote!(__fsm::start(&mut __this, #context);)))
+            let route = code!(let mut __route = __fsm::Route::to(__start.unwrap_or(__fsm::Target::named(#initial))););
+            (Some(route), self.starting_states(), Some(code!(__fsm::start(&mut __this, #context);)))
         };
-        let machine = self.new_machine(&active, &quote!(__start));
-        quote! {
+        let machine = self.new_machine(&active, &code!(__start));
+        code! {
             fn __from_builder(#(#locals: #types,)* __start: __fsm::Option<__fsm::Target<#state, #arguments>>) -> Self {
                 #(#defaults)*
                 #route

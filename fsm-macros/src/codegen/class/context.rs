@@ -1,10 +1,10 @@
 //! Passing the context: as parameters in public, and as one value `__cx` through the engine.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::quote;
 
 use super::Class;
 use crate::codegen::number;
+use crate::lists::Gather;
 use crate::syntax::visible_tokens;
 use crate::tokens::{is_punct, is_word, name_of, words};
 
@@ -18,11 +18,11 @@ pub fn lend(place: &TokenStream, ty: &TokenStream) -> TokenStream {
     };
     let after_lifetime = if is_punct(tokens.get(1), '\'') { 3 } else { 1 };
     match is_punct(tokens.first(), '&') {
-        true if is_word(tokens.get(after_lifetime), "mut") => quote!(&mut *#place),
+        true if is_word(tokens.get(after_lifetime), "mut") => code!(&mut *#place),
         true => place.clone(),
         false => {
             let span = crate::tokens::generated(syn::spanned::Spanned::span(ty));
-            quote::quote_spanned!(span=> __fsm::copy_of::<_>(&#place))
+            code_at!(span=> __fsm::copy_of::<_>(&#place))
         }
     }
 }
@@ -35,33 +35,33 @@ impl Class<'_> {
     /// The context as the public traits take it.
     pub(super) fn context_tuple(&self) -> TokenStream {
         let types = self.context_types();
-        quote!((#(#types,)*))
+        code!((#(#types,)*))
     }
 
     pub(super) fn context_type(&self) -> TokenStream {
         let tuple = self.context_tuple();
-        quote!(__Context<#tuple>)
+        code!(__Context<#tuple>)
     }
 
     /// `, name: Type` for each part.
     pub(super) fn context_parameters(&self) -> TokenStream {
         let (names, types) = (self.context_names(), self.context_types());
-        quote!(#(, #names: #types)*)
+        code!(#(, #names: #types)*)
     }
 
     pub(super) fn context_names(&self) -> Vec<Ident> {
-        self.model.context.iter().map(|part| crate::codegen::ours(&part.name)).collect()
+        self.model.context.iter().map(|part| crate::codegen::ours(&part.name)).list()
     }
 
     /// The engine's argument, made from variables.
     pub(super) fn context_from(names: &[Ident]) -> TokenStream {
-        quote!(&mut __Context((#(#names,)*)))
+        code!(&mut __Context((#(#names,)*)))
     }
 
     /// One part of `__cx`.
     pub(super) fn context_part(&self, part: usize) -> TokenStream {
         let position = number(part);
-        lend(&quote!((__cx.0).#position), &self.model.context[part].ty)
+        lend(&code!((__cx.0).#position), &self.model.context[part].ty)
     }
 
     pub(super) fn mentions_context(&self, code: &TokenStream) -> bool {
@@ -74,17 +74,17 @@ impl Class<'_> {
             return TokenStream::new();
         }
         let mentioned = words(code.clone());
-        let parts = self.model.context.iter().enumerate().filter(|(_, part)| mentioned.contains(&name_of(&part.name)));
+        let parts = self.model.context.iter().enumerate().filter(|(_, part)| mentioned.has(&name_of(&part.name)));
         let bind = |(position, part): (usize, &crate::model::ContextPart)| {
             let (name, value) = (&part.name, self.context_part(position));
-            quote!(let #name = #value; let _ = &#name;)
+            code!(let #name = #value; let _ = &#name;)
         };
-        parts.map(bind).collect()
+        parts.map(bind).gather()
     }
 
     /// The expression `code`, with the context in scope.
     pub(super) fn with_context(&self, code: TokenStream) -> TokenStream {
         let bindings = self.context_bindings(&code);
-        if bindings.is_empty() { code } else { quote!({ #bindings #code }) }
+        if bindings.is_empty() { code } else { code!({ #bindings #code }) }
     }
 }

@@ -1,11 +1,11 @@
 //! `Debug`, which shows the active states with their fields, as `Alive { hp: 3 } > [Legs > Standing, Arms > Firing]`.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Class;
 use super::layout::{SlotId, TOP};
 use crate::codegen::{Output, ours};
+use crate::lists::Gather;
 use crate::model::{ROOT, StateId};
 use crate::tokens::name_of;
 
@@ -16,9 +16,9 @@ impl Class<'_> {
         let (parameters, types) =
             (generics.split_for_impl().0, generics.type_params().map(|parameter| &parameter.ident));
         let bounds = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let bounds = self.without_self(quote!(#(#bounds,)* #(#types: #of,)*));
-        let keyword = (!bounds.is_empty()).then(|| quote!(where));
-        quote!(impl #parameters #of for #ty #keyword #bounds { #items })
+        let bounds = self.without_self(code!(#(#bounds,)* #(#types: #of,)*));
+        let keyword = (!bounds.is_empty()).then(|| code!(where));
+        code!(impl #parameters #of for #ty #keyword #bounds { #items })
     }
 
     pub(super) fn debug(&self, output: &mut Output) {
@@ -26,12 +26,12 @@ impl Class<'_> {
             return;
         }
         let implement = |ty: TokenStream, body: TokenStream| {
-            let method = quote!(fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result { #body });
-            self.implement_like_derive(&quote!(__fsm::fmt::Debug), &ty, &method)
+            let method = code!(fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result { #body });
+            self.implement_like_derive(&code!(__fsm::fmt::Debug), &ty, &method)
         };
         output.impls.extend(implement(
             self.applied(&self.type_name("Machine")),
-            quote!(__fsm::fmt::Debug::fmt(&self.active, f)),
+            code!(__fsm::fmt::Debug::fmt(&self.active, f)),
         ));
         for slot in self.slot_ids() {
             let (arms, vacant) = (
@@ -40,7 +40,7 @@ impl Class<'_> {
             );
             output
                 .impls
-                .extend(implement(self.applied(&self.slot_type(slot)), quote!(match self { #(#arms)* #vacant })));
+                .extend(implement(self.applied(&self.slot_type(slot)), code!(match self { #(#arms)* #vacant })));
         }
     }
 
@@ -48,11 +48,11 @@ impl Class<'_> {
         let state = &self.model.states[id];
         let (variant, name) =
             (self.variant(id), if id == ROOT && slot == TOP { String::new() } else { name_of(&state.name) });
-        let inner: Vec<_> = self.layout.inner[id].iter().map(|inner| self.slot_field(*inner)).collect();
+        let inner = self.layout.inner[id].iter().map(|inner| self.slot_field(*inner)).list();
         let fields = state.fields.iter().filter(|_| self.has_fields(id));
         let (labels, members): (Vec<_>, Vec<_>) = fields.map(|field| (name_of(&field.name), ours(&field.name))).unzip();
-        let (bound, has_regions) = (self.has_fields(id).then(|| quote!(fields,)), state.has_regions());
-        quote! {
+        let (bound, has_regions) = (self.has_fields(id).then(|| code!(fields,)), state.has_regions());
+        code! {
             #variant { #bound #(#inner,)* .. } => {
                 __fsm::debug_state(f, #name, &[#((#labels, &fields.#members)),*], #has_regions, &[#(#inner),*])
             }

@@ -1,12 +1,13 @@
 //! The public method that finds and runs the active states' definitions.
 
 use proc_macro2::{Delimiter, Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 use syn::Visibility;
 
 use super::Class;
 use super::context::lend;
 use super::functions::{Forwarding, concerns_callers};
+use crate::lists::Gather;
 use crate::model::{Function, Method, ROOT, StateId};
 use crate::tokens::regroup;
 
@@ -49,7 +50,7 @@ impl Class<'_> {
             .and_then(|parts| parts.iter().position(|parameter| *parameter == position))
         {
             Some(part) => self.context_part(part),
-            None if reaches_several => lend(&quote!(#name), ty),
+            None if reaches_several => lend(&code!(#name), ty),
             None => name.to_token_stream(),
         };
         let dispatch = Dispatch {
@@ -57,7 +58,7 @@ impl Class<'_> {
             method,
             forwarding: &forwarding,
             this: if method.is_step { format_ident!("__this") } else { this.clone() },
-            arguments: arguments.iter().zip(types).enumerate().map(pass).collect(),
+            arguments: arguments.iter().zip(types).enumerate().map(pass).list(),
             definitions,
         };
         let run = if method.cascades && method.result().is_none() {
@@ -67,14 +68,13 @@ impl Class<'_> {
         };
         let body = match context {
             Some(parts) => {
-                let context =
-                    Self::context_from(&parts.iter().map(|position| arguments[*position].clone()).collect::<Vec<_>>());
+                let context = Self::context_from(&parts.iter().map(|position| arguments[*position].clone()).list());
                 // Moved arguments can stay in registers. Those that are cloned live until the step has ended.
-                let capture = (!reaches_several).then(|| quote!(move));
+                let capture = (!reaches_several).then(|| code!(move));
                 // The engine has a second call of the closure, which must not cost the usual one its inlining.
-                quote!(__fsm::step(#this, #context, #[inline(always)] #capture |__this, __cx| { #run }))
+                code!(__fsm::step(#this, #context, #[inline(always)] #capture |__this, __cx| { #run }))
             }
-            None if method.is_step => quote!(__fsm::step_without_context(#this, |__this| { #run })),
+            None if method.is_step => code!(__fsm::step_without_context(#this, |__this| { #run })),
             None => run,
         };
         let described = method.definitions.iter().find(|function| function.attrs.iter().any(concerns_callers));
@@ -82,11 +82,11 @@ impl Class<'_> {
         let lints = method.definitions.iter().map(|function| crate::codegen::lint_levels(&function.attrs));
         let vis = method.definitions.iter().map(|function| &function.vis).max_by_key(|vis| reach(vis));
         let body = regroup(Delimiter::Brace, method.definitions[0].braces, body);
-        quote!(#(#attrs)* #(#lints)* #[inline] #vis #sig #body)
+        code!(#(#attrs)* #(#lints)* #[inline] #vis #sig #body)
     }
 
     fn reaches_several(&self, method: &Method) -> bool {
-        let states: Vec<StateId> = method.definitions.iter().map(|function| function.state).collect();
+        let states = method.definitions.iter().map(|function| function.state).list();
         let run_together = |a: StateId, b: StateId| {
             self.model.in_sibling_regions(a, b)
                 || (method.cascades && (self.model.contains(a, b) || self.model.contains(b, a)))
@@ -109,8 +109,8 @@ impl Dispatch<'_> {
     fn call(&self, function: Option<&Function>) -> TokenStream {
         match function {
             Some(function) => self.forwarding.call(&self.this, &self.class.definition_name(function), &self.arguments),
-            None if self.method.result().is_some() => quote!(__fsm::not_active()),
-            None => quote!({}),
+            None if self.method.result().is_some() => code!(__fsm::not_active()),
+            None => code!({}),
         }
     }
 
@@ -118,7 +118,7 @@ impl Dispatch<'_> {
     fn defining_children(&self, state: StateId) -> Vec<StateId> {
         let model = self.class.model;
         let defines = |child: &StateId| self.definitions[model.subtree(*child)].iter().any(Option::is_some);
-        model.states[state].children.iter().copied().filter(defines).collect()
+        model.states[state].children.iter().copied().filter(defines).list()
     }
 
     fn match_children(
@@ -129,7 +129,7 @@ impl Dispatch<'_> {
     ) -> TokenStream {
         let patterns = children.iter().map(|child| self.class.active_pattern(*child));
         let (machine, bodies) = (self.class.machine_of(&self.this), children.iter().map(|child| body(*child)));
-        quote!(match #machine.active { #(#patterns => #bodies,)* _ => #otherwise })
+        code!(match #machine.active { #(#patterns => #bodies,)* _ => #otherwise })
     }
 
     /// Runs the innermost active definition in `state`, one for each region, or else `outer`.
@@ -147,8 +147,8 @@ impl Dispatch<'_> {
                 let (machine, patterns) =
                     (self.class.machine_of(&self.this), inside.map(|inner| self.class.active_pattern(inner)));
                 let fallback = own.map(|own| self.call(Some(own)));
-                let fallback = fallback.map(|call| quote!(match #machine.active { #(#patterns)|* => {} _ => #call }));
-                quote!({ #(#each;)* #fallback })
+                let fallback = fallback.map(|call| code!(match #machine.active { #(#patterns)|* => {} _ => #call }));
+                code!({ #(#each;)* #fallback })
             }
         }
     }
@@ -161,13 +161,13 @@ impl Dispatch<'_> {
         }
         let inner = if self.class.model.states[state].has_regions() {
             let each = children.iter().map(|region| self.cascade(*region));
-            quote!({ #(#each;)* })
+            code!({ #(#each;)* })
         } else {
-            self.match_children(&children, |child| self.cascade(child), &quote!({}))
+            self.match_children(&children, |child| self.cascade(child), &code!({}))
         };
         match self.definitions[state].map(|own| self.call(Some(own))) {
-            Some(call) if self.method.is_step => quote!(if !__fsm::queues_goto(__this, |__this| #call) { #inner }),
-            Some(call) => quote!({ #call; #inner }),
+            Some(call) if self.method.is_step => code!(if !__fsm::queues_goto(__this, |__this| #call) { #inner }),
+            Some(call) => code!({ #call; #inner }),
             None => inner,
         }
     }

@@ -1,12 +1,12 @@
 //! The `impl` through which the runtime drives a machine, and the walks over the slots that it needs.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::hooks::Pass;
 use super::layout::{SlotId, TOP};
 use super::{Class, this};
 use crate::codegen::{Output, number};
+use crate::lists::Gather;
 use crate::model::{HookKind, ROOT, StateId, Transition, Trigger};
 
 impl Class<'_> {
@@ -18,17 +18,16 @@ impl Class<'_> {
         }
         for slot in self.slot_ids() {
             items.extend(self.build_function(slot));
-            let walks = [Some(self.leaf(slot)), self.child(slot), self.leaves(slot), self.timers(slot)]
-                .into_iter()
-                .flatten()
-                .collect();
+            let (leaf, child, leaves, timers) =
+                (self.leaf(slot), self.child(slot), self.leaves(slot), self.timers(slot));
+            let walks = code!(#leaf #child #leaves #timers);
             output.impls.extend(self.implement(None, &self.applied(&self.slot_type(slot)), &walks));
         }
         let (state, arguments, event, time) =
             (&self.state_type, self.arguments_type(), self.event_type(), self.time_type());
         let (machine, context, width) = (self.machine_of(&this()), self.context_type(), self.model.width(ROOT));
         let leaves = (width > 1).then(|| {
-            quote!(#[inline] fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); })
+            code!(#[inline] fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); })
         });
         let optional = [
             self.rule_table(),
@@ -42,9 +41,9 @@ impl Class<'_> {
             self.causes(),
         ];
         let (hooks, timer_code, width) = (self.machine_hooks(), self.timer_code(), number(width));
-        let replace = self.match_slot(self.slot_ids().map(|slot| (slot, self.replace(slot))).collect());
+        let replace = self.match_slot(self.slot_ids().map(|slot| (slot, self.replace(slot))).list());
         let transitions_ask = self.transitions_ask();
-        let methods = quote! {
+        let methods = code! {
             type State = #state;
             type Arguments = #arguments;
             type Event = #event;
@@ -67,10 +66,10 @@ impl Class<'_> {
                 #replace
             }
         };
-        output.impls.extend(quote!(
+        output.impls.extend(code!(
             struct __Context<Parts>(Parts);
         ));
-        output.impls.extend(self.implement(Some(quote!(__fsm::Machine<#context>)), &self.owner_type(), &methods));
+        output.impls.extend(self.implement(Some(code!(__fsm::Machine<#context>)), &self.owner_type(), &methods));
     }
 
     /// Whether any code that a transition runs may make a request.
@@ -91,27 +90,27 @@ impl Class<'_> {
     fn walk(&self, slot: SlotId, arm: impl Fn(StateId) -> (TokenStream, TokenStream)) -> TokenStream {
         let arms = self.layout.slots[slot].states.iter().map(|state| {
             let (variant, (bound, value)) = (self.variant(*state), arm(*state));
-            quote!(#variant { #bound .. } => #value,)
+            code!(#variant { #bound .. } => #value,)
         });
         let vacant = self.vacant_arm(slot);
-        quote!(match self { #(#arms)* #vacant })
+        code!(match self { #(#arms)* #vacant })
     }
 
     fn leaf(&self, slot: SlotId) -> TokenStream {
         let body =
             self.walk(slot, |state| match self.layout.inner[state].first().map(|inner| self.slot_field(*inner)) {
-                Some(inner) => (quote!(#inner,), quote!(#inner.leaf())),
+                Some(inner) => (code!(#inner,), code!(#inner.leaf())),
                 None => (TokenStream::new(), self.state(state)),
             });
         let state = &self.state_type;
-        quote!(#[inline] fn leaf(&self) -> #state { #body })
+        code!(#[inline] fn leaf(&self) -> #state { #body })
     }
 
     /// Which child is active, for history.
     fn child(&self, slot: SlotId) -> Option<TokenStream> {
         self.layout.remembered.binary_search(&self.layout.slots[slot].owner).ok()?;
         let (state, body) = (&self.state_type, self.walk(slot, |state| (TokenStream::new(), self.state(state))));
-        Some(quote!(#[inline] fn state(&self) -> #state { #body }))
+        Some(code!(#[inline] fn state(&self) -> #state { #body }))
     }
 
     fn is_wide(&self, slot: SlotId) -> bool {
@@ -121,21 +120,21 @@ impl Class<'_> {
     fn leaves(&self, slot: SlotId) -> Option<TokenStream> {
         let body = self.is_wide(slot).then(|| {
             self.walk(slot, |state| {
-                let inner: Vec<_> = self.layout.inner[state].iter().map(|inner| self.slot_field(*inner)).collect();
+                let inner = self.layout.inner[state].iter().map(|inner| self.slot_field(*inner)).list();
                 let visits = self.layout.inner[state].iter().zip(&inner).map(|(slot, inner)| {
-                    if self.is_wide(*slot) { quote!(#inner.leaves(visit);) } else { quote!(visit(#inner.leaf());) }
+                    if self.is_wide(*slot) { code!(#inner.leaves(visit);) } else { code!(visit(#inner.leaf());) }
                 });
                 let visit = if inner.is_empty() {
                     let state = self.state(state);
-                    quote!(visit(#state))
+                    code!(visit(#state))
                 } else {
-                    quote!({ #(#visits)* })
+                    code!({ #(#visits)* })
                 };
-                (quote!(#(#inner,)*), visit)
+                (code!(#(#inner,)*), visit)
             })
         })?;
         let state = &self.state_type;
-        Some(quote!(#[inline] fn leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #body }))
+        Some(code!(#[inline] fn leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #body }))
     }
 
     fn has_clocks(&self, slot: SlotId) -> bool {
@@ -144,32 +143,32 @@ impl Class<'_> {
 
     fn visit_clock(&self, state: StateId, clock: &TokenStream) -> TokenStream {
         let first = number(self.model.timers_of(state).next().map_or(0, |(timer, _)| self.rules.of_transition[timer]));
-        quote!(visit(#first, #clock);)
+        code!(visit(#first, #clock);)
     }
 
     fn timer_visitor(&self) -> TokenStream {
         let time = self.time_type();
-        quote!(visit: &mut impl __fsm::FnMut(__fsm::usize, &mut __fsm::Timers<#time>))
+        code!(visit: &mut impl __fsm::FnMut(__fsm::usize, &mut __fsm::Timers<#time>))
     }
 
     fn timers(&self, slot: SlotId) -> Option<TokenStream> {
         let body = self.has_clocks(slot).then(|| {
             self.walk(slot, |state| {
                 let inner = self.layout.inner[state].iter().filter(|inner| self.has_clocks(**inner));
-                let inner: Vec<_> = inner.map(|inner| self.slot_field(*inner)).collect();
+                let inner = inner.map(|inner| self.slot_field(*inner)).list();
                 let (clock, visit) =
-                    self.has_clock(state).then(|| (quote!(clock,), self.visit_clock(state, &quote!(clock)))).unzip();
-                (quote!(#clock #(#inner,)*), quote!({ #visit #(#inner.timers(visit);)* }))
+                    self.has_clock(state).then(|| (code!(clock,), self.visit_clock(state, &code!(clock)))).unzip();
+                (code!(#clock #(#inner,)*), code!({ #visit #(#inner.timers(visit);)* }))
             })
         })?;
         let visitor = self.timer_visitor();
-        Some(quote!(#[inline] fn timers(&mut self, #visitor) { #body }))
+        Some(code!(#[inline] fn timers(&mut self, #visitor) { #body }))
     }
 
     fn all_timers(&self) -> Option<TokenStream> {
         let (machine, visitor) = (self.machine_of(&this()), self.timer_visitor());
-        let own = self.model.states[ROOT].has_clock.then(|| self.visit_clock(ROOT, &quote!(&mut #machine.clock)));
-        let inner = self.has_clocks(TOP).then(|| quote!(#machine.active.timers(visit);));
-        (own.is_some() || inner.is_some()).then(|| quote!(#[inline] fn fsm_timers(&mut self, #visitor) { #own #inner }))
+        let own = self.model.states[ROOT].has_clock.then(|| self.visit_clock(ROOT, &code!(&mut #machine.clock)));
+        let inner = self.has_clocks(TOP).then(|| code!(#machine.active.timers(visit);));
+        (own.is_some() || inner.is_some()).then(|| code!(#[inline] fn fsm_timers(&mut self, #visitor) { #own #inner }))
     }
 }

@@ -1,13 +1,12 @@
 //! The user's functions, each as a method of the struct.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Delimiter, Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident};
 use syn::{Attribute, FnArg, GenericParam, Signature};
 
 use super::Class;
 use crate::codegen::is_doc;
+use crate::lists::{Gather, Set};
 use crate::model::{Access, Function, HookKind, ROOT, parameter_name};
 use crate::tokens::{generated, is_keyword, name_of, regroup, replace_word};
 
@@ -25,7 +24,7 @@ impl Forwarding {
         sig.constness = None;
         sig.fn_token.span = generated(sig.fn_token.span);
         let this = Ident::new("self", sig.receiver().map_or(Span::call_site(), |receiver| receiver.self_token.span));
-        let (mut arguments, mut types, mut taken) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let (mut arguments, mut types, mut taken) = (Vec::new(), Vec::new(), Set::default());
         for (position, input) in sig.inputs.iter_mut().enumerate() {
             let name = parameter_name(input).map(|name| name_of(name).trim_start_matches('_').to_owned());
             let is_usable = |name: &String| {
@@ -55,10 +54,10 @@ impl Forwarding {
             GenericParam::Const(constant) => Some(&constant.ident),
             GenericParam::Lifetime(_) => None,
         });
-        let generics: Vec<_> = generics.collect();
-        let turbofish = (!generics.is_empty()).then(|| quote!(::<#(#generics),*>));
-        let wait = self.sig.asyncness.map(|_| quote!(.await));
-        quote!(#this.#method #turbofish(#(#arguments),*) #wait)
+        let generics = generics.list();
+        let turbofish = (!generics.is_empty()).then(|| code!(::<#(#generics),*>));
+        let wait = self.sig.asyncness.map(|_| code!(.await));
+        code!(#this.#method #turbofish(#(#arguments),*) #wait)
     }
 }
 
@@ -72,7 +71,7 @@ impl Class<'_> {
     pub(super) fn plain_method(&self, function: &Function) -> TokenStream {
         let Function { attrs, vis, sig, braces, body, .. } = function;
         let body = regroup(Delimiter::Brace, *braces, self.statements(*body));
-        quote!(#(#attrs)* #vis #sig #body)
+        code!(#(#attrs)* #vis #sig #body)
     }
 
     pub(super) fn definition_name(&self, function: &Function) -> Ident {
@@ -96,33 +95,33 @@ impl Class<'_> {
             let Forwarding { sig: outer, this, arguments, .. } = &forwarding;
             let call = Self::traced_call(code, forwarding.call(&format_ident!("__this"), &sig.ident, arguments));
             if function.state == ROOT {
-                return quote!(#outer { let __this = #this; #call });
+                return code!(#outer { let __this = #this; #call });
             }
             let state = self.state(function.state);
             let is_hook =
                 HookKind::named(&function.sig.ident).is_some() && matches!(sig.output, syn::ReturnType::Default);
-            let run_as = if is_hook { quote!(run_hook_as) } else { quote!(run_as) };
-            quote!(#[inline] #outer { __fsm::#run_as(#this, #state, |__this| #call) })
+            let run_as = if is_hook { code!(run_hook_as) } else { code!(run_as) };
+            code!(#[inline] #outer { __fsm::#run_as(#this, #state, |__this| #call) })
         });
         let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
-        let inline = (!function.attrs.iter().any(|attr| attr.path().is_ident("inline"))).then(|| quote!(#[inline]));
+        let inline = (!function.attrs.iter().any(|attr| attr.path().is_ident("inline"))).then(|| code!(#[inline]));
         let (lints, body) = (self.lints_in(function.state), self.statements(function.body));
-        let body = quote_spanned!(generated(function.braces)=> { #body });
-        quote!(#wrapper #lints #(#attrs)* #inline #sig #body)
+        let body = code_at!(generated(function.braces)=> { #body });
+        code!(#wrapper #lints #(#attrs)* #inline #sig #body)
     }
 
     /// The result of a step. An `impl Trait` in it must not hold on to `self`, which the rest of the step needs.
     pub(super) fn without_capturing_self(&self, sig: &Signature) -> syn::ReturnType {
         let syn::ReturnType::Type(arrow, ty) = &sig.output else { return syn::ReturnType::Default };
-        if crate::tokens::words(ty.to_token_stream()).contains("use") {
+        if crate::tokens::words(ty.to_token_stream()).has("use") {
             return sig.output.clone();
         }
         let outer = &self.model.owner.generics;
         let lifetimes = outer.lifetimes().map(|parameter| &parameter.lifetime);
         let types = outer.type_params().chain(sig.generics.type_params()).map(|parameter| &parameter.ident);
         let constants = outer.const_params().chain(sig.generics.const_params()).map(|parameter| &parameter.ident);
-        let captures = quote!(use<#(#lifetimes,)* #(#types,)* #(#constants,)*>);
-        let ty = replace_word(ty.to_token_stream(), "impl", &|word| quote!(#word #captures +));
+        let captures = code!(use<#(#lifetimes,)* #(#types,)* #(#constants,)*>);
+        let ty = replace_word(ty.to_token_stream(), "impl", &|word| code!(#word #captures +));
         syn::ReturnType::Type(*arrow, Box::new(syn::Type::Verbatim(ty)))
     }
 }

@@ -1,7 +1,6 @@
 //! Calls the hooks, in order.
 
 use proc_macro2::{Delimiter, TokenStream};
-use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::body::Mode;
@@ -9,6 +8,7 @@ use super::layout::{SlotId, TOP};
 use super::rules::may_return;
 use super::{Class, this};
 use crate::codegen::{is_doc, number};
+use crate::lists::Gather;
 use crate::model::{Function, Hook, HookKind, HookParameter, ROOT, StateId};
 use crate::tokens::{generated, regroup};
 
@@ -34,12 +34,12 @@ impl Class<'_> {
         let inputs = hook.function.sig.inputs.iter().skip(1);
         // Each argument points at its parameter, which is where a wrong type must be mended.
         let arguments = hook.parameters.as_ref()?.iter().zip(inputs).map(|(parameter, input)| match parameter {
-            HookParameter::From => quote_spanned!(generated(input.span())=> __from),
-            HookParameter::To => quote_spanned!(generated(input.span())=> __to),
+            HookParameter::From => code_at!(generated(input.span())=> __from),
+            HookParameter::To => code_at!(generated(input.span())=> __to),
             HookParameter::Context(part) => crate::tokens::respan(self.context_part(*part), generated(input.span())),
         });
         let name = self.definition_name(&hook.function);
-        Some(quote!(self.#name(#(#arguments),*);))
+        Some(code!(self.#name(#(#arguments),*);))
     }
 
     /// Whether a hook's body is written into the arm that would call it.
@@ -63,11 +63,11 @@ impl Class<'_> {
     fn merged_arm(&self, state: StateId, pass: Pass) -> Option<TokenStream> {
         let hook = self.model.states[state].hook(pass.hook()).filter(|hook| self.is_merged(hook))?;
         let code = &self.model.code[hook.function.body];
-        let pattern = self.binding_pattern(&this(), state, &code.places, &quote!(ref mut));
+        let pattern = self.binding_pattern(&this(), state, &code.places, &code!(ref mut));
         let (lints, timers) = (self.lints_in(state), self.arm_timers(state, pass));
         let body = self.render(code, &code.pieces, Mode::Merged);
         let body = regroup(Delimiter::Brace, generated(hook.function.braces), body);
-        Some(quote!(#lints #pattern => { #body #timers }))
+        Some(code!(#lints #pattern => { #body #timers }))
     }
 
     fn arm_timers(&self, state: StateId, pass: Pass) -> TokenStream {
@@ -75,7 +75,7 @@ impl Class<'_> {
             return TokenStream::new();
         }
         let timers = self.model.timers_of(state).map(|(timer, _)| number(self.rules.of_transition[timer]));
-        quote!(#(__fsm::arm(self, #timers, __cx);)*)
+        code!(#(__fsm::arm(self, #timers, __cx);)*)
     }
 
     /// What `state` itself does in a pass.
@@ -91,10 +91,10 @@ impl Class<'_> {
 
     fn call_pass(&self, slot: SlotId, pass: Pass) -> TokenStream {
         let (name, other_end) = match pass {
-            Pass::Exit => (self.slot_method(slot, "exit"), quote!(__to)),
-            Pass::Enter => (self.slot_method(slot, "enter"), quote!(__from)),
+            Pass::Exit => (self.slot_method(slot, "exit"), code!(__to)),
+            Pass::Enter => (self.slot_method(slot, "enter"), code!(__from)),
         };
-        quote!(self.#name(#other_end, __cx);)
+        code!(self.#name(#other_end, __cx);)
     }
 
     fn pass_body(&self, slot: SlotId, pass: Pass) -> TokenStream {
@@ -104,24 +104,23 @@ impl Class<'_> {
             }
             let own = if state == ROOT { TokenStream::new() } else { self.own_part(state, pass) };
             let inner = self.layout.inner[state].iter().filter(|inner| self.has_work(**inner, pass));
-            let mut calls: Vec<_> =
-                std::iter::once(own).chain(inner.map(|inner| self.call_pass(*inner, pass))).collect();
+            let mut calls = std::iter::once(own).chain(inner.map(|inner| self.call_pass(*inner, pass))).list();
             if pass == Pass::Exit {
                 calls.reverse();
             }
             let pattern = self.active_pattern(state);
-            calls.iter().any(|call| !call.is_empty()).then(|| quote!(#pattern => { #(#calls)* }))
+            calls.iter().any(|call| !call.is_empty()).then(|| code!(#pattern => { #(#calls)* }))
         });
         let machine = self.machine_of(&this());
-        quote!(match #machine.active { #(#arms)* _ => {} })
+        code!(match #machine.active { #(#arms)* _ => {} })
     }
 
     /// The engine's method for a pass, if any state takes part in it. Each inner slot gets a method in `items`.
     pub(super) fn pass(&self, pass: Pass, items: &mut TokenStream) -> Option<TokenStream> {
         let (state, context) = (&self.state_type, self.context_type());
         let (name, verb, other_end) = match pass {
-            Pass::Exit => (quote!(fsm_exit), "exit", quote!(__to: #state)),
-            Pass::Enter => (quote!(fsm_enter), "enter", quote!(__from: __fsm::Option<#state>)),
+            Pass::Exit => (code!(fsm_exit), "exit", code!(__to: #state)),
+            Pass::Enter => (code!(fsm_enter), "enter", code!(__from: __fsm::Option<#state>)),
         };
         let mut bodies = Vec::new();
         for slot in self.slot_ids().filter(|slot| self.has_work(*slot, pass)) {
@@ -129,25 +128,25 @@ impl Class<'_> {
             if slot == TOP {
                 bodies.push((slot, body));
             } else {
-                items.extend(quote!(#[inline] fn #method(&mut self, #other_end, __cx: &mut #context) { #body }));
+                items.extend(code!(#[inline] fn #method(&mut self, #other_end, __cx: &mut #context) { #body }));
                 bodies.push((slot, self.call_pass(slot, pass)));
             }
         }
         let body = (!bodies.is_empty()).then(|| self.match_slot(bodies))?;
-        Some(quote!(#[inline] fn #name(&mut self, __slot: __fsm::Slot, #other_end, __cx: &mut #context) { #body }))
+        Some(code!(#[inline] fn #name(&mut self, __slot: __fsm::Slot, #other_end, __cx: &mut #context) { #body }))
     }
 
     /// The engine's `fsm_init` and `fsm_on_transition`, where the machine needs them.
     pub(super) fn machine_hooks(&self) -> TokenStream {
         let (state, context, machine) = (&self.state_type, self.context_type(), self.machine_of(&this()));
-        let target = self.convert_start_in(&quote!(#machine.start_in.take()));
-        let start_in = self.defers_start_in().then(|| quote!(__fsm::start_in(#target, self, __cx);));
+        let target = self.convert_start_in(&code!(#machine.start_in.take()));
+        let start_in = self.defers_start_in().then(|| code!(__fsm::start_in(#target, self, __cx);));
         let (init, timers) = (self.call_hook(ROOT, HookKind::Init), self.own_part(ROOT, Pass::Enter));
-        let init = quote!(#start_in #init #timers);
-        let init = (!init.is_empty()).then(|| quote!(fn fsm_init(&mut self, __cx: &mut #context) { #init }));
+        let init = code!(#start_in #init #timers);
+        let init = (!init.is_empty()).then(|| code!(fn fsm_init(&mut self, __cx: &mut #context) { #init }));
         let on_transition = self.call_hook(ROOT, HookKind::Transition).map(|call| {
-            quote!(#[inline] fn fsm_on_transition(&mut self, __from: #state, __to: #state, __cx: &mut #context) { #call })
+            code!(#[inline] fn fsm_on_transition(&mut self, __from: #state, __to: #state, __cx: &mut #context) { #call })
         });
-        quote!(#init #on_transition)
+        code!(#init #on_transition)
     }
 }

@@ -4,12 +4,13 @@
 //! can panic, so a slot with kept fields is first built as a draft, in which each is `None` unless it is new.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Class;
 use super::layout::{SlotId, TOP};
 use super::storage::BY_HAND;
 use crate::codegen::{Output, ours};
+use crate::lists::Gather;
 use crate::model::{Field, FieldKind, ROOT, StateId};
 use crate::tokens::snake_case;
 
@@ -44,7 +45,7 @@ impl Class<'_> {
     /// Declares `__kept`, for a new machine.
     pub(super) fn nothing_kept(&self) -> Option<TokenStream> {
         let (ty, fields) = (self.kept_type(ROOT), self.keepers().map(|state| self.kept_field(state)));
-        self.keeps_in(TOP).then(|| quote!(let mut __kept = #ty { #(#fields: __fsm::None),* };))
+        self.keeps_in(TOP).then(|| code!(let mut __kept = #ty { #(#fields: __fsm::None),* };))
     }
 
     pub(super) fn kept(&self, output: &mut Output) {
@@ -55,12 +56,12 @@ impl Class<'_> {
         let mut all = Vec::new();
         for state in self.keepers() {
             let (name, kept) = (self.kept_type(state), self.model.states[state].kept_fields());
-            output.types.push(self.partial_struct(state, &name, &kept.collect::<Vec<_>>()));
+            output.types.push(self.partial_struct(state, &name, &kept.list()));
             let (field, ty) = (self.kept_field(state), self.applied(&name));
-            all.push(quote!(#field: #private::Option<#ty>));
+            all.push(code!(#field: #private::Option<#ty>));
         }
         let name = self.kept_type(ROOT);
-        output.types.push(quote!(#derives struct #name #declaration { #(#all),* }));
+        output.types.push(code!(#derives struct #name #declaration { #(#all),* }));
         for slot in self.slot_ids().filter(|slot| self.keeps_in(*slot)) {
             output.impls.extend(self.slot_enum(slot, &self.draft_type(slot), None, |state| self.draft_parts(state)));
             output.impls.extend(self.conversions(slot));
@@ -77,9 +78,9 @@ impl Class<'_> {
         if self.keeps(state) {
             let types = self.model.states[state].fields.iter().map(|field| {
                 let ty = self.field_type(field);
-                if field.kind == FieldKind::Keep { quote!(__fsm::Option<#ty>) } else { ty }
+                if field.kind == FieldKind::Keep { code!(__fsm::Option<#ty>) } else { ty }
             });
-            parts[0].1 = quote!((#(#types,)*));
+            parts[0].1 = code!((#(#types,)*));
         }
         parts
     }
@@ -91,18 +92,18 @@ impl Class<'_> {
         let convert = |name: Ident, from: &Ident, to: &Ident, fields: &dyn Fn(StateId) -> TokenStream| {
             let arms = self.layout.slots[slot].states.iter().map(|&state| {
                 let variant = ours(&self.model.states[state].name);
-                let parts: Vec<_> = self.variant_parts(state).into_iter().map(|(name, _)| name).collect();
+                let parts = self.variant_parts(state).into_iter().map(|(name, _)| name).list();
                 let fields = self.keeps(state).then(|| fields(state));
                 let inner = self.layout.inner[state].iter().filter(|inner| self.keeps_in(**inner));
-                let inner = inner.map(|inner| self.slot_field(*inner));
-                quote!(#from::#variant { #(#parts),* } => {
+                let inner = inner.map(|inner| self.slot_field(*inner)).list();
+                code!(#from::#variant { #(#parts),* } => {
                     #fields
                     #(let #inner = #inner.#name(kept);)*
                     #to::#variant { #(#parts),* }
                 })
             });
             let result = self.applied(to);
-            let method = quote! {
+            let method = code! {
                 fn #name(self, kept: &mut #kept) -> #result {
                     match self { #(#arms)* _ => __fsm::not_active() }
                 }
@@ -111,19 +112,19 @@ impl Class<'_> {
         };
         let stash = convert(format_ident!("stash"), &real, &draft, &|state| self.stash_fields(state));
         let finish = convert(format_ident!("finish"), &draft, &real, &|state| self.finish_fields(state));
-        quote!(#stash #finish)
+        code!(#stash #finish)
     }
 
     fn stash_fields(&self, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
         let (ty, field) = (self.kept_type(id), self.kept_field(id));
-        let names = state.kept_fields().map(|field| ours(&field.name));
-        let marker = self.marker_for(state.kept_fields()).map(|_| quote!(__marker: __fsm::PhantomData));
+        let names = state.kept_fields().map(|field| ours(&field.name)).list();
+        let marker = self.marker_for(state.kept_fields()).map(|_| code!(__marker: __fsm::PhantomData));
         let rest = state.fields.iter().map(|Field { kind, name, .. }| {
             let name = ours(name);
-            if *kind == FieldKind::Keep { quote!(__fsm::None) } else { quote!(fields.#name) }
+            if *kind == FieldKind::Keep { code!(__fsm::None) } else { code!(fields.#name) }
         });
-        quote! {
+        code! {
             kept.#field = __fsm::Some(#ty { #(#names: fields.#names,)* #marker });
             let fields = (#(#rest,)*);
         }
@@ -132,11 +133,11 @@ impl Class<'_> {
     fn finish_fields(&self, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
         let local = |field: &Field| format_ident!("new_{}", field.name, span = proc_macro2::Span::call_site());
-        let (all, fresh): (_, Vec<_>) = (state.fields.iter().map(local), state.kept_fields().map(local).collect());
-        let names = state.kept_fields().map(|field| ours(&field.name));
+        let (all, fresh): (_, Vec<_>) = (state.fields.iter().map(local), state.kept_fields().map(local).list());
+        let names = state.kept_fields().map(|field| ours(&field.name)).list();
         let (field, fields) =
             (self.kept_field(id), self.new_fields(id, |field| quote::ToTokens::into_token_stream(local(field))));
-        quote! {
+        code! {
             let (#(#all,)*) = fields;
             let (#(#fresh,)*) = match (kept.#field.take(), #(#fresh),*) {
                 (__fsm::Some(old), ..) => (#(old.#names,)*),

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 
 use super::Class;
 use crate::codegen::{number, ours};
+use crate::lists::{Gather, Set};
 use crate::model::{Model, ROOT, StateId};
 use crate::tokens::snake_case;
 
@@ -36,15 +37,14 @@ pub struct Layout {
     /// For each state, the slots directly inside it.
     pub inner: Vec<Vec<SlotId>>,
     /// The states whose last active child is remembered, in source order.
-    pub remembered: Vec<StateId>,
+    pub remembered: Set<StateId>,
 }
 
 impl Layout {
     pub fn new(model: &Model) -> Self {
         let count = model.states.len();
         let targets = model.transitions.iter().filter_map(|transition| transition.target.as_ref());
-        let remembered: std::collections::BTreeSet<_> = targets.flat_map(|target| model.restored_by(target)).collect();
-        let remembered = remembered.into_iter().collect();
+        let remembered = targets.flat_map(|target| model.restored_by(target)).gather();
         let mut layout = Self { slots: Vec::new(), home: vec![TOP; count], inner: vec![Vec::new(); count], remembered };
         let slot = |owner, states: &[StateId], range: Range<StateId>| {
             let keeps = model.states[range.clone()].iter().any(|state| state.kept_fields().next().is_some());
@@ -107,24 +107,24 @@ impl Class<'_> {
     pub(super) fn slot_bounds(&self, slot: SlotId) -> TokenStream {
         let range = &self.layout.slots[slot].range;
         let (first, end) = (number(range.start - 1), number(range.end - 1));
-        quote!(#first, #end)
+        code!(#first, #end)
     }
 
     /// Code that runs the body given for the slot in `__slot`.
     pub(super) fn match_slot(&self, bodies: Vec<(SlotId, TokenStream)>) -> TokenStream {
         if self.layout.slots.len() == 1 {
-            return bodies.into_iter().map(|(_, body)| body).collect();
+            return bodies.into_iter().map(|(_, body)| body).gather();
         }
         let arms = bodies.into_iter().map(|(slot, body)| {
             let bounds = self.slot_bounds(slot);
-            quote!(__fsm::Slot(#bounds) => { #body })
+            code!(__fsm::Slot(#bounds) => { #body })
         });
-        quote!(match __slot { #(#arms)* _ => {} })
+        code!(match __slot { #(#arms)* _ => {} })
     }
 
     pub(super) fn variant(&self, state: StateId) -> TokenStream {
         let (ty, name) = (self.slot_type(self.layout.home[state]), ours(&self.model.states[state].name));
-        quote!(#ty::#name)
+        code!(#ty::#name)
     }
 
     /// A pattern for the machine's `active` that matches while `state` is active.
@@ -134,12 +134,12 @@ impl Class<'_> {
         let mut inner = TokenStream::new();
         for state in self.model.outwards(state) {
             let (variant, bound, home) = (self.variant(state), bind(state), self.layout.home[state]);
-            let pattern = quote!(#variant { #bound #inner .. });
+            let pattern = code!(#variant { #bound #inner .. });
             if home == TOP {
                 return pattern;
             }
             let field = self.slot_field(home);
-            inner = quote!(#field: #pattern,);
+            inner = code!(#field: #pattern,);
         }
         inner
     }
@@ -150,7 +150,7 @@ impl Class<'_> {
 
     /// A pattern that binds one part of one state.
     pub(super) fn part_pattern(&self, state: StateId, part: &TokenStream) -> TokenStream {
-        self.pattern(state, |at| if at == state { quote!(#part,) } else { TokenStream::new() })
+        self.pattern(state, |at| if at == state { code!(#part,) } else { TokenStream::new() })
     }
 
     /// Whether the variant of `state` has `fields`. The struct holds the root's.

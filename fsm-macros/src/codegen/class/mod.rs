@@ -26,13 +26,13 @@ mod tracing;
 mod triggers;
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident};
 
 use super::{Generator, Output};
+use crate::lists::Set;
 use crate::model::{Form, ROOT, StateId};
 use crate::tokens::{generated, name_of};
 use layout::Layout;
@@ -48,7 +48,7 @@ struct Class<'m> {
     /// The struct's generics as arguments.
     arguments: TokenStream,
     /// The helpers that the user's rewritten code has turned out to need.
-    lookups: RefCell<BTreeSet<Lookup>>,
+    lookups: RefCell<Set<Lookup>>,
 }
 
 impl<'m> Deref for Class<'m> {
@@ -67,7 +67,7 @@ pub(super) fn generate(generator: &Generator, output: &mut Output) {
         generator,
         rules: Rules::new(model, &layout),
         layout,
-        declaration: generator.without_self(quote!(#generics #bounds)),
+        declaration: generator.without_self(code!(#generics #bounds)),
         arguments: arguments.into_token_stream(),
         lookups: RefCell::default(),
     };
@@ -99,20 +99,20 @@ impl Class<'_> {
     /// A generated type with the struct's generic arguments, all of which every generated type takes.
     fn applied(&self, name: &Ident) -> TokenStream {
         let arguments = &self.arguments;
-        quote!(#name #arguments)
+        code!(#name #arguments)
     }
 
     /// The same in an expression.
     fn turbofish(&self, name: &Ident) -> TokenStream {
         let arguments = &self.arguments;
-        if arguments.is_empty() { quote!(#name) } else { quote!(#name::#arguments) }
+        if arguments.is_empty() { code!(#name) } else { code!(#name::#arguments) }
     }
 
     /// An `impl` with the struct's generics.
     fn implement(&self, of: Option<TokenStream>, ty: &TokenStream, items: &TokenStream) -> TokenStream {
         let (parameters, _, bounds) = self.model.owner.generics.split_for_impl();
-        let (of, bounds) = (of.map(|of| quote!(#of for)), self.without_self(bounds.into_token_stream()));
-        quote!(impl #parameters #of #ty #bounds { #items })
+        let (of, bounds) = (of.map(|of| code!(#of for)), self.without_self(bounds.into_token_stream()));
+        code!(impl #parameters #of #ty #bounds { #items })
     }
 
     /// A marker that uses each of the struct's lifetimes and types, if it has any.
@@ -120,8 +120,8 @@ impl Class<'_> {
         let (generics, private) = (&self.model.owner.generics, &self.private);
         let lifetimes = generics.lifetimes().map(|parameter| &parameter.lifetime);
         let types = generics.type_params().map(|parameter| &parameter.ident);
-        let uses = quote!(#(&#lifetimes (),)* #(*const #types,)*);
-        (!uses.is_empty()).then(|| quote!(#private::PhantomData<fn() -> (#uses)>))
+        let uses = code!(#(&#lifetimes (),)* #(*const #types,)*);
+        (!uses.is_empty()).then(|| code!(#private::PhantomData<fn() -> (#uses)>))
     }
 
     /// The name of a private type, such as `__FrogAliveStates`.
@@ -147,12 +147,12 @@ impl Class<'_> {
         match self.model.owner.state_field.clone() {
             Some(syn::Member::Named(mut name)) => {
                 name.set_span(span);
-                quote_spanned!(span=> #this.#name)
+                code_at!(span=> #this.#name)
             }
-            Some(position) => quote_spanned!(span=> #this.#position),
+            Some(position) => code_at!(span=> #this.#position),
             None => {
                 let machine = self.applied(&self.type_name("Machine"));
-                quote!(__fsm::unfinished::<#machine>())
+                code!(__fsm::unfinished::<#machine>())
             }
         }
     }

@@ -4,14 +4,13 @@
 //! *Indexing* lets the compiler choose that at each use, but borrows all states' fields at once. A *view* is only for
 //! names that are not fields yet, so that the compiler and the editor can suggest some.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::format_ident;
 
 use super::Class;
 use super::layout::TOP;
 use crate::codegen::{Output, number, ours};
+use crate::lists::Set;
 use crate::model::{Member, Place, ROOT, StateId};
 use crate::tokens::{generated, name_of, snake_case};
 
@@ -31,11 +30,11 @@ impl Class<'_> {
     }
 
     /// The statement that binds the holders of `places`, which lie on one line outwards.
-    pub(super) fn binding(&self, this: &Ident, places: &BTreeSet<Place>, is_mutable: bool) -> Option<TokenStream> {
+    pub(super) fn binding(&self, this: &Ident, places: &Set<Place>, is_mutable: bool) -> Option<TokenStream> {
         let innermost = places.last().map(|place| place.state).filter(|state| *state != ROOT)?;
         let pattern = self.binding_pattern(this, innermost, places, &TokenStream::new());
-        let (machine, mutability) = (self.machine_of(this), is_mutable.then(|| quote!(mut)));
-        Some(quote!(let #pattern = &#mutability #machine.active else { __fsm::not_active() };))
+        let (machine, mutability) = (self.machine_of(this), is_mutable.then(|| code!(mut)));
+        Some(code!(let #pattern = &#mutability #machine.active else { __fsm::not_active() };))
     }
 
     /// A pattern that matches while `innermost` is active, and binds the holders of `places` with `mode`.
@@ -43,7 +42,7 @@ impl Class<'_> {
         &self,
         this: &Ident,
         innermost: StateId,
-        places: &BTreeSet<Place>,
+        places: &Set<Place>,
         mode: &TokenStream,
     ) -> TokenStream {
         self.pattern(innermost, |state| {
@@ -52,9 +51,9 @@ impl Class<'_> {
                 let is_here = |p: &&Place| p.state == state && state != ROOT && (p.member == Member::Clock) == is_clock;
                 if let Some(variable) = places.iter().find(is_here).map(|place| self.variable(this, *place)) {
                     parts.extend(if is_clock {
-                        quote!(clock: #mode #variable,)
+                        code!(clock: #mode #variable,)
                     } else {
-                        quote!(fields: #mode #variable,)
+                        code!(fields: #mode #variable,)
                     });
                 }
             }
@@ -66,8 +65,8 @@ impl Class<'_> {
     pub(super) fn bound(&self, this: &Ident, place: Place) -> TokenStream {
         let machine = self.machine_of(this);
         match place {
-            Place { state: ROOT, member: Member::Clock } => quote_spanned!(this.span()=> #machine.clock),
-            Place { state: ROOT, .. } => quote!(#this),
+            Place { state: ROOT, member: Member::Clock } => code_at!(this.span()=> #machine.clock),
+            Place { state: ROOT, .. } => code!(#this),
             _ => quote::ToTokens::into_token_stream(self.variable(this, place)),
         }
     }
@@ -76,19 +75,19 @@ impl Class<'_> {
     pub(super) fn indexed(&self, this: &Ident, place: Place) -> TokenStream {
         let (lookup, marker) = match place {
             Place { state: ROOT, .. } => return self.bound(this, place),
-            Place { state, member: Member::Clock } => (Lookup::Clock(state), quote!(ClockOf)),
-            Place { state, .. } => (Lookup::Fields(state), quote!(FieldsOf)),
+            Place { state, member: Member::Clock } => (Lookup::Clock(state), code!(ClockOf)),
+            Place { state, .. } => (Lookup::Fields(state), code!(FieldsOf)),
         };
         self.lookups.borrow_mut().insert(lookup);
         let (machine, state) = (self.machine_of(this), number(place.state));
-        let marker = quote!(__fsm::#marker::<#state>);
-        quote_spanned!(this.span()=> #machine.active[#marker])
+        let marker = code!(__fsm::#marker::<#state>);
+        code_at!(this.span()=> #machine.active[#marker])
     }
 
     pub(super) fn view(&self, this: &Ident, state: StateId) -> TokenStream {
         self.lookups.borrow_mut().insert(Lookup::View(state));
         let view = self.applied(&self.view_type(state));
-        quote_spanned!(this.span()=> __fsm::unfinished::<#view>())
+        code_at!(this.span()=> __fsm::unfinished::<#view>())
     }
 
     fn view_type(&self, state: StateId) -> Ident {
@@ -96,43 +95,45 @@ impl Class<'_> {
     }
 
     pub(super) fn lookups(&self, output: &mut Output) {
-        output.impls.extend(self.lookups.take().into_iter().map(|lookup| match lookup {
-            Lookup::Fields(state) => {
-                self.index(state, &quote!(FieldsOf), &quote!(fields), &self.applied(&self.fields_type(state)))
-            }
-            Lookup::Clock(state) => self.index(state, &quote!(ClockOf), &quote!(clock), &self.clock_type(state)),
-            Lookup::View(state) => self.view_struct(state),
-        }));
+        for lookup in self.lookups.take().iter() {
+            output.impls.extend(match *lookup {
+                Lookup::Fields(state) => {
+                    self.index(state, &code!(FieldsOf), &code!(fields), &self.applied(&self.fields_type(state)))
+                }
+                Lookup::Clock(state) => self.index(state, &code!(ClockOf), &code!(clock), &self.clock_type(state)),
+                Lookup::View(state) => self.view_struct(state),
+            });
+        }
     }
 
     fn index(&self, state: StateId, marker: &TokenStream, part: &TokenStream, ty: &TokenStream) -> TokenStream {
         let (position, pattern) = (number(state), self.part_pattern(state, part));
-        let (marker, top) = (quote!(__fsm::#marker<#position>), self.applied(&self.slot_type(TOP)));
-        let body = quote!(if let #pattern = self { #part } else { __fsm::not_active() });
-        let shared = quote! {
+        let (marker, top) = (code!(__fsm::#marker<#position>), self.applied(&self.slot_type(TOP)));
+        let body = code!(if let #pattern = self { #part } else { __fsm::not_active() });
+        let shared = code! {
             type Output = #ty;
             #[inline]
             fn index(&self, _: #marker) -> &#ty { #body }
         };
-        let exclusive = quote!(#[inline] fn index_mut(&mut self, _: #marker) -> &mut #ty { #body });
-        let shared = self.implement(Some(quote!(__fsm::Index<#marker>)), &top, &shared);
-        let exclusive = self.implement(Some(quote!(__fsm::IndexMut<#marker>)), &top, &exclusive);
-        quote!(#shared #exclusive)
+        let exclusive = code!(#[inline] fn index_mut(&mut self, _: #marker) -> &mut #ty { #body });
+        let shared = self.implement(Some(code!(__fsm::Index<#marker>)), &top, &shared);
+        let exclusive = self.implement(Some(code!(__fsm::IndexMut<#marker>)), &top, &exclusive);
+        code!(#shared #exclusive)
     }
 
     fn view_struct(&self, state: StateId) -> TokenStream {
-        let mut seen = BTreeSet::new();
+        let mut seen = Set::default();
         let around = self.model.outwards(state).filter(|state| *state != ROOT);
         let fields =
             around.flat_map(|state| &self.model.states[state].fields).filter(|field| seen.insert(name_of(&field.name)));
         let (names, types): (Vec<_>, Vec<_>) = fields.map(|field| (ours(&field.name), self.field_type(field))).unzip();
-        let time = self.model.time.clone().unwrap_or_else(|| quote!(::core::primitive::f32));
+        let time = self.model.time.clone().unwrap_or_else(|| code!(::core::primitive::f32));
         let clock = Ident::new("state_time", generated(self.model.states[state].name.span()));
         let (name, declaration, owner) = (self.view_type(state), &self.declaration, self.owner_type());
-        let shared = quote!(type Target = #owner; fn deref(&self) -> &#owner { &self.__struct });
-        let exclusive = quote!(fn deref_mut(&mut self) -> &mut #owner { &mut self.__struct });
-        let shared = self.implement(Some(quote!(__fsm::Deref)), &self.applied(&name), &shared);
-        let exclusive = self.implement(Some(quote!(__fsm::DerefMut)), &self.applied(&name), &exclusive);
-        quote!(struct #name #declaration { #(#names: #types,)* #clock: #time, __struct: #owner } #shared #exclusive)
+        let shared = code!(type Target = #owner; fn deref(&self) -> &#owner { &self.__struct });
+        let exclusive = code!(fn deref_mut(&mut self) -> &mut #owner { &mut self.__struct });
+        let shared = self.implement(Some(code!(__fsm::Deref)), &self.applied(&name), &shared);
+        let exclusive = self.implement(Some(code!(__fsm::DerefMut)), &self.applied(&name), &exclusive);
+        code!(struct #name #declaration { #(#names: #types,)* #clock: #time, __struct: #owner } #shared #exclusive)
     }
 }

@@ -1,7 +1,6 @@
 //! `Reflect`. The user's derive does the work, on types whose parts from the runtime have it with the feature `bevy`.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::Class;
@@ -11,12 +10,12 @@ impl Class<'_> {
     pub(super) fn reflect(&self, output: &mut Output) {
         let Some(derive) = self.model.derive("Reflect") else { return };
         let message = "reflecting a machine needs the feature `bevy` of `fsm-runtime`: turn it on in Cargo.toml";
-        let error = quote_spanned!(derive.span()=> __fsm::missing_feature!(#message););
-        output.impls.extend(quote!(__fsm::with_bevy! { {} else { #error } }));
+        let error = code_at!(derive.span()=> __fsm::missing_feature!(#message););
+        output.impls.extend(code!(__fsm::with_bevy! { {} else { #error } }));
     }
 
     /// The attribute for a marker, which cannot be reflected.
     pub(super) fn unreflected(&self) -> Option<TokenStream> {
-        self.model.derive("Reflect").map(|_| quote!(#[reflect(ignore, clone)]))
+        self.model.derive("Reflect").map(|_| code!(#[reflect(ignore, clone)]))
     }
 }

@@ -1,17 +1,15 @@
 //! The engine's table of rules, and their actions. Transitions that only differ in their trigger share a rule.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::quote;
 
 use super::Class;
 use super::layout::{Layout, SlotId, TOP};
 use crate::codegen::{chart, number};
+use crate::lists::Gather;
 use crate::model::{History, Model, ROOT, StateId, Target, Transition, Trigger};
 use crate::tokens::{generated, is_punct, is_word, regroup};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 struct Rule {
     source: Option<StateId>,
     target: Option<StateId>,
@@ -30,10 +28,13 @@ impl Rules {
         let is_timer = |transition: &Transition| matches!(transition.trigger, Trigger::After(_));
         let has_regions = model.width(ROOT) > 1;
         let mut result = Self { rules: Vec::new(), of_transition: vec![0; model.transitions.len()] };
-        let mut shared = BTreeMap::new();
+        // The rules without code, by target.
+        let mut shared = vec![Vec::<usize>::new(); model.states.len()];
         // The timers come first, so that those of one state are next to each other.
-        let (timers, others): (Vec<_>, Vec<_>) = model.transitions.iter().enumerate().partition(|(_, t)| is_timer(t));
-        for (position, transition) in timers.into_iter().chain(others) {
+        let mut positions = (0..model.transitions.len()).filter(|at| is_timer(&model.transitions[*at])).list();
+        (0..model.transitions.len()).filter(|at| !is_timer(&model.transitions[*at])).add_to(&mut positions);
+        for position in positions {
+            let transition = &model.transitions[position];
             let target = transition.target.as_ref();
             let rule = Rule {
                 source: Some(transition.source)
@@ -43,12 +44,13 @@ impl Rules {
                 history: target.and_then(|target| target.history),
             };
             let next = result.rules.len();
-            let id = if is_timer(transition) || has_code(model, transition) {
-                next
-            } else {
-                *shared.entry(rule).or_insert(next)
-            };
-            result.rules.extend((id == next).then_some(rule));
+            let shared = &mut shared[rule.target.unwrap_or(ROOT)];
+            let can_share = !is_timer(transition) && !has_code(model, transition);
+            let id = shared.iter().find(|id| can_share && result.rules[**id] == rule).map_or(next, |id| *id);
+            if id == next {
+                result.rules.push(rule);
+                shared.extend(can_share.then_some(id));
+            }
             result.of_transition[position] = id;
         }
         result
@@ -62,7 +64,7 @@ fn known_slot(model: &Model, layout: &Layout, source: StateId, target: &Target) 
         return Some(if domain == ROOT { TOP } else { layout.inner[domain][0] });
     }
     let around = model.common_ancestor(source, target.state);
-    let way: Vec<StateId> = model.outwards(target.state).take_while(|state| *state != around).collect();
+    let way = model.outwards(target.state).take_while(|state| *state != around).list();
     let is_inactive = around != source && !model.states[around].has_regions();
     match way.iter().rev().find(|state| !model.states[**state].is_region) {
         Some(outermost) if is_inactive || *outermost == target.state => Some(layout.home[*outermost]),
@@ -78,7 +80,7 @@ pub fn has_code(model: &Model, transition: &Transition) -> bool {
 
 /// Whether an action could return early, by itself or through a macro.
 pub fn may_return(action: TokenStream) -> bool {
-    let tokens: Vec<TokenTree> = action.into_iter().collect();
+    let tokens = action.into_iter().list();
     tokens.iter().enumerate().any(|(at, token)| match token {
         TokenTree::Group(group) => (at > 0 && is_punct(tokens.get(at - 1), '!')) || may_return(group.stream()),
         _ => is_word(Some(token), "return") || is_punct(Some(token), '?'),
@@ -89,14 +91,14 @@ impl Class<'_> {
     pub(super) fn rule_table(&self) -> Option<TokenStream> {
         let rules = self.rules.rules.iter().map(|rule| {
             let target = rule.target.map(|target| self.state(target));
-            let start = target.map_or_else(|| quote!(__fsm::Rule::STAY), |target| quote!(__fsm::Rule::to(#target)));
+            let start = target.map_or_else(|| code!(__fsm::Rule::STAY), |target| code!(__fsm::Rule::to(#target)));
             let source = rule.source.map(|source| self.state(source)).into_iter();
             let slot = rule.slot.filter(|_| self.layout.slots.len() > 1).map(|slot| self.slot_bounds(slot)).into_iter();
             let history = rule.history.map(chart::history).into_iter();
-            quote!(#start #(.written_in(#source))* #(.replacing(#slot))* #(.restoring(#history))*)
+            code!(#start #(.written_in(#source))* #(.replacing(#slot))* #(.restoring(#history))*)
         });
         let state = &self.state_type;
-        (!self.rules.rules.is_empty()).then(|| quote!(const RULES: &'static [__fsm::Rule<#state>] = &[#(#rules),*];))
+        (!self.rules.rules.is_empty()).then(|| code!(const RULES: &'static [__fsm::Rule<#state>] = &[#(#rules),*];))
     }
 
     pub(super) fn actions(&self) -> Option<TokenStream> {
@@ -106,13 +108,13 @@ impl Class<'_> {
             let (rule, lints) = (number(self.rules.of_transition[position]), self.lints_in(transition.source));
             let run = self.action(transition);
             let (context, run) = (self.context_bindings(&run), self.with_payload(transition, &run));
-            quote!(#lints #rule => { #context #run })
+            code!(#lints #rule => { #context #run })
         });
-        let arms: TokenStream = arms.collect();
+        let arms: TokenStream = arms.gather();
         let (this, event, arguments, context) =
             (self.receiver(), self.event_type(), self.arguments_type(), self.context_type());
         (!arms.is_empty()).then(|| {
-            quote! {
+            code! {
                 #[inline]
                 fn fsm_act(
                     &mut #this,
@@ -135,21 +137,21 @@ impl Class<'_> {
                 generated(syn::spanned::Spanned::span(&code.written)),
                 self.statements(action),
             );
-            let run = if may_return(code.written.clone()) { quote!((|| #block)();) } else { quote!(#block;) };
+            let run = if may_return(code.written.clone()) { code!((|| #block)();) } else { code!(#block;) };
             let run = self.traced_action(code, run);
             if !code.uses_whole_self || transition.target.is_some() || transition.source == ROOT {
                 return run;
             }
             let (machine, source) = (self.machine_of(&self.receiver()), self.state(transition.source));
-            quote!(#machine.queue.running = __fsm::Some(#source); #run #machine.queue.running = __fsm::None;)
+            code!(#machine.queue.running = __fsm::Some(#source); #run #machine.queue.running = __fsm::None;)
         });
         match transition.target.as_ref().filter(|target| !target.arguments.is_empty()) {
             Some(target) => {
                 let arguments =
                     self.given(target.state, target.arguments.iter().map(|argument| self.expression(*argument)));
-                quote!(#action __fsm::Some(#arguments))
+                code!(#action __fsm::Some(#arguments))
             }
-            None => quote!(#action __fsm::None),
+            None => code!(#action __fsm::None),
         }
     }
 }

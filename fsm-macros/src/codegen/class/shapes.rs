@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
+use crate::lists::Gather;
 use crate::model::{Piece, ROOT};
 use crate::tokens::{group_in, is_punct, is_word};
 
@@ -139,8 +140,7 @@ pub fn has_call(tokens: TokenStream) -> bool {
 
 /// The values of a list. `None` if one may be a closure, whose type depends on where it stands, or hold a comma.
 pub fn split_values(list: &[Piece]) -> Option<Vec<&[Piece]>> {
-    let values: Vec<&[Piece]> =
-        list.split(|piece| is_punct(piece.token(), ',')).filter(|value| !value.is_empty()).collect();
+    let values = list.split(|piece| is_punct(piece.token(), ',')).filter(|value| !value.is_empty()).list();
     let is_closure = |value: &&[Piece]| is_punct(token_at(value, 0), '|') || is_word(token_at(value, 0), "move");
     let has_angle = list.iter().any(|piece| is_punct(piece.token(), '<'));
     let is_clear = !values.iter().any(is_closure) && (values.len() == 1 || (values.len() > 1 && !has_angle));

@@ -4,12 +4,12 @@
 //! declared type and attributes. A target made outside the macro always has all of them.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::Class;
 use super::storage::BY_HAND;
 use crate::codegen::{Output, ours};
-use crate::model::{Field, Form, ROOT, StateId};
+use crate::lists::Gather;
+use crate::model::{Form, ROOT, StateId};
 
 impl Class<'_> {
     pub(super) fn defers_start_in(&self) -> bool {
@@ -28,22 +28,22 @@ impl Class<'_> {
 
     pub(super) fn waiting_type(&self) -> TokenStream {
         let private = &self.private;
-        self.waiting_enum().map_or_else(|| quote!(#private::NoArguments), |name| self.applied(&name))
+        self.waiting_enum().map_or_else(|| code!(#private::NoArguments), |name| self.applied(&name))
     }
 
     /// The type of the machine's `start_in`.
     pub(super) fn start_in_type(&self) -> Option<TokenStream> {
         let (private, state, arguments) = (&self.private, &self.state_type, self.waiting_type());
-        self.defers_start_in().then(|| quote!(#private::Option<#private::Target<#state, #arguments>>))
+        self.defers_start_in().then(|| code!(#private::Option<#private::Target<#state, #arguments>>))
     }
 
     /// An optional target, changed from the engine's form to the one that waits, or back.
     pub(super) fn convert_start_in(&self, target: &TokenStream) -> TokenStream {
         let arguments = match self.waiting_enum() {
-            Some(_) => quote!(target.arguments.map(|arguments| arguments.convert())),
-            None => quote!(__fsm::None),
+            Some(_) => code!(target.arguments.map(|arguments| arguments.convert())),
+            None => code!(__fsm::None),
         };
-        quote!(#target.map(|target| __fsm::Target::new(target.state, #arguments)))
+        code!(#target.map(|target| __fsm::Target::new(target.state, #arguments)))
     }
 
     pub(super) fn waiting_arguments(&self, output: &mut Output) {
@@ -52,28 +52,28 @@ impl Class<'_> {
         let (mut variants, mut to_waiting, mut to_given) = (Vec::new(), Vec::new(), Vec::new());
         for id in self.states_with_arguments() {
             let (state, name) = (&self.model.states[id], self.waiting_struct(id));
-            let arguments: Vec<&Field> = state.arguments().collect();
+            let arguments = state.arguments().list();
             output.types.push(self.partial_struct(id, &name, &arguments));
             let (variant, ty) = (ours(&state.name), self.applied(&name));
-            variants.push(quote!(#variant(#ty)));
+            variants.push(code!(#variant(#ty)));
 
-            let members: Vec<_> = arguments.iter().map(|argument| ours(&argument.name)).collect();
-            let locals: Vec<_> = arguments.iter().map(|argument| super::build::local(&argument.name)).collect();
+            let members = arguments.iter().map(|argument| ours(&argument.name)).list();
+            let locals = arguments.iter().map(|argument| super::build::local(&argument.name)).list();
             let optional = arguments.iter().zip(&locals).map(|(argument, local)| match argument.value {
-                Some(_) => quote!(__fsm::Some(#local)),
-                None => quote!(#local),
+                Some(_) => code!(__fsm::Some(#local)),
+                None => code!(#local),
             });
-            let marker = self.marker_for(state.arguments()).map(|_| quote!(__marker: __fsm::PhantomData));
-            let as_given = quote!(#given::#variant { #(#members: #optional),* });
-            let as_waiting = quote!(#waiting::#variant(#name { #(#members: #locals,)* #marker }));
-            to_waiting.push(quote!(#as_given => #as_waiting,));
-            to_given.push(quote!(#as_waiting => #as_given,));
+            let marker = self.marker_for(state.arguments()).map(|_| code!(__marker: __fsm::PhantomData));
+            let as_given = code!(#given::#variant { #(#members: #optional),* });
+            let as_waiting = code!(#waiting::#variant(#name { #(#members: #locals,)* #marker }));
+            to_waiting.push(code!(#as_given => #as_waiting,));
+            to_given.push(code!(#as_waiting => #as_given,));
         }
         let (derives, declaration) = (self.derives(&BY_HAND), &self.declaration);
-        output.types.push(quote!(#derives enum #waiting #declaration { #(#variants),* }));
+        output.types.push(code!(#derives enum #waiting #declaration { #(#variants),* }));
         let (waiting, given) = (self.applied(&waiting), self.applied(&given));
-        let wait = quote!(fn convert(self) -> #waiting { match self { #(#to_waiting)* _ => __fsm::not_active() } });
-        let give = quote!(fn convert(self) -> #given { match self { #(#to_given)* } });
+        let wait = code!(fn convert(self) -> #waiting { match self { #(#to_waiting)* _ => __fsm::not_active() } });
+        let give = code!(fn convert(self) -> #given { match self { #(#to_given)* } });
         output.impls.extend([self.implement(None, &given, &wait), self.implement(None, &waiting, &give)]);
     }
 }

@@ -1,13 +1,14 @@
 //! The types that hold the states: `FrogState`, `FrogMachine`, each state's fields, and the slots.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use quote::format_ident;
 use syn::Attribute;
 
 use super::Class;
 use super::layout::{SlotId, TOP};
 use super::saves::is_serde;
 use crate::codegen::{Generator, Output, docs_or, is_doc, is_lint_level, lint_levels, name_enum, number, ours};
+use crate::lists::Gather;
 use crate::model::{Field, ROOT, StateId};
 use crate::tokens::{generated, name_of, words};
 
@@ -31,7 +32,7 @@ impl Class<'_> {
             let derives = self.derives(&BY_HAND);
             let definition =
                 self.slot_enum(slot, &self.slot_type(slot), self.unreflected(), |state| self.variant_parts(state));
-            output.types.push(quote!(#derives #definition));
+            output.types.push(code!(#derives #definition));
         }
     }
 
@@ -39,9 +40,9 @@ impl Class<'_> {
     pub(super) fn derives(&self, except: &[&str]) -> TokenStream {
         let is_wanted =
             |path: &&syn::Path| !except.iter().any(|name| path.segments.last().is_some_and(|s| s.ident == name));
-        let paths: Vec<_> = self.model.derives.iter().filter(is_wanted).collect();
+        let paths = self.model.derives.iter().filter(is_wanted).list();
         let serde = self.shared_serde_options(except);
-        if paths.is_empty() { TokenStream::new() } else { quote!(#[derive(#(#paths),*)] #serde) }
+        if paths.is_empty() { TokenStream::new() } else { code!(#[derive(#(#paths),*)] #serde) }
     }
 
     fn state_enum(&self, output: &mut Output) {
@@ -54,16 +55,16 @@ impl Class<'_> {
             };
             let serde = self.serde_name_options(state);
             let (attrs, name) = (state.attrs.iter().filter(is_passed_on), ours(&state.name));
-            quote!(#docs #(#attrs)* #serde #name)
+            code!(#docs #(#attrs)* #serde #name)
         });
         let doc = format!("The states of [`{machine}`], by name.");
         let (derives, more) = (name_enum::derives(), self.derives(&name_enum::DERIVES));
-        output.types.push(quote!(#[doc = #doc] #derives #more #vis enum #ty { #(#variants),* }));
+        output.types.push(code!(#[doc = #doc] #derives #more #vis enum #ty { #(#variants),* }));
 
-        let names: Vec<_> = model.states[1..].iter().map(|state| &state.name).collect();
-        let items = self.name_items(ty, &names, "state", &quote!(self as __fsm::usize));
+        let names = model.states[1..].iter().map(|state| &state.name).list();
+        let items = self.name_items(ty, &names, "state", &code!(self as __fsm::usize));
         let (display, nodes) = (Generator::display_by_name(ty), self.chart_states());
-        output.impls.extend(quote! {
+        output.impls.extend(code! {
             impl #ty { #items }
             #display
             impl __fsm::States for #ty {
@@ -85,17 +86,14 @@ impl Class<'_> {
         let parts = [
             ("active", Some(self.applied(&self.slot_type(TOP)))),
             ("clock", self.model.states[ROOT].has_clock.then(|| self.clock_type(ROOT))),
-            ("history", self.has_history().then(|| quote!([#private::Option<#state>; #remembered]))),
+            ("history", self.has_history().then(|| code!([#private::Option<#state>; #remembered]))),
             ("kept", self.keeps_in(TOP).then(|| self.applied(&self.kept_type(ROOT)))),
             ("start_in", self.start_in_type()),
             ("held", self.held_type()),
             ("synced", self.synced_type()),
-            ("queue", Some(quote!(#private::QueueOf<#state, #arguments, #event, #time, #queue>))),
+            ("queue", Some(code!(#private::QueueOf<#state, #arguments, #event, #time, #queue>))),
         ];
-        parts
-            .into_iter()
-            .filter_map(|(name, ty)| Some(MachinePart { name: format_ident!("{name}"), ty: ty? }))
-            .collect()
+        parts.into_iter().filter_map(|(name, ty)| Some(MachinePart { name: format_ident!("{name}"), ty: ty? })).list()
     }
 
     /// A new `FrogMachine`, in the states that `active` builds.
@@ -104,16 +102,16 @@ impl Class<'_> {
         let parts = self.machine_parts().into_iter().map(|MachinePart { name, .. }| {
             let value = match &*name.to_string() {
                 "active" => active.clone(),
-                "history" => quote!([__fsm::None; #remembered]),
-                "kept" => quote!(__kept),
+                "history" => code!([__fsm::None; #remembered]),
+                "kept" => code!(__kept),
                 "start_in" => self.convert_start_in(start_in),
-                "queue" => quote!(__fsm::Queue::new(false)),
-                _ => quote!(__fsm::Default::default()),
+                "queue" => code!(__fsm::Queue::new(false)),
+                _ => code!(__fsm::Default::default()),
             };
-            quote!(#name: #value)
+            code!(#name: #value)
         });
         let kept = self.nothing_kept();
-        quote!({
+        code!({
             #kept
             #name { #(#parts),* }
         })
@@ -125,11 +123,11 @@ impl Class<'_> {
         let (stand_in, unsaved) = self.serde_stand_in().unzip();
         let parts = self.machine_parts().into_iter().map(|MachinePart { name, ty }| {
             // Bevy cannot clone an array by reflection.
-            let clone = self.model.derive("Reflect").filter(|_| name == "history").map(|_| quote!(#[reflect(clone)]));
-            quote!(#clone #unsaved #name: #ty)
+            let clone = self.model.derive("Reflect").filter(|_| name == "history").map(|_| code!(#[reflect(clone)]));
+            code!(#clone #unsaved #name: #ty)
         });
         let derives = self.derives(&BY_HAND);
-        output.types.push(quote!(#[doc = #doc] #derives #stand_in #vis struct #name #declaration { #(#parts),* }));
+        output.types.push(code!(#[doc = #doc] #derives #stand_in #vis struct #name #declaration { #(#parts),* }));
     }
 
     pub(super) fn has_history(&self) -> bool {
@@ -138,12 +136,12 @@ impl Class<'_> {
 
     pub(super) fn time_type(&self) -> TokenStream {
         let private = &self.private;
-        self.model.time.clone().unwrap_or_else(|| quote!(#private::Never))
+        self.model.time.clone().unwrap_or_else(|| code!(#private::Never))
     }
 
     pub(super) fn clock_type(&self, state: StateId) -> TokenStream {
         let (private, time, timers) = (&self.private, self.time_type(), number(self.model.timers_of(state).count()));
-        quote!(#private::TimerOf<#time, #timers>)
+        code!(#private::TimerOf<#time, #timers>)
     }
 
     pub(super) fn fields_type(&self, state: StateId) -> Ident {
@@ -159,10 +157,10 @@ impl Class<'_> {
     /// The marker that a struct of these fields needs, if they do not use all of the machine's generics.
     pub(super) fn marker_for<'f>(&self, fields: impl Iterator<Item = &'f Field>) -> Option<TokenStream> {
         let phantom = self.phantom()?;
-        let used = words(fields.map(|field| field.ty.clone()).collect());
+        let used = words(fields.map(|field| field.ty.clone()).gather());
         let generics = &self.model.owner.generics;
         let mut names = generics.lifetimes().map(|l| &l.lifetime.ident).chain(generics.type_params().map(|t| &t.ident));
-        names.any(|name| !used.contains(&name_of(name))).then_some(phantom)
+        names.any(|name| !used.has(&name_of(name))).then_some(phantom)
     }
 
     fn fields_struct(&self, id: StateId) -> TokenStream {
@@ -171,14 +169,14 @@ impl Class<'_> {
         let fields = state.fields.iter().map(|field| {
             let (attrs, Field { vis, name, .. }, ty) =
                 (self.field_attributes(id, field), field, self.field_type(field));
-            quote!(#(#attrs)* #vis #name: #ty,)
+            code!(#(#attrs)* #vis #name: #ty,)
         });
         let marker = self.marker_field(id, state.fields.iter());
         let doc = format!("The fields of the state `{}`.", name_of(&state.name));
         let own_derives = state.attrs.iter().filter(|attr| attr.path().is_ident("derive"));
         let (derives, serde, lints) =
             (self.derives_in(id, &[]), self.serde_struct_options(id, true), self.lints_in(id));
-        quote! {
+        code! {
             #[doc = #doc] #lints #derives #(#own_derives)* #serde
             #vis struct #name #declaration { #(#fields)* #marker }
         }
@@ -193,37 +191,37 @@ impl Class<'_> {
             };
             let attrs = self.field_attributes(id, field).into_iter().filter(is_derived);
             let (lints, name, ty) = (lint_levels(&field.attrs), ours(&field.name), self.field_type(field));
-            quote!(#lints #(#attrs)* #name: #ty,)
+            code!(#lints #(#attrs)* #name: #ty,)
         });
         let (marker, declaration) = (self.marker_field(id, fields.iter().copied()), &self.declaration);
         let (derives, serde) = (self.derives_in(id, &["Debug"]), self.serde_struct_options(id, false));
-        quote!(#derives #serde struct #name #declaration { #(#members)* #marker })
+        code!(#derives #serde struct #name #declaration { #(#members)* #marker })
     }
 
     fn marker_field<'f>(&self, state: StateId, fields: impl Iterator<Item = &'f Field>) -> Option<TokenStream> {
         let phantom = self.marker_for(fields)?;
         let attrs = self.marker_attributes(state);
-        Some(quote!(#attrs __marker: #phantom))
+        Some(code!(#attrs __marker: #phantom))
     }
 
     /// Hides the marker in a struct of `state` from whatever lists its fields.
     pub(super) fn marker_attributes(&self, state: StateId) -> TokenStream {
-        let (serde, reflect) = (self.uses_serde_in(state).then(|| quote!(#[serde(skip)])), self.unreflected());
-        quote!(#serde #reflect)
+        let (serde, reflect) = (self.uses_serde_in(state).then(|| code!(#[serde(skip)])), self.unreflected());
+        code!(#serde #reflect)
     }
 
     /// The fields of `state`, each with the value that `value` gives it.
     pub(super) fn new_fields(&self, state: StateId, value: impl Fn(&Field) -> TokenStream) -> TokenStream {
         let (name, fields) = (self.fields_type(state), &self.model.states[state].fields);
         let (names, values) = (fields.iter().map(|field| ours(&field.name)), fields.iter().map(value));
-        let marker = self.marker_for(fields.iter()).map(|_| quote!(__marker: __fsm::PhantomData));
-        quote!(#name { #(#names: #values,)* #marker })
+        let marker = self.marker_for(fields.iter()).map(|_| code!(__marker: __fsm::PhantomData));
+        code!(#name { #(#names: #values,)* #marker })
     }
 
     /// The lint levels written on `state` and the states around it.
     pub(super) fn lints_in(&self, state: StateId) -> TokenStream {
-        let around: Vec<_> = self.model.outwards(state).collect();
-        around.iter().rev().map(|state| lint_levels(&self.model.states[*state].attrs)).collect()
+        let around = self.model.outwards(state).list();
+        around.iter().rev().map(|state| lint_levels(&self.model.states[*state].attrs)).gather()
     }
 
     /// The names and types of what the variant of `state` holds.
@@ -232,7 +230,7 @@ impl Class<'_> {
         let clock = self.has_clock(state).then(|| (format_ident!("clock"), self.clock_type(state)));
         let inner =
             self.layout.inner[state].iter().map(|slot| (self.slot_field(*slot), self.applied(&self.slot_type(*slot))));
-        fields.into_iter().chain(clock).chain(inner).collect()
+        fields.into_iter().chain(clock).chain(inner).list()
     }
 
     /// Whether the enum of `slot` has the variant `__Vacant`, which uses the generics and stands in during a move.
@@ -242,7 +240,7 @@ impl Class<'_> {
 
     /// The arm that a `match` on every state of `slot` may need as well.
     pub(super) fn vacant_arm(&self, slot: SlotId) -> Option<TokenStream> {
-        self.has_vacancy(slot).then(|| quote!(_ => __fsm::not_active(),))
+        self.has_vacancy(slot).then(|| code!(_ => __fsm::not_active(),))
     }
 
     pub(super) fn slot_enum(
@@ -255,11 +253,11 @@ impl Class<'_> {
         let variants = self.layout.slots[slot].states.iter().map(|state| {
             let (name, parts) = (ours(&self.model.states[*state].name), parts(*state));
             let (names, types) = (parts.iter().map(|part| &part.0), parts.iter().map(|part| &part.1));
-            if parts.is_empty() { quote!(#name,) } else { quote!(#name { #(#names: #types),* },) }
+            if parts.is_empty() { code!(#name,) } else { code!(#name { #(#names: #types),* },) }
         });
         let (private, declaration) = (&self.private, &self.declaration);
-        let marker = self.phantom().unwrap_or_else(|| quote!(#private::PhantomData<()>));
-        let vacant = self.has_vacancy(slot).then(|| quote!(__Vacant(#marker_attributes #marker)));
-        quote!(enum #name #declaration { #(#variants)* #vacant })
+        let marker = self.phantom().unwrap_or_else(|| code!(#private::PhantomData<()>));
+        let vacant = self.has_vacancy(slot).then(|| code!(__Vacant(#marker_attributes #marker)));
+        code!(enum #name #declaration { #(#variants)* #vacant })
     }
 }

@@ -1,7 +1,7 @@
 //! `FrogGoto`, the targets `Frog::Jumping` and `Frog::Crouching(..)`, and the enum of arguments behind them.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::Class;
 use crate::codegen::{Output, ours};
@@ -25,7 +25,7 @@ impl Class<'_> {
         if self.has_arguments_enum() {
             self.applied(&self.hidden_type(ROOT, "Arguments"))
         } else {
-            quote!(#private::Never)
+            code!(#private::Never)
         }
     }
 
@@ -35,13 +35,13 @@ impl Class<'_> {
         let arguments = state.arguments().map(|argument| {
             let (name, ty) = (ours(&argument.name), self.field_type(argument));
             match (values.next(), argument.value) {
-                (Some(value), None) => quote!(#name: #value),
-                (Some(value), Some(_)) => quote!(#name: { let __given: #ty = #value; __fsm::Some(__given) }),
-                (None, _) => quote!(#name: __fsm::None),
+                (Some(value), None) => code!(#name: #value),
+                (Some(value), Some(_)) => code!(#name: { let __given: #ty = #value; __fsm::Some(__given) }),
+                (None, _) => code!(#name: __fsm::None),
             }
         });
         let (ty, variant) = (self.hidden_type(ROOT, "Arguments"), ours(&state.name));
-        quote!(#ty::#variant { #(#arguments),* })
+        code!(#ty::#variant { #(#arguments),* })
     }
 
     /// The runtime's `Target` for `state`, which the user has written as `name`.
@@ -53,10 +53,10 @@ impl Class<'_> {
     ) -> TokenStream {
         let name = self.state_as_written(name);
         if values.len() == 0 {
-            return quote!(__fsm::Target::named(#name));
+            return code!(__fsm::Target::named(#name));
         }
         let arguments = self.given(state, values);
-        quote!(__fsm::Target::with(#name, #arguments))
+        code!(__fsm::Target::with(#name, #arguments))
     }
 
     pub(super) fn targets(&self, output: &mut Output, items: &mut TokenStream) {
@@ -68,13 +68,13 @@ impl Class<'_> {
         let doc = format!("A state of [`{}`] with its arguments: a target for `goto`.", name_of(&model.owner.name));
         output
             .types
-            .push(quote!(#[doc = #doc] #vis struct #name #generics(#private::Target<#state, #arguments>) #bounds;));
+            .push(code!(#[doc = #doc] #vis struct #name #generics(#private::Target<#state, #arguments>) #bounds;));
         output.types.extend(self.has_arguments_enum().then(|| self.arguments_enum()));
 
         let needs_arguments = |state: StateId| model.states[state].required_argument().is_some();
         if !model.state_ids().any(needs_arguments) {
-            let from = quote!(#[inline] fn from(state: #state) -> Self { Self(__fsm::Target::named(state)) });
-            output.impls.extend(self.implement(Some(quote!(__fsm::From<#state>)), &self.applied(&name), &from));
+            let from = code!(#[inline] fn from(state: #state) -> Self { Self(__fsm::Target::named(state)) });
+            output.impls.extend(self.implement(Some(code!(__fsm::From<#state>)), &self.applied(&name), &from));
         }
         let ty = self.applied(&name);
         let has_target = |state: &StateId| {
@@ -89,11 +89,11 @@ impl Class<'_> {
                 (ours(&state.name), format!("The state `{}` as a target for `goto`.", name_of(&state.name)));
             let target = self.target(id, &item, names.iter().map(ToTokens::to_token_stream));
             let definition = if names.is_empty() {
-                quote!(const #item: #ty = #name(#target);)
+                code!(const #item: #ty = #name(#target);)
             } else {
-                quote!(const fn #item(#(#names: #types),*) -> #ty { #name(#target) })
+                code!(const fn #item(#(#names: #types),*) -> #ty { #name(#target) })
             };
-            items.extend(self.unless_replaced(&name_of(&state.name), quote!(#[doc = #doc] #vis #definition)));
+            items.extend(self.unless_replaced(&name_of(&state.name), code!(#[doc = #doc] #vis #definition)));
         }
     }
 
@@ -103,18 +103,18 @@ impl Class<'_> {
             let state = &self.model.states[state];
             let arguments = state.arguments().map(|argument| {
                 let (name, ty) = (ours(&argument.name), self.field_type(argument));
-                if argument.value.is_some() { quote!(#name: #private::Option<#ty>) } else { quote!(#name: #ty) }
+                if argument.value.is_some() { code!(#name: #private::Option<#ty>) } else { code!(#name: #ty) }
             });
             let name = ours(&state.name);
-            quote!(#name { #(#arguments),* },)
+            code!(#name { #(#arguments),* },)
         });
         // Queued arguments are never cloned or compared.
         let derives = match self.model.derive("Copy") {
-            Some(copy) => quote!(#[derive(::core::clone::Clone, #copy)]),
+            Some(copy) => code!(#[derive(::core::clone::Clone, #copy)]),
             None => TokenStream::new(),
         };
         let (name, declaration) = (self.hidden_type(ROOT, "Arguments"), &self.declaration);
-        let vacant = self.phantom().map(|marker| quote!(__Vacant(#marker)));
-        quote!(#derives enum #name #declaration { #(#variants)* #vacant })
+        let vacant = self.phantom().map(|marker| code!(__Vacant(#marker)));
+        code!(#derives enum #name #declaration { #(#variants)* #vacant })
     }
 }

@@ -1,7 +1,6 @@
 //! The names that the feature `tracing` reports. Without the feature, nothing here is emitted.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Class;
 use crate::TRACING;
@@ -14,12 +13,12 @@ impl Class<'_> {
     pub(super) fn causes(&self) -> Option<TokenStream> {
         let arms = self.model.events.iter().flat_map(|events| &events.names).map(|name| {
             let (event, name) = (self.event(&crate::codegen::ours(name)), name_of(name));
-            quote!(#event { .. } => #name,)
+            code!(#event { .. } => #name,)
         });
         let timers = self.model.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::After(_)));
         TRACING.then(|| {
             let (timers, event) = (number(timers.count()), self.event_type());
-            quote! {
+            code! {
                 const TIMERS: __fsm::usize = #timers;
                 fn fsm_event_name(event: &#event) -> &'static __fsm::str {
                     match *event { #(#arms)* _ => "(other)" }
@@ -31,13 +30,13 @@ impl Class<'_> {
     /// The runtime's `target`, marked as asked for by `code`.
     pub(super) fn traced_target(code: &Code, target: TokenStream) -> TokenStream {
         let label = &code.site.label;
-        if TRACING { quote!(#target.by(#label)) } else { target }
+        if TRACING { code!(#target.by(#label)) } else { target }
     }
 
     /// `call`, which runs `code` on `__this`, with its helpers' `goto`s put down to it.
     pub(super) fn traced_call(code: &Code, call: TokenStream) -> TokenStream {
         let label = &code.site.label;
-        if TRACING { quote!(__fsm::trace::run_in(__this, #label, |__this| #call)) } else { call }
+        if TRACING { code!(__fsm::trace::run_in(__this, #label, |__this| #call)) } else { call }
     }
 
     /// The statements `run` of the action `code`, with its helpers' `goto`s put down to it.
@@ -46,6 +45,6 @@ impl Class<'_> {
             return run;
         }
         let (machine, label) = (self.machine_of(&self.receiver()), &code.site.label);
-        quote!(#machine.queue.origin.method = __fsm::Some(#label); #run #machine.queue.origin.method = __fsm::None;)
+        code!(#machine.queue.origin.method = __fsm::Some(#label); #run #machine.queue.origin.method = __fsm::None;)
     }
 }

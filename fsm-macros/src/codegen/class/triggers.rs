@@ -1,15 +1,15 @@
 //! What sets transitions off: patterns and guards, `when`, and the delays of timers.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::ToTokens;
 
 use super::Class;
 use super::body::Mode;
 use super::rules::has_code;
 use crate::codegen::number;
+use crate::lists::{Gather, Set};
 use crate::model::{Alternative, CodeId, ROOT, StateId, Transition, Trigger};
+use crate::syntax::MAX_DEPTH;
 use crate::tokens::{generated, is_keyword, is_punct, is_word, name_of, regroup, words};
 
 /// A transition with its position.
@@ -31,9 +31,9 @@ fn adapt(
     pattern: TokenStream,
     keeps_mut: bool,
     is_elsewhere: &impl Fn(&str) -> bool,
-    variables: &mut BTreeSet<String>,
+    variables: &mut Set<String>,
 ) -> TokenStream {
-    let tokens: Vec<TokenTree> = pattern.into_iter().collect();
+    let tokens = pattern.into_iter().list();
     let mut adapted = TokenStream::new();
     for (at, token) in tokens.iter().enumerate() {
         let (before, after) = (at.checked_sub(1).map(|before| &tokens[before]), tokens.get(at + 1));
@@ -71,26 +71,26 @@ impl Class<'_> {
         keeps_mut: bool,
         is_elsewhere: impl Fn(&str) -> bool,
     ) -> (TokenStream, bool) {
-        let mut variables = BTreeSet::new();
+        let mut variables = Set::default();
         let mut one = |Alternative { binding, event, payload, .. }: &Alternative| {
             let binding = binding.clone().map(|binding| adapt(binding, keeps_mut, &is_elsewhere, &mut variables));
             let payload = payload
                 .as_ref()
                 .map(|payload| adapt(payload.to_token_stream(), keeps_mut, &is_elsewhere, &mut variables));
-            let payload = payload.unwrap_or_else(|| quote!({ .. }));
+            let payload = payload.unwrap_or_else(|| code!({ .. }));
             let event = event.as_ref().map(|event| self.event(event));
             match (binding, event) {
-                (Some(binding), Some(event)) => quote!(#binding @ #event #payload),
+                (Some(binding), Some(event)) => code!(#binding @ #event #payload),
                 (Some(binding), None) => binding,
-                (None, Some(event)) => quote!(#event #payload),
-                (None, None) => quote!(_),
+                (None, Some(event)) => code!(#event #payload),
+                (None, None) => code!(_),
             }
         };
-        let patterns: Vec<_> = alternatives(transition).iter().map(|(_, alternative)| one(alternative)).collect();
-        (quote!(#(#patterns)|*), !variables.is_empty())
+        let patterns = alternatives(transition).iter().map(|(_, alternative)| one(alternative)).list();
+        (code!(#(#patterns)|*), !variables.is_empty())
     }
 
-    fn words_of(&self, code: Option<CodeId>) -> BTreeSet<String> {
+    fn words_of(&self, code: Option<CodeId>) -> Set<String> {
         code.map(|code| words(self.model.code[code].written.clone())).unwrap_or_default()
     }
 
@@ -126,15 +126,14 @@ impl Class<'_> {
             return run.clone();
         }
         let (in_guard, in_action) = (self.words_of(transition.guard), words(run.clone()));
-        let (pattern, _) =
-            self.event_pattern(transition, true, |name| in_guard.contains(name) && !in_action.contains(name));
+        let (pattern, _) = self.event_pattern(transition, true, |name| in_guard.has(name) && !in_action.has(name));
         let span = generated(alternatives(transition)[0].1.span);
         let event = if self.shares_payload(transition) {
-            quote_spanned!(span=> __event.as_ref().map(|event| __fsm::copy_of(event)))
+            code_at!(span=> __event.as_ref().map(|event| __fsm::copy_of(event)))
         } else {
-            quote!(__event.take())
+            code!(__event.take())
         };
-        quote!(match #event { __fsm::Some(#pattern) => { #run } _ => __fsm::not_active() })
+        code!(match #event { __fsm::Some(#pattern) => { #run } _ => __fsm::not_active() })
     }
 
     /// Tries the transitions of `__leaf`, and then of each state further out, with one `match` for each level.
@@ -143,27 +142,29 @@ impl Class<'_> {
         wanted: impl Fn(&Transition) -> bool,
         body: impl Fn(&[Numbered]) -> TokenStream,
     ) -> Option<TokenStream> {
-        let mut levels = BTreeMap::<usize, TokenStream>::new();
+        let mut levels = vec![TokenStream::new(); MAX_DEPTH + 1];
         for state in 0..self.model.states.len() {
-            let transitions: Vec<Numbered> = self.model.transitions_of(state).filter(|(_, t)| wanted(t)).collect();
+            let transitions = self.model.transitions_of(state).filter(|(_, t)| wanted(t)).list();
             if transitions.is_empty() {
                 continue;
             }
-            let guards = transitions.iter().filter_map(|(_, transition)| transition.guard);
-            let places = guards.flat_map(|guard| &self.model.code[guard].places).copied().collect();
+            let mut places = Set::default();
+            for guard in transitions.iter().filter_map(|(_, transition)| transition.guard) {
+                places.add(&self.model.code[guard].places);
+            }
             let (binding, body) = (self.binding(&self.receiver(), &places, false), body(&transitions));
             let (context, lints) = (self.context_bindings(&body), self.lints_in(state));
             let leaves = self.model.leaves(state).map(|leaf| self.state(leaf));
-            let block = quote!({ #context #binding #body });
+            let block = code!({ #context #binding #body });
             let depth = self.model.outwards(state).count() - 1;
-            levels.entry(depth).or_default().extend(if state == ROOT {
-                block
-            } else {
-                quote!(#lints #(#leaves)|* => #block)
-            });
+            levels[depth].extend(if state == ROOT { block } else { code!(#lints #(#leaves)|* => #block) });
         }
-        let level = |(depth, arms)| if depth == 0 { arms } else { quote!(match __leaf { #arms _ => {} }) };
-        (!levels.is_empty()).then(|| levels.into_iter().rev().map(level).collect())
+        let mut code = TokenStream::new();
+        for arms in levels[1..].iter().rev().filter(|arms| !arms.is_empty()) {
+            code.extend(code!(match __leaf { #arms _ => {} }));
+        }
+        code.extend(levels.swap_remove(0));
+        (!code.is_empty()).then_some(code)
     }
 
     /// A guard after its binding, as one operand of `&&`. A `let` cannot be in parentheses, and needs none.
@@ -182,37 +183,37 @@ impl Class<'_> {
         let arm = |&(position, transition): &Numbered| {
             let (rule, in_guard) = (number(self.rules.of_transition[position]), self.words_of(transition.guard));
             let has_action = has_code(self.model, transition);
-            let (pattern, binds) = self.event_pattern(transition, false, |name| has_action && !in_guard.contains(name));
-            let (guard, found) = (transition.guard.map(|guard| self.guard(guard)), quote!(return __fsm::Some(#rule)));
+            let (pattern, binds) = self.event_pattern(transition, false, |name| has_action && !in_guard.has(name));
+            let (guard, found) = (transition.guard.map(|guard| self.guard(guard)), code!(return __fsm::Some(#rule)));
             match guard {
                 // Returning from inside the guard means that the payload is never moved.
                 _ if binds => {
-                    let guard = guard.unwrap_or_else(|| quote!(true));
-                    quote!(#pattern if #guard && (#found) => {})
+                    let guard = guard.unwrap_or_else(|| code!(true));
+                    code!(#pattern if #guard && (#found) => {})
                 }
-                Some(guard) => quote!(#pattern if #guard => #found,),
-                None => quote!(#pattern => #found,),
+                Some(guard) => code!(#pattern if #guard => #found,),
+                None => code!(#pattern => #found,),
             }
         };
         // One `Some` around all arms takes the compiler much less time than one in each.
         let plain_arm = |&(position, transition): &Numbered| {
             let (rule, pattern) =
                 (number(self.rules.of_transition[position]), self.event_pattern(transition, false, |_| true).0);
-            quote!(#pattern => #rule,)
+            code!(#pattern => #rule,)
         };
         let body = self.by_level(
             |transition| matches!(transition.trigger, Trigger::On(_)),
             |transitions| {
                 if transitions.iter().all(|(_, transition)| is_unconditional(transition)) {
                     let arms = transitions.iter().map(plain_arm);
-                    return quote!('next: { return __fsm::Some(match *__event { #(#arms)* _ => break 'next }); });
+                    return code!('next: { return __fsm::Some(match *__event { #(#arms)* _ => break 'next }); });
                 }
                 let arms = transitions.iter().map(arm);
-                quote!(match *__event { #(#arms)* _ => {} })
+                code!(match *__event { #(#arms)* _ => {} })
             },
         )?;
         let (this, state, event, context) = (self.receiver(), &self.state_type, self.event_type(), self.context_type());
-        Some(quote! {
+        Some(code! {
             #[inline]
             fn fsm_pick(&#this, __leaf: #state, __event: &#event, __cx: &mut #context) -> __fsm::Option<__fsm::usize> {
                 #body
@@ -226,20 +227,20 @@ impl Class<'_> {
         let branch = |&(position, transition): &Numbered| {
             let (rule, condition) =
                 (number(self.rules.of_transition[position]), transition.guard.map(|guard| self.guard(guard)));
-            let found = quote!(return __fsm::Some(#rule););
+            let found = code!(return __fsm::Some(#rule););
             match transition.target.as_ref().filter(|target| !target.reenter).map(|target| self.state(target.state)) {
-                Some(target) => quote!(if #condition { if !__fsm::is(#this, #target) { #found } }),
-                None => quote!(if #condition { #found }),
+                Some(target) => code!(if #condition { if !__fsm::is(#this, #target) { #found } }),
+                None => code!(if #condition { #found }),
             }
         };
         let body = self.by_level(
             |transition| matches!(transition.trigger, Trigger::When),
             |transitions| {
                 let branches = transitions.iter().map(branch);
-                quote!(#(#branches)else*)
+                code!(#(#branches)else*)
             },
         )?;
-        Some(quote! {
+        Some(code! {
             const HAS_WHEN: __fsm::bool = true;
             #[inline]
             fn fsm_pick_when(&#this, __leaf: #state, __cx: &mut #context) -> __fsm::Option<__fsm::usize> {
@@ -256,25 +257,25 @@ impl Class<'_> {
             let Trigger::After(delay) = transition.trigger else { continue };
             let (rule, lints) = (number(self.rules.of_transition[position]), self.lints_in(transition.source));
             let delay = self.with_context(self.expression(delay));
-            delays.extend(quote!(#lints #rule => #delay,));
+            delays.extend(code!(#lints #rule => #delay,));
             guards.extend(transition.guard.map(|guard| {
                 let binding = self.binding(&self.receiver(), &self.model.code[guard].places, false);
                 let guard = self.guard(guard);
                 let context = self.context_bindings(&guard);
-                quote!(#lints #rule => { #context #binding if #guard { true } else { false } })
+                code!(#lints #rule => { #context #binding if #guard { true } else { false } })
             }));
         }
         let (this, time, context) = (self.receiver(), self.time_type(), self.context_type());
         let delays = (!delays.is_empty()).then(|| {
-            quote!(#[inline] fn fsm_delay(&mut #this, __rule: __fsm::usize, __cx: &mut #context) -> #time {
+            code!(#[inline] fn fsm_delay(&mut #this, __rule: __fsm::usize, __cx: &mut #context) -> #time {
                 match __rule { #delays _ => __fsm::not_active() }
             })
         });
         let guards = (!guards.is_empty()).then(|| {
-            quote!(#[inline] fn fsm_allows(&#this, __rule: __fsm::usize, __cx: &mut #context) -> __fsm::bool {
+            code!(#[inline] fn fsm_allows(&#this, __rule: __fsm::usize, __cx: &mut #context) -> __fsm::bool {
                 match __rule { #guards _ => true }
             })
         });
-        quote!(#delays #guards)
+        code!(#delays #guards)
     }
 }

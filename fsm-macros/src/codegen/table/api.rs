@@ -1,22 +1,22 @@
 //! The enum's public items, and the same through the public traits.
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Table;
 use crate::codegen::number;
+use crate::lists::Gather;
 use crate::model::ROOT;
 
 impl Table<'_> {
     pub(super) fn inherent_items(&self) -> TokenStream {
         let (ty, vis) = (&self.state_type, &self.model.owner.vis);
-        let variants: Vec<_> = self.model.states[ROOT + 1..].iter().map(|state| &state.name).collect();
+        let variants = self.model.states[ROOT + 1..].iter().map(|state| &state.name).list();
         let names = self.name_items(ty, &variants, "state", &self.index());
         let initial = self.state(self.model.states[ROOT].initial.unwrap_or(ROOT + 1));
         let tables = self.doc_tables();
         let (states, events) = (number(variants.len()), number(self.event_count()));
         let steps = self.model.events.iter().flat_map(|_| [self.single_steps(), self.crowd_steps(), self.highest()]);
-        quote! {
+        code! {
             impl #ty {
                 /// The state that a new machine is in.
                 #vis const INITIAL: Self = #initial;
@@ -50,8 +50,8 @@ impl Table<'_> {
 
     fn single_steps(&self) -> TokenStream {
         let (vis, event) = (&self.model.owner.vis, self.event_type());
-        let result = self.model.output.as_ref().map(|_| &self.output_type).map(|ty| quote!(-> #ty));
-        quote! {
+        let result = self.model.output.as_ref().map(|_| &self.output_type).map(|ty| code!(-> #ty));
+        code! {
             /// The state that follows this one on `event`.
             #[inline]
             #[must_use = "this only looks the state up: `step` changes the machine"]
@@ -93,7 +93,7 @@ impl Table<'_> {
 
     fn crowd_steps(&self) -> TokenStream {
         let (vis, event, output) = (&self.model.owner.vis, self.event_type(), &self.output_type);
-        quote! {
+        code! {
             /// Steps each machine with the event at its position.
             ///
             /// # Panics
@@ -123,7 +123,7 @@ impl Table<'_> {
     pub(super) fn public_traits(&self) -> TokenStream {
         let (ty, event) = (&self.state_type, self.event_type());
         let receive = self.model.events.as_ref().map(|_| {
-            quote! {
+            code! {
                 impl __fsm::Receive<#event> for #ty {
                     #[inline]
                     fn send_with(&mut self, event: #event, (): ()) -> __fsm::Outcome {
@@ -136,7 +136,7 @@ impl Table<'_> {
                 }
             }
         });
-        quote! {
+        code! {
             impl __fsm::StateMachine for #ty {
                 type State = Self;
                 const CHART: __fsm::Chart = __fsm::table::chart::<__Table>();

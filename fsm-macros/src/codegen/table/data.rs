@@ -1,7 +1,6 @@
 //! The constant data that the runtime works from.
 
 use proc_macro2::{Literal, TokenStream};
-use quote::quote;
 
 use super::Table;
 use crate::codegen::number;
@@ -23,22 +22,22 @@ impl Table<'_> {
     /// The body of `index`.
     pub(super) fn index(&self) -> TokenStream {
         if self.model.owner.has_discriminants {
-            quote!(__POSITIONS.of(self as ::core::primitive::i128))
+            code!(__POSITIONS.of(self as ::core::primitive::i128))
         } else {
-            quote!(self as __fsm::usize)
+            code!(self as __fsm::usize)
         }
     }
 
     /// The value of `CHART.transitions`.
     fn transitions(&self) -> TokenStream {
         let (count, outputs) = (number(self.rules.count), self.rules.outputs.iter().map(|(_, text)| text));
-        quote!(&__fsm::table::chart_transitions::<#count>(Self::RULES, &[#(#outputs),*]))
+        code!(&__fsm::table::chart_transitions::<#count>(Self::RULES, &[#(#outputs),*]))
     }
 
     pub(super) fn positions(&self) -> Option<TokenStream> {
         let (width, states) = (self.width(), self.model.state_ids().map(|state| self.state(state)));
         self.model.owner.has_discriminants.then(|| {
-            quote! {
+            code! {
                 const __POSITIONS: &__fsm::table::Positions<#width> =
                     &__fsm::table::Positions::new(&[#(#states as ::core::primitive::i128),*]);
             }
@@ -49,13 +48,13 @@ impl Table<'_> {
     fn state_at(&self) -> Option<TokenStream> {
         let (ty, states) = (&self.state_type, self.model.state_ids());
         let converts_freely =
-            if self.model.owner.has_discriminants { quote!(__POSITIONS.are_discriminants()) } else { quote!(true) };
+            if self.model.owner.has_discriminants { code!(__POSITIONS.are_discriminants()) } else { code!(true) };
         (states.len() <= MOST_VECTOR_STATES).then(|| {
             let arms = states.clone().map(|id| {
                 let (index, state) = (number(id - 1), self.state(id));
-                if id + 1 == states.end { quote!(_ => #state,) } else { quote!(#index => #state,) }
+                if id + 1 == states.end { code!(_ => #state,) } else { code!(#index => #state,) }
             });
-            quote! {
+            code! {
                 const CONVERTS_FREELY: __fsm::bool = #converts_freely;
                 #[inline]
                 fn state_byte(state: #ty) -> ::core::primitive::u8 {
@@ -77,29 +76,29 @@ impl Table<'_> {
 
     pub(super) fn table_impl(&self) -> TokenStream {
         let (state, event, output) = (&self.state_type, self.event_type(), &self.output_type);
-        let default = self.model.output.as_ref().map_or(quote!(()), |output| output.default.clone());
+        let default = self.model.output.as_ref().map_or(code!(()), |output| output.default.clone());
         let outputs = [&default].into_iter().chain(self.rules.outputs.iter().map(|(output, _)| output));
         let outputs = outputs.map(|output| self.without_self(output.clone()));
         let (events, rows, width) = (number(self.event_count()), number(self.event_count() + 1), self.width());
         let grid = |name: TokenStream, cell: &dyn quote::ToTokens, function: TokenStream| {
-            quote! {
+            code! {
                 const #name: &'static [#cell] = __fsm::table::#function::<Self, #width, #rows>().as_flattened();
             }
         };
         let (state_at, rules) = (self.state_at(), Literal::byte_string(&self.rules.bytes));
         let (name, states) = (name_of(&self.model.owner.name), self.chart_states());
         let (event_names, transitions) = (self.chart_events(), self.transitions());
-        let event_index = if self.model.events.is_some() { quote!(event.index()) } else { quote!(match event {}) };
+        let event_index = if self.model.events.is_some() { code!(event.index()) } else { code!(match event {}) };
         let grids = [
             if self.is_too_large_to_hold_states() {
-                grid(quote!(POSITION_GRID), &quote!(::core::primitive::u16), quote!(position_grid))
+                grid(code!(POSITION_GRID), &code!(::core::primitive::u16), code!(position_grid))
             } else {
-                grid(quote!(TARGET_GRID), state, quote!(target_grid))
+                grid(code!(TARGET_GRID), state, code!(target_grid))
             },
-            grid(quote!(OUTPUT_GRID), &quote!(Self::Output), quote!(output_grid)),
-            grid(quote!(OUTCOME_GRID), &quote!(::core::primitive::u8), quote!(outcome_grid)),
+            grid(code!(OUTPUT_GRID), &code!(Self::Output), code!(output_grid)),
+            grid(code!(OUTCOME_GRID), &code!(::core::primitive::u8), code!(outcome_grid)),
         ];
-        quote! {
+        code! {
             struct __Table<const __IDLE: __fsm::bool = true>;
             #[allow(long_running_const_eval)]
             impl<const __IDLE: __fsm::bool> __fsm::table::Table for __Table<__IDLE> {

@@ -5,7 +5,6 @@ mod data;
 mod rules;
 
 use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::{Generator, Output};
 use rules::Rules;
@@ -31,7 +30,7 @@ pub(super) fn generate(generator: &Generator, output: &mut Output) {
     if !model.owner.generics.params.is_empty() {
         return;
     }
-    let output_type = model.output.as_ref().map_or(quote!(()), |output| generator.without_self(output.ty.clone()));
+    let output_type = model.output.as_ref().map_or(code!(()), |output| generator.without_self(output.ty.clone()));
     let table = Table { generator, rules: Rules::of(model), output_type };
     output.impls.extend([table.inherent_items(), table.public_traits(), table.table_impl()]);
     output.impls.extend(table.positions());

@@ -1,10 +1,9 @@
 //! Packs the transitions into the bytes that the runtime's `Rules` reads.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::TokenStream;
 
 use crate::codegen::chart::{distinct_events, pack};
+use crate::lists::Numbers;
 use crate::model::{Model, Trigger};
 use crate::text::text;
 
@@ -15,7 +14,7 @@ pub struct Rules {
     /// Each different output with its text. They are numbered from 1, after the default.
     pub outputs: Vec<(TokenStream, String)>,
     /// The outputs' numbers, by their tokens as a string.
-    numbers: BTreeMap<String, usize>,
+    numbers: Numbers,
 }
 
 impl Rules {
@@ -34,9 +33,10 @@ impl Rules {
     }
 
     fn number(&mut self, output: &TokenStream) -> usize {
-        *self.numbers.entry(output.to_string()).or_insert_with(|| {
+        let number = self.numbers.get_or_insert(output.to_string(), self.outputs.len() + 1);
+        if number > self.outputs.len() {
             self.outputs.push((output.clone(), text(output.clone())));
-            self.outputs.len()
-        })
+        }
+        number
     }
 }

@@ -1,12 +1,12 @@
 //! Where the user's `#[serde(..)]` options go. A state is both a name and a struct, so its options are shared out.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, Token, parse_quote};
 
 use super::{Class, Direction};
 use crate::codegen::ours;
+use crate::lists::Gather;
 use crate::model::{CodeId, Field, FieldKind, ROOT, State, StateId};
 use crate::tokens::name_of;
 
@@ -59,21 +59,21 @@ impl Class<'_> {
     /// The derives for a struct of `state`. What a skipped state holds need not be serialisable.
     pub(in super::super) fn derives_in(&self, state: StateId, except: &[&'static str]) -> TokenStream {
         let skipped = Direction::BOTH.into_iter().filter(|direction| !self.is_covered(state, *direction));
-        self.derives(&skipped.map(Direction::derive).chain(except.iter().copied()).collect::<Vec<_>>())
+        self.derives(&skipped.map(Direction::derive).chain(except.iter().copied()).list())
     }
 
     /// The struct's options that every type with serde's derives needs too.
     pub(in super::super) fn shared_serde_options(&self, except: &[&str]) -> Option<TokenStream> {
         let is_derived = |name: &str| self.model.derive(name).is_some() && !except.contains(&name);
         let path = options(&self.model.owner.attrs).find(|option| is_among(option, &["crate"]))?;
-        Direction::BOTH.iter().any(|direction| is_derived(direction.derive())).then(|| quote!(#[serde(#path)]))
+        Direction::BOTH.iter().any(|direction| is_derived(direction.derive())).then(|| code!(#[serde(#path)]))
     }
 
     /// The options for a state's variant in the state enum. What cannot be parsed goes there for serde to report.
     pub(in super::super) fn serde_name_options(&self, state: &State) -> Option<TokenStream> {
         let named = options(&state.attrs).filter(|option| !is_among(option, &FOR_FIELDS) && !is_among(option, &SKIPS));
         let broken = state.attrs.iter().filter(|attr| is_serde(attr) && parse(attr).is_err());
-        self.uses_serde_in(ROOT).then(|| quote!(#(#[serde(#named)])* #(#broken)*))
+        self.uses_serde_in(ROOT).then(|| code!(#(#[serde(#named)])* #(#broken)*))
     }
 
     /// The options for a struct of all the fields of `state`, or of some.
@@ -82,7 +82,7 @@ impl Class<'_> {
         if !self.uses_serde_in(ROOT) {
             // They can only be meant for the state's own derives.
             let own = attrs.iter().filter(|attr| has_all && is_serde(attr));
-            return quote!(#(#own)*);
+            return code!(#(#own)*);
         }
         if !self.uses_serde_in(id) {
             return TokenStream::new();
@@ -92,14 +92,14 @@ impl Class<'_> {
         let inherited = options(&self.model.owner.attrs)
             .filter(|option| is_among(option, &["bound"]) && !has_option(attrs, &["bound"]));
         // Some formats check a struct's name, which must not change when its state is renamed.
-        quote!(#[serde(rename = "Fields" #(, #own)* #(, #inherited)*)])
+        code!(#[serde(rename = "Fields" #(, #own)* #(, #inherited)*)])
     }
 
     /// The attributes of a state's field, with the default that a save without it falls back on.
     pub(in super::super) fn field_attributes(&self, state: StateId, field: &Field) -> Vec<Attribute> {
         let is_unread = self.uses_serde_in(ROOT) && !self.uses_serde_in(state);
         let written = field.attrs.iter().filter(|attr| !(is_unread && is_serde(attr))).cloned();
-        written.chain(self.fallback(state, field)).collect()
+        written.chain(self.fallback(state, field)).list()
     }
 
     fn fallback(&self, state: StateId, field: &Field) -> Option<Attribute> {
@@ -111,7 +111,7 @@ impl Class<'_> {
             return self.defaults_all(state).then(|| parse_quote!(#[serde(default)]));
         }
         let (owner, function) = (self.turbofish(&ours(&self.model.owner.name)), self.initial_value(state, field));
-        let path = quote!(#owner::#function).to_string();
+        let path = code!(#owner::#function).to_string();
         Some(parse_quote!(#[serde(default = #path)]))
     }
 
@@ -144,9 +144,9 @@ impl Class<'_> {
         let functions = needed.filter_map(|(state, field)| {
             let value = self.initialiser(self.standalone_initialiser(field)?, &|_| false);
             let (lints, name, ty) = (self.lints_in(state), self.initial_value(state, field), self.field_type(field));
-            Some(quote!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }))
+            Some(code!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }))
         });
-        let functions: TokenStream = functions.collect();
+        let functions: TokenStream = functions.gather();
         (!functions.is_empty()).then(|| self.implement(None, &self.owner_type(), &functions))
     }
 }

@@ -1,11 +1,11 @@
 //! `Deserialize` for the machine.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::Direction::Load;
 use super::{Class, SlotId, pairs};
 use crate::codegen::{number, ours};
+use crate::lists::Gather;
 use crate::model::{ROOT, StateId};
 
 /// The code that reads the slots in a state.
@@ -22,27 +22,24 @@ impl Class<'_> {
     pub(super) fn load(&self) -> TokenStream {
         let slots = self.saved_slots().map(|slot| self.load_slot(slot));
         let (waiting, machine) = (self.load_waiting(), self.load_machine());
-        quote!(#(#slots)* #waiting #machine)
+        code!(#(#slots)* #waiting #machine)
     }
 
     fn load_inner(&self, state: StateId) -> Inner {
-        let names: Vec<_> = self.layout.inner[state].iter().map(|slot| self.slot_field(*slot)).collect();
+        let names = self.layout.inner[state].iter().map(|slot| self.slot_field(*slot)).list();
         let types = self.layout.inner[state].iter().map(|slot| self.applied(&self.slot_type(*slot)));
         let state = &self.state_type;
         Inner {
-            declare: quote!(#(let mut #names = __fsm::None::<#types>;)*),
-            lend: pairs(&names.iter().map(|name| quote!(&mut #name)).collect::<Vec<_>>()),
-            values: names
-                .iter()
-                .map(|name| (name.clone(), quote!(__saves::or_initial::<#state, _, _>(#name)?)))
-                .collect(),
+            declare: code!(#(let mut #names = __fsm::None::<#types>;)*),
+            lend: pairs(&names.iter().map(|name| code!(&mut #name)).list()),
+            values: names.iter().map(|name| (name.clone(), code!(__saves::or_initial::<#state, _, _>(#name)?))).list(),
         }
     }
 
     /// The method that reads the value for `__state`.
     fn load_method(&self, body: &TokenStream) -> TokenStream {
         let state = &self.state_type;
-        quote! {
+        code! {
             fn load<__M: __saves::MapAccess<'__de>>(
                 __state: #state,
                 __map: &mut __M,
@@ -57,22 +54,22 @@ impl Class<'_> {
         let arms = states.map(|&id| {
             let Inner { declare, lend, values } = self.load_inner(id);
             let (fields, clock) =
-                (self.has_fields(id).then(|| quote!(fields)), self.has_clock(id).then(|| quote!(clock)));
+                (self.has_fields(id).then(|| code!(fields)), self.has_clock(id).then(|| code!(clock)));
             let (names, values): (Vec<_>, Vec<_>) = values.into_iter().unzip();
             let (name, variant, own) = (self.state(id), self.variant(id), fields.iter().chain(&clock));
-            let value = quote!(#variant { #(#own,)* #(#names: #values),* });
-            let fields = fields.unwrap_or(quote!(__saves::IgnoredAny));
-            let (clock, ty) = clock.map_or((quote!(_), quote!(__saves::NoClock)), |clock| (clock, quote!(_)));
-            quote!(#name => {
+            let value = code!(#variant { #(#own,)* #(#names: #values),* });
+            let fields = fields.unwrap_or(code!(__saves::IgnoredAny));
+            let (clock, ty) = clock.map_or((code!(_), code!(__saves::NoClock)), |clock| (clock, code!(_)));
+            code!(#name => {
                 #declare
                 let (#fields, #clock): (_, #ty) = __saves::load_state(__map, __state, #lend)?;
                 __fsm::Some(#value)
             })
         });
-        let load = self.load_method(&quote!(__saves::Ok(match __state { #(#arms)* _ => __fsm::None })));
+        let load = self.load_method(&code!(__saves::Ok(match __state { #(#arms)* _ => __fsm::None })));
         let (state, initial) = (&self.state_type, self.initial_variant(slot));
-        let items = quote!(#load fn initial<__E: __saves::LoadError>() -> __fsm::Result<Self, __E> { #initial });
-        self.implement_serde(Load, &quote!(LoadSlot<'__de, #state>), &self.applied(&self.slot_type(slot)), &items)
+        let items = code!(#load fn initial<__E: __saves::LoadError>() -> __fsm::Result<Self, __E> { #initial });
+        self.implement_serde(Load, &code!(LoadSlot<'__de, #state>), &self.applied(&self.slot_type(slot)), &items)
     }
 
     /// A slot of which the save has nothing, because it is new or skipped.
@@ -84,56 +81,56 @@ impl Class<'_> {
         let fields = if self.model.states[id].fields.iter().all(|field| self.standalone_initialiser(field).is_some()) {
             self.new_fields(id, |field| {
                 let function = self.initial_value(id, field);
-                quote!(#owner::#function())
+                code!(#owner::#function())
             })
         } else if self.is_covered(id, Load) {
-            quote!(__saves::new_fields(#name)?)
+            code!(__saves::new_fields(#name)?)
         } else {
-            return quote!(__saves::Err(__saves::cannot_start(#name)));
+            return code!(__saves::Err(__saves::cannot_start(#name)));
         };
-        let fields = self.has_fields(id).then(|| quote!(fields: #fields,));
-        let clock = self.has_clock(id).then(|| quote!(clock: __fsm::Default::default(),));
+        let fields = self.has_fields(id).then(|| code!(fields: #fields,));
+        let clock = self.has_clock(id).then(|| code!(clock: __fsm::Default::default(),));
         let inner = self.layout.inner[id].iter().map(|inner| self.slot_field(*inner));
-        quote!(__saves::Ok(#variant { #fields #clock #(#inner: __saves::LoadSlot::<#state>::initial()?),* }))
+        code!(__saves::Ok(#variant { #fields #clock #(#inner: __saves::LoadSlot::<#state>::initial()?),* }))
     }
 
     fn load_waiting(&self) -> Option<TokenStream> {
         let (ty, state) = (self.waiting_enum()?, &self.state_type);
         let arms = self.states_with_arguments().filter(|id| self.is_covered(*id, Load)).map(|id| {
             let (variant, name) = (ours(&self.model.states[id].name), self.state(id));
-            quote!(#name => __saves::MapAccess::next_value::<__fsm::Option<_>>(__map)?.map(#ty::#variant),)
+            code!(#name => __saves::MapAccess::next_value::<__fsm::Option<_>>(__map)?.map(#ty::#variant),)
         });
         let none =
-            quote!(<__fsm::NoArguments as __saves::LoadArguments<#state>>::load(__state, __map)?.and(__fsm::None));
-        let load = self.load_method(&quote!(__saves::Ok(match __state { #(#arms)* _ => #none })));
-        Some(self.implement_serde(Load, &quote!(LoadArguments<'__de, #state>), &self.applied(&ty), &load))
+            code!(<__fsm::NoArguments as __saves::LoadArguments<#state>>::load(__state, __map)?.and(__fsm::None));
+        let load = self.load_method(&code!(__saves::Ok(match __state { #(#arms)* _ => #none })));
+        Some(self.implement_serde(Load, &code!(LoadArguments<'__de, #state>), &self.applied(&ty), &load))
     }
 
     fn load_machine(&self) -> TokenStream {
         let Inner { declare, lend, values } = self.load_inner(ROOT);
         let (names, values): (Vec<_>, Vec<_>) = values.into_iter().unzip();
         let (root, variant) = (&self.model.states[ROOT], self.variant(ROOT));
-        let active = if root.has_regions() { quote!(#variant { #(#names: #values),* }) } else { quote!(#(#values)*) };
+        let active = if root.has_regions() { code!(#variant { #(#names: #values),* }) } else { code!(#(#values)*) };
         let kept = self.keepers().filter(|keeper| self.is_covered(*keeper, Load)).map(|keeper| {
             let (name, field) = (self.state(keeper), self.kept_field(keeper));
-            quote!(__saves::Kept(#name, &mut __kept.#field))
+            code!(__saves::Kept(#name, &mut __kept.#field))
         });
-        let (nothing_kept, kept) = (self.nothing_kept(), pairs(&kept.collect::<Vec<_>>()));
+        let (nothing_kept, kept) = (self.nothing_kept(), pairs(&kept.list()));
         let parts = self.machine_parts().into_iter().map(|part| {
             let (name, ty) = (&part.name, &part.ty);
             match &*name.to_string() {
-                "active" => quote!(active: #active),
-                "kept" => quote!(kept: __kept),
-                "synced" => quote!(synced: <#ty>::unknown()),
-                "queue" => quote!(queue: __fsm::Queue::new(__loaded.started)),
-                _ => quote!(#name: __loaded.#name),
+                "active" => code!(active: #active),
+                "kept" => code!(kept: __kept),
+                "synced" => code!(synced: <#ty>::unknown()),
+                "queue" => code!(queue: __fsm::Queue::new(__loaded.started)),
+                _ => code!(#name: __loaded.#name),
             }
         });
         let (state, arguments) = (&self.state_type, self.waiting_type());
-        let time = if root.has_clock { self.time_type() } else { quote!(::core::primitive::u32) };
+        let time = if root.has_clock { self.time_type() } else { code!(::core::primitive::u32) };
         let (timers, records) = (number(self.model.timers_of(ROOT).count()), number(self.layout.remembered.len()));
-        let held = self.held_type().unwrap_or(quote!(__saves::IgnoredAny));
-        let method = quote! {
+        let held = self.held_type().unwrap_or(code!(__saves::IgnoredAny));
+        let method = code! {
             fn deserialize<__D: __saves::Deserializer<'__de>>(__from: __D) -> __fsm::Result<Self, __D::Error> {
                 #declare
                 #nothing_kept
@@ -142,6 +139,6 @@ impl Class<'_> {
                 __saves::Ok(Self { #(#parts),* })
             }
         };
-        self.implement_serde(Load, &quote!(Deserialize<'__de>), &self.applied(&self.type_name("Machine")), &method)
+        self.implement_serde(Load, &code!(Deserialize<'__de>), &self.applied(&self.type_name("Machine")), &method)
     }
 }

@@ -8,7 +8,7 @@ mod load;
 mod save;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote, quote_spanned};
+use quote::ToTokens;
 use syn::spanned::Spanned;
 
 pub use attributes::is_serde;
@@ -16,6 +16,7 @@ pub use attributes::is_serde;
 use super::Class;
 use super::layout::SlotId;
 use crate::codegen::Output;
+use crate::lists::Gather;
 use crate::model::{ROOT, StateId, Transition, Trigger};
 use crate::tokens::name_of;
 
@@ -36,12 +37,12 @@ impl Direction {
 /// Joins any number of values into nested pairs, evenly so as to stay within the compiler's recursion limit.
 fn pairs(values: &[TokenStream]) -> TokenStream {
     match values {
-        [] => quote!(()),
+        [] => code!(()),
         [only] => only.clone(),
         _ => {
             let (first, second) = values.split_at(values.len() / 2);
             let (first, second) = (pairs(first), pairs(second));
-            quote!((#first, #second))
+            code!((#first, #second))
         }
     }
 }
@@ -55,19 +56,19 @@ impl Class<'_> {
         let load = self.is_covered(ROOT, Direction::Load).then(|| self.load());
         let shapes = self.shapes();
         let message = "saving a machine needs the feature `serde` of `fsm-runtime`: turn it on in Cargo.toml";
-        let error = quote_spanned!(derive.span()=> __fsm::missing_feature!(#message););
+        let error = code_at!(derive.span()=> __fsm::missing_feature!(#message););
         output.impls.extend(self.initial_values());
         if !cfg!(feature = "serde") {
-            let nothing = quote!(
+            let nothing = code!(
                 fn __unsaved<__Part>() -> __Part {
                     __fsm::not_active()
                 }
             );
             output.impls.extend(self.implement(None, &self.owner_type(), &nothing));
         }
-        output.impls.extend(quote!(
-            __fsm::with_serde! { { use __fsm::saves as __saves; #shapes #save #load } else { #error } }
-        ));
+        output
+            .impls
+            .extend(code!(__fsm::with_serde! { { use __fsm::saves as __saves; #shapes #save #load } else { #error } }));
     }
 
     /// Without the feature, attributes for the machine and for each of its parts that derive empty `impl`s. Then the
@@ -76,8 +77,8 @@ impl Class<'_> {
         (!cfg!(feature = "serde") && self.uses_serde_in(ROOT)).then(|| {
             let derives = Direction::BOTH.iter().filter_map(|direction| self.model.derive(direction.derive()));
             let (owner, options) = (self.turbofish(&self.model.owner.name), self.shared_serde_options(&[]));
-            let nothing = quote!(#owner::__unsaved).to_string();
-            (quote!(#[derive(#(#derives),*)] #options), quote!(#[serde(skip, default = #nothing)]))
+            let nothing = code!(#owner::__unsaved).to_string();
+            (code!(#[derive(#(#derives),*)] #options), code!(#[serde(skip, default = #nothing)]))
         })
     }
 
@@ -86,7 +87,7 @@ impl Class<'_> {
         let remembered = self.layout.remembered.iter().map(|state| self.state(*state));
         let unsaved = self.model.state_ids().filter(|state| self.is_skipped(*state, Direction::Save));
         let unsaved = unsaved.map(|state| self.state(state));
-        quote! {
+        code! {
             impl __saves::Saved for #ty {
                 const SHAPES: &'static [__saves::Shape] = &[#(#shapes),*];
                 const REMEMBERED: &'static [Self] = &[#(#remembered),*];
@@ -97,23 +98,23 @@ impl Class<'_> {
 
     fn shape(&self, id: StateId) -> TokenStream {
         let (state, is_machine) = (&self.model.states[id], id == ROOT);
-        let timers: Vec<_> = self.model.timers_of(id).map(|(_, timer)| self.timer_label(timer)).collect();
+        let timers = self.model.timers_of(id).map(|(_, timer)| self.timer_label(timer)).list();
         let parts = [
-            (self.has_fields(id), quote!(FIELDS)),
-            (state.has_clock, quote!(STATE_TIME)),
-            (!timers.is_empty(), quote!(TIMERS)),
-            (!state.children.is_empty(), quote!(ACTIVE)),
-            (is_machine && self.has_history(), quote!(HISTORY)),
-            (is_machine && self.keepers().next().is_some(), quote!(KEPT)),
-            (is_machine && self.held_type().is_some(), quote!(HELD)),
-            (is_machine && self.model.starts_late(), quote!(STARTED)),
-            (is_machine && self.defers_start_in(), quote!(START_IN)),
+            (self.has_fields(id), code!(FIELDS)),
+            (state.has_clock, code!(STATE_TIME)),
+            (!timers.is_empty(), code!(TIMERS)),
+            (!state.children.is_empty(), code!(ACTIVE)),
+            (is_machine && self.has_history(), code!(HISTORY)),
+            (is_machine && self.keepers().next().is_some(), code!(KEPT)),
+            (is_machine && self.held_type().is_some(), code!(HELD)),
+            (is_machine && self.model.starts_late(), code!(STARTED)),
+            (is_machine && self.defers_start_in(), code!(START_IN)),
         ];
-        let parts: Vec<_> = parts.into_iter().filter_map(|(is_there, part)| is_there.then_some(part)).collect();
+        let parts = parts.into_iter().filter_map(|(is_there, part)| is_there.then_some(part)).list();
         if parts.is_empty() {
-            return quote!(__saves::Shape::BARE);
+            return code!(__saves::Shape::BARE);
         }
-        quote!(__saves::Shape { parts: &[#(__saves::#parts),*], timers: &[#(#timers),*] })
+        code!(__saves::Shape { parts: &[#(__saves::#parts),*], timers: &[#(#timers),*] })
     }
 
     /// What a save knows a timer by.
@@ -122,7 +123,7 @@ impl Class<'_> {
         let delay = if let Trigger::After(delay) = timer.trigger { written(delay) } else { String::new() };
         let guard = timer.guard.map(|guard| format!(" if {}", written(guard)));
         let target = timer.target.as_ref().map(|to| format!(" => {}", name_of(&self.model.states[to.state].name)));
-        [Some(delay), guard, target].into_iter().flatten().collect()
+        delay + &guard.unwrap_or_default() + &target.unwrap_or_default()
     }
 
     /// Whether saves have an entry for `slot`. They have none for a skipped region, or inside a skipped state.
@@ -151,8 +152,8 @@ impl Class<'_> {
         let structs = structs.map(|name| self.applied(&name)).chain(self.held_type());
         let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates).map(ToTokens::to_token_stream);
         let own = own.map(|bound| self.without_self(bound));
-        let bound = if direction == Direction::Save { quote!(Serialize) } else { quote!(Deserialize<'__de>) };
-        quote!(where #(#own,)* #(#structs: __saves::#bound,)*)
+        let bound = if direction == Direction::Save { code!(Serialize) } else { code!(Deserialize<'__de>) };
+        code!(where #(#own,)* #(#structs: __saves::#bound,)*)
     }
 
     fn implement_serde(
@@ -167,6 +168,6 @@ impl Class<'_> {
             generics.params.insert(0, syn::parse_quote!('__de));
         }
         let (parameters, bounds) = (generics.split_for_impl().0, self.serde_bounds(direction));
-        quote!(impl #parameters __saves::#of for #ty #bounds { #items })
+        code!(impl #parameters __saves::#of for #ty #bounds { #items })
     }
 }

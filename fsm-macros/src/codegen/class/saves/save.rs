@@ -1,51 +1,52 @@
 //! `Serialize` for the machine.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 use super::Direction::Save;
 use super::{Class, SlotId, pairs};
 use crate::codegen::ours;
+use crate::lists::Gather;
 use crate::model::{ROOT, StateId};
 
 impl Class<'_> {
     pub(super) fn save(&self) -> TokenStream {
         let slots = self.saved_slots().filter(|slot| self.has_entry(*slot, Save)).map(|slot| self.save_slot(slot));
         let (waiting, machine) = (self.save_waiting(), self.save_machine());
-        quote!(#(#slots)* #waiting #machine)
+        code!(#(#slots)* #waiting #machine)
     }
 
     fn implement_save(&self, ty: &TokenStream, arms: &TokenStream) -> TokenStream {
-        let method = quote! {
+        let method = code! {
             fn save<__M: __saves::SerializeMap>(&self, __map: &mut __M) -> __fsm::Result<(), __M::Error> {
                 match self { #arms }
             }
         };
-        self.implement_serde(Save, &quote!(Save), ty, &method)
+        self.implement_serde(Save, &code!(Save), ty, &method)
     }
 
     /// The variables for the slots in `state` that are saved.
     fn saved_inner(&self, state: StateId) -> Vec<TokenStream> {
         let slots = self.layout.inner[state].iter().filter(|slot| self.has_entry(**slot, Save));
-        slots.map(|slot| self.slot_field(*slot).into_token_stream()).collect()
+        slots.map(|slot| self.slot_field(*slot).into_token_stream()).list()
     }
 
     fn save_slot(&self, slot: SlotId) -> TokenStream {
         let arms = self.layout.slots[slot].states.iter().map(|&state| {
             let (variant, name) = (self.variant(state), self.state(state));
             if !self.is_covered(state, Save) {
-                return quote!(#variant { .. } => __saves::Err(__saves::unsaved(#name)),);
+                return code!(#variant { .. } => __saves::Err(__saves::unsaved(#name)),);
             }
             let (fields, clock) =
-                (self.has_fields(state).then(|| quote!(fields)), self.has_clock(state).then(|| quote!(clock)));
+                (self.has_fields(state).then(|| code!(fields)), self.has_clock(state).then(|| code!(clock)));
             let inner = self.saved_inner(state);
             let bound = fields.iter().chain(&clock).chain(&inner);
-            let pattern = quote!(#variant { #(#bound,)* .. });
+            let pattern = code!(#variant { #(#bound,)* .. });
             let (fields, clock, inner) =
-                (fields.unwrap_or(quote!(&())), clock.unwrap_or(quote!(__saves::NO_CLOCK)), pairs(&inner));
-            quote!(#pattern => __saves::save_state(__map, #name, #fields, #clock, #inner),)
+                (fields.unwrap_or(code!(&())), clock.unwrap_or(code!(__saves::NO_CLOCK)), pairs(&inner));
+            code!(#pattern => __saves::save_state(__map, #name, #fields, #clock, #inner),)
         });
-        self.implement_save(&self.applied(&self.slot_type(slot)), &arms.chain(self.vacant_arm(slot)).collect())
+        self.implement_save(&self.applied(&self.slot_type(slot)), &arms.chain(self.vacant_arm(slot)).gather())
     }
 
     fn save_waiting(&self) -> Option<TokenStream> {
@@ -53,39 +54,39 @@ impl Class<'_> {
         let arms = self.states_with_arguments().map(|state| {
             let (variant, name) = (ours(&self.model.states[state].name), self.state(state));
             if self.is_covered(state, Save) {
-                quote! {
+                code! {
                     #ty::#variant(given) => __saves::SerializeMap::serialize_entry(__map, &#name, &__fsm::Some(given)),
                 }
             } else {
-                quote!(#ty::#variant(_) => __saves::Err(__saves::unsaved(#name)),)
+                code!(#ty::#variant(_) => __saves::Err(__saves::unsaved(#name)),)
             }
         });
-        Some(self.implement_save(&self.applied(&ty), &arms.collect()))
+        Some(self.implement_save(&self.applied(&ty), &arms.gather()))
     }
 
     fn save_machine(&self) -> TokenStream {
         let (root, state) = (&self.model.states[ROOT], &self.state_type);
         let (regions, active) = if root.has_regions() {
             let (variant, regions) = (self.variant(ROOT), self.saved_inner(ROOT));
-            let otherwise = self.has_vacancy(self.layout.home[ROOT]).then(|| quote!(else { __fsm::not_active() }));
-            (Some(quote!(let #variant { #(#regions,)* .. } = &self.active #otherwise;)), pairs(&regions))
+            let otherwise = self.has_vacancy(self.layout.home[ROOT]).then(|| code!(else { __fsm::not_active() }));
+            (Some(code!(let #variant { #(#regions,)* .. } = &self.active #otherwise;)), pairs(&regions))
         } else {
-            (None, quote!(&self.active))
+            (None, code!(&self.active))
         };
         let kept = self.keepers().filter(|keeper| self.is_covered(*keeper, Save)).map(|keeper| {
             let (name, field) = (self.state(keeper), self.kept_field(keeper));
-            quote!(__saves::Kept(#name, &self.kept.#field))
+            code!(__saves::Kept(#name, &self.kept.#field))
         });
-        let kept = pairs(&kept.collect::<Vec<_>>());
-        let clock = if root.has_clock { quote!(&self.clock) } else { quote!(__saves::NO_CLOCK) };
-        let history = if self.has_history() { quote!(&self.history) } else { quote!(&[]) };
-        let held = if self.held_type().is_some() { quote!(&self.held) } else { quote!(&()) };
+        let kept = pairs(&kept.list());
+        let clock = if root.has_clock { code!(&self.clock) } else { code!(__saves::NO_CLOCK) };
+        let history = if self.has_history() { code!(&self.history) } else { code!(&[]) };
+        let held = if self.held_type().is_some() { code!(&self.held) } else { code!(&()) };
         let start_in = if self.defers_start_in() {
-            quote!(self.start_in.as_ref())
+            code!(self.start_in.as_ref())
         } else {
-            quote!(__fsm::None::<&__fsm::Target<#state, __fsm::NoArguments>>)
+            code!(__fsm::None::<&__fsm::Target<#state, __fsm::NoArguments>>)
         };
-        let method = quote! {
+        let method = code! {
             fn serialize<__W: __saves::Serializer>(&self, __to: __W) -> __fsm::Result<__W::Ok, __W::Error> {
                 #regions
                 __saves::save_machine(__to, __saves::Saving {
@@ -99,6 +100,6 @@ impl Class<'_> {
                 })
             }
         };
-        self.implement_serde(Save, &quote!(Serialize), &self.applied(&self.type_name("Machine")), &method)
+        self.implement_serde(Save, &code!(Serialize), &self.applied(&self.type_name("Machine")), &method)
     }
 }

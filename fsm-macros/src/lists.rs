@@ -1,0 +1,148 @@
+//! Gathering and ordering, in forms that are quick to compile.
+//!
+//! Every user's first build compiles this crate, with a copy of each generic function for each type that it is used
+//! with. A copy of `collect`, `extend`, `sort` or `BTreeMap` is many times the size of its stand-in here.
+
+use proc_macro2::{TokenStream, TokenTree};
+
+pub trait Gather: Iterator + Sized {
+    /// `collect`, into a `Vec`.
+    fn list(self) -> Vec<Self::Item> {
+        let mut list = Vec::new();
+        self.add_to(&mut list);
+        list
+    }
+
+    /// `collect`, into anything else.
+    fn gather<C: FromList<Self::Item>>(self) -> C {
+        C::from_list(self.list())
+    }
+
+    /// `extend`, on a `Vec`.
+    fn add_to(self, list: &mut Vec<Self::Item>) {
+        for item in self {
+            list.push(item);
+        }
+    }
+}
+
+impl<I: Iterator> Gather for I {}
+
+pub trait FromList<T> {
+    fn from_list(list: Vec<T>) -> Self;
+}
+
+impl FromList<TokenStream> for TokenStream {
+    fn from_list(list: Vec<Self>) -> Self {
+        Self::from_iter(list)
+    }
+}
+
+impl FromList<TokenTree> for TokenStream {
+    fn from_list(list: Vec<TokenTree>) -> Self {
+        Self::from_iter(list)
+    }
+}
+
+/// All of the items, if none is missing. Unlike `collect`, this has looked at every one.
+impl<T> FromList<Option<T>> for Option<Vec<T>> {
+    fn from_list(list: Vec<Option<T>>) -> Self {
+        let mut items = Vec::new();
+        for item in list {
+            items.push(item?);
+        }
+        Some(items)
+    }
+}
+
+impl<T: Ord> FromList<T> for Set<T> {
+    fn from_list(list: Vec<T>) -> Self {
+        let mut set = Self::default();
+        for item in list {
+            set.insert(item);
+        }
+        set
+    }
+}
+
+/// `items` by rising key. Equal ones keep their order.
+pub fn sorted<T>(items: Vec<T>, key: fn(&T) -> usize) -> Vec<T> {
+    let (mut keys, mut sorted) = (Set::default(), Vec::new());
+    for item in items {
+        let key = (key(&item), sorted.len());
+        sorted.insert(keys.partition_point(|other| *other < key), item);
+        keys.insert(key);
+    }
+    sorted
+}
+
+/// Different values, in rising order.
+#[derive(Clone)]
+pub struct Set<T>(Vec<T>);
+
+impl<T> Default for Set<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> std::ops::Deref for Set<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.0
+    }
+}
+
+impl<T: Ord> Set<T> {
+    /// Whether the value is new.
+    pub fn insert(&mut self, value: T) -> bool {
+        let Err(position) = self.binary_search(&value) else { return false };
+        self.0.insert(position, value);
+        true
+    }
+
+    pub fn add(&mut self, values: &[T])
+    where
+        T: Clone,
+    {
+        for value in values {
+            self.insert(value.clone());
+        }
+    }
+}
+
+impl Set<String> {
+    pub fn has(&self, word: &str) -> bool {
+        self.binary_search_by(|other| other.as_str().cmp(word)).is_ok()
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.iter().any(|word| other.has(word))
+    }
+}
+
+/// A number for each of some names.
+#[derive(Default)]
+pub struct Numbers(Vec<(String, usize)>);
+
+impl Numbers {
+    pub fn get(&self, name: &str) -> Option<usize> {
+        self.find(name).ok().map(|position| self.0[position].1)
+    }
+
+    /// Gives `name` this number unless it has one, and returns the one that it has now.
+    pub fn get_or_insert(&mut self, name: String, number: usize) -> usize {
+        match self.find(&name) {
+            Ok(position) => self.0[position].1,
+            Err(position) => {
+                self.0.insert(position, (name, number));
+                number
+            }
+        }
+    }
+
+    fn find(&self, name: &str) -> Result<usize, usize> {
+        self.0.binary_search_by(|(other, _)| other.as_str().cmp(name))
+    }
+}
