@@ -14,6 +14,7 @@ mod expand;
 mod lists;
 mod mistakes;
 mod model;
+mod rust;
 mod syntax;
 mod text;
 mod tokens;

@@ -2,11 +2,40 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
 
 use crate::lists::Gather;
-use crate::tokens::{name_of, regroup};
+use crate::tokens::{name_of, regroup, trees};
+
+/// An error, and the first and the last token that it underlines.
+pub struct Mistake {
+    first: Span,
+    last: Span,
+    message: String,
+}
+
+pub type Result<T> = std::result::Result<T, Mistake>;
+
+impl Mistake {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { first: span, last: span, message: message.into() }
+    }
+
+    /// One that underlines all of `tokens`.
+    pub fn on(tokens: &dyn ToTokens, message: impl Into<String>) -> Self {
+        let tokens = trees(tokens.to_token_stream());
+        let span = |token: Option<&TokenTree>| token.map_or_else(Span::call_site, TokenTree::span);
+        Self { first: span(tokens.first()), last: span(tokens.last()), message: message.into() }
+    }
+
+    fn to_code(&self) -> TokenStream {
+        let mut message = Literal::string(&self.message);
+        message.set_span(self.last);
+        let message = code_at!(self.last=> { #message });
+        code_at!(self.first=> ::core::compile_error! #message)
+    }
+}
 
 #[derive(Default)]
 pub struct Mistakes {
@@ -14,43 +43,43 @@ pub struct Mistakes {
     pub machine: String,
     pub has_given_up: bool,
     has_stand_ins: bool,
-    errors: Vec<syn::Error>,
+    errors: Vec<Mistake>,
     warnings: Vec<(Span, &'static str, String)>,
 }
 
 impl Mistakes {
-    pub fn error(&mut self, span: Span, message: impl Display) {
-        self.errors.push(syn::Error::new(span, message));
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(Mistake::new(span, message));
     }
 
     /// An error after which too much is missing for other errors, or generated code, to make sense.
-    pub fn give_up(&mut self, span: Span, message: impl Display) {
+    pub fn give_up(&mut self, span: Span, message: impl Into<String>) {
         if !std::mem::replace(&mut self.has_given_up, true) {
             self.error(span, message);
         }
     }
 
     /// An error that underlines all of `tokens`.
-    pub fn error_on(&mut self, tokens: impl ToTokens, message: impl Display) {
-        self.errors.push(syn::Error::new_spanned(tokens, message));
+    pub fn error_on(&mut self, tokens: &dyn ToTokens, message: impl Into<String>) {
+        self.errors.push(Mistake::on(tokens, message));
     }
 
     /// Records the error of a failed parse.
-    pub fn ok<T>(&mut self, result: syn::Result<T>) -> Option<T> {
+    pub fn ok<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.errors.push(error)).ok()
     }
 
     /// Records an error in a type, and returns what to write in its place.
     ///
     /// That is an alias whose own definition fails, and the compiler accepts any use of such a type.
-    pub fn stand_in_type(&mut self, error: syn::Error) -> TokenStream {
+    pub fn stand_in_type(&mut self, error: Mistake) -> TokenStream {
         self.errors.push(error);
         self.has_stand_ins = true;
         self.alias().into_token_stream()
     }
 
     /// The same for an expression, as a single token.
-    pub fn stand_in(&mut self, error: syn::Error) -> TokenTree {
+    pub fn stand_in(&mut self, error: Mistake) -> TokenTree {
         let alias = self.stand_in_type(error);
         regroup(Delimiter::Parenthesis, Span::call_site(), code!(#alias::UNKNOWN))
     }
@@ -63,8 +92,8 @@ impl Mistakes {
         format_ident!("__{}Mistake", self.machine)
     }
 
-    pub fn stand_in_at(&mut self, span: Span, message: impl Display) -> TokenStream {
-        self.stand_in(syn::Error::new(span, message)).into()
+    pub fn stand_in_at(&mut self, span: Span, message: impl Into<String>) -> TokenStream {
+        self.stand_in(Mistake::new(span, message)).into()
     }
 
     /// `lint` is the name that the compiler shows for the warning.
@@ -72,7 +101,7 @@ impl Mistakes {
         self.warnings.push((span, lint, message));
     }
 
-    pub fn add(&mut self, error: syn::Error) {
+    pub fn add(&mut self, error: Mistake) {
         self.errors.push(error);
     }
 
@@ -83,7 +112,7 @@ impl Mistakes {
     pub fn into_tokens(self) -> TokenStream {
         if self.has_errors() {
             let alias = self.has_stand_ins.then(|| self.alias());
-            let mut errors = self.errors.into_iter().flatten().map(syn::Error::into_compile_error);
+            let mut errors = self.errors.iter().map(Mistake::to_code);
             let alias = alias
                 .map(|alias| (alias, errors.next()))
                 .map(|(alias, first)| code!(type #alias = <[(); #first] as ::core::iter::IntoIterator>::Item;));
@@ -105,7 +134,7 @@ impl Mistakes {
 }
 
 /// The error that `name` is no known `kind`, which suggests the nearest of `known`.
-pub fn unknown<'a>(kind: &str, name: &Ident, known: impl IntoIterator<Item = &'a Ident>) -> syn::Error {
+pub fn unknown<'a>(kind: &str, name: &Ident, known: impl IntoIterator<Item = &'a Ident>) -> Mistake {
     let known = known.into_iter().map(name_of).list();
     let written = name_of(name);
     let advice = match nearest(&written, known.iter().map(String::as_str)) {
@@ -113,7 +142,7 @@ pub fn unknown<'a>(kind: &str, name: &Ident, known: impl IntoIterator<Item = &'a
         None if known.is_empty() => "declare it first".to_owned(),
         None => format!("expected {}", list(&known, "or")),
     };
-    syn::Error::new(name.span(), format!("there is no {kind} `{written}`: {advice}"))
+    Mistake::new(name.span(), format!("there is no {kind} `{written}`: {advice}"))
 }
 
 pub fn not_in_a_table(what: &str) -> String {

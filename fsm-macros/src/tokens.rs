@@ -87,6 +87,32 @@ pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
     tokens.into_iter().map(one).gather()
 }
 
+pub fn trees(tokens: TokenStream) -> Vec<TokenTree> {
+    tokens.into_iter().list()
+}
+
+/// The top level of `tokens`, with a leading `macro_rules!` fragment opened up.
+pub fn opened(tokens: TokenStream) -> Vec<TokenTree> {
+    let tokens = trees(tokens);
+    let Some(fragment) = group_in(tokens.first(), Delimiter::None) else { return tokens };
+    let mut inner = opened(fragment.stream());
+    inner.extend_from_slice(&tokens[1..]);
+    inner
+}
+
+/// The span of the first token.
+pub fn span_of(tokens: &TokenStream) -> Span {
+    tokens.clone().into_iter().next().map_or_else(Span::call_site, |first| first.span())
+}
+
+/// The token, if it can name something in any edition.
+pub fn as_name(token: Option<&TokenTree>) -> Option<&Ident> {
+    match token {
+        Some(TokenTree::Ident(name)) if name == "gen" || !is_keyword(&name.to_string()) => Some(name),
+        _ => None,
+    }
+}
+
 pub fn stream(tokens: &[TokenTree]) -> TokenStream {
     tokens.iter().cloned().gather()
 }
@@ -127,7 +153,7 @@ pub fn format_arguments(literal: &str) -> Vec<String> {
 
 /// Replaces each `word` in a type. As a lifetime or with generic arguments it is left for the compiler to refuse.
 pub fn replace_word(ty: TokenStream, word: &str, replacement: &impl Fn(&TokenTree) -> TokenStream) -> TokenStream {
-    let tokens = ty.into_iter().list();
+    let tokens = trees(ty);
     let one = |(at, token): (usize, &TokenTree)| {
         let after_colons = if starts_with_pair(&tokens[at + 1..], ':', ':') { at + 3 } else { at + 1 };
         let is_misused = is_punct(tokens[..at].last(), '\'') || is_punct(tokens.get(after_colons), '<');

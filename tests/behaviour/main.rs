@@ -12,6 +12,7 @@ mod large;
 mod methods;
 mod panics;
 mod regions;
+mod rust_syntax;
 mod saves;
 mod shortcuts;
 mod tables;

@@ -19,6 +19,8 @@ mod lists;
 mod mistakes;
 #[path = "../../fsm-macros/src/model/mod.rs"]
 mod model;
+#[path = "../../fsm-macros/src/rust/mod.rs"]
+mod rust;
 #[path = "../../fsm-macros/src/syntax/mod.rs"]
 mod syntax;
 #[path = "../../fsm-macros/src/text.rs"]
@@ -29,7 +31,9 @@ mod tokens;
 mod large;
 mod limits;
 mod mutations;
+mod rust_syntax;
 mod snapshots;
+mod templates;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
@@ -40,12 +44,16 @@ const TRACING: bool = false;
 ///
 /// Each `cfg` is taken to hold, as the compiler might decide.
 fn expand(input: &TokenStream) -> TokenStream {
-    let is_derive = input.clone().into_iter().nth(1).is_some_and(|attr| attr.to_string().starts_with("[machine"));
+    let is_derive = is_derive(input);
     if is_derive && !input.to_string().contains("cfg") {
         return expand::derive(input.clone());
     }
     let header = quote!([::fsm_runtime] [true true true true true true true true]);
     if is_derive { expand::resume_derive(quote!(#header #input)) } else { expand::stateful(quote!(#header #input)) }
+}
+
+fn is_derive(input: &TokenStream) -> bool {
+    input.clone().into_iter().nth(1).is_some_and(|attr| attr.to_string().starts_with("[machine"))
 }
 
 /// An error stands at the top level, or in the array type that stands in for mistaken code.

@@ -5,7 +5,7 @@
 use fastrand::Rng;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-use crate::{expand, has_errors, lex};
+use crate::{expand, has_errors, is_derive, lex};
 
 pub const MACHINES: [&str; 4] = [
     include_str!("machines/frog.txt"),
@@ -51,7 +51,7 @@ fn size(tokens: TokenStream) -> usize {
 /// Whether all of the user's own code parses. The macro passes that on unread, for the compiler to report.
 fn users_code_parses(input: &TokenStream) -> bool {
     let mut parser = crate::syntax::Parser::new(crate::syntax::Conditions::default());
-    let machine = parser.derived(input.clone()).or_else(|| parser.class(input.clone()));
+    let machine = if is_derive(input) { parser.derived(input.clone()) } else { parser.class(input.clone()) };
     let model = machine.and_then(|machine| crate::model::resolve(machine, TokenStream::new(), &mut Default::default()));
     model.is_none_or(|model| {
         let outputs = model.transitions.iter().filter_map(|transition| transition.output.clone());
@@ -97,7 +97,8 @@ fn a_mutated_machine_gives_errors_or_code_that_parses() {
             failures.push(format!("seed {seed} makes the macro panic: {input}"));
             continue;
         };
-        if has_errors(&output) {
+        // The compiler gives a derive only items that parse.
+        if has_errors(&output) || (is_derive(&input) && syn::parse2::<syn::DeriveInput>(input.clone()).is_err()) {
             continue;
         }
         accepted += 1;

@@ -1,10 +1,10 @@
 //! What only some of the three forms can have.
 
 use proc_macro2::Span;
-use syn::spanned::Spanned;
 
 use crate::mistakes::{Mistakes, not_in_a_table};
 use crate::model::{Form, Model, ROOT};
+use crate::tokens::span_of;
 
 pub fn a_table_is_only_data(model: &Model, mistakes: &mut Mistakes) {
     if model.owner.form != Form::Table {
@@ -14,12 +14,12 @@ pub fn a_table_is_only_data(model: &Model, mistakes: &mut Mistakes) {
     model.states[ROOT].hooks.iter().for_each(|hook| refuse(hook.function.sig.ident.span(), "hooks"));
     model.providers.iter().for_each(|provider| refuse(provider.name.span(), "components"));
     model.context.iter().take(1).for_each(|part| refuse(part.name.span(), "context"));
-    model.time.iter().for_each(|time| refuse(time.span(), "clock"));
+    model.time.iter().for_each(|time| refuse(span_of(time), "clock"));
     for method in &model.methods {
         mistakes.error(method.sig().ident.span(), "a table has no methods: use an `impl` block, or `stateful!`");
     }
-    if let Some(parameter) = model.owner.generics.params.first() {
-        mistakes.error_on(parameter, "a table cannot be generic: remove this, or use `stateful!`");
+    if let Some(parameter) = model.owner.generics.parameters.first() {
+        mistakes.error_on(&parameter.without_default(), "a table cannot be generic: remove this, or use `stateful!`");
     }
 }
 

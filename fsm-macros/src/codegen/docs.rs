@@ -1,14 +1,13 @@
 //! The tables of states and transitions in a machine's rustdoc.
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
-use syn::{Attribute, LitStr};
 
 use super::{Generator, is_doc};
 use crate::lists::Gather;
 use crate::model::{History, Model, ROOT, StateId, Transition, Trigger};
+use crate::rust::Attribute;
 use crate::text::text;
-use crate::tokens::name_of;
+use crate::tokens::{name_of, stream};
 
 /// Nobody reads a longer table, and everybody would wait for it to compile.
 const MAX_ROWS: usize = 128;
@@ -91,8 +90,7 @@ fn source(model: &Model, state: StateId) -> String {
 /// The first paragraph of a doc comment. Only its code spans and emphasis keep their meaning: a link could break here,
 /// where `Self` is another type.
 fn summary(attrs: &[Attribute]) -> String {
-    let literal =
-        |attr: &Attribute| syn::parse2::<LitStr>(attr.meta.require_name_value().ok()?.value.to_token_stream()).ok();
+    let literal = |attr: &Attribute| syn::parse2::<syn::LitStr>(stream(attr.value.get(1..)?)).ok();
     let docs = attrs.iter().filter(|attr| is_doc(attr)).filter_map(literal).map(|doc| doc.value()).list();
     let lines = docs.iter().flat_map(|doc| doc.split('\n')).map(str::trim).skip_while(|line| line.is_empty());
     let is_prose = |line: &&str| !line.is_empty() && !["```", "~~~", "# "].iter().any(|start| line.starts_with(start));

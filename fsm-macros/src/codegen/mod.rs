@@ -13,11 +13,11 @@ mod table;
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::format_ident;
-use syn::Attribute;
 
 use crate::lists::Gather;
 use crate::model::{Form, Model, StateId};
-use crate::tokens::generated;
+use crate::rust::Attribute;
+use crate::tokens::{generated, stream, trees};
 
 /// The two parts of an expansion.
 #[derive(Default)]
@@ -33,12 +33,15 @@ struct Generator<'m> {
     private: TokenStream,
     /// The enum that names the states.
     state_type: Ident,
+    /// The machine's visibility, for generated items.
+    vis: TokenStream,
 }
 
 pub fn generate(model: &Model, has_errors: bool) -> TokenStream {
     let (runtime, owner) = (&model.runtime, &model.owner);
     let is_table = owner.form == Form::Table;
-    let mut generator = Generator { model, private: code!(#runtime::__private), state_type: owner.name.clone() };
+    let (private, vis) = (code!(#runtime::__private), visibility(&owner.vis));
+    let mut generator = Generator { model, private, state_type: owner.name.clone(), vis };
     if !is_table {
         generator.state_type = generator.type_name("State");
     }
@@ -91,22 +94,31 @@ fn ours(name: &Ident) -> Ident {
     name
 }
 
+/// The user's visibility as part of generated code. With their own `pub` from a `macro_rules!`, an item counts as theirs.
+fn visibility(written: &TokenStream) -> TokenStream {
+    let mut tokens = trees(written.clone());
+    if let Some(keyword) = tokens.first_mut() {
+        keyword.set_span(generated(keyword.span()));
+    }
+    stream(&tokens)
+}
+
 fn number(value: usize) -> Literal {
     Literal::usize_unsuffixed(value)
 }
 
 fn is_doc(attr: &Attribute) -> bool {
-    attr.path().is_ident("doc")
+    attr.is("doc")
 }
 
 fn is_lint_level(attr: &Attribute) -> bool {
-    ["allow", "expect", "warn", "deny"].iter().any(|level| attr.path().is_ident(level))
+    attr.is_among(&["allow", "expect", "warn", "deny"])
 }
 
 /// The lint levels among `attrs`, to repeat on generated items. Not every copy could meet an `expect`.
 fn lint_levels(attrs: &[Attribute]) -> TokenStream {
-    let repeat = |attr: &Attribute| match attr.meta.require_list() {
-        Ok(syn::MetaList { path, tokens, .. }) if path.is_ident("expect") => code!(#[allow(#tokens)]),
+    let repeat = |attr: &Attribute| match &attr.list {
+        Some(lints) if attr.is("expect") => code!(#[allow #lints]),
         _ => code!(#attr),
     };
     attrs.iter().filter(|attr| is_lint_level(attr)).map(repeat).gather()

@@ -26,7 +26,7 @@ pub fn derives() -> TokenStream {
 impl Generator<'_> {
     /// The items for an `impl` of `ty`. `index` computes the position of `self`, and `noun` is for the docs.
     pub(super) fn name_items(&self, ty: &Ident, variants: &[&Ident], noun: &str, index: &TokenStream) -> TokenStream {
-        let (vis, count) = (&self.model.owner.vis, number(variants.len()));
+        let (vis, count) = (&self.vis, number(variants.len()));
         let names = variants.iter().map(|variant| name_of(variant));
         let variants = variants.iter().map(|variant| ours(variant));
         let (all_doc, count_doc) = (format!("Every {noun}, in source order."), format!("The number of {noun}s."));

@@ -1,14 +1,14 @@
 //! Resolves `component`, `with` and `#[on_remove]`.
 
 use proc_macro2::Ident;
-use syn::{Attribute, Signature};
 
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
 use super::{FieldKind, Model, Provider, ROOT, StateId};
 use crate::lists::{Gather, Numbers, sorted};
-use crate::mistakes::unknown;
-use crate::syntax::{self, paths_in};
+use crate::mistakes::{Mistake, Result, unknown};
+use crate::rust::{Attribute, Meta, Passing, Signature};
+use crate::syntax::{self};
 use crate::text::text;
 use crate::tokens::name_of;
 
@@ -54,14 +54,14 @@ impl Resolver<'_> {
     }
 
     /// The nearest provider of this name that is declared in `state` or around it.
-    fn visible(&self, state: StateId, name: &Ident) -> syn::Result<usize> {
+    fn visible(&self, state: StateId, name: &Ident) -> Result<usize> {
         let Some(any) = self.named(name).next() else {
             return Err(unknown("component", name, self.model.providers.iter().map(|provider| &provider.name)));
         };
         self.named(name).rfind(|provider| self.model.contains(self.model.providers[*provider].state, state)).ok_or_else(
             || {
                 let home = &self.model.states[self.model.providers[any].state].name;
-                syn::Error::new(
+                Mistake::new(
                     name.span(),
                     format!("`{name}` belongs to `{home}`: declare it beside the struct to share it"),
                 )
@@ -79,12 +79,12 @@ impl Resolver<'_> {
 
     /// Makes the method with the signature `sig` receive the values that the attribute names.
     pub(super) fn on_remove(&mut self, state: StateId, attr: &Attribute, sig: &Signature) {
-        let paths = paths_in(attr, "on_remove").unwrap_or_default();
-        let names = paths.iter().filter_map(syn::Path::get_ident).list();
+        let paths = attr.paths_in("on_remove").unwrap_or_default();
+        let names = paths.iter().filter_map(Meta::as_name).list();
         if names.is_empty() || names.len() != paths.len() {
-            return self.mistakes.error_on(attr.path(), "name the component, as in `#[on_remove(shield)]`");
+            return self.mistakes.error_on(&attr.path, "name the component, as in `#[on_remove(shield)]`");
         }
-        if sig.inputs.len() != 2 || super::methods::access(sig).is_none_or(|access| access == Access::Owned) {
+        if sig.inputs.len() != 1 || !matches!(sig.passing(), Some(Passing::Shared | Passing::Exclusive)) {
             let message = format!("write `fn {}(&mut self, old: Type)`: it gets the value, and no context", sig.ident);
             return self.mistakes.error(sig.ident.span(), message);
         }

@@ -1,13 +1,11 @@
 //! The list of events, and their priority.
 
 use proc_macro2::Ident;
-use quote::ToTokens;
-use syn::Fields;
 
 use super::resolve::Resolver;
 use super::{EventSource, Events, Form, Mention};
 use crate::lists::{Gather, Numbers, Set, sorted};
-use crate::mistakes::{nearest, not_in_a_table, unknown};
+use crate::mistakes::{Mistake, Result, nearest, not_in_a_table, unknown};
 use crate::syntax::{self, Body};
 use crate::text::text;
 use crate::tokens::name_of;
@@ -22,7 +20,7 @@ impl Events {
     /// Whether the macro generates the enum, and no event has a payload.
     pub fn are_fieldless(&self) -> bool {
         let EventSource::Generated { variants, .. } = &self.source else { return false };
-        variants.iter().all(|variant| matches!(variant.fields, Fields::Unit))
+        variants.iter().all(|variant| variant.payload.is_none())
     }
 
     fn add(&mut self, name: &Ident) -> bool {
@@ -34,13 +32,13 @@ impl Events {
         is_new
     }
 
-    pub(super) fn named(&self, name: &Ident) -> syn::Result<usize> {
+    pub(super) fn named(&self, name: &Ident) -> Result<usize> {
         self.position(name).ok_or_else(|| {
             let names = self.names.iter().map(name_of).list();
             match &self.source {
                 EventSource::Existing(ty) if nearest(&name_of(name), names.iter().map(String::as_str)).is_none() => {
-                    let ty = text(ty.to_token_stream());
-                    syn::Error::new(name.span(), format!("no transition names `{name}`: write it as `{ty}::{name}`"))
+                    let ty = text(ty.clone());
+                    Mistake::new(name.span(), format!("no transition names `{name}`: write it as `{ty}::{name}`"))
                 }
                 _ => unknown("event", name, &self.names),
             }
@@ -55,9 +53,8 @@ impl Resolver<'_> {
         let (source, names) = match declared {
             Some(syntax::Events::Generated { attrs, keyword, mut variants }) => {
                 for variant in variants.iter_mut().filter(|_| self.model.owner.form == Form::Table) {
-                    let payload = std::mem::replace(&mut variant.fields, Fields::Unit);
-                    if !matches!(payload, Fields::Unit) {
-                        self.mistakes.error_on(payload, not_in_a_table("events with payloads"));
+                    if let Some(payload) = variant.payload.take() {
+                        self.mistakes.error_on(&payload, not_in_a_table("events with payloads"));
                     }
                 }
                 let names = variants.iter().map(|variant| variant.ident.clone()).list();
@@ -108,7 +105,7 @@ impl Resolver<'_> {
         names.retain(|name| seen.insert(name_of(name)));
         let listed = names.iter().map(Ident::to_string).list();
         self.mistakes.error(first.span(), format!("declare the events first: `events {{ {} }}`", listed.join(", ")));
-        let variant = |ident| syn::Variant { attrs: Vec::new(), ident, fields: Fields::Unit, discriminant: None };
+        let variant = |ident| syntax::Variant { attrs: Vec::new(), ident, payload: None };
         let (keyword, variants) = (Ident::new("events", first.span()), names.into_iter().map(variant).list());
         self.events(Some(syntax::Events::Generated { attrs: Vec::new(), keyword, variants }), None, &[]);
     }

@@ -1,15 +1,13 @@
 //! `init`, `on_enter`, `on_exit` and `on_transition`.
 
 use proc_macro2::Ident;
-use quote::ToTokens;
-use syn::{FnArg, ReturnType, Signature};
 
-use super::code::{Access, Requests};
-use super::methods::{access, parameter_name};
+use super::code::Requests;
 use super::resolve::Resolver;
 use super::{Function, ROOT, StateId};
 use crate::lists::Gather;
 use crate::mistakes::{distance, list};
+use crate::rust::{Input, Kind, Passing, Signature};
 use crate::syntax;
 use crate::text::text;
 use crate::tokens::name_of;
@@ -91,7 +89,7 @@ impl Resolver<'_> {
         if !objection.is_empty() {
             return self.mistakes.error(name.span(), format!("`{name}` {objection}"));
         }
-        if let Some(cascade) = written.attrs.iter().find(|attr| attr.path().is_ident("cascade")) {
+        if let Some(cascade) = written.attrs.iter().find(|attr| attr.is("cascade")) {
             self.mistakes.error_on(cascade, "remove this: a hook runs in every state that is entered or left");
         }
         let parameters = self.hook_parameters(kind, &written.sig);
@@ -105,12 +103,12 @@ impl Resolver<'_> {
 
     fn hook_parameters(&mut self, kind: HookKind, sig: &Signature) -> Option<Vec<HookParameter>> {
         let name = &sig.ident;
-        let is_plain = sig.asyncness.is_none() && sig.generics.type_params().next().is_none();
-        if access(sig) != Some(Access::Exclusive) || !is_plain {
+        let is_plain = !sig.is_async() && sig.generics.of_kind(&[Kind::Type]).is_empty();
+        if sig.passing() != Some(Passing::Exclusive) || !is_plain {
             self.mistakes.error(name.span(), format!("a hook is a plain method: write `fn {name}(&mut self)`"));
             return None;
         }
-        if let ReturnType::Type(_, result) = &sig.output {
+        if let Some(result) = &sig.output {
             self.mistakes.error_on(result, format!("`{name}` has no result: to change state, call `self.goto(..)`"));
             return None;
         }
@@ -119,24 +117,24 @@ impl Resolver<'_> {
         let context = context.map(|(at, part)| (name_of(&part.name), HookParameter::Context(at)));
         let offered = own.chain(context).list();
         let state_type = format!("{}State", name_of(&self.model.owner.name));
-        let mut resolve = |input: &FnArg| {
-            let written = parameter_name(input).map(|name| name_of(name).trim_start_matches('_').to_owned());
+        let mut resolve = |input: &Input| {
+            let written = input.name.as_ref().map(|name| name_of(name).trim_start_matches('_').to_owned());
             let found = offered.iter().find(|(name, _)| Some(name.trim_start_matches('_')) == written.as_deref());
-            if let (None, FnArg::Typed(typed)) = (found, input) {
+            if found.is_none() {
                 let names = offered.iter().map(|(name, _)| name).list();
                 let takes = if names.is_empty() { "only `&mut self`".to_owned() } else { list(&names, "and") };
                 self.mistakes
-                    .error_on(&typed.pat, format!("a hook's parameters go by name, and `{name}` may take {takes}"));
+                    .error_on(&input.pattern, format!("a hook's parameters go by name, and `{name}` may take {takes}"));
             }
-            if let (HookKind::Enter, Some((_, HookParameter::From)), FnArg::Typed(typed)) = (kind, found, input)
-                && text(typed.ty.to_token_stream()) == state_type
+            if let (HookKind::Enter, Some((_, HookParameter::From))) = (kind, found)
+                && text(input.ty.clone()) == state_type
             {
                 self.mistakes
-                    .error_on(&typed.ty, format!("write `Option<{state_type}>`: at the start, no state is left"));
+                    .error_on(&input.ty, format!("write `Option<{state_type}>`: at the start, no state is left"));
                 return None;
             }
             found.map(|(_, parameter)| *parameter)
         };
-        sig.inputs.iter().skip(1).map(&mut resolve).gather()
+        sig.inputs.iter().map(&mut resolve).gather()
     }
 }

@@ -2,15 +2,15 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{FnArg, Pat, ReceiverKind, ReturnType, Signature, Type};
 
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
 use super::{Function, HookKind, Model, ROOT, Site, StateId};
 use crate::lists::Gather;
+use crate::rust::{Passing, Signature};
 use crate::syntax;
 use crate::text::text;
-use crate::tokens::{is_punct, is_word, name_of, words};
+use crate::tokens::{is_punct, is_word, name_of, trees, words};
 
 pub struct Method {
     /// The name without `r#`.
@@ -40,40 +40,14 @@ impl Method {
         self.definitions.iter().chain(&self.misfits).any(|definition| definition.state != ROOT)
     }
 
-    pub fn result(&self) -> Option<&Type> {
-        result(self.sig())
+    pub fn result(&self) -> Option<&TokenStream> {
+        self.sig().result()
     }
-}
-
-fn result(sig: &Signature) -> Option<&Type> {
-    match &sig.output {
-        ReturnType::Type(_, ty) if !matches!(&**ty, Type::Tuple(unit) if unit.elems.is_empty()) => Some(ty),
-        _ => None,
-    }
-}
-
-/// How a function takes `self`, if it does.
-pub(super) fn access(sig: &Signature) -> Option<Access> {
-    let by_reference = |is_mut| if is_mut { Access::Exclusive } else { Access::Shared };
-    Some(match &sig.receiver()?.kind {
-        ReceiverKind::Reference(_, _, mutability) => by_reference(mutability.is_some()),
-        ReceiverKind::Typed(_, ty) => match &**ty {
-            Type::Reference(reference) => by_reference(reference.mutability.is_some()),
-            _ => Access::Owned,
-        },
-        _ => Access::Owned,
-    })
-}
-
-/// The name of a parameter that is not a pattern.
-pub fn parameter_name(input: &FnArg) -> Option<&Ident> {
-    let FnArg::Typed(typed) = input else { return None };
-    if let Pat::Ident(name) = &*typed.pat { Some(&name.ident) } else { None }
 }
 
 /// Whether a type has `&` or a lifetime in it, other than `'static`.
 fn shows_borrow(ty: TokenStream) -> bool {
-    let tokens = ty.into_iter().list();
+    let tokens = trees(ty);
     tokens.iter().enumerate().any(|(at, token)| match token {
         TokenTree::Group(group) => shows_borrow(group.stream()),
         _ if is_punct(Some(token), '&') => !is_punct(tokens.get(at + 1), '\''),
@@ -83,24 +57,21 @@ fn shows_borrow(ty: TokenStream) -> bool {
 
 /// All that the definitions of a method must agree on.
 fn shape(sig: &Signature) -> String {
-    let Signature { asyncness, generics, .. } = sig;
-    let (result, bounds) = (result(sig), &generics.where_clause);
-    let types = sig.inputs.iter().map(|input| match input {
-        FnArg::Typed(typed) => typed.ty.to_token_stream(),
-        FnArg::Receiver(receiver) => syn::Receiver { mutability: None, ..receiver.clone() }.into_token_stream(),
-    });
-    let squeezed = code!(#asyncness #generics (#(#types),*) #result #bounds);
+    let (is_async, generics, bounds) = (sig.is_async(), sig.generics.declared(), sig.generics.where_clause());
+    let (receiver, result) = (sig.receiver.as_ref().map(|receiver| &receiver.rest), sig.result());
+    let types = sig.inputs.iter().map(|input| &input.ty);
+    let squeezed = code!(#is_async #generics (#receiver #(, #types)*) #result #bounds);
     text(squeezed).replace(' ', "")
 }
 
 /// Why a method that states define cannot be a step.
 fn why_no_step(sig: &Signature) -> Option<&'static str> {
-    match access(sig) {
-        Some(Access::Exclusive) if sig.asyncness.is_some() => Some("is `async`"),
-        Some(Access::Exclusive) if result(sig).is_some_and(|ty| shows_borrow(ty.to_token_stream())) => {
+    match sig.passing() {
+        Some(Passing::Exclusive) if sig.is_async() => Some("is `async`"),
+        Some(Passing::Exclusive) if sig.result().is_some_and(|ty| shows_borrow(ty.clone())) => {
             Some("returns a borrow, which a change of state could leave dangling")
         }
-        Some(Access::Exclusive) => None,
+        Some(Passing::Exclusive) => None,
         _ => Some("does not take `&mut self`"),
     }
 }
@@ -110,7 +81,7 @@ impl Model {
     fn context_parameter(&self, sig: &Signature, part: usize) -> Option<usize> {
         let plain = |name: &Ident| name_of(name).trim_start_matches('_').to_owned();
         let wanted = plain(&self.context[part].name);
-        sig.inputs.iter().skip(1).position(|input| parameter_name(input).is_some_and(|name| plain(name) == wanted))
+        sig.inputs.iter().position(|input| input.name.as_ref().is_some_and(|name| plain(name) == wanted))
     }
 }
 
@@ -122,7 +93,7 @@ impl Resolver<'_> {
                 self.hook(state, kind, function);
                 continue;
             }
-            let attrs = function.attrs.iter().filter(|attr| attr.path().is_ident("on_remove"));
+            let attrs = function.attrs.iter().filter(|attr| attr.is("on_remove"));
             let receivers = attrs.map(|attr| self.on_remove(state, attr, &function.sig)).count();
             // By the time that a component is removed, the state that had it is no longer active.
             state = if receivers > 0 { ROOT } else { state };
@@ -145,19 +116,19 @@ impl Resolver<'_> {
     }
 
     fn may_be_a_method(&mut self, state: StateId, sig: &mut Signature) -> bool {
-        let name = &sig.ident;
+        let name = &sig.ident.clone();
         if let Some(hook) = HookKind::misspelled_as(name) {
             let message = format!("`{name}` is no hook: did you mean `{hook}`? A method needs a name less like it");
             self.mistakes.error(name.span(), message);
         }
         if state != ROOT
-            && let syn::Safety::Unsafe(keyword) = std::mem::replace(&mut sig.safety, syn::Safety::Default)
+            && let Some(keyword) = sig.remove("unsafe")
         {
-            self.mistakes.error(keyword.span, "a state's method cannot be `unsafe`: move it to an `impl` block");
+            self.mistakes.error(keyword, "a state's method cannot be `unsafe`: move it to an `impl` block");
         }
         let objection = if name_of(name) == "goto" {
             "is how the machine changes state: give this method another name"
-        } else if state != ROOT && sig.receiver().is_none() {
+        } else if state != ROOT && sig.receiver.is_none() {
             "needs `self` to know the state: add `&self`, or move it beside the struct"
         } else {
             return true;
@@ -173,12 +144,12 @@ impl Resolver<'_> {
         let mut method =
             Method { name, definitions: Vec::new(), misfits: Vec::new(), is_step, cascades: false, context: None };
         for (state, function) in written {
-            let has = |attribute| function.attrs.iter().any(|attr| attr.path().is_ident(attribute));
+            let has = |attribute| function.attrs.iter().any(|attr| attr.is(attribute));
             let sig = &function.sig;
             method.cascades |= has("cascade");
             let requests = match why_no_step(sig) {
                 _ if has("on_remove") => Requests::Refused("`#[on_remove]` cannot change the state".to_owned()),
-                Some(reason) if is_dispatched || access(sig) == Some(Access::Shared) => {
+                Some(reason) if is_dispatched || sig.passing() == Some(Passing::Shared) => {
                     Requests::Refused(format!("`{}` cannot change the state: it {reason}", sig.ident))
                 }
                 _ if is_dispatched => Requests::Queued((state != ROOT).then_some(state)),
@@ -202,7 +173,7 @@ impl Resolver<'_> {
         let (name, home) = (&sig.ident, &self.model.states[home].name);
         let objection = if shape(sig) != shape(first) {
             format!("must have the same signature everywhere: `{home}` has `{}`", text(first.to_token_stream()))
-        } else if words(result(sig).to_token_stream()).has("impl") {
+        } else if words(sig.result().to_token_stream()).has("impl") {
             "returns `impl Trait`, so it can have one definition: return a named type or a `Box`".to_owned()
         } else {
             return true;
@@ -214,19 +185,23 @@ impl Resolver<'_> {
     pub(super) fn function(&mut self, state: StateId, written: syntax::Function, requests: Requests) -> Function {
         let syntax::Function { mut attrs, vis, sig, body, .. } = written;
         let variable = |part: usize| {
-            let parameter = self.model.context_parameter(&sig, part).and_then(|at| parameter_name(&sig.inputs[at + 1]));
+            let parameter = self.model.context_parameter(&sig, part).and_then(|at| sig.inputs[at].name.as_ref());
             parameter.cloned().ok_or_else(|| self.model.context[part].name.clone())
         };
         let site = Site {
             state,
             label: name_of(&sig.ident),
-            access: access(&sig).unwrap_or(Access::Owned),
+            access: match sig.passing() {
+                Some(Passing::Shared) => Access::Shared,
+                Some(Passing::Exclusive) => Access::Exclusive,
+                _ => Access::Owned,
+            },
             must_list_context: false,
             requests,
-            receiver: Some(sig.receiver().map_or(sig.ident.span(), |receiver| receiver.self_token.span)),
+            receiver: Some(sig.receiver.as_ref().map_or(sig.ident.span(), |receiver| receiver.span)),
             context: (0..self.model.context.len()).map(variable).collect(),
         };
-        attrs.retain(|attr| !attr.path().is_ident("cascade") && !attr.path().is_ident("on_remove"));
+        attrs.retain(|attr| !attr.is("cascade") && !attr.is("on_remove"));
         Function { state, attrs, vis, sig, braces: body.span(), body: self.add_code(site, body.stream()) }
     }
 }

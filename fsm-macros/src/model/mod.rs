@@ -15,16 +15,16 @@ mod transitions;
 mod tree;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use syn::{Attribute, Path, Signature, Variant, Visibility};
 
 use crate::lists::Numbers;
+use crate::rust::{Attribute, Meta, Signature};
 
 pub use code::{Access, Code, CodeId, Member, Piece, Place, Site};
 pub use hooks::{Hook, HookKind, HookParameter};
-pub use methods::{Method, parameter_name};
+pub use methods::Method;
 pub use resolve::resolve;
 
-pub use crate::syntax::{Alternative, FieldKind, Form, History, Output, Owner};
+pub use crate::syntax::{Alternative, FieldKind, Form, History, Output, Owner, Variant};
 
 /// A position in [`Model::states`]. States are in source order, so a state's descendants follow it.
 pub type StateId = usize;
@@ -50,7 +50,7 @@ pub struct Model {
     pub time: Option<TokenStream>,
     pub output: Option<Output>,
     /// The derives for the types that hold the states.
-    pub derives: Vec<Path>,
+    pub derives: Vec<Meta>,
     /// The `self` that guards, actions and other code outside a `fn` are compiled against.
     pub receiver: Span,
     /// Bare names whose tokens would otherwise be missing from the expansion.
@@ -86,7 +86,7 @@ pub struct State {
 
 pub struct Field {
     pub attrs: Vec<Attribute>,
-    pub vis: Visibility,
+    pub vis: TokenStream,
     pub kind: FieldKind,
     pub name: Ident,
     pub ty: TokenStream,
@@ -108,7 +108,7 @@ pub struct Events {
 
 pub enum EventSource {
     Generated { attrs: Vec<Attribute>, keyword: Ident, variants: Vec<Variant> },
-    Existing(Path),
+    Existing(TokenStream),
 }
 
 pub struct Transition {
@@ -139,7 +139,7 @@ pub struct Target {
 pub struct Function {
     pub state: StateId,
     pub attrs: Vec<Attribute>,
-    pub vis: Visibility,
+    pub vis: TokenStream,
     pub sig: Signature,
     pub braces: Span,
     pub body: CodeId,

@@ -7,7 +7,7 @@ use super::scan::Scanner;
 use super::{Mention, Piece};
 use crate::lists::Gather;
 use crate::syntax::{split_expressions, visible_tokens};
-use crate::tokens::{is_camel_case, name_of, starts_with_pair};
+use crate::tokens::{is_camel_case, name_of, starts_with_pair, trees};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Call {
@@ -166,7 +166,7 @@ impl Scanner<'_> {
     }
 
     fn note_paths(&mut self, tokens: TokenStream) {
-        let tokens = tokens.into_iter().list();
+        let tokens = trees(tokens);
         let machine = name_of(&self.model.owner.name);
         for (at, token) in tokens.iter().enumerate() {
             match (token, tokens.get(at + 3)) {

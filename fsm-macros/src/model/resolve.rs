@@ -1,13 +1,13 @@
 //! Builds the model: first the tree of states, then what is written in them, then the user's code.
 
-use proc_macro2::{Span, TokenStream};
-use syn::Attribute;
+use proc_macro2::{Delimiter, Group, Span, TokenStream};
 
 use super::code::{Access, Requests};
 use super::{Code, CodeId, ContextPart, Field, Form, Member, Model, Owner, ROOT, Site, State, StateId, Trigger};
 use crate::lists::{Gather, Numbers, Set, sorted};
 use crate::mistakes::Mistakes;
-use crate::syntax::{self, Body, paths_in};
+use crate::rust::{Attribute, Meta};
+use crate::syntax::{self, Body};
 use crate::tokens::name_of;
 
 const MAX_STATES: usize = 4096;
@@ -65,12 +65,15 @@ pub fn resolve(machine: syntax::Machine, runtime: TokenStream, mistakes: &mut Mi
     (!resolver.mistakes.has_given_up).then_some(resolver.model)
 }
 
-fn forwarded_derives(owner: &Owner, asked: Vec<syn::Path>) -> Vec<syn::Path> {
-    let last = |path: &syn::Path| path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
-    let on_struct = owner.attrs.iter().filter_map(|attr| paths_in(attr, "derive")).flatten();
-    let forwarded = on_struct.filter(|path| owner.form == Form::Class && FORWARDED.contains(&&*last(path)));
+fn forwarded_derives(owner: &Owner, mut asked: Vec<Meta>) -> Vec<Meta> {
+    let mut all = Vec::new();
+    for attr in owner.attrs.iter().filter(|_| owner.form == Form::Class) {
+        let paths = attr.paths_in("derive").unwrap_or_default();
+        paths.into_iter().filter(|path| FORWARDED.contains(&&*path.last.to_string())).add_to(&mut all);
+    }
+    all.append(&mut asked);
     let mut seen = Set::default();
-    forwarded.chain(asked).filter(|path| seen.insert(last(path))).list()
+    all.into_iter().filter(|path| seen.insert(path.last.to_string())).list()
 }
 
 impl Resolver<'_> {
@@ -210,14 +213,17 @@ impl Resolver<'_> {
 /// Removes `unreachable_state` from a state's `allow`s, since the compiler does not know that lint.
 fn take_unreachable_allowance(attrs: &mut Vec<Attribute>) -> bool {
     let mut is_allowed = false;
-    attrs.retain_mut(|attr| {
-        let lints = paths_in(attr, "allow").or_else(|| paths_in(attr, "expect")).unwrap_or_default();
-        let (ours, others): (Vec<_>, Vec<_>) = lints.iter().partition(|lint| lint.is_ident("unreachable_state"));
-        is_allowed |= !ours.is_empty() || others.iter().any(|lint| lint.is_ident("dead_code"));
-        if let (false, syn::Meta::List(list)) = (ours.is_empty(), &mut attr.meta) {
-            list.tokens = code!(#(#others),*);
+    for mut attr in std::mem::take(attrs) {
+        let lints = attr.paths_in("allow").or_else(|| attr.paths_in("expect")).unwrap_or_default();
+        let others = lints.iter().filter(|lint| !lint.is("unreachable_state")).list();
+        is_allowed |= lints.iter().any(|lint| lint.is_among(&["unreachable_state", "dead_code"]));
+        if others.len() < lints.len() {
+            if others.is_empty() {
+                continue;
+            }
+            attr.meta.list = Some(Group::new(Delimiter::Parenthesis, code!(#(#others),*)));
         }
-        ours.is_empty() || !others.is_empty()
-    });
+        attrs.push(attr);
+    }
     is_allowed
 }

@@ -3,13 +3,13 @@
 //! The code is never parsed: it may be half-typed, and an editor still needs every token of it.
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
-use syn::Expr;
 
 use super::code::Access;
 use super::resolve::Resolver;
 use super::{Form, Member, Mention, Model, Piece, Place, ROOT, Site, StateId};
 use crate::lists::Gather;
-use crate::mistakes::{Mistakes, nearest, unknown};
+use crate::mistakes::{Mistake, Mistakes, Result, nearest, unknown};
+use crate::rust::needs_parentheses;
 use crate::tokens::{
     COMPLETION_MARKER, format_arguments, generated, group_in, is_keyword, is_punct, is_word, name_of, starts_with_pair,
 };
@@ -97,12 +97,12 @@ impl Scanner<'_> {
     }
 
     /// Reports a mistake, and returns an expression that causes no further errors.
-    pub fn mistake(&mut self, error: syn::Error) -> Piece {
+    pub fn mistake(&mut self, error: Mistake) -> Piece {
         Piece::Token(self.mistakes.stand_in(error))
     }
 
-    pub fn mistake_at(&mut self, span: Span, message: impl std::fmt::Display) -> Piece {
-        self.mistake(syn::Error::new(span, message))
+    pub fn mistake_at(&mut self, span: Span, message: impl Into<String>) -> Piece {
+        self.mistake(Mistake::new(span, message))
     }
 
     /// The span for a `self` written at `span`. Code from several `macro_rules!` may share one generated `fn`.
@@ -189,8 +189,7 @@ impl Scanner<'_> {
         let place = if self.site.state == ROOT { declared.or(clock) } else { clock.or(declared) };
         let is_assigned =
             matches!(tokens.get(3), Some(TokenTree::Punct(p)) if p.as_char() == '=' && p.spacing() == Spacing::Alone);
-        let is_states =
-            matches!(&model.owner.state_field, Some(syn::Member::Named(field)) if name_of(field) == written);
+        let is_states = matches!(&model.owner.state_field, Some(TokenTree::Ident(field)) if name_of(field) == written);
         let home =
             || model.states[1..].iter().find(|state| state.fields.iter().any(|field| name_of(&field.name) == written));
         if let Some(place) = place {
@@ -234,7 +233,7 @@ impl Scanner<'_> {
         if resembles { Piece::Unfinished(this) } else { Piece::Whole(this) }
     }
 
-    fn initialiser_place(&self, name: &Ident, position: usize) -> syn::Result<Place> {
+    fn initialiser_place(&self, name: &Ident, position: usize) -> Result<Place> {
         let (state, written) = (self.site.state, name_of(name));
         let is_built = |place: &Place| place.state != state || place.member < Member::Field(position);
         let named = || self.visible(state).filter(|(_, field)| name_of(field) == written).map(|(place, _)| place);
@@ -247,7 +246,7 @@ impl Scanner<'_> {
             None if written == "state_time" => "cannot be read by an initialiser: it starts at zero",
             None => return Err(unknown("field", name, self.visible(state).map(|(_, field)| field))),
         };
-        Err(syn::Error::new(name.span(), format!("`{name}` {objection}")))
+        Err(Mistake::new(name.span(), format!("`{name}` {objection}")))
     }
 
     fn super_call(&mut self, span: Span, tokens: &[TokenTree], pieces: &mut Vec<Piece>) -> usize {
@@ -283,13 +282,6 @@ fn inner_item_length(tokens: &[TokenTree]) -> usize {
     let is_last =
         |token| is_punct(Some(token), ';') || (is_function && group_in(Some(token), Delimiter::Brace).is_some());
     tokens.iter().position(is_last).filter(|_| is_item).map_or(1, |last| last + 1)
-}
-
-/// Whether an expression from `macro_rules!` would bind differently if the compiler lost its invisible group.
-fn needs_parentheses(fragment: TokenStream) -> bool {
-    use Expr::{Assign, Binary, Cast, Closure, Range, Reference, Unary};
-    let parsed = syn::parse2(fragment);
-    matches!(parsed, Ok(Assign(_) | Binary(_) | Cast(_) | Closure(_) | Range(_) | Reference(_) | Unary(_)))
 }
 
 /// A `macro_rules!` fragment of one token, such as `self` as an `$this:expr`, as that token.

@@ -3,11 +3,11 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::{Model, StateId};
-use crate::mistakes::unknown;
+use crate::mistakes::{Mistake, Result, unknown};
 use crate::text::text;
 
 impl Model {
-    pub(super) fn known_state(&self, name: &Ident) -> syn::Result<StateId> {
+    pub(super) fn known_state(&self, name: &Ident) -> Result<StateId> {
         let names = self.states[1..].iter().map(|state| &state.name);
         self.state_named(name).ok_or_else(|| unknown("state", name, names))
     }
@@ -19,7 +19,7 @@ impl Model {
         (target, name): (StateId, &Ident),
         arguments: &[TokenStream],
         reenter: bool,
-    ) -> syn::Result<()> {
+    ) -> Result<()> {
         let state = &self.states[target];
         let declared = state.arguments().count();
         if let Some(extra) = arguments.get(declared) {
@@ -28,16 +28,16 @@ impl Model {
                 1 => "1 argument".to_owned(),
                 _ => format!("{declared} arguments"),
             };
-            return Err(syn::Error::new_spanned(extra, format!("`{name}` takes {takes}: remove this one")));
+            return Err(Mistake::on(extra, format!("`{name}` takes {takes}: remove this one")));
         }
         if arguments.iter().any(TokenStream::is_empty) {
-            return Err(syn::Error::new(name.span(), format!("an argument of `{name}` is missing before a comma")));
+            return Err(Mistake::new(name.span(), format!("an argument of `{name}` is missing before a comma")));
         }
         if let Some(missing) = state.arguments().skip(arguments.len()).find(|argument| argument.value.is_none()) {
             let (argument, ty) = (&missing.name, text(missing.ty.clone()));
             let message =
                 format!("`{name}` needs its argument `{argument}: {ty}`: write `{name}(..)`, or give it a default");
-            return Err(syn::Error::new(name.span(), message));
+            return Err(Mistake::new(name.span(), message));
         }
         let stays = if reenter { self.reenter_domain(source, target) } else { self.common_ancestor(source, target) };
         let mut on_the_way = self.outwards(target).take_while(|outer| *outer != stays).skip(1);
@@ -48,6 +48,6 @@ impl Model {
         let message = format!(
             "the way to `{name}` enters `{parent}`, which needs arguments: go to `{parent}(..)`, or give them defaults"
         );
-        Err(syn::Error::new(name.span(), message))
+        Err(Mistake::new(name.span(), message))
     }
 }

@@ -1,16 +1,16 @@
 //! Resolves the events and targets of transitions.
 
 use proc_macro2::{Delimiter, Group, TokenStream};
-use syn::{Fields, Variant};
 
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
-use super::{Alternative, EventSource, Form, Mention, ROOT, StateId, Target, Transition, Trigger};
+use super::{Alternative, EventSource, Form, Mention, ROOT, StateId, Target, Transition, Trigger, Variant};
 use crate::lists::Gather;
 use crate::mistakes::{nearest, not_in_a_table};
+use crate::rust::split;
 use crate::syntax::{self, Pattern, split_expressions};
 use crate::text::text;
-use crate::tokens::{is_punct, name_of, starts_with_pair};
+use crate::tokens::{is_punct, name_of, starts_with_pair, trees};
 
 impl Resolver<'_> {
     pub(super) fn transitions(&mut self, source: StateId, written: Vec<syntax::Transition>) {
@@ -33,12 +33,12 @@ impl Resolver<'_> {
             } else {
                 "only an enum's table has outputs: write an action in braces"
             };
-            self.mistakes.error_on(output, advice);
+            self.mistakes.error_on(&output, advice);
         }
         if !is_table {
             return true;
         }
-        let mut refuse = |tokens: TokenStream, what: &str| self.mistakes.error_on(tokens, not_in_a_table(what));
+        let mut refuse = |tokens: TokenStream, what: &str| self.mistakes.error_on(&tokens, not_in_a_table(what));
         if let syntax::Trigger::When(span) | syntax::Trigger::After(span, _) = transition.trigger {
             refuse(code_at!(span=> _), "`when` or `after`");
             return false;
@@ -139,16 +139,17 @@ impl Resolver<'_> {
 
 /// Why `payload` cannot match `variant`. The compiler would say so too, but once for each copy of the pattern.
 fn misfit(variant: &Variant, payload: &Group) -> Option<String> {
-    let (name, tokens) = (&variant.ident, payload.stream().into_iter().list());
+    let (name, tokens) = (&variant.ident, trees(payload.stream()));
     let parts = tokens.split(|token| is_punct(Some(token), ',')).filter(|part| !part.is_empty()).list();
     let has_rest = parts.iter().any(|part| part.len() == 2 && starts_with_pair(part, '.', '.'));
-    match (&variant.fields, payload.delimiter()) {
+    match (&variant.payload, payload.delimiter()) {
         (_, Delimiter::Brace) if has_rest && parts.len() == 1 => None,
-        (Fields::Unit, _) => Some(format!("`{name}` has no payload: write just `{name}`")),
-        (Fields::Named(_), Delimiter::Brace) => None,
-        (Fields::Unnamed(fields), Delimiter::Parenthesis) if has_rest || parts.len() == fields.unnamed.len() => None,
-        (fields, _) => {
-            Some(format!("this does not fit the event, which is declared as `{}`", text(code!(#name #fields))))
+        (None, _) => Some(format!("`{name}` has no payload: write just `{name}`")),
+        (Some(fields), written) => {
+            let has_all = has_rest || parts.len() == split(&trees(fields.stream()), ',').len();
+            let fits = fields.delimiter() == written && (written == Delimiter::Brace || has_all);
+            (!fits)
+                .then(|| format!("this does not fit the event, which is declared as `{}`", text(code!(#name #fields))))
         }
     }
 }

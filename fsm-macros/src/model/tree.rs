@@ -7,6 +7,7 @@ use proc_macro2::Ident;
 use super::{
     CodeId, Field, FieldKind, Form, Hook, HookKind, Method, Model, ROOT, State, StateId, Target, Transition, Trigger,
 };
+use crate::rust::Meta;
 use crate::text::text;
 use crate::tokens::name_of;
 
@@ -144,7 +145,7 @@ impl Model {
     }
 
     /// The derive with this name that reaches the types that hold the states.
-    pub fn derive(&self, name: &str) -> Option<&syn::Path> {
-        self.derives.iter().find(|path| path.segments.last().is_some_and(|last| last.ident == name))
+    pub fn derive(&self, name: &str) -> Option<&Meta> {
+        self.derives.iter().find(|path| path.last == name)
     }
 }

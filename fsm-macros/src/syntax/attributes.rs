@@ -1,15 +1,12 @@
 //! Attributes and visibility, and `#[cfg]`, which a macro cannot evaluate by itself.
 
 use proc_macro2::{Delimiter, TokenStream};
-use quote::ToTokens;
-use syn::parse::Parser as _;
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Path, Token, Visibility};
 
 use super::Parser;
 use super::cursor::{Cursor, split_expressions};
 use crate::lists::Gather;
-use crate::tokens::{group_in, is_punct, is_word, stream};
+use crate::rust::{Attribute, check, leading_attributes};
+use crate::tokens::{group_in, is_word, stream};
 
 /// The `cfg` predicates met so far, and the compiler's answers to the first of them.
 ///
@@ -44,43 +41,44 @@ impl Conditions {
     }
 }
 
-/// The paths in an attribute such as `#[derive(A, B)]` or `#[allow(a, b)]`, if it is called `name`.
-pub fn paths_in(attr: &Attribute, name: &str) -> Option<Vec<Path>> {
-    let list = attr.meta.require_list().ok().filter(|list| list.path.is_ident(name))?;
-    let metas = list.parse_args_with(Punctuated::<syn::Meta, Token![,]>::parse_terminated).ok()?;
-    Some(metas.iter().filter_map(|meta| meta.require_path_only().ok().cloned()).list())
-}
-
 impl Parser {
     /// Takes the attributes of an item. `None` means that the item is switched off.
     pub(super) fn attributes(&mut self, cursor: &mut Cursor) -> Option<Vec<Attribute>> {
-        let mut attrs = Vec::new();
-        while is_punct(cursor.peek(0), '#') && group_in(cursor.peek(1), Delimiter::Bracket).is_some() {
-            attrs.extend(self.mistakes.ok(Attribute::parse_outer.parse2(stream(cursor.take(2)))).into_iter().flatten());
-        }
+        let attrs = self.written_attributes(cursor);
         self.apply_cfg(attrs)
+    }
+
+    /// Takes attributes, and leaves any `cfg` among them as it is.
+    pub(super) fn written_attributes(&mut self, cursor: &mut Cursor) -> Vec<Attribute> {
+        let mut attrs = Vec::new();
+        for attr in leading_attributes(cursor.rest()) {
+            cursor.take(2);
+            attrs.extend(self.mistakes.ok(attr));
+        }
+        attrs
     }
 
     /// Resolves `cfg` and `cfg_attr`. `None` means that the item is switched off.
     pub(super) fn apply_cfg(&mut self, attrs: Vec<Attribute>) -> Option<Vec<Attribute>> {
         let mut kept = Vec::new();
         for attr in attrs {
-            let (is_cfg, is_cfg_attr) = (attr.path().is_ident("cfg"), attr.path().is_ident("cfg_attr"));
+            let (is_cfg, is_cfg_attr) = (attr.is("cfg"), attr.is("cfg_attr"));
             if !is_cfg && !is_cfg_attr {
                 kept.push(attr);
                 continue;
             }
-            let content = attr.meta.require_list().map(|list| list.tokens.clone()).unwrap_or_default();
-            let mut parts = split_expressions(&proc_macro2::Group::new(Delimiter::Parenthesis, content)).into_iter();
-            let Some(predicate) = parts.next() else {
-                self.mistakes.error_on(attr.path(), "this needs a condition, as in `#[cfg(debug_assertions)]`");
+            let parts = attr.list.as_ref().map(split_expressions).unwrap_or_default();
+            let Some((predicate, contents)) = parts.split_first() else {
+                self.mistakes.error_on(&attr.path, "this needs a condition, as in `#[cfg(debug_assertions)]`");
                 continue;
             };
-            match (self.conditions.holds(predicate), is_cfg) {
+            match (self.conditions.holds(predicate.clone()), is_cfg) {
                 (false, true) => return None,
                 (true, false) => {
-                    let inner = self.mistakes.ok(Attribute::parse_outer.parse2(code!(#(#[#parts])*)));
-                    kept.extend(self.apply_cfg(inner.unwrap_or_default())?);
+                    let inner =
+                        contents.iter().filter_map(|content| self.mistakes.ok(Attribute::around(content.clone())));
+                    let inner = inner.list();
+                    kept.append(&mut self.apply_cfg(inner)?);
                 }
                 _ => {}
             }
@@ -88,20 +86,22 @@ impl Parser {
         Some(kept)
     }
 
-    pub(super) fn visibility(&mut self, cursor: &mut Cursor) -> Visibility {
+    pub(super) fn visibility(&mut self, cursor: &mut Cursor) -> TokenStream {
         if !is_word(cursor.peek(0), "pub") {
-            return Visibility::Inherited;
+            return TokenStream::new();
         }
         let length = if group_in(cursor.peek(1), Delimiter::Parenthesis).is_some() { 2 } else { 1 };
-        self.mistakes.ok(syn::parse2(stream(cursor.take(length)))).unwrap_or(Visibility::Inherited)
+        let tokens = cursor.take(length);
+        let checked = check(tokens, |input| input.parse::<syn::Visibility>().map(drop));
+        stream(if self.mistakes.ok(checked).is_some() { tokens } else { &[] })
     }
 
     /// Reports attributes that would have no effect on `item`. Doc comments are welcome anywhere.
     pub(super) fn refuse_attributes(&mut self, attrs: &[Attribute], item: &str) {
-        if let Some(attr) = attrs.iter().find(|attr| !attr.path().is_ident("doc")) {
-            let name = crate::text::text(attr.path().to_token_stream());
+        if let Some(attr) = attrs.iter().find(|attr| !attr.is("doc")) {
+            let name = crate::text::text(attr.path.clone());
             let message = format!("`#[{name}]` has no effect on `{item}`: put it on the state or the struct");
-            self.mistakes.error_on(attr.path(), message);
+            self.mistakes.error_on(&attr.path, message);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
+use crate::rust::{expression_length, is_complete};
 use crate::tokens::{group_in, is_keyword, is_operand, is_punct, is_word, regroup, starts_with_pair, stream};
 
 /// The words that start an item.
@@ -52,26 +53,13 @@ pub fn visible_tokens(tokens: TokenStream) -> Vec<TokenTree> {
     visible
 }
 
-/// Parses all of `tokens`. An error at their end points at the last one, not at the whole macro.
-pub fn parse<T: syn::parse::Parse>(tokens: &[TokenTree]) -> syn::Result<T> {
-    syn::parse2(stream(tokens)).map_err(|error| match tokens.last() {
-        Some(last) if error.to_string().starts_with("unexpected end of input") => syn::Error::new(last.span(), error),
-        _ => error,
-    })
-}
-
 /// An expression's tokens. One that stops short is put in parentheses that point at its last token, so that the
 /// compiler's error does too, and not at whatever generated code comes next.
 pub fn expression_from(tokens: &[TokenTree]) -> TokenStream {
     let leads_on = |token| ["if", "match", "as", "else"].iter().any(|word| is_word(Some(token), word));
     match tokens.last() {
-        Some(last) if matches!(last, TokenTree::Punct(_)) || tokens.iter().any(leads_on) => {
-            let is_complete = parse::<syn::Expr>(tokens).is_ok();
-            if is_complete {
-                stream(tokens)
-            } else {
-                regroup(Delimiter::Parenthesis, last.span(), stream(tokens)).into()
-            }
+        Some(last) if (matches!(last, TokenTree::Punct(_)) || tokens.iter().any(leads_on)) && !is_complete(tokens) => {
+            regroup(Delimiter::Parenthesis, last.span(), stream(tokens)).into()
         }
         _ => stream(tokens),
     }
@@ -200,16 +188,7 @@ impl<'a> Cursor<'a> {
 
     /// Takes an expression that ends at a comma. Closures and generic arguments may hold commas of their own.
     pub fn listed_expression(&mut self) -> &'a [TokenTree] {
-        const MOST_INNER_COMMAS: usize = 16;
-        let rest = self.rest();
-        let is_end = |at: &usize| *at == rest.len() || is_punct(rest.get(*at), ',');
-        let mut ends = (0..=rest.len()).filter(is_end).peekable();
-        let first = ends.peek().copied().unwrap_or(rest.len());
-        if !rest[..first].iter().any(|token| is_punct(Some(token), '<') || is_punct(Some(token), '|')) {
-            return self.take(first);
-        }
-        let parses = |end: &usize| syn::parse2::<syn::Expr>(stream(&rest[..*end])).is_ok();
-        self.take(ends.take(MOST_INNER_COMMAS).find(parses).unwrap_or(first))
+        self.take(expression_length(self.rest()))
     }
 
     /// Skips what is left of an item that makes no sense.

@@ -1,11 +1,11 @@
 //! `events { .. }` and `events Existing;`.
 
 use proc_macro2::{Delimiter, Group, Ident};
-use syn::{Attribute, Fields, Path, Variant};
 
-use super::cursor::{Cursor, parse, visible_tokens};
-use super::{Events, Parser};
-use crate::tokens::is_punct;
+use super::cursor::{Cursor, visible_tokens};
+use super::{Events, Parser, Variant};
+use crate::rust::{Attribute, check};
+use crate::tokens::{is_punct, stream};
 
 impl Parser {
     pub(super) fn events(&mut self, cursor: &mut Cursor, attrs: Vec<Attribute>, keyword: Ident) -> Option<Events> {
@@ -16,15 +16,15 @@ impl Parser {
         }
         self.refuse_attributes(&attrs, "events Existing;");
         let tokens = cursor.until(|_| false);
-        let Ok(path) = parse::<Path>(tokens) else {
+        if check(tokens, |input| input.parse::<syn::Path>().map(drop)).is_err() {
             let span = tokens.first().map_or(keyword.span(), |token| token.span());
             self.mistakes
                 .give_up(span, "write `events { Jump, Hit(i32) }`, or `events Input;` for an enum of your own");
             cursor.skip_item();
             return None;
-        };
+        }
         self.end_item(cursor);
-        Some(Events::Existing(path))
+        Some(Events::Existing(stream(tokens)))
     }
 
     fn variants(&mut self, list: &Group) -> Vec<Variant> {
@@ -39,7 +39,7 @@ impl Parser {
                 cursor.eat_punct(',');
                 continue;
             };
-            let fields = self.payload(&mut cursor);
+            let payload = self.payload(&mut cursor);
             if is_punct(cursor.peek(0), '=') {
                 self.mistakes.error(cursor.span(), "remove the number: events are numbered in the order written");
                 cursor.listed_expression();
@@ -49,22 +49,23 @@ impl Parser {
             } else if !cursor.eat_punct(',') && !cursor.is_empty() {
                 self.mistakes.error(cursor.last_span(), "a `,` is missing after this");
             }
-            variants.extend(attrs.map(|attrs| Variant { attrs, ident, fields, discriminant: None }));
+            variants.extend(attrs.map(|attrs| Variant { attrs, ident, payload }));
         }
         variants
     }
 
-    fn payload(&mut self, cursor: &mut Cursor) -> Fields {
-        let parsed = if let Some(group) = cursor.eat_group(Delimiter::Parenthesis) {
-            parse(&[group.clone().into()]).map(Fields::Unnamed)
-        } else if let Some(group) = cursor.eat_group(Delimiter::Brace) {
-            parse(&[group.clone().into()]).map(Fields::Named)
-        } else {
-            Ok(Fields::Unit)
+    fn payload(&mut self, cursor: &mut Cursor) -> Option<Group> {
+        let tokens = &cursor.rest()[..cursor.rest().len().min(1)];
+        let (group, checked) = match cursor.eat_group(Delimiter::Parenthesis) {
+            Some(group) => (group, check(tokens, |input| input.parse::<syn::FieldsUnnamed>().map(drop))),
+            None => {
+                let group = cursor.eat_group(Delimiter::Brace)?;
+                (group, check(tokens, |input| input.parse::<syn::FieldsNamed>().map(drop)))
+            }
         };
-        parsed.unwrap_or_else(|error| {
-            let unknown = self.mistakes.stand_in_type(error);
-            syn::parse2(code!((#unknown))).map_or(Fields::Unit, Fields::Unnamed)
+        Some(match checked {
+            Ok(()) => group.clone(),
+            Err(mistake) => Group::new(Delimiter::Parenthesis, self.mistakes.stand_in_type(mistake)),
         })
     }
 }

@@ -1,10 +1,11 @@
 //! `name: Type = value`, alone and in lists.
 
 use proc_macro2::{Group, TokenStream, TokenTree};
-use syn::{Attribute, Visibility};
 
-use super::cursor::{Cursor, expression_from, parse, visible_tokens};
+use super::cursor::{Cursor, expression_from, visible_tokens};
 use super::{Field, FieldKind, Parser};
+use crate::mistakes::Mistake;
+use crate::rust::{Attribute, check_type};
 use crate::tokens::{is_punct, stream};
 
 /// What ends a field's value.
@@ -41,7 +42,7 @@ impl Parser {
         &mut self,
         cursor: &mut Cursor,
         attrs: Vec<Attribute>,
-        vis: Visibility,
+        vis: TokenStream,
         kind: FieldKind,
         separator: Separator,
     ) -> Option<Field> {
@@ -57,10 +58,8 @@ impl Parser {
         } else {
             cursor.type_tokens();
             let value = if separator == Separator::Semicolon { " = value" } else { "" };
-            self.mistakes.stand_in_type(syn::Error::new(
-                name.span(),
-                format!("`{name}` needs a type: write `{name}: Type{value}`"),
-            ))
+            self.mistakes
+                .stand_in_type(Mistake::new(name.span(), format!("`{name}` needs a type: write `{name}: Type{value}`")))
         };
         let value = cursor.eat_punct('=').then(|| self.value(cursor, separator));
         Some(Field { attrs, vis, kind, name, ty, value })
@@ -69,9 +68,9 @@ impl Parser {
     pub(super) fn type_tokens(&mut self, cursor: &mut Cursor) -> TokenStream {
         let tokens = cursor.type_tokens();
         let checked = match tokens {
-            [] => Err(syn::Error::new(cursor.last_span(), "expected a type after this")),
+            [] => Err(Mistake::new(cursor.last_span(), "expected a type after this")),
             [_] if Cursor::new(tokens, cursor.span()).peek_name(0).is_some() => Ok(()),
-            _ => parse::<syn::Type>(tokens).map(drop),
+            _ => check_type(tokens),
         };
         checked.map_or_else(|error| self.mistakes.stand_in_type(error), |()| stream(tokens))
     }

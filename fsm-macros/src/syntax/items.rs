@@ -1,13 +1,13 @@
 //! The items of a machine or a state.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenTree};
-use syn::{Attribute, FnArg, Signature, Visibility};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
-use super::cursor::{Cursor, ITEM_WORDS, parse, visible_tokens};
+use super::cursor::{Cursor, ITEM_WORDS, visible_tokens};
 use super::fields::Separator;
 use super::{Body, Field, FieldKind, Function, MAX_DEPTH, Parser, Settings, State};
 use crate::lists::Gather;
 use crate::mistakes::nearest;
+use crate::rust::{Attribute, Signature};
 use crate::tokens::{group_in, is_punct, is_word};
 
 /// Where the items being parsed go.
@@ -21,7 +21,7 @@ pub struct Scope<'a> {
 /// What comes before an item's own tokens.
 pub struct Head {
     pub attrs: Vec<Attribute>,
-    pub vis: Visibility,
+    pub vis: TokenStream,
     pub keyword: Ident,
 }
 
@@ -46,13 +46,13 @@ impl Parser {
 
     fn item(&mut self, cursor: &mut Cursor, attrs: Vec<Attribute>, scope: &mut Scope) {
         let vis = self.visibility(cursor);
-        if (0..4).find(|at| is_word(cursor.peek(*at), "fn")).is_some_and(|at| is_function(cursor, at)) {
-            scope.body.functions.extend(self.function(cursor, attrs, vis));
+        if let Some(keyword) = function_keyword(cursor) {
+            scope.body.functions.extend(self.function(cursor, keyword, attrs, vis));
             return self.end_block(cursor);
         }
         let Some(keyword) = self.keyword(cursor) else { return cursor.skip_item() };
         let word = keyword.to_string();
-        if !matches!(vis, Visibility::Inherited) && !matches!(&*word, "field" | "keep") {
+        if !vis.is_empty() && !matches!(&*word, "field" | "keep") {
             self.mistakes.error_on(&vis, "remove this: states, events and the like are as visible as their machine");
         }
         let head = Head { attrs, vis, keyword };
@@ -190,7 +190,13 @@ impl Parser {
         scope.body.fields.push(field);
     }
 
-    fn function(&mut self, cursor: &mut Cursor, attrs: Vec<Attribute>, vis: Visibility) -> Option<Function> {
+    fn function(
+        &mut self,
+        cursor: &mut Cursor,
+        keyword: usize,
+        attrs: Vec<Attribute>,
+        vis: TokenStream,
+    ) -> Option<Function> {
         let is_body = |rest: &[TokenTree]| {
             let is_generic_argument =
                 is_punct(rest.get(1), '>') || (is_punct(rest.get(1), ',') && is_punct(rest.get(3), '>'));
@@ -198,19 +204,18 @@ impl Parser {
         };
         let rest = cursor.rest();
         let length = (0..rest.len()).find(|at| is_body(&rest[*at..]) || is_punct(rest.get(*at), ';'));
-        let signature = parse::<Signature>(cursor.take(length.unwrap_or(rest.len())));
-        let (mut sig, body) = (self.mistakes.ok(signature), cursor.eat_group(Delimiter::Brace).cloned());
+        let signature = Signature::parse(cursor.take(length.unwrap_or(rest.len())), keyword);
+        let (sig, body) = (self.mistakes.ok(signature), cursor.eat_group(Delimiter::Brace).cloned());
         if let (Some(sig), None) = (&sig, &body) {
             self.mistakes.error(sig.ident.span(), format!("`{}` needs a body in braces", sig.ident));
         }
-        let inputs = std::mem::take(&mut sig.as_mut()?.inputs).into_iter();
-        let inputs = inputs.filter_map(|mut input| {
-            if let FnArg::Typed(typed) = &mut input {
-                typed.attrs = self.apply_cfg(std::mem::take(&mut typed.attrs))?;
+        let mut sig = sig?;
+        for mut input in std::mem::take(&mut sig.inputs) {
+            if let Some(attrs) = self.apply_cfg(input.attrs) {
+                input.attrs = attrs;
+                sig.inputs.push(input);
             }
-            Some(input)
-        });
-        let sig = Signature { inputs: inputs.collect(), ..sig? };
+        }
         Some(Function { attrs, vis, sig, body: body?, order: self.items_seen })
     }
 
@@ -267,10 +272,13 @@ impl Parser {
     }
 }
 
-/// Whether only qualifiers such as `const` come before the `fn` at `position`.
-fn is_function(cursor: &Cursor, position: usize) -> bool {
-    (0..position).all(|at| {
-        ["const", "async", "unsafe", "extern"].iter().any(|word| is_word(cursor.peek(at), word))
-            || matches!(cursor.peek(at), Some(TokenTree::Literal(_)))
-    })
+/// The position of `fn`, if only qualifiers such as `const` come before it.
+fn function_keyword(cursor: &Cursor) -> Option<usize> {
+    let mut at = 0;
+    for qualifier in ["const", "async", "unsafe", "extern"] {
+        at += usize::from(is_word(cursor.peek(at), qualifier));
+    }
+    let has_abi =
+        at > 0 && is_word(cursor.peek(at - 1), "extern") && matches!(cursor.peek(at), Some(TokenTree::Literal(_)));
+    Some(at + usize::from(has_abi)).filter(|at| is_word(cursor.peek(*at), "fn"))
 }

@@ -3,23 +3,24 @@
 //! Parsing never stops at a mistake: it reports it, keeps what it can of the item, and goes on with the next.
 
 mod attributes;
+mod class;
 mod cursor;
+mod derived;
 mod events;
 mod fields;
-mod fronts;
 mod items;
 mod pattern;
 mod settings;
 mod transition;
 
-use proc_macro2::{Group, Ident, Span, TokenStream};
-use syn::{Attribute, Generics, Member, Path, Signature, Variant, Visibility};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 
-pub use attributes::{Conditions, paths_in};
-pub use cursor::{split_expressions, visible_tokens};
+pub use attributes::Conditions;
+pub use cursor::{Cursor, split_expressions, visible_tokens};
 pub use pattern::{Alternative, Pattern};
 
 use crate::mistakes::Mistakes;
+use crate::rust::{Attribute, Generics, Meta, Signature};
 
 pub const MAX_DEPTH: usize = 32;
 
@@ -56,11 +57,11 @@ pub enum Form {
 pub struct Owner {
     pub form: Form,
     pub attrs: Vec<Attribute>,
-    pub vis: Visibility,
+    pub vis: TokenStream,
     pub name: Ident,
     pub generics: Generics,
     /// The field that holds the states. `None` if the user failed to mark one.
-    pub state_field: Option<Member>,
+    pub state_field: Option<TokenTree>,
     /// Whether it is an enum with discriminants of its own.
     pub has_discriminants: bool,
 }
@@ -74,13 +75,20 @@ pub struct Settings {
     pub clock: Option<TokenStream>,
     pub context: Option<Vec<Field>>,
     pub output: Option<Output>,
-    pub derives: Vec<Path>,
+    pub derives: Vec<Meta>,
     pub runtime: Option<TokenStream>,
 }
 
 pub enum Events {
     Generated { attrs: Vec<Attribute>, keyword: Ident, variants: Vec<Variant> },
-    Existing(Path),
+    Existing(TokenStream),
+}
+
+/// An event in `events { .. }`.
+pub struct Variant {
+    pub attrs: Vec<Attribute>,
+    pub ident: Ident,
+    pub payload: Option<Group>,
 }
 
 #[derive(Clone)]
@@ -121,7 +129,7 @@ pub enum FieldKind {
 /// Anything written as `name: Type = value`: a field, an argument, a component or a part of the context.
 pub struct Field {
     pub attrs: Vec<Attribute>,
-    pub vis: Visibility,
+    pub vis: TokenStream,
     pub kind: FieldKind,
     pub name: Ident,
     pub ty: TokenStream,
@@ -130,7 +138,7 @@ pub struct Field {
 
 pub struct Function {
     pub attrs: Vec<Attribute>,
-    pub vis: Visibility,
+    pub vis: TokenStream,
     pub sig: Signature,
     pub body: Group,
     /// Its place among the machine's items.

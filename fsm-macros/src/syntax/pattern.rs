@@ -1,10 +1,10 @@
 //! The pattern after `on`. Its top level names events, and the rest is left to the compiler.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use syn::parse::Parser as _;
 
 use super::Parser;
 use super::cursor::{Cursor, visible_tokens};
+use crate::rust::check_patterns;
 use crate::tokens::{group_in, is_punct, is_word, stream};
 
 #[derive(Clone)]
@@ -70,7 +70,7 @@ impl Parser {
         };
         let payload = cursor.eat_group(Delimiter::Parenthesis).or_else(|| cursor.eat_group(Delimiter::Brace));
         if let Some(payload) = payload {
-            self.mistakes.ok(syn::Pat::parse_single.parse2(code!(#event #payload)))?;
+            self.mistakes.ok(check_patterns(payload))?;
         }
         Some(Alternative { span: event.span(), binding, event: Some(event), payload: payload.cloned() })
     }

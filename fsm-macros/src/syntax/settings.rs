@@ -1,17 +1,14 @@
 //! The items that concern the whole machine: `priority`, `queue`, `clock`, `context` and the like.
 
 use proc_macro2::{Delimiter, Ident, TokenStream};
-use quote::ToTokens;
-use syn::parse::Parser as _;
-use syn::punctuated::Punctuated;
-use syn::{LitInt, Path, Token, Visibility};
 
-use super::cursor::{Cursor, parse};
+use super::cursor::Cursor;
 use super::fields::Separator;
 use super::items::{Head, Scope};
 use super::{Field, FieldKind, Output, Parser};
-use crate::lists::Gather;
-use crate::tokens::{is_punct, words};
+use crate::mistakes::Mistake;
+use crate::rust::{Meta, check};
+use crate::tokens::{is_punct, stream, words};
 
 const LONGEST_QUEUE: usize = 4096;
 
@@ -39,7 +36,7 @@ impl Parser {
             "output" => set(&mut settings.output, Some(self.output(cursor, &keyword))),
             "crate" => set(&mut settings.runtime, self.runtime(cursor)),
             _ => {
-                settings.derives.extend(self.derives(cursor));
+                settings.derives.append(&mut self.derives(cursor));
                 false
             }
         };
@@ -53,7 +50,8 @@ impl Parser {
 
     fn queue(&mut self, cursor: &mut Cursor) -> Option<usize> {
         let tokens = cursor.until(|_| false);
-        let length = parse::<LitInt>(tokens).and_then(|number| number.base10_parse()).ok();
+        let length =
+            syn::parse2::<syn::LitInt>(stream(tokens)).ok().and_then(|number| number.base10_digits().parse().ok());
         let length = length.filter(|length| (1..=LONGEST_QUEUE).contains(length));
         if length.is_none() {
             let message = format!("the queue's length is a number from 1 to {LONGEST_QUEUE}, as in `queue 16;`");
@@ -65,18 +63,18 @@ impl Parser {
     fn context(&mut self, cursor: &mut Cursor) -> Vec<Field> {
         let mut parts: Vec<Field> = Vec::new();
         loop {
-            let part = self.field(cursor, Vec::new(), Visibility::Inherited, FieldKind::Plain, Separator::Comma);
+            let part = self.field(cursor, Vec::new(), TokenStream::new(), FieldKind::Plain, Separator::Comma);
             let Some(mut part) = part else {
                 cursor.until(|_| false);
                 return parts;
             };
             if let Some(value) = part.value.take().filter(|value| !value.is_empty()) {
-                self.mistakes.error_on(value, "remove this value: the context is passed with each call");
+                self.mistakes.error_on(&value, "remove this value: the context is passed with each call");
             }
             if words(part.ty.clone()).has("impl") {
                 let message =
                     "the context cannot be `impl Trait`: write `&mut dyn Trait`, or a parameter of the struct";
-                part.ty = self.mistakes.stand_in_type(syn::Error::new_spanned(&part.ty, message));
+                part.ty = self.mistakes.stand_in_type(Mistake::on(&part.ty, message));
             }
             if parts.iter().any(|earlier| earlier.name == part.name) {
                 self.mistakes.error(part.name.span(), format!("the context already has `{}`: rename one", part.name));
@@ -105,21 +103,25 @@ impl Parser {
     fn runtime(&mut self, cursor: &mut Cursor) -> Option<TokenStream> {
         let has_equals = cursor.eat_punct('=');
         let tokens = cursor.until(|_| false);
-        let path = Path::parse_mod_style.parse2(crate::tokens::stream(tokens)).ok().filter(|_| has_equals);
-        if path.is_none() {
+        let is_path = has_equals && check(tokens, |input| syn::Path::parse_mod_style(input).map(drop)).is_ok();
+        if !is_path {
             self.mistakes.error(cursor.last_span(), "expected the path of `fsm-runtime`, as in `crate = my_fsm;`");
         }
-        path.map(ToTokens::into_token_stream)
+        is_path.then(|| stream(tokens))
     }
 
-    fn derives(&mut self, cursor: &mut Cursor) -> Vec<Path> {
+    fn derives(&mut self, cursor: &mut Cursor) -> Vec<Meta> {
         let Some(list) = cursor.eat_group(Delimiter::Parenthesis) else {
             self.mistakes.error(cursor.span(), "expected a list, as in `derive(Debug, Clone);`");
             cursor.until(|_| false);
             return Vec::new();
         };
-        let paths = Punctuated::<Path, Token![,]>::parse_terminated.parse2(list.stream());
-        self.mistakes.ok(paths).into_iter().flatten().list()
+        let mut paths = self.mistakes.ok(Meta::all_in(list)).unwrap_or_default();
+        if let Some(other) = paths.iter().find(|path| !path.is_bare()) {
+            self.mistakes.error_on(other, "expected the name of a derive");
+            paths.clear();
+        }
+        paths
     }
 }
 

@@ -90,7 +90,7 @@ impl Parser {
         };
         *cursor = start;
         let tokens = cursor.take(thin_arrow);
-        self.mistakes.error_on(crate::tokens::stream(cursor.take(2)), "write `=>`, not `->`");
+        self.mistakes.error_on(&crate::tokens::stream(cursor.take(2)), "write `=>`, not `->`");
         Some(tokens)
     }
 
@@ -122,7 +122,7 @@ impl Parser {
             return None;
         };
         if !path.is_empty() {
-            self.mistakes.error_on(crate::tokens::stream(&path), format!("a target is a bare name: write `{name}`"));
+            self.mistakes.error_on(&crate::tokens::stream(&path), format!("a target is a bare name: write `{name}`"));
         }
         let arguments = cursor.eat_group(Delimiter::Parenthesis).cloned();
         Some(Target { name, arguments, reenter: reenter.or(late_reenter), history })

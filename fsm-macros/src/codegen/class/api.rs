@@ -32,12 +32,12 @@ impl Class<'_> {
 
     /// A public method, unless the user has replaced it.
     pub(super) fn public(&self, name: &str, doc: &str, signature_and_body: &TokenStream) -> TokenStream {
-        let (vis, ident) = (&self.model.owner.vis, format_ident!("{name}"));
+        let (vis, ident) = (&self.vis, format_ident!("{name}"));
         self.unless_replaced(name, code!(#[doc = #doc] #[inline] #vis fn #ident #signature_and_body))
     }
 
     fn looking(&self, items: &mut TokenStream, add_trait: &mut impl FnMut(TokenStream, TokenStream)) {
-        let (vis, state) = (&self.model.owner.vis, &self.state_type);
+        let (vis, state) = (&self.vis, &self.state_type);
         let events = self.model.events.as_ref().map_or(0, |events| events.names.len());
         let (states, events) = (number(self.model.state_ids().len()), number(events));
         // A derive cannot add to the struct's own docs.
@@ -159,7 +159,7 @@ impl Class<'_> {
     }
 
     fn accessors(&self, items: &mut TokenStream) {
-        let (vis, machine) = (&self.model.owner.vis, self.machine_of(&this()));
+        let (vis, machine) = (&self.vis, self.machine_of(&this()));
         for state in self.model.state_ids().filter(|state| self.has_fields(*state)) {
             let name = &self.model.states[state].name;
             let (ty, snake) = (self.applied(&self.fields_type(state)), snake_case(name));

@@ -184,12 +184,10 @@ impl Class<'_> {
             let (make, receive) = (self.make(kind), self.receive(kind));
             code!(__fsm::Pass::visit::<#ty>(__pass, #first..#end, #make, #receive);)
         });
-        let mut generics = self.model.owner.generics.clone();
-        generics.params.push(syn::GenericParam::Type(format_ident!("__Entity").into()));
-        let bounds = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let (parameters, owner) = (generics.split_for_impl().0, self.owner_type());
+        let generics = &self.model.owner.generics;
+        let (parameters, bounds, owner) = (generics.listed_for_impl(), &generics.predicates, self.owner_type());
         code! {
-            impl #parameters __fsm::Provide<__Entity> for #owner
+            impl<#parameters __Entity> __fsm::Provide<__Entity> for #owner
             where __Entity: ?__fsm::Sized #(+ __fsm::Holds<#types>)*, #(#bounds,)* {
                 #[inline]
                 fn fsm_types(__pass: &mut impl __fsm::Pass<Self, __Entity>) {

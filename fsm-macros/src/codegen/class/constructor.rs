@@ -6,8 +6,8 @@ use quote::{ToTokens, format_ident};
 use super::Class;
 use super::build::local;
 use crate::codegen::{Output, is_lint_level, ours};
+use crate::lists::Gather;
 use crate::model::{Field, ROOT};
-use crate::syntax::paths_in;
 use crate::tokens::name_of;
 
 impl Class<'_> {
@@ -22,7 +22,7 @@ impl Class<'_> {
     }
 
     pub(super) fn constructor(&self, output: &mut Output, items: &mut TokenStream) {
-        let (vis, fields) = (&self.model.owner.vis, &self.model.states[ROOT].fields);
+        let (vis, fields) = (&self.vis, &self.model.states[ROOT].fields);
         let derives_default = self.owner_struct(output);
         self.builder(output);
         self.waiting_arguments(output);
@@ -51,9 +51,9 @@ impl Class<'_> {
         let owner = &self.model.owner;
         let mut derives_default = false;
         let attrs = owner.attrs.iter().filter(|attr| !is_lint_level(attr)).map(|attr| {
-            let Some(mut paths) = paths_in(attr, "derive") else { return attr.to_token_stream() };
-            let is_default = |path: &mut syn::Path| path.segments.last().is_some_and(|last| last.ident == "Default");
-            derives_default |= paths.extract_if(.., is_default).count() > 0;
+            let Some(written) = attr.paths_in("derive") else { return attr.to_token_stream() };
+            let paths = written.iter().filter(|path| path.last != "Default").list();
+            derives_default |= paths.len() < written.len();
             code!(#[derive(#(#paths),*)])
         });
         let fields = self.model.states[ROOT]
@@ -71,7 +71,7 @@ impl Class<'_> {
 
     fn builder(&self, output: &mut Output) {
         let (model, private) = (self.model, &self.private);
-        let (vis, fields, name) = (&model.owner.vis, &model.states[ROOT].fields, self.type_name("Builder"));
+        let (vis, fields, name) = (&self.vis, &model.states[ROOT].fields, self.type_name("Builder"));
         let (declaration, goto) = (&self.declaration, self.applied(&self.type_name("Goto")));
         let stored = fields.iter().map(|field| {
             let (name, ty) = (ours(&field.name), self.field_type(field));

@@ -6,7 +6,7 @@ use super::Class;
 use crate::codegen::number;
 use crate::lists::Gather;
 use crate::syntax::visible_tokens;
-use crate::tokens::{is_punct, is_word, name_of, words};
+use crate::tokens::{is_punct, is_word, name_of, span_of, words};
 
 /// A copy of the value at `place`, of the type `ty`: reborrowed if that is a reference, and otherwise cloned.
 pub fn lend(place: &TokenStream, ty: &TokenStream) -> TokenStream {
@@ -21,7 +21,7 @@ pub fn lend(place: &TokenStream, ty: &TokenStream) -> TokenStream {
         true if is_word(tokens.get(after_lifetime), "mut") => code!(&mut *#place),
         true => place.clone(),
         false => {
-            let span = crate::tokens::generated(syn::spanned::Spanned::span(ty));
+            let span = crate::tokens::generated(span_of(ty));
             code_at!(span=> __fsm::copy_of::<_>(&#place))
         }
     }

@@ -7,15 +7,14 @@ use super::layout::{SlotId, TOP};
 use crate::codegen::{Output, ours};
 use crate::lists::Gather;
 use crate::model::{ROOT, StateId};
+use crate::rust::Kind;
 use crate::tokens::name_of;
 
 impl Class<'_> {
     /// An `impl` of a trait that, as with a derive, every type parameter must have too.
     pub(super) fn implement_like_derive(&self, of: &TokenStream, ty: &TokenStream, items: &TokenStream) -> TokenStream {
         let generics = &self.model.owner.generics;
-        let (parameters, types) =
-            (generics.split_for_impl().0, generics.type_params().map(|parameter| &parameter.ident));
-        let bounds = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let (parameters, types, bounds) = (generics.for_impl(), generics.of_kind(&[Kind::Type]), &generics.predicates);
         let bounds = self.without_self(code!(#(#bounds,)* #(#types: #of,)*));
         let keyword = (!bounds.is_empty()).then(|| code!(where));
         code!(impl #parameters #of for #ty #keyword #bounds { #items })

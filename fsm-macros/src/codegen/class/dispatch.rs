@@ -2,13 +2,13 @@
 
 use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::{ToTokens, format_ident};
-use syn::Visibility;
 
 use super::Class;
 use super::context::lend;
 use super::functions::{Forwarding, concerns_callers};
 use crate::lists::Gather;
 use crate::model::{Function, Method, ROOT, StateId};
+use crate::text::text;
 use crate::tokens::regroup;
 
 struct Dispatch<'a> {
@@ -96,12 +96,12 @@ impl Class<'_> {
     }
 }
 
-fn reach(vis: &Visibility) -> u8 {
-    match vis {
-        Visibility::Public(_) => 3,
-        Visibility::Restricted(scope) if scope.path.is_ident("crate") => 2,
-        Visibility::Restricted(scope) if !scope.path.is_ident("self") => 1,
-        _ => 0,
+fn reach(vis: &TokenStream) -> u8 {
+    match &*text(vis.clone()).replace("(in ", "(").replace(' ', "") {
+        "pub" => 3,
+        "pub(crate)" => 2,
+        "pub(self)" | "" => 0,
+        _ => 1,
     }
 }
 

@@ -2,13 +2,13 @@
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident};
-use syn::{Attribute, FnArg, GenericParam, Signature};
 
 use super::Class;
 use crate::codegen::is_doc;
-use crate::lists::{Gather, Set};
-use crate::model::{Access, Function, HookKind, ROOT, parameter_name};
-use crate::tokens::{generated, is_keyword, name_of, regroup, replace_word};
+use crate::lists::Set;
+use crate::model::{Access, Function, HookKind, ROOT};
+use crate::rust::{Attribute, Kind, Signature};
+use crate::tokens::{generated, is_keyword, name_of, regroup, replace_word, words};
 
 /// A signature that passes its arguments on.
 pub struct Forwarding {
@@ -21,49 +21,39 @@ pub struct Forwarding {
 impl Forwarding {
     pub fn of(written: &Signature) -> Self {
         let mut sig = written.clone();
-        sig.constness = None;
-        sig.fn_token.span = generated(sig.fn_token.span);
-        let this = Ident::new("self", sig.receiver().map_or(Span::call_site(), |receiver| receiver.self_token.span));
+        sig.remove("const");
+        sig.fn_token = generated(sig.fn_token);
+        let this = Ident::new("self", sig.receiver.as_ref().map_or(Span::call_site(), |receiver| receiver.span));
+        if let Some(receiver) = &mut sig.receiver {
+            receiver.mutability = None;
+        }
         let (mut arguments, mut types, mut taken) = (Vec::new(), Vec::new(), Set::default());
-        for (position, input) in sig.inputs.iter_mut().enumerate() {
-            let name = parameter_name(input).map(|name| name_of(name).trim_start_matches('_').to_owned());
+        for input in &mut sig.inputs {
+            let name = input.name.as_ref().map(|name| name_of(name).trim_start_matches('_').to_owned());
             let is_usable = |name: &String| {
                 name.starts_with(char::is_alphabetic) && !is_keyword(name) && taken.insert(name.clone())
             };
-            let name = format_ident!(
-                "{}",
-                name.filter(is_usable).unwrap_or_else(|| format!("__argument{position}")),
-                span = Span::mixed_site()
-            );
-            match input {
-                FnArg::Receiver(receiver) => receiver.mutability = None,
-                FnArg::Typed(typed) => {
-                    (typed.attrs, *typed.pat) = (Vec::new(), syn::Pat::Verbatim(name.to_token_stream()));
-                    types.push(typed.ty.to_token_stream());
-                    arguments.push(name);
-                }
-            }
+            let name = name.filter(is_usable).unwrap_or_else(|| format!("__argument{}", arguments.len() + 1));
+            let name = Ident::new(&name, Span::mixed_site());
+            (input.attrs, input.pattern) = (Vec::new(), name.to_token_stream());
+            types.push(input.ty.clone());
+            arguments.push(name);
         }
         Self { sig, this, arguments, types }
     }
 
     /// A call of `method`, which has this signature.
     pub fn call(&self, this: &Ident, method: &Ident, arguments: &[impl ToTokens]) -> TokenStream {
-        let generics = self.sig.generics.params.iter().filter_map(|parameter| match parameter {
-            GenericParam::Type(ty) => Some(&ty.ident),
-            GenericParam::Const(constant) => Some(&constant.ident),
-            GenericParam::Lifetime(_) => None,
-        });
-        let generics = generics.list();
+        let generics = self.sig.generics.of_kind(&[Kind::Type, Kind::Const]);
         let turbofish = (!generics.is_empty()).then(|| code!(::<#(#generics),*>));
-        let wait = self.sig.asyncness.map(|_| code!(.await));
+        let wait = self.sig.is_async().then(|| code!(.await));
         code!(#this.#method #turbofish(#(#arguments),*) #wait)
     }
 }
 
 /// Whether an attribute is about calling a method, not about its body.
 pub fn concerns_callers(attr: &Attribute) -> bool {
-    is_doc(attr) || attr.path().is_ident("must_use") || attr.path().is_ident("deprecated")
+    is_doc(attr) || attr.is("must_use") || attr.is("deprecated")
 }
 
 impl Class<'_> {
@@ -83,7 +73,7 @@ impl Class<'_> {
         let code = &self.model.code[function.body];
         let mut sig = function.sig.clone();
         sig.ident = self.definition_name(function);
-        sig.fn_token.span = generated(sig.fn_token.span);
+        sig.fn_token = generated(sig.fn_token);
         if is_within_step {
             sig.output = self.without_capturing_self(&sig);
         }
@@ -98,30 +88,25 @@ impl Class<'_> {
                 return code!(#outer { let __this = #this; #call });
             }
             let state = self.state(function.state);
-            let is_hook =
-                HookKind::named(&function.sig.ident).is_some() && matches!(sig.output, syn::ReturnType::Default);
+            let is_hook = HookKind::named(&function.sig.ident).is_some() && sig.output.is_none();
             let run_as = if is_hook { code!(run_hook_as) } else { code!(run_as) };
             code!(#[inline] #outer { __fsm::#run_as(#this, #state, |__this| #call) })
         });
         let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
-        let inline = (!function.attrs.iter().any(|attr| attr.path().is_ident("inline"))).then(|| code!(#[inline]));
+        let inline = (!function.attrs.iter().any(|attr| attr.is("inline"))).then(|| code!(#[inline]));
         let (lints, body) = (self.lints_in(function.state), self.statements(function.body));
         let body = code_at!(generated(function.braces)=> { #body });
         code!(#wrapper #lints #(#attrs)* #inline #sig #body)
     }
 
     /// The result of a step. An `impl Trait` in it must not hold on to `self`, which the rest of the step needs.
-    pub(super) fn without_capturing_self(&self, sig: &Signature) -> syn::ReturnType {
-        let syn::ReturnType::Type(arrow, ty) = &sig.output else { return syn::ReturnType::Default };
-        if crate::tokens::words(ty.to_token_stream()).has("use") {
-            return sig.output.clone();
+    pub(super) fn without_capturing_self(&self, sig: &Signature) -> Option<TokenStream> {
+        let ty = sig.output.clone()?;
+        if words(ty.clone()).has("use") {
+            return Some(ty);
         }
-        let outer = &self.model.owner.generics;
-        let lifetimes = outer.lifetimes().map(|parameter| &parameter.lifetime);
-        let types = outer.type_params().chain(sig.generics.type_params()).map(|parameter| &parameter.ident);
-        let constants = outer.const_params().chain(sig.generics.const_params()).map(|parameter| &parameter.ident);
-        let captures = code!(use<#(#lifetimes,)* #(#types,)* #(#constants,)*>);
-        let ty = replace_word(ty.to_token_stream(), "impl", &|word| code!(#word #captures +));
-        syn::ReturnType::Type(*arrow, Box::new(syn::Type::Verbatim(ty)))
+        let outer = self.model.owner.generics.of_kind(&[Kind::Lifetime, Kind::Type, Kind::Const]);
+        let own = sig.generics.of_kind(&[Kind::Type, Kind::Const]);
+        Some(replace_word(ty, "impl", &|word| code!(#word use<#(#outer,)* #(#own,)*> +)))
     }
 }

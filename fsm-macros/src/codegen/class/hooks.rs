@@ -1,7 +1,6 @@
 //! Calls the hooks, in order.
 
 use proc_macro2::{Delimiter, TokenStream};
-use syn::spanned::Spanned;
 
 use super::body::Mode;
 use super::layout::{SlotId, TOP};
@@ -10,7 +9,7 @@ use super::{Class, this};
 use crate::codegen::{is_doc, number};
 use crate::lists::Gather;
 use crate::model::{Function, Hook, HookKind, HookParameter, ROOT, StateId};
-use crate::tokens::{generated, regroup};
+use crate::tokens::{generated, regroup, span_of};
 
 /// Leaving or entering the content of a slot.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,12 +30,14 @@ const LARGE_SLOT: usize = 32;
 impl Class<'_> {
     pub(super) fn call_hook(&self, state: StateId, kind: HookKind) -> Option<TokenStream> {
         let hook = self.model.states[state].hook(kind)?;
-        let inputs = hook.function.sig.inputs.iter().skip(1);
+        let inputs = hook.function.sig.inputs.iter();
         // Each argument points at its parameter, which is where a wrong type must be mended.
         let arguments = hook.parameters.as_ref()?.iter().zip(inputs).map(|(parameter, input)| match parameter {
-            HookParameter::From => code_at!(generated(input.span())=> __from),
-            HookParameter::To => code_at!(generated(input.span())=> __to),
-            HookParameter::Context(part) => crate::tokens::respan(self.context_part(*part), generated(input.span())),
+            HookParameter::From => code_at!(generated(span_of(&input.pattern))=> __from),
+            HookParameter::To => code_at!(generated(span_of(&input.pattern))=> __to),
+            HookParameter::Context(part) => {
+                crate::tokens::respan(self.context_part(*part), generated(span_of(&input.pattern)))
+            }
         });
         let name = self.definition_name(&hook.function);
         Some(code!(self.#name(#(#arguments),*);))
@@ -53,7 +54,7 @@ impl Class<'_> {
         is_in_large_slot
             && self.model.states[*state].children.is_empty()
             && hook.parameters.as_ref().is_some_and(Vec::is_empty)
-            && sig.generics.params.is_empty()
+            && sig.generics.is_empty()
             && attrs.iter().all(is_doc)
             && !code.may_ask()
             && !may_return(code.written.clone())

@@ -29,11 +29,12 @@ use std::cell::RefCell;
 use std::ops::Deref;
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident};
+use quote::format_ident;
 
 use super::{Generator, Output};
 use crate::lists::Set;
 use crate::model::{Form, ROOT, StateId};
+use crate::rust::Kind;
 use crate::tokens::{generated, name_of};
 use layout::Layout;
 use places::Lookup;
@@ -61,14 +62,14 @@ impl<'m> Deref for Class<'m> {
 
 pub(super) fn generate(generator: &Generator, output: &mut Output) {
     let (model, generics) = (generator.model, &generator.model.owner.generics);
-    let (_, arguments, bounds) = generics.split_for_impl();
+    let (declared, bounds) = (generics.declared(), generics.where_clause());
     let layout = Layout::new(model);
     let class = Class {
         generator,
         rules: Rules::new(model, &layout),
         layout,
-        declaration: generator.without_self(code!(#generics #bounds)),
-        arguments: arguments.into_token_stream(),
+        declaration: generator.without_self(code!(#declared #bounds)),
+        arguments: generics.arguments(),
         lookups: RefCell::default(),
     };
     let mut items = TokenStream::new();
@@ -102,24 +103,17 @@ impl Class<'_> {
         code!(#name #arguments)
     }
 
-    /// The same in an expression.
-    fn turbofish(&self, name: &Ident) -> TokenStream {
-        let arguments = &self.arguments;
-        if arguments.is_empty() { code!(#name) } else { code!(#name::#arguments) }
-    }
-
     /// An `impl` with the struct's generics.
     fn implement(&self, of: Option<TokenStream>, ty: &TokenStream, items: &TokenStream) -> TokenStream {
-        let (parameters, _, bounds) = self.model.owner.generics.split_for_impl();
-        let (of, bounds) = (of.map(|of| code!(#of for)), self.without_self(bounds.into_token_stream()));
+        let (parameters, bounds) = (self.model.owner.generics.for_impl(), self.model.owner.generics.where_clause());
+        let (of, bounds) = (of.map(|of| code!(#of for)), self.without_self(bounds));
         code!(impl #parameters #of #ty #bounds { #items })
     }
 
     /// A marker that uses each of the struct's lifetimes and types, if it has any.
     fn phantom(&self) -> Option<TokenStream> {
         let (generics, private) = (&self.model.owner.generics, &self.private);
-        let lifetimes = generics.lifetimes().map(|parameter| &parameter.lifetime);
-        let types = generics.type_params().map(|parameter| &parameter.ident);
+        let (lifetimes, types) = (generics.of_kind(&[Kind::Lifetime]), generics.of_kind(&[Kind::Type]));
         let uses = code!(#(&#lifetimes (),)* #(*const #types,)*);
         (!uses.is_empty()).then(|| code!(#private::PhantomData<fn() -> (#uses)>))
     }
@@ -145,11 +139,10 @@ impl Class<'_> {
     fn machine_of(&self, this: &Ident) -> TokenStream {
         let span = this.span();
         match self.model.owner.state_field.clone() {
-            Some(syn::Member::Named(mut name)) => {
-                name.set_span(span);
-                code_at!(span=> #this.#name)
+            Some(mut member) => {
+                member.set_span(span);
+                code_at!(span=> #this.#member)
             }
-            Some(position) => code_at!(span=> #this.#position),
             None => {
                 let machine = self.applied(&self.type_name("Machine"));
                 code!(__fsm::unfinished::<#machine>())

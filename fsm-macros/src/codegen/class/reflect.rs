@@ -1,16 +1,16 @@
 //! `Reflect`. The user's derive does the work, on types whose parts from the runtime have it with the feature `bevy`.
 
 use proc_macro2::TokenStream;
-use syn::spanned::Spanned;
 
 use super::Class;
 use crate::codegen::Output;
+use crate::tokens::span_of;
 
 impl Class<'_> {
     pub(super) fn reflect(&self, output: &mut Output) {
         let Some(derive) = self.model.derive("Reflect") else { return };
         let message = "reflecting a machine needs the feature `bevy` of `fsm-runtime`: turn it on in Cargo.toml";
-        let error = code_at!(derive.span()=> __fsm::missing_feature!(#message););
+        let error = code_at!(span_of(&derive.path)=> __fsm::missing_feature!(#message););
         output.impls.extend(code!(__fsm::with_bevy! { {} else { #error } }));
     }
 

@@ -7,7 +7,7 @@ use super::layout::{Layout, SlotId, TOP};
 use crate::codegen::{chart, number};
 use crate::lists::Gather;
 use crate::model::{History, Model, ROOT, StateId, Target, Transition, Trigger};
-use crate::tokens::{generated, is_punct, is_word, regroup};
+use crate::tokens::{generated, is_punct, is_word, regroup, span_of, trees};
 
 #[derive(Clone, Copy, PartialEq)]
 struct Rule {
@@ -80,7 +80,7 @@ pub fn has_code(model: &Model, transition: &Transition) -> bool {
 
 /// Whether an action could return early, by itself or through a macro.
 pub fn may_return(action: TokenStream) -> bool {
-    let tokens = action.into_iter().list();
+    let tokens = trees(action);
     tokens.iter().enumerate().any(|(at, token)| match token {
         TokenTree::Group(group) => (at > 0 && is_punct(tokens.get(at - 1), '!')) || may_return(group.stream()),
         _ => is_word(Some(token), "return") || is_punct(Some(token), '?'),
@@ -132,11 +132,7 @@ impl Class<'_> {
     fn action(&self, transition: &Transition) -> TokenStream {
         let action = transition.action.map(|action| {
             let code = &self.model.code[action];
-            let block = regroup(
-                Delimiter::Brace,
-                generated(syn::spanned::Spanned::span(&code.written)),
-                self.statements(action),
-            );
+            let block = regroup(Delimiter::Brace, generated(span_of(&code.written)), self.statements(action));
             let run = if may_return(code.written.clone()) { code!((|| #block)();) } else { code!(#block;) };
             let run = self.traced_action(code, run);
             if !code.uses_whole_self || transition.target.is_some() || transition.source == ROOT {

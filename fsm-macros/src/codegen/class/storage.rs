@@ -2,7 +2,6 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
-use syn::Attribute;
 
 use super::Class;
 use super::layout::{SlotId, TOP};
@@ -10,6 +9,7 @@ use super::saves::is_serde;
 use crate::codegen::{Generator, Output, docs_or, is_doc, is_lint_level, lint_levels, name_enum, number, ours};
 use crate::lists::Gather;
 use crate::model::{Field, ROOT, StateId};
+use crate::rust::{Attribute, Kind, Meta};
 use crate::tokens::{generated, name_of, words};
 
 /// The derives that the machine and its slots implement by hand, or not at all.
@@ -38,8 +38,7 @@ impl Class<'_> {
 
     /// The derives that reach the types that hold the states, but for those that the type implements by hand.
     pub(super) fn derives(&self, except: &[&str]) -> TokenStream {
-        let is_wanted =
-            |path: &&syn::Path| !except.iter().any(|name| path.segments.last().is_some_and(|s| s.ident == name));
+        let is_wanted = |path: &&Meta| !except.iter().any(|name| path.last == name);
         let paths = self.model.derives.iter().filter(is_wanted).list();
         let serde = self.shared_serde_options(except);
         if paths.is_empty() { TokenStream::new() } else { code!(#[derive(#(#paths),*)] #serde) }
@@ -47,12 +46,11 @@ impl Class<'_> {
 
     fn state_enum(&self, output: &mut Output) {
         let (model, ty) = (self.model, &self.state_type);
-        let (vis, machine) = (&model.owner.vis, name_of(&model.owner.name));
+        let (vis, machine) = (&self.vis, name_of(&model.owner.name));
         let variants = model.states[1..].iter().map(|state| {
             let docs = docs_or(&state.attrs, || format!("The state `{}`.", name_of(&state.name)));
-            let is_passed_on = |attr: &&Attribute| {
-                !is_doc(attr) && !is_lint_level(attr) && !attr.path().is_ident("derive") && !is_serde(attr)
-            };
+            let is_passed_on =
+                |attr: &&Attribute| !is_doc(attr) && !is_lint_level(attr) && !attr.is("derive") && !is_serde(attr);
             let serde = self.serde_name_options(state);
             let (attrs, name) = (state.attrs.iter().filter(is_passed_on), ours(&state.name));
             code!(#docs #(#attrs)* #serde #name)
@@ -118,7 +116,7 @@ impl Class<'_> {
     }
 
     fn machine_struct(&self, output: &mut Output) {
-        let (vis, name, declaration) = (&self.model.owner.vis, self.type_name("Machine"), &self.declaration);
+        let (vis, name, declaration) = (&self.vis, self.type_name("Machine"), &self.declaration);
         let doc = format!("The active states of a [`{}`], with their fields.", name_of(&self.model.owner.name));
         let (stand_in, unsaved) = self.serde_stand_in().unzip();
         let parts = self.machine_parts().into_iter().map(|MachinePart { name, ty }| {
@@ -159,13 +157,12 @@ impl Class<'_> {
         let phantom = self.phantom()?;
         let used = words(fields.map(|field| field.ty.clone()).gather());
         let generics = &self.model.owner.generics;
-        let mut names = generics.lifetimes().map(|l| &l.lifetime.ident).chain(generics.type_params().map(|t| &t.ident));
-        names.any(|name| !used.has(&name_of(name))).then_some(phantom)
+        generics.parameters.iter().any(|p| p.kind != Kind::Const && !used.has(&name_of(&p.name))).then_some(phantom)
     }
 
     fn fields_struct(&self, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
-        let (vis, name, declaration) = (&self.model.owner.vis, self.fields_type(id), &self.declaration);
+        let (vis, name, declaration) = (&self.vis, self.fields_type(id), &self.declaration);
         let fields = state.fields.iter().map(|field| {
             let (attrs, Field { vis, name, .. }, ty) =
                 (self.field_attributes(id, field), field, self.field_type(field));
@@ -173,7 +170,7 @@ impl Class<'_> {
         });
         let marker = self.marker_field(id, state.fields.iter());
         let doc = format!("The fields of the state `{}`.", name_of(&state.name));
-        let own_derives = state.attrs.iter().filter(|attr| attr.path().is_ident("derive"));
+        let own_derives = state.attrs.iter().filter(|attr| attr.is("derive"));
         let (derives, serde, lints) =
             (self.derives_in(id, &[]), self.serde_struct_options(id, true), self.lints_in(id));
         code! {
@@ -187,7 +184,7 @@ impl Class<'_> {
         let members = fields.iter().map(|field| {
             let is_derived = |attr: &Attribute| {
                 (is_serde(attr) && self.uses_serde_in(id))
-                    || (attr.path().is_ident("reflect") && self.model.derive("Reflect").is_some())
+                    || (attr.is("reflect") && self.model.derive("Reflect").is_some())
             };
             let attrs = self.field_attributes(id, field).into_iter().filter(is_derived);
             let (lints, name, ty) = (lint_levels(&field.attrs), ours(&field.name), self.field_type(field));

@@ -62,9 +62,9 @@ impl Class<'_> {
     pub(super) fn targets(&self, output: &mut Output, items: &mut TokenStream) {
         let (model, private) = (self.model, &self.private);
         let (vis, name, state, arguments) =
-            (&model.owner.vis, self.type_name("Goto"), &self.state_type, self.arguments_type());
+            (&self.vis, self.type_name("Goto"), &self.state_type, self.arguments_type());
         let (generics, bounds) =
-            (&model.owner.generics, self.without_self(model.owner.generics.where_clause.to_token_stream()));
+            (model.owner.generics.declared(), self.without_self(model.owner.generics.where_clause()));
         let doc = format!("A state of [`{}`] with its arguments: a target for `goto`.", name_of(&model.owner.name));
         output
             .types

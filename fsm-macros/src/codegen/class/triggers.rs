@@ -10,7 +10,7 @@ use crate::codegen::number;
 use crate::lists::{Gather, Set};
 use crate::model::{Alternative, CodeId, ROOT, StateId, Transition, Trigger};
 use crate::syntax::MAX_DEPTH;
-use crate::tokens::{generated, is_keyword, is_punct, is_word, name_of, regroup, words};
+use crate::tokens::{generated, is_keyword, is_punct, is_word, name_of, regroup, span_of, trees, words};
 
 /// A transition with its position.
 type Numbered<'m> = (usize, &'m Transition);
@@ -33,7 +33,7 @@ fn adapt(
     is_elsewhere: &impl Fn(&str) -> bool,
     variables: &mut Set<String>,
 ) -> TokenStream {
-    let tokens = pattern.into_iter().list();
+    let tokens = trees(pattern);
     let mut adapted = TokenStream::new();
     for (at, token) in tokens.iter().enumerate() {
         let (before, after) = (at.checked_sub(1).map(|before| &tokens[before]), tokens.get(at + 1));
@@ -172,11 +172,7 @@ impl Class<'_> {
         let code = &self.model.code[guard];
         let guard = self.render(code, &code.pieces, Mode::Bound);
         let has_let = code.pieces.iter().any(|piece| is_word(piece.token(), "let"));
-        if has_let {
-            guard
-        } else {
-            regroup(Delimiter::Parenthesis, generated(syn::spanned::Spanned::span(&code.written)), guard).into()
-        }
+        if has_let { guard } else { regroup(Delimiter::Parenthesis, generated(span_of(&code.written)), guard).into() }
     }
 
     pub(super) fn pick(&self) -> Option<TokenStream> {

@@ -9,7 +9,7 @@ use crate::model::ROOT;
 
 impl Table<'_> {
     pub(super) fn inherent_items(&self) -> TokenStream {
-        let (ty, vis) = (&self.state_type, &self.model.owner.vis);
+        let (ty, vis) = (&self.state_type, &self.vis);
         let variants = self.model.states[ROOT + 1..].iter().map(|state| &state.name).list();
         let names = self.name_items(ty, &variants, "state", &self.index());
         let initial = self.state(self.model.states[ROOT].initial.unwrap_or(ROOT + 1));
@@ -49,7 +49,7 @@ impl Table<'_> {
     }
 
     fn single_steps(&self) -> TokenStream {
-        let (vis, event) = (&self.model.owner.vis, self.event_type());
+        let (vis, event) = (&self.vis, self.event_type());
         let result = self.model.output.as_ref().map(|_| &self.output_type).map(|ty| code!(-> #ty));
         code! {
             /// The state that follows this one on `event`.
@@ -92,7 +92,7 @@ impl Table<'_> {
     }
 
     fn crowd_steps(&self) -> TokenStream {
-        let (vis, event, output) = (&self.model.owner.vis, self.event_type(), &self.output_type);
+        let (vis, event, output) = (&self.vis, self.event_type(), &self.output_type);
         code! {
             /// Steps each machine with the event at its position.
             ///

@@ -27,7 +27,7 @@ impl<'g> std::ops::Deref for Table<'g> {
 pub(super) fn generate(generator: &Generator, output: &mut Output) {
     let model = generator.model;
     // The checks refuse a generic enum, and an `impl` without its parameters would only add errors.
-    if !model.owner.generics.params.is_empty() {
+    if !model.owner.generics.is_empty() {
         return;
     }
     let output_type = model.output.as_ref().map_or(code!(()), |output| generator.without_self(output.ty.clone()));

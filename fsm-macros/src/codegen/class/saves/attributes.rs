@@ -1,13 +1,12 @@
 //! Where the user's `#[serde(..)]` options go. A state is both a name and a struct, so its options are shared out.
 
 use proc_macro2::{Ident, TokenStream};
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Meta, Token, parse_quote};
 
 use super::{Class, Direction};
 use crate::codegen::ours;
 use crate::lists::Gather;
 use crate::model::{CodeId, Field, FieldKind, ROOT, State, StateId};
+use crate::rust::{Attribute, Meta};
 use crate::tokens::name_of;
 
 /// A state's options that concern its fields.
@@ -16,27 +15,27 @@ const FOR_FIELDS: [&str; 4] = ["rename_all", "deny_unknown_fields", "bound", "de
 const SKIPS: [&str; 3] = ["skip", "skip_serializing", "skip_deserializing"];
 
 pub fn is_serde(attr: &Attribute) -> bool {
-    attr.path().is_ident("serde")
+    attr.is("serde")
 }
 
-fn parse(attr: &Attribute) -> syn::Result<Punctuated<Meta, Token![,]>> {
-    attr.parse_args_with(Punctuated::parse_terminated)
+fn parse(attr: &Attribute) -> Option<Vec<Meta>> {
+    Meta::all_in(attr.list.as_ref()?).ok()
 }
 
-fn options(attrs: &[Attribute]) -> impl Iterator<Item = Meta> {
-    attrs.iter().filter(|attr| is_serde(attr)).filter_map(|attr| parse(attr).ok()).flatten()
-}
-
-fn is_among(option: &Meta, names: &[&str]) -> bool {
-    names.iter().any(|name| option.path().is_ident(name))
+fn options(attrs: &[Attribute]) -> std::vec::IntoIter<Meta> {
+    let mut options = Vec::new();
+    for attr in attrs.iter().filter(|attr| is_serde(attr)) {
+        options.append(&mut parse(attr).unwrap_or_default());
+    }
+    options.into_iter()
 }
 
 fn has_option(attrs: &[Attribute], names: &[&str]) -> bool {
-    options(attrs).any(|option| is_among(&option, names))
+    options(attrs).any(|option| option.is_among(names))
 }
 
 fn is_bare_default(option: &Meta) -> bool {
-    matches!(option, Meta::Path(path) if path.is_ident("default"))
+    option.is_bare() && option.is("default")
 }
 
 impl Class<'_> {
@@ -65,14 +64,14 @@ impl Class<'_> {
     /// The struct's options that every type with serde's derives needs too.
     pub(in super::super) fn shared_serde_options(&self, except: &[&str]) -> Option<TokenStream> {
         let is_derived = |name: &str| self.model.derive(name).is_some() && !except.contains(&name);
-        let path = options(&self.model.owner.attrs).find(|option| is_among(option, &["crate"]))?;
+        let path = options(&self.model.owner.attrs).find(|option| option.is_among(&["crate"]))?;
         Direction::BOTH.iter().any(|direction| is_derived(direction.derive())).then(|| code!(#[serde(#path)]))
     }
 
     /// The options for a state's variant in the state enum. What cannot be parsed goes there for serde to report.
     pub(in super::super) fn serde_name_options(&self, state: &State) -> Option<TokenStream> {
-        let named = options(&state.attrs).filter(|option| !is_among(option, &FOR_FIELDS) && !is_among(option, &SKIPS));
-        let broken = state.attrs.iter().filter(|attr| is_serde(attr) && parse(attr).is_err());
+        let named = options(&state.attrs).filter(|option| !option.is_among(&FOR_FIELDS) && !option.is_among(&SKIPS));
+        let broken = state.attrs.iter().filter(|attr| is_serde(attr) && parse(attr).is_none());
         self.uses_serde_in(ROOT).then(|| code!(#(#[serde(#named)])* #(#broken)*))
     }
 
@@ -87,10 +86,10 @@ impl Class<'_> {
         if !self.uses_serde_in(id) {
             return TokenStream::new();
         }
-        let fits = |option: &Meta| !is_among(option, &["default"]) || (has_all && !is_bare_default(option));
-        let own = options(attrs).filter(|option| is_among(option, &FOR_FIELDS) && fits(option));
+        let fits = |option: &Meta| !option.is_among(&["default"]) || (has_all && !is_bare_default(option));
+        let own = options(attrs).filter(|option| option.is_among(&FOR_FIELDS) && fits(option));
         let inherited = options(&self.model.owner.attrs)
-            .filter(|option| is_among(option, &["bound"]) && !has_option(attrs, &["bound"]));
+            .filter(|option| option.is_among(&["bound"]) && !has_option(attrs, &["bound"]));
         // Some formats check a struct's name, which must not change when its state is renamed.
         code!(#[serde(rename = "Fields" #(, #own)* #(, #inherited)*)])
     }
@@ -108,11 +107,11 @@ impl Class<'_> {
             return None;
         }
         if self.standalone_initialiser(field).is_none() {
-            return self.defaults_all(state).then(|| parse_quote!(#[serde(default)]));
+            return Attribute::around(code!(serde(default))).ok().filter(|_| self.defaults_all(state));
         }
         let (owner, function) = (self.turbofish(&ours(&self.model.owner.name)), self.initial_value(state, field));
         let path = code!(#owner::#function).to_string();
-        Some(parse_quote!(#[serde(default = #path)]))
+        Attribute::around(code!(serde(default = #path))).ok()
     }
 
     fn defaults_all(&self, state: StateId) -> bool {

@@ -8,8 +8,6 @@ mod load;
 mod save;
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
-use syn::spanned::Spanned;
 
 pub use attributes::is_serde;
 
@@ -18,7 +16,7 @@ use super::layout::SlotId;
 use crate::codegen::Output;
 use crate::lists::Gather;
 use crate::model::{ROOT, StateId, Transition, Trigger};
-use crate::tokens::name_of;
+use crate::tokens::{name_of, span_of};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Direction {
@@ -56,7 +54,7 @@ impl Class<'_> {
         let load = self.is_covered(ROOT, Direction::Load).then(|| self.load());
         let shapes = self.shapes();
         let message = "saving a machine needs the feature `serde` of `fsm-runtime`: turn it on in Cargo.toml";
-        let error = code_at!(derive.span()=> __fsm::missing_feature!(#message););
+        let error = code_at!(span_of(&derive.path)=> __fsm::missing_feature!(#message););
         output.impls.extend(self.initial_values());
         if !cfg!(feature = "serde") {
             let nothing = code!(
@@ -140,7 +138,7 @@ impl Class<'_> {
     /// The `where` clause of every `impl` for one direction: the struct's own, and what serde's derives came to.
     fn serde_bounds(&self, direction: Direction) -> TokenStream {
         let generics = &self.model.owner.generics;
-        if generics.params.is_empty() {
+        if generics.is_empty() {
             return TokenStream::new();
         }
         let covered = |state: &StateId| self.is_covered(*state, direction);
@@ -150,8 +148,7 @@ impl Class<'_> {
             .chain(self.keepers().filter(covered).map(|state| self.kept_type(state)))
             .chain(waiting.map(|state| self.waiting_struct(state)));
         let structs = structs.map(|name| self.applied(&name)).chain(self.held_type());
-        let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates).map(ToTokens::to_token_stream);
-        let own = own.map(|bound| self.without_self(bound));
+        let own = generics.predicates.iter().map(|bound| self.without_self(bound.clone()));
         let bound = if direction == Direction::Save { code!(Serialize) } else { code!(Deserialize<'__de>) };
         code!(where #(#own,)* #(#structs: __saves::#bound,)*)
     }
@@ -163,11 +160,9 @@ impl Class<'_> {
         ty: &TokenStream,
         items: &TokenStream,
     ) -> TokenStream {
-        let mut generics = self.model.owner.generics.clone();
-        if direction == Direction::Load {
-            generics.params.insert(0, syn::parse_quote!('__de));
-        }
-        let (parameters, bounds) = (generics.split_for_impl().0, self.serde_bounds(direction));
+        let (generics, bounds) = (&self.model.owner.generics, self.serde_bounds(direction));
+        let own = generics.listed_for_impl();
+        let parameters = if direction == Direction::Load { code!(<'__de, #own>) } else { generics.for_impl() };
         code!(impl #parameters __saves::#of for #ty #bounds { #items })
     }
 }

@@ -1,0 +1,58 @@
+//! The struct that `stateful!` starts with.
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+
+use super::cursor::{Cursor, visible_tokens};
+use super::items::Scope;
+use super::{Body, FieldKind, Form, Machine, Owner, Parser, Settings};
+use crate::rust::Generics;
+use crate::tokens::{generated, group_in, is_punct, name_of};
+
+impl Parser {
+    pub fn class(&mut self, input: TokenStream) -> Option<Machine> {
+        let tokens = visible_tokens(input);
+        let mut cursor = Cursor::new(&tokens, Span::call_site());
+        let attrs = self.attributes(&mut cursor);
+        let vis = self.visibility(&mut cursor);
+        let Some(name) = cursor.eat_word("struct").and_then(|_| cursor.eat_name()) else {
+            let message = "`stateful!` starts with a struct, as in `pub struct Frog { .. }` or `pub struct Frog;`";
+            self.mistakes.error(cursor.span(), message);
+            return None;
+        };
+        self.mistakes.machine = name_of(&name);
+        if let Some(tuple) = cursor.eat_group(Delimiter::Parenthesis) {
+            self.mistakes.error(tuple.span(), format!("the fields need names: write `struct {name} {{ name: Type }}`"));
+            return None;
+        }
+        let generics = self.generics(&mut cursor)?;
+        let mut body = Body::default();
+        match cursor.eat_group(Delimiter::Brace) {
+            Some(fields) => {
+                body.fields = self.field_list(fields, FieldKind::Plain);
+                self.end_block(&mut cursor);
+            }
+            None => self.end_item(&mut cursor),
+        }
+        let mut settings = Settings::default();
+        self.items(&mut cursor, &mut Scope { body: &mut body, settings: &mut settings, depth: 0 });
+        let state_field = Some(Ident::new("state", generated(name.span())).into());
+        let (form, is_on, attrs) = (Form::Class, attrs.is_some(), attrs.unwrap_or_default());
+        let owner = Owner { form, attrs, vis, name, generics, state_field, has_discriminants: false };
+        is_on.then_some(Machine { owner, settings, body })
+    }
+
+    fn generics(&mut self, cursor: &mut Cursor) -> Option<Generics> {
+        let mut generics = Generics::default();
+        if cursor.starts_item(0) {
+            return Some(generics);
+        }
+        let tokens =
+            cursor.until(|rest| group_in(rest.first(), Delimiter::Brace).is_some() && !is_punct(rest.get(1), '>'));
+        let rest = self.mistakes.ok(generics.take_parameters(tokens))?;
+        if let Some(extra) = self.mistakes.ok(generics.take_predicates(rest))?.first() {
+            self.mistakes.error(extra.span(), "expected `where`, the fields in braces, or `;`");
+            return None;
+        }
+        Some(generics)
+    }
+}
