@@ -2,7 +2,7 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::mistakes::Mistakes;
 use crate::syntax::{self, Conditions, Parser};
 use crate::{checks, codegen, model};
@@ -39,7 +39,7 @@ fn split_header(input: TokenStream) -> (TokenStream, Conditions, TokenStream) {
         _ => TokenStream::new(),
     };
     let (runtime, answers) = (bracketed(), bracketed());
-    (runtime, Conditions::with_answers(answers), tokens.gather())
+    (runtime, Conditions::with_answers(answers), tokens.list().gather())
 }
 
 fn finish(

@@ -5,28 +5,39 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 
+#[allow(clippy::while_let_on_iterator, reason = "`for` compiles one more function for each iterator")]
 pub trait Gather: Iterator + Sized {
     /// `collect`, into a `Vec`.
-    fn list(self) -> Vec<Self::Item> {
+    fn list(mut self) -> Vec<Self::Item> {
         let mut list = Vec::new();
-        self.add_to(&mut list);
+        while let Some(item) = self.next() {
+            list.push(item);
+        }
         list
     }
 
-    /// `collect`, into anything else.
-    fn gather<C: FromList<Self::Item>>(self) -> C {
-        C::from_list(self.list())
-    }
-
-    /// `extend`, on a `Vec`.
-    fn add_to(self, list: &mut Vec<Self::Item>) {
-        for item in self {
-            list.push(item);
+    /// `map`, into a `Vec`.
+    fn mapped<T>(mut self, mut change: impl FnMut(Self::Item) -> T) -> Vec<T> {
+        let mut list = Vec::new();
+        while let Some(item) = self.next() {
+            list.push(change(item));
         }
+        list
     }
 }
 
 impl<I: Iterator> Gather for I {}
+
+pub trait Convert<T> {
+    /// `collect`, from a `Vec`.
+    fn gather<C: FromList<T>>(self) -> C;
+}
+
+impl<T> Convert<T> for Vec<T> {
+    fn gather<C: FromList<T>>(self) -> C {
+        C::from_list(self)
+    }
+}
 
 pub trait FromList<T> {
     fn from_list(list: Vec<T>) -> Self;
@@ -67,11 +78,14 @@ impl<T: Ord> FromList<T> for Set<T> {
 
 /// `items` by rising key. Equal ones keep their order.
 pub fn sorted<T>(items: Vec<T>, key: fn(&T) -> usize) -> Vec<T> {
-    let (mut keys, mut sorted) = (Set::default(), Vec::new());
+    let mut sorted = Vec::new();
     for item in items {
-        let key = (key(&item), sorted.len());
-        sorted.insert(keys.partition_point(|other| *other < key), item);
-        keys.insert(key);
+        // They are nearly in order, so the search starts at the end.
+        let mut position = sorted.len();
+        while position > 0 && key(&sorted[position - 1]) > key(&item) {
+            position -= 1;
+        }
+        sorted.insert(position, item);
     }
     sorted
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
 
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::tokens::{name_of, regroup, trees};
 
 /// An error, and the first and the last token that it underlines.
@@ -129,15 +129,15 @@ impl Mistakes {
                 };
             }
         };
-        self.warnings.into_iter().map(warning).gather()
+        self.warnings.into_iter().mapped(warning).gather()
     }
 }
 
 /// The error that `name` is no known `kind`, which suggests the nearest of `known`.
-pub fn unknown<'a>(kind: &str, name: &Ident, known: impl IntoIterator<Item = &'a Ident>) -> Mistake {
-    let known = known.into_iter().map(name_of).list();
+pub fn unknown(kind: &str, name: &Ident, known: &[&Ident]) -> Mistake {
+    let known = known.iter().mapped(|name| name_of(name));
     let written = name_of(name);
-    let advice = match nearest(&written, known.iter().map(String::as_str)) {
+    let advice = match nearest(&written, &known.iter().mapped(String::as_str)) {
         Some(near) => format!("did you mean `{near}`?"),
         None if known.is_empty() => "declare it first".to_owned(),
         None => format!("expected {}", list(&known, "or")),
@@ -150,13 +150,24 @@ pub fn not_in_a_table(what: &str) -> String {
 }
 
 /// The candidate that `written` is most likely a misspelling of.
-pub fn nearest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(written: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let written = written.to_lowercase();
     let tolerance = (written.len() / 3).max(1);
-    let close = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(written.len()) <= tolerance);
-    let scored = close.map(|candidate| (distance(&written, &candidate.to_lowercase()), candidate));
-    let (distance, best) = scored.min_by_key(|(distance, _)| *distance)?;
-    (distance <= tolerance && distance < written.len()).then_some(best)
+    let (mut best, mut limit) = (None, written.len().min(tolerance + 1));
+    for candidate in candidates {
+        if candidate.len().abs_diff(written.len()) <= tolerance {
+            let distance = distance(&written, &candidate.to_lowercase());
+            if distance < limit {
+                (best, limit) = (Some(*candidate), distance);
+            }
+        }
+    }
+    best
+}
+
+/// Whether `written` may be a misspelling of one of `names`.
+pub fn resembles(written: &str, names: &[String]) -> bool {
+    nearest(written, &names.iter().mapped(String::as_str)).is_some()
 }
 
 /// Edit distance, in which swapping two neighbours is one edit.
@@ -181,7 +192,7 @@ pub fn distance(a: &str, b: &str) -> usize {
 /// Names in backticks, as in "`A`, `B` or `C`". A long list is cut short.
 pub fn list(names: &[impl Display], conjunction: &str) -> String {
     const SHOWN: usize = 8;
-    let mut parts = names.iter().take(SHOWN).map(|name| format!("`{name}`")).list();
+    let mut parts = names.iter().take(SHOWN).mapped(|name| format!("`{name}`"));
     if names.len() > SHOWN {
         parts.push(format!("{} more", names.len() - SHOWN));
     }

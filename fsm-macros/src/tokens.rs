@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 
-use crate::lists::{Gather, Set};
+use crate::lists::{Convert, Gather, Set};
 
 /// What rust-analyzer puts at the cursor when it asks for completions.
 pub const COMPLETION_MARKER: &str = "raCompletionMarker";
@@ -44,7 +44,7 @@ pub fn is_keyword(word: &str) -> bool {
     const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum \
         extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
         static struct super trait true try type typeof unsafe unsized use virtual where while yield $crate";
-    thread_local!(static SORTED: Set<String> = KEYWORDS.split(' ').map(str::to_owned).gather());
+    thread_local!(static SORTED: Set<String> = KEYWORDS.split(' ').mapped(str::to_owned).gather());
     (word == "Self" || !matches!(word.as_bytes(), [b'A'..=b'Z', ..])) && SORTED.with(|set| set.has(word))
 }
 
@@ -84,7 +84,7 @@ pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
         token.set_span(span);
         token
     };
-    tokens.into_iter().map(one).gather()
+    tokens.into_iter().mapped(one).gather()
 }
 
 pub fn trees(tokens: TokenStream) -> Vec<TokenTree> {
@@ -114,7 +114,7 @@ pub fn as_name(token: Option<&TokenTree>) -> Option<&Ident> {
 }
 
 pub fn stream(tokens: &[TokenTree]) -> TokenStream {
-    tokens.iter().cloned().gather()
+    tokens.iter().cloned().list().gather()
 }
 
 /// Every identifier that may name a variable or a type in `tokens`, those in format strings included.
@@ -138,15 +138,27 @@ pub fn words(tokens: TokenStream) -> Set<String> {
 
 /// The names that a literal would capture if it were a format string.
 pub fn format_arguments(literal: &str) -> Vec<String> {
+    if !literal.contains('{') {
+        return Vec::new();
+    }
     let text = literal.replace("{{", "");
-    let placeholders = text.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
     let mut names = Vec::new();
-    for placeholder in placeholders {
+    for (at, _) in text.match_indices('{') {
+        let Some((placeholder, _)) = text[at + 1..].split_once('}') else { break };
+        if placeholder.contains('{') {
+            continue;
+        }
         let (value, format) = placeholder.split_once(':').unwrap_or((placeholder, ""));
         names.push(value.trim().to_owned());
-        let widths = format.split_inclusive('$').filter_map(|part| part.strip_suffix('$'));
-        names.extend(widths.filter_map(|part| part.rsplit(|letter| !in_name(letter)).next()).map(str::to_owned));
+        // A width or a precision is a name before a `$`.
+        let mut name = String::new();
+        for letter in format.chars() {
+            match letter {
+                '$' => names.push(std::mem::take(&mut name)),
+                _ if letter.is_alphanumeric() || letter == '_' => name.push(letter),
+                _ => name.clear(),
+            }
+        }
     }
     names
 }
@@ -165,7 +177,7 @@ pub fn replace_word(ty: TokenStream, word: &str, replacement: &impl Fn(&TokenTre
             _ => TokenStream::from(token.clone()),
         }
     };
-    tokens.iter().enumerate().map(one).gather()
+    tokens.iter().enumerate().mapped(one).gather()
 }
 
 /// Whether there is a `name!(..)` in `tokens`, at any depth.

@@ -6,23 +6,24 @@ use crate::model::Model;
 use crate::text::text;
 
 pub fn one_provider_for_each_type(model: &Model, mistakes: &mut Mistakes) {
-    let types = model.providers.iter().map(|provider| text(provider.ty.clone())).list();
+    let types = model.providers.iter().mapped(|provider| text(provider.ty.clone()));
     let mut uses = Vec::new();
-    for (state, with) in
-        model.states.iter().enumerate().flat_map(|(id, state)| state.with.iter().map(move |with| (id, with)))
-    {
-        let &(provider, span) = with;
-        // Two regions may share a provider that is declared around them: it is one component either way.
-        let clashes = |&&(other_state, other): &&(usize, usize)| {
-            types[other] == types[provider]
-                && (other_state == state || (other != provider && model.in_sibling_regions(other_state, state)))
-        };
-        if let Some(&(other_state, other)) = uses.iter().find(clashes) {
-            let (ty, other, home) = (&types[provider], &model.providers[other].name, &model.states[other_state].name);
-            let message = format!("`{other}` in `{home}` already provides a `{ty}` at the same time: keep one of them");
-            mistakes.error(span, message);
-        } else {
-            uses.push((state, provider));
+    for state in 0..model.states.len() {
+        for &(provider, span) in &model.states[state].with {
+            // Two regions may share a provider that is declared around them: it is one component either way.
+            let clashes = |&&(other_state, other): &&(usize, usize)| {
+                types[other] == types[provider]
+                    && (other_state == state || (other != provider && model.in_sibling_regions(other_state, state)))
+            };
+            if let Some(&(other_state, other)) = uses.iter().find(clashes) {
+                let (ty, other, home) =
+                    (&types[provider], &model.providers[other].name, &model.states[other_state].name);
+                let message =
+                    format!("`{other}` in `{home}` already provides a `{ty}` at the same time: keep one of them");
+                mistakes.error(span, message);
+            } else {
+                uses.push((state, provider));
+            }
         }
     }
 }

@@ -30,12 +30,19 @@ pub fn every_state_is_led_to(model: &Model, mistakes: &mut Mistakes) {
     if model.events.is_none() {
         return;
     }
-    let written = model.transitions.iter().filter_map(|t| Some((t.source, t.target.as_ref()?.state)));
-    let gotos = model.code.iter().flat_map(|code| code.gotos.iter().map(|target| (code.site.state, *target)));
     let mut is_led_to = vec![false; model.states.len()];
-    for (source, target) in written.chain(gotos) {
-        let entered = model.outwards(target).take_while(|outer| !model.contains(*outer, source));
-        entered.for_each(|state| is_led_to[state] = true);
+    let mut lead = |source, target| {
+        for state in model.outwards(target) {
+            is_led_to[state] |= !model.contains(state, source);
+        }
+    };
+    for transition in &model.transitions {
+        if let Some(target) = &transition.target {
+            lead(transition.source, target.state);
+        }
+    }
+    for &(source, _, target) in &model.gotos() {
+        lead(source, target);
     }
     let is_lost = |state: usize| state != ROOT && !is_led_to[state] && !model.is_entered_by_default(state);
     for id in model.state_ids().filter(|state| is_lost(*state)) {

@@ -11,10 +11,18 @@ pub fn a_table_is_only_data(model: &Model, mistakes: &mut Mistakes) {
         return;
     }
     let mut refuse = |span: Span, what: &str| mistakes.error(span, not_in_a_table(what));
-    model.states[ROOT].hooks.iter().for_each(|hook| refuse(hook.function.sig.ident.span(), "hooks"));
-    model.providers.iter().for_each(|provider| refuse(provider.name.span(), "components"));
-    model.context.iter().take(1).for_each(|part| refuse(part.name.span(), "context"));
-    model.time.iter().for_each(|time| refuse(span_of(time), "clock"));
+    for hook in &model.states[ROOT].hooks {
+        refuse(hook.function.sig.ident.span(), "hooks");
+    }
+    for provider in &model.providers {
+        refuse(provider.name.span(), "components");
+    }
+    if let Some(part) = model.context.first() {
+        refuse(part.name.span(), "context");
+    }
+    if let Some(time) = &model.time {
+        refuse(span_of(time), "clock");
+    }
     for method in &model.methods {
         mistakes.error(method.sig().ident.span(), "a table has no methods: use an `impl` block, or `stateful!`");
     }

@@ -11,8 +11,10 @@ fn with_results(model: &Model) -> impl Iterator<Item = &Method> {
 pub fn a_result_is_never_missing(model: &Model, mistakes: &mut Mistakes) {
     for method in with_results(model) {
         let mut defines = vec![false; model.states.len()];
-        method.definitions.iter().chain(&method.misfits).for_each(|definition| defines[definition.state] = true);
-        let lacking = lacking(model, &defines, ROOT).into_iter().map(|state| &model.states[state].name).list();
+        for definition in method.definitions.iter().chain(&method.misfits) {
+            defines[definition.state] = true;
+        }
+        let lacking = lacking(model, &defines, ROOT).into_iter().mapped(|state| &model.states[state].name);
         if !lacking.is_empty() {
             let (name, states) = (&method.sig().ident, list(&lacking, "and"));
             let message =
@@ -31,12 +33,17 @@ fn lacking(model: &Model, defines: &[bool], state: StateId) -> Vec<StateId> {
     if !has_some(&state) {
         return vec![state];
     }
-    let children = model.states[state].children.iter().copied();
-    if model.states[state].has_regions() {
-        children.filter(has_some).map(|region| lacking(model, defines, region)).min_by_key(Vec::len).unwrap_or_default()
-    } else {
-        children.flat_map(|child| lacking(model, defines, child)).list()
+    let (mut found, has_regions) = (None::<Vec<StateId>>, model.states[state].has_regions());
+    for child in model.states[state].children.iter().filter(|child| !has_regions || has_some(child)) {
+        let mut inner = lacking(model, defines, *child);
+        match &mut found {
+            Some(found) if !has_regions => found.append(&mut inner),
+            // One region with a definition in each of its states is enough.
+            Some(found) if found.len() <= inner.len() => {}
+            _ => found = Some(inner),
+        }
     }
+    found.unwrap_or_default()
 }
 
 pub fn a_result_has_one_source(model: &Model, mistakes: &mut Mistakes) {

@@ -22,7 +22,8 @@ pub fn generated_names_do_not_clash(model: &Model, mistakes: &mut Mistakes) {
             mistakes.has_given_up = true;
         }
     }
-    for name in model.events.iter().filter(|events| events.are_fieldless()).flat_map(|events| &events.names) {
+    let Some(events) = model.events.as_ref().filter(|events| events.are_fieldless()) else { return };
+    for name in &events.names {
         if name == "ALL" || name == "COUNT" {
             mistakes.error(name.span(), format!("`{name}` is a generated constant: give this event another name"));
             mistakes.has_given_up = true;

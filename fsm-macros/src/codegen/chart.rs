@@ -39,7 +39,7 @@ impl Rows {
 impl Generator<'_> {
     /// The value of `CHART.states`.
     pub(super) fn chart_states(&self) -> TokenStream {
-        let rows = self.model.state_ids().map(|id| {
+        let rows = self.model.state_ids().mapped(|id| {
             let state = &self.model.states[id];
             let (name, parent, end) = (name_of(&state.name), position(Some(state.parent)), number(state.end - 1));
             let flags = [
@@ -48,7 +48,7 @@ impl Generator<'_> {
                 (!state.children.is_empty(), code!(HAS_CHILDREN)),
                 (state.required_argument().is_some(), code!(NEEDS_ARGUMENTS)),
             ];
-            let flags = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).list();
+            let flags = flags.iter().filter(|(is_set, _)| *is_set).mapped(|(_, flag)| flag);
             let flags = if flags.is_empty() { code!(0) } else { code!(#(#flags)|*) };
             code!(state(#name, #parent, #end, #flags))
         });
@@ -60,14 +60,16 @@ impl Generator<'_> {
 
     /// The value of `CHART.events`.
     pub(super) fn chart_events(&self) -> TokenStream {
-        let events = self.model.events.iter().flat_map(|events| &events.names).map(name_of);
+        let events = self.model.event_names().iter().mapped(name_of);
         code!(&[#(#events),*])
     }
 
     /// The function `__chart`. Its idle parameter keeps `cargo check` from working the chart out.
     pub(super) fn chart_function(&self) -> TokenStream {
         let mut rows = Rows::default();
-        self.model.transitions.iter().for_each(|transition| self.add_rows(transition, &mut rows));
+        for transition in &self.model.transitions {
+            self.add_rows(transition, &mut rows);
+        }
         for (source, label, target) in self.model.gotos() {
             let (source, target) = (position(Some(source)), position(Some(target)));
             rows.add_other(code!(transition(#source, Goto(#label), #target)));

@@ -22,26 +22,27 @@ impl Generator<'_> {
 
 /// Each line starts with a space as in a `///` comment, or rustdoc would no longer take that space off the user's.
 fn tables(model: &Model) -> String {
-    let states = model.state_ids().map(|state| state_row(model, state));
-    let gotos = model.gotos().into_iter().map(|(from, method, to)| {
-        [source(model, from), format!("{} in {}", code("goto"), code(method)), name(model, to), String::new()]
-    });
-    let transitions = model.transitions.iter().map(|transition| transition_row(model, transition)).chain(gotos);
-    table("States", ["State", "In", "Kind", "Description"], states)
-        + &table("Transitions", ["From", "Trigger", "To", "Description"], transitions)
+    let states = model.state_ids().take(MAX_ROWS + 1).mapped(|state| state_row(model, state));
+    let mut transitions = model.transitions.iter().take(MAX_ROWS + 1).mapped(|written| transition_row(model, written));
+    for &(from, method, to) in &model.gotos() {
+        let trigger = format!("{} in {}", code("goto"), code(method));
+        transitions.push([source(model, from), trigger, name(model, to), String::new()]);
+    }
+    table("States", ["State", "In", "Kind", "Description"], &states)
+        + &table("Transitions", ["From", "Trigger", "To", "Description"], &transitions)
 }
 
 /// A section with a table, less the columns that are empty.
-fn table(title: &str, heads: [&str; 4], mut rows: impl Iterator<Item = [String; 4]>) -> String {
-    let shown = rows.by_ref().take(MAX_ROWS).list();
+fn table(title: &str, heads: [&str; 4], rows: &[[String; 4]]) -> String {
+    let shown = &rows[..rows.len().min(MAX_ROWS)];
     if shown.is_empty() {
         return String::new();
     }
     let columns = (0..heads.len()).filter(|column| shown.iter().any(|row| !row[*column].is_empty())).list();
     let line =
         |cells: [&str; 4]| columns.iter().fold(" |".to_owned(), |line, at| line + " " + cells[*at] + " |") + "\n";
-    let body = shown.iter().map(|[a, b, c, d]| line([a, b, c, d])).list().join("");
-    let rest = rows.next().map(|_| format!("\n These are the first {MAX_ROWS}. `CHART` has them all.\n"));
+    let body = shown.iter().mapped(|[a, b, c, d]| line([a, b, c, d])).join("");
+    let rest = (rows.len() > MAX_ROWS).then(|| format!("\n These are the first {MAX_ROWS}. `CHART` has them all.\n"));
     format!("\n\n # {title}\n\n{}{}{body}{}", line(heads), line(["---"; 4]), rest.unwrap_or_default())
 }
 
@@ -91,12 +92,13 @@ fn source(model: &Model, state: StateId) -> String {
 /// where `Self` is another type.
 fn summary(attrs: &[Attribute]) -> String {
     let literal = |attr: &Attribute| syn::parse2::<syn::LitStr>(stream(attr.value.get(1..)?)).ok();
-    let docs = attrs.iter().filter(|attr| is_doc(attr)).filter_map(literal).map(|doc| doc.value()).list();
-    let lines = docs.iter().flat_map(|doc| doc.split('\n')).map(str::trim).skip_while(|line| line.is_empty());
+    let docs = attrs.iter().filter(|attr| is_doc(attr)).filter_map(literal).mapped(|doc| doc.value());
+    let docs = docs.join("\n");
+    let lines = docs.trim_start().split('\n').map(str::trim);
     let is_prose = |line: &&str| !line.is_empty() && !["```", "~~~", "# "].iter().any(|start| line.starts_with(start));
     let paragraph = lines.take_while(is_prose).list().join(" ").replace("[`", "`").replace("`]", "`");
     let spans = paragraph.split('`').zip([false, true].into_iter().cycle());
-    spans.map(|(span, is_code)| if is_code { code(span) } else { escape(span, "*_'\"-") }).list().join("")
+    spans.mapped(|(span, is_code)| if is_code { code(span) } else { escape(span, "*_'\"-") }).join("")
 }
 
 fn code(text: &str) -> String {
@@ -106,7 +108,7 @@ fn code(text: &str) -> String {
 /// `text` with all that Markdown or HTML could take for its own spelled as a character code, but for `allowed`.
 fn escape(text: &str, allowed: &str) -> String {
     let mut escaped = String::new();
-    for letter in text.chars().map(|letter| if letter.is_control() { ' ' } else { letter }) {
+    for letter in text.chars().mapped(|letter| if letter.is_control() { ' ' } else { letter }) {
         if letter.is_ascii_punctuation() && !"(),.;=+/?!%".contains(letter) && !allowed.contains(letter) {
             escaped += &format!("&#{};", u32::from(letter));
         } else {

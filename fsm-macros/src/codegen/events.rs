@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
 use super::{Generator, Output, docs_or, is_doc, name_enum, number, ours};
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::model::{EventSource, Events, Variant};
 use crate::rust::{Attribute, Generics, Meta, without_arguments};
 use crate::tokens::{name_of, replace_word, words};
@@ -42,7 +42,7 @@ impl Generator<'_> {
             return generics.clone();
         }
         let payloads = variants.iter().map(|variant| self.without_self(variant.payload.to_token_stream()));
-        generics.narrowed_to(&words(payloads.gather()))
+        generics.narrowed_to(&words(payloads.list().gather()))
     }
 
     /// A type written in the machine, for use outside its `impl`, where `Self` is something else.
@@ -63,9 +63,9 @@ impl Generator<'_> {
         let mut name = self.type_name("Event");
         name.set_span(crate::tokens::generated(keyword.span()));
         let docs = docs_or(attrs, || format!("The events of [`{}`].", name_of(&self.model.owner.name)));
-        let attrs = attrs.iter().filter(|attr| !is_doc(attr)).map(|attr| without_own_derives(attr, events));
+        let attrs = attrs.iter().filter(|attr| !is_doc(attr)).mapped(|attr| without_own_derives(attr, events));
         let derives = events.are_fieldless().then(name_enum::derives);
-        let variants = variants.iter().map(|Variant { attrs, ident, payload }| {
+        let variants = variants.iter().mapped(|Variant { attrs, ident, payload }| {
             let docs = docs_or(attrs, || format!("The event `{}`.", name_of(ident)));
             let (attrs, fields) =
                 (attrs.iter().filter(|attr| !is_doc(attr)), self.without_self(payload.to_token_stream()));
@@ -99,14 +99,14 @@ impl Generator<'_> {
         let rank =
             |event: usize| events.priority.iter().rev().position(|listed| *listed == event).map_or(0, |at| at + 1);
         let body = if events.are_fieldless() && !events.names.is_empty() {
-            let ranks = (0..events.names.len()).map(|event| number(rank(event)));
+            let ranks = (0..events.names.len()).mapped(|event| number(rank(event)));
             code!(__fsm::highest_copied(events, |event| const { &[#(#ranks),*] }[event.index()]))
         } else {
             let arm = |event: &usize| {
                 let (event, rank) = (self.event(&events.names[*event]), number(rank(*event)));
                 code!(#event { .. } => #rank,)
             };
-            let arms = events.priority.iter().map(arm);
+            let arms = events.priority.iter().mapped(arm);
             code!(__fsm::highest(events, |event| match *event { #(#arms)* _ => 0 }))
         };
         let highest = code! {

@@ -14,7 +14,7 @@ mod table;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::format_ident;
 
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::model::{Form, Model, StateId};
 use crate::rust::Attribute;
 use crate::tokens::{generated, stream, trees};
@@ -121,7 +121,7 @@ fn lint_levels(attrs: &[Attribute]) -> TokenStream {
         Some(lints) if attr.is("expect") => code!(#[allow #lints]),
         _ => code!(#attr),
     };
-    attrs.iter().filter(|attr| is_lint_level(attr)).map(repeat).gather()
+    attrs.iter().filter(|attr| is_lint_level(attr)).mapped(repeat).gather()
 }
 
 /// The user's doc comments, or else `fallback`, so that `missing_docs` has nothing to say.

@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::{Generator, number, ours};
+use crate::lists::Gather;
 use crate::tokens::name_of;
 
 /// The derives of a generated fieldless enum.
@@ -27,8 +28,8 @@ impl Generator<'_> {
     /// The items for an `impl` of `ty`. `index` computes the position of `self`, and `noun` is for the docs.
     pub(super) fn name_items(&self, ty: &Ident, variants: &[&Ident], noun: &str, index: &TokenStream) -> TokenStream {
         let (vis, count) = (&self.vis, number(variants.len()));
-        let names = variants.iter().map(|variant| name_of(variant));
-        let variants = variants.iter().map(|variant| ours(variant));
+        let names = variants.iter().mapped(|variant| name_of(variant));
+        let variants = variants.iter().mapped(|variant| ours(variant));
         let (all_doc, count_doc) = (format!("Every {noun}, in source order."), format!("The number of {noun}s."));
         code! {
             #[doc = #all_doc]

@@ -148,10 +148,12 @@ impl Piece {
     }
 
     /// Visits `pieces` and all that lie inside them.
-    pub fn walk<'a>(pieces: &'a [Piece], visit: &mut impl FnMut(&'a Piece)) {
+    pub fn walk<'a>(pieces: &'a [Piece], visit: &mut dyn FnMut(&'a Piece)) {
         for piece in pieces {
             visit(piece);
-            piece.children().iter().for_each(|inner| Self::walk(inner, visit));
+            for inner in piece.children() {
+                Self::walk(inner, visit);
+            }
         }
     }
 

@@ -26,7 +26,7 @@ impl Model {
                 None => groups.push((provider.order, vec![position])),
             }
         }
-        sorted(groups, |(first, _)| *first).into_iter().map(|(_, group)| group).list()
+        sorted(groups, |(first, _)| *first).into_iter().mapped(|(_, group)| group)
     }
 }
 
@@ -56,7 +56,7 @@ impl Resolver<'_> {
     /// The nearest provider of this name that is declared in `state` or around it.
     fn visible(&self, state: StateId, name: &Ident) -> Result<usize> {
         let Some(any) = self.named(name).next() else {
-            return Err(unknown("component", name, self.model.providers.iter().map(|provider| &provider.name)));
+            return Err(unknown("component", name, &self.model.providers.iter().mapped(|provider| &provider.name)));
         };
         self.named(name).rfind(|provider| self.model.contains(self.model.providers[*provider].state, state)).ok_or_else(
             || {

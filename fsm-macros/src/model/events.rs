@@ -5,7 +5,7 @@ use proc_macro2::Ident;
 use super::resolve::Resolver;
 use super::{EventSource, Events, Form, Mention};
 use crate::lists::{Gather, Numbers, Set, sorted};
-use crate::mistakes::{Mistake, Result, nearest, not_in_a_table, unknown};
+use crate::mistakes::{Mistake, Result, not_in_a_table, resembles, unknown};
 use crate::syntax::{self, Body};
 use crate::text::text;
 use crate::tokens::name_of;
@@ -34,13 +34,13 @@ impl Events {
 
     pub(super) fn named(&self, name: &Ident) -> Result<usize> {
         self.position(name).ok_or_else(|| {
-            let names = self.names.iter().map(name_of).list();
+            let names = self.names.iter().mapped(name_of);
             match &self.source {
-                EventSource::Existing(ty) if nearest(&name_of(name), names.iter().map(String::as_str)).is_none() => {
+                EventSource::Existing(ty) if !resembles(&name_of(name), &names) => {
                     let ty = text(ty.clone());
                     Mistake::new(name.span(), format!("no transition names `{name}`: write it as `{ty}::{name}`"))
                 }
-                _ => unknown("event", name, &self.names),
+                _ => unknown("event", name, &self.names.iter().list()),
             }
         })
     }
@@ -57,7 +57,7 @@ impl Resolver<'_> {
                         self.mistakes.error_on(&payload, not_in_a_table("events with payloads"));
                     }
                 }
-                let names = variants.iter().map(|variant| variant.ident.clone()).list();
+                let names = variants.iter().mapped(|variant| variant.ident.clone());
                 (EventSource::Generated { attrs, keyword, variants }, names)
             }
             Some(syntax::Events::Existing(path)) => {
@@ -74,7 +74,7 @@ impl Resolver<'_> {
             },
         };
         let mut events = Events { source, names: Vec::new(), priority: Vec::new(), positions: Numbers::default() };
-        let are_new = names.iter().map(|name| events.add(name)).list();
+        let are_new = names.iter().mapped(|name| events.add(name));
         if let EventSource::Generated { variants, .. } = &mut events.source {
             let mut are_new = are_new.into_iter();
             for repeat in variants.extract_if(.., |_| are_new.next() == Some(false)) {
@@ -93,7 +93,7 @@ impl Resolver<'_> {
                     self.mistakes.error(name.span(), format!("`{name}` already has a priority: list it once"));
                 }
                 Some(event) => events.priority.push(event),
-                None => self.mistakes.add(unknown("event", &name, &events.names)),
+                None => self.mistakes.add(unknown("event", &name, &events.names.iter().list())),
             }
         }
         self.model.events = Some(events);
@@ -103,10 +103,10 @@ impl Resolver<'_> {
     fn undeclared(&mut self, first: &Ident, mut names: Vec<Ident>) {
         let mut seen = Set::default();
         names.retain(|name| seen.insert(name_of(name)));
-        let listed = names.iter().map(Ident::to_string).list();
+        let listed = names.iter().mapped(Ident::to_string);
         self.mistakes.error(first.span(), format!("declare the events first: `events {{ {} }}`", listed.join(", ")));
         let variant = |ident| syntax::Variant { attrs: Vec::new(), ident, payload: None };
-        let (keyword, variants) = (Ident::new("events", first.span()), names.into_iter().map(variant).list());
+        let (keyword, variants) = (Ident::new("events", first.span()), names.into_iter().mapped(variant));
         self.events(Some(syntax::Events::Generated { attrs: Vec::new(), keyword, variants }), None, &[]);
     }
 }
@@ -116,7 +116,7 @@ fn mentions(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
     let mut found: Vec<(usize, Ident)> = Vec::new();
     for body in bodies {
         if let Some(order) = body.priority_order {
-            priority.iter().map(|name| (order, name.clone())).add_to(&mut found);
+            found.append(&mut priority.iter().mapped(|name| (order, name.clone())));
         }
         for transition in &body.transitions {
             let syntax::Trigger::On(pattern) = &transition.trigger else { continue };
@@ -127,5 +127,5 @@ fn mentions(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
             }
         }
     }
-    sorted(found, |(order, _)| *order).into_iter().map(|(_, name)| name).list()
+    sorted(found, |(order, _)| *order).into_iter().mapped(|(_, name)| name)
 }

@@ -5,7 +5,7 @@ use proc_macro2::Ident;
 use super::code::Requests;
 use super::resolve::Resolver;
 use super::{Function, ROOT, StateId};
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::mistakes::{distance, list};
 use crate::rust::{Input, Kind, Passing, Signature};
 use crate::syntax;
@@ -114,14 +114,14 @@ impl Resolver<'_> {
         }
         let own = kind.own_parameters().iter().map(|(name, parameter)| ((*name).to_owned(), *parameter));
         let context = self.model.context.iter().enumerate();
-        let context = context.map(|(at, part)| (name_of(&part.name), HookParameter::Context(at)));
+        let context = context.mapped(|(at, part)| (name_of(&part.name), HookParameter::Context(at)));
         let offered = own.chain(context).list();
         let state_type = format!("{}State", name_of(&self.model.owner.name));
         let mut resolve = |input: &Input| {
             let written = input.name.as_ref().map(|name| name_of(name).trim_start_matches('_').to_owned());
             let found = offered.iter().find(|(name, _)| Some(name.trim_start_matches('_')) == written.as_deref());
             if found.is_none() {
-                let names = offered.iter().map(|(name, _)| name).list();
+                let names = offered.iter().mapped(|(name, _)| name);
                 let takes = if names.is_empty() { "only `&mut self`".to_owned() } else { list(&names, "and") };
                 self.mistakes
                     .error_on(&input.pattern, format!("a hook's parameters go by name, and `{name}` may take {takes}"));
@@ -135,6 +135,6 @@ impl Resolver<'_> {
             }
             found.map(|(_, parameter)| *parameter)
         };
-        sig.inputs.iter().map(&mut resolve).gather()
+        sig.inputs.iter().mapped(&mut resolve).gather()
     }
 }

@@ -6,7 +6,7 @@ use quote::ToTokens;
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
 use super::{Function, HookKind, Model, ROOT, Site, StateId};
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::rust::{Passing, Signature};
 use crate::syntax;
 use crate::text::text;
@@ -59,7 +59,7 @@ fn shows_borrow(ty: TokenStream) -> bool {
 fn shape(sig: &Signature) -> String {
     let (is_async, generics, bounds) = (sig.is_async(), sig.generics.declared(), sig.generics.where_clause());
     let (receiver, result) = (sig.receiver.as_ref().map(|receiver| &receiver.rest), sig.result());
-    let types = sig.inputs.iter().map(|input| &input.ty);
+    let types = sig.inputs.iter().mapped(|input| &input.ty);
     let squeezed = code!(#is_async #generics (#receiver #(, #types)*) #result #bounds);
     text(squeezed).replace(' ', "")
 }
@@ -77,6 +77,16 @@ fn why_no_step(sig: &Signature) -> Option<&'static str> {
 }
 
 impl Model {
+    /// The parameters that hold the context, or else the first part that has none.
+    fn context_variables(&self, sig: &Signature) -> Result<Vec<Ident>, Ident> {
+        let mut variables = Vec::new();
+        for part in 0..self.context.len() {
+            let name = self.context_parameter(sig, part).and_then(|at| sig.inputs[at].name.clone());
+            variables.push(name.ok_or_else(|| self.context[part].name.clone())?);
+        }
+        Ok(variables)
+    }
+
     /// The position after `self` of the parameter that is named for this part of the context.
     fn context_parameter(&self, sig: &Signature, part: usize) -> Option<usize> {
         let plain = |name: &Ident| name_of(name).trim_start_matches('_').to_owned();
@@ -93,8 +103,8 @@ impl Resolver<'_> {
                 self.hook(state, kind, function);
                 continue;
             }
-            let attrs = function.attrs.iter().filter(|attr| attr.is("on_remove"));
-            let receivers = attrs.map(|attr| self.on_remove(state, attr, &function.sig)).count();
+            let receives = function.attrs.iter().filter(|attr| attr.is("on_remove"));
+            let receivers = receives.mapped(|attr| self.on_remove(state, attr, &function.sig)).len();
             // By the time that a component is removed, the state that had it is no longer active.
             state = if receivers > 0 { ROOT } else { state };
             if !self.may_be_a_method(state, &mut function.sig) {
@@ -161,9 +171,11 @@ impl Resolver<'_> {
         }
         let position =
             |part| method.definitions.iter().find_map(|function| self.model.context_parameter(&function.sig, part));
-        method.context = (0..self.model.context.len()).map(position).gather();
+        method.context = (0..self.model.context.len()).mapped(position).gather();
         if method.context.is_none() {
-            method.definitions.iter().for_each(|function| self.model.code[function.body].site.must_list_context = true);
+            for function in &method.definitions {
+                self.model.code[function.body].site.must_list_context = true;
+            }
         }
         method
     }
@@ -184,10 +196,6 @@ impl Resolver<'_> {
 
     pub(super) fn function(&mut self, state: StateId, written: syntax::Function, requests: Requests) -> Function {
         let syntax::Function { mut attrs, vis, sig, body, .. } = written;
-        let variable = |part: usize| {
-            let parameter = self.model.context_parameter(&sig, part).and_then(|at| sig.inputs[at].name.as_ref());
-            parameter.cloned().ok_or_else(|| self.model.context[part].name.clone())
-        };
         let site = Site {
             state,
             label: name_of(&sig.ident),
@@ -199,7 +207,7 @@ impl Resolver<'_> {
             must_list_context: false,
             requests,
             receiver: Some(sig.receiver.as_ref().map_or(sig.ident.span(), |receiver| receiver.span)),
-            context: (0..self.model.context.len()).map(variable).collect(),
+            context: self.model.context_variables(&sig),
         };
         attrs.retain(|attr| !attr.is("cascade") && !attr.is("on_remove"));
         Function { state, attrs, vis, sig, braces: body.span(), body: self.add_code(site, body.stream()) }

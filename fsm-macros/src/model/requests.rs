@@ -86,7 +86,7 @@ impl Scanner<'_> {
             (_, Err(missing)) if self.site.must_list_context => {
                 let parameter =
                     |part: &super::ContextPart| format!("{}: {}", part.name, crate::text::text(part.ty.clone()));
-                let parameters = self.model.context.iter().map(parameter).list();
+                let parameters = self.model.context.iter().mapped(parameter);
                 let (method, parameters) = (&self.site.label, parameters.join(", "));
                 Some(format!(
                     "`{method}` lacks `{missing}`: to change state it must list the whole context, `{parameters}`"
@@ -150,11 +150,7 @@ impl Scanner<'_> {
         if let Err(error) = self.model.check_target(self.site.state, (state, name), &arguments, false) {
             return self.mistake(error);
         }
-        Piece::Target {
-            state,
-            name: name.clone(),
-            arguments: arguments.into_iter().map(|given| self.scan(given)).list(),
-        }
+        Piece::Target { state, name: name.clone(), arguments: arguments.into_iter().mapped(|given| self.scan(given)) }
     }
 
     /// An argument that is passed on as it is. The states that it names by path still count as led to.

@@ -44,7 +44,7 @@ pub fn resolve(machine: syntax::Machine, runtime: TokenStream, mistakes: &mut Mi
         methods: Vec::new(),
         providers: Vec::new(),
         code: Vec::new(),
-        context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).list(),
+        context: context.mapped(|part| ContextPart { name: part.name, ty: part.ty }),
         queue: settings.queue.unwrap_or(DEFAULT_QUEUE),
         time: settings.clock,
         output: settings.output,
@@ -69,7 +69,7 @@ fn forwarded_derives(owner: &Owner, mut asked: Vec<Meta>) -> Vec<Meta> {
     let mut all = Vec::new();
     for attr in owner.attrs.iter().filter(|_| owner.form == Form::Class) {
         let paths = attr.paths_in("derive").unwrap_or_default();
-        paths.into_iter().filter(|path| FORWARDED.contains(&&*path.last.to_string())).add_to(&mut all);
+        all.append(&mut paths.into_iter().filter(|path| FORWARDED.contains(&&*path.last.to_string())).list());
     }
     all.append(&mut asked);
     let mut seen = Set::default();
@@ -152,7 +152,7 @@ impl Resolver<'_> {
         for (state, body) in bodies.into_iter().enumerate() {
             self.transitions(state, body.transitions);
             self.with(state, body.with);
-            body.functions.into_iter().map(|function| (state, function)).add_to(&mut functions);
+            functions.append(&mut body.functions.into_iter().mapped(|function| (state, function)));
         }
         self.functions(sorted(functions, |(_, function)| function.order));
     }
@@ -181,7 +181,7 @@ impl Resolver<'_> {
 
     /// The site of code outside any `fn`, which sees the context by its declared names.
     pub fn site(&self, state: StateId, label: &str, access: Access, requests: Requests) -> Site {
-        let context = Ok(self.model.context.iter().map(|part| part.name.clone()).list());
+        let context = Ok(self.model.context.iter().mapped(|part| part.name.clone()));
         Site { state, label: label.to_owned(), access, requests, receiver: None, context, must_list_context: false }
     }
 

@@ -8,10 +8,11 @@ use super::code::Access;
 use super::resolve::Resolver;
 use super::{Form, Member, Mention, Model, Piece, Place, ROOT, Site, StateId};
 use crate::lists::Gather;
-use crate::mistakes::{Mistake, Mistakes, Result, nearest, unknown};
+use crate::mistakes::{Mistake, Mistakes, Result, resembles, unknown};
 use crate::rust::needs_parentheses;
 use crate::tokens::{
     COMPLETION_MARKER, format_arguments, generated, group_in, is_keyword, is_punct, is_word, name_of, starts_with_pair,
+    trees,
 };
 
 pub(super) struct Scanner<'a> {
@@ -55,7 +56,7 @@ impl Resolver<'_> {
 
 impl Scanner<'_> {
     pub fn scan(&mut self, tokens: TokenStream) -> Vec<Piece> {
-        let tokens = tokens.into_iter().map(without_invisible_group).list();
+        let tokens = tokens.into_iter().mapped(without_invisible_group);
         let mut pieces = Vec::with_capacity(tokens.len());
         let mut at = 0;
         while at < tokens.len() {
@@ -67,7 +68,7 @@ impl Scanner<'_> {
                     "super" if is_punct(rest.get(1), '.') => self.super_call(ident.span(), rest, &mut pieces),
                     "fn" | "use" => {
                         let item = &rest[..inner_item_length(rest)];
-                        pieces.extend(item.iter().cloned().map(Piece::Token));
+                        pieces.extend(item.iter().cloned().mapped(Piece::Token));
                         item.len()
                     }
                     _ => {
@@ -183,8 +184,7 @@ impl Scanner<'_> {
     fn field(&mut self, this: Span, tokens: &[TokenTree], name: &Ident, pieces: &mut Vec<Piece>) -> usize {
         let (model, written) = (self.model, name_of(name));
         let clock = (written == "state_time").then_some(Place { state: self.site.state, member: Member::Clock });
-        let declared =
-            self.visible(self.site.state).find(|(_, field)| name_of(field) == written).map(|(place, _)| place);
+        let declared = self.visible_as(&written).first().copied();
         // The struct may have a `state_time` of its own, which a state's clock hides.
         let place = if self.site.state == ROOT { declared.or(clock) } else { clock.or(declared) };
         let is_assigned =
@@ -215,36 +215,45 @@ impl Scanner<'_> {
     }
 
     /// The fields that code in `state` sees, nearest first.
-    fn visible(&self, state: StateId) -> impl Iterator<Item = (Place, &Ident)> {
-        self.model.outwards(state).flat_map(|state| {
-            let fields = self.model.states[state].fields.iter().enumerate();
-            fields.map(move |(at, field)| (Place { state, member: Member::Field(at) }, &field.name))
-        })
+    fn visible(&self, state: StateId) -> Vec<(Place, &Ident)> {
+        let mut visible = Vec::new();
+        for state in self.model.outwards(state) {
+            for (at, field) in self.model.states[state].fields.iter().enumerate() {
+                visible.push((Place { state, member: Member::Field(at) }, &field.name));
+            }
+        }
+        visible
+    }
+
+    /// Those of them with this name.
+    fn visible_as(&self, written: &str) -> Vec<Place> {
+        let visible = self.visible(self.site.state);
+        visible.iter().filter(|(_, field)| name_of(field) == written).mapped(|(place, _)| *place)
     }
 
     /// `self` before a name that no field has. It may be misspelled or half-typed, or be found through `Deref`.
     fn unknown_member(&self, this: Span, written: &str) -> Piece {
         let written = written.replace(COMPLETION_MARKER, "");
-        let in_states = self.visible(self.site.state).filter(|(place, _)| place.state != ROOT);
-        let mut names = in_states.map(|(_, name)| name_of(name)).list();
+        let visible = self.visible(self.site.state);
+        let in_states = visible.iter().filter(|(place, _)| place.state != ROOT);
+        let mut names = in_states.mapped(|(_, name)| name_of(name));
         names.extend((self.site.state != ROOT).then(|| "state_time".to_owned()));
-        let resembles = names.iter().any(|name| name.starts_with(&written))
-            || nearest(&written, names.iter().map(String::as_str)).is_some();
-        if resembles { Piece::Unfinished(this) } else { Piece::Whole(this) }
+        let is_near = names.iter().any(|name| name.starts_with(&written)) || resembles(&written, &names);
+        if is_near { Piece::Unfinished(this) } else { Piece::Whole(this) }
     }
 
     fn initialiser_place(&self, name: &Ident, position: usize) -> Result<Place> {
         let (state, written) = (self.site.state, name_of(name));
         let is_built = |place: &Place| place.state != state || place.member < Member::Field(position);
-        let named = || self.visible(state).filter(|(_, field)| name_of(field) == written).map(|(place, _)| place);
-        let objection = match named().find(is_built) {
+        let named = self.visible_as(&written);
+        let objection = match named.iter().find(|place| is_built(place)).copied() {
             Some(Place { state: ROOT, .. }) if self.model.owner.form == Form::Derived && self.model.is_first(state) => {
                 "is out of reach: the first state is built before the struct, so set the field in `on_enter`"
             }
             Some(place) => return Ok(place),
-            None if named().next().is_some() => "is not built yet: declare it before this field",
+            None if !named.is_empty() => "is not built yet: declare it before this field",
             None if written == "state_time" => "cannot be read by an initialiser: it starts at zero",
-            None => return Err(unknown("field", name, self.visible(state).map(|(_, field)| field))),
+            None => return Err(unknown("field", name, &self.visible(state).iter().mapped(|(_, field)| *field))),
         };
         Err(Mistake::new(name.span(), format!("`{name}` {objection}")))
     }
@@ -286,9 +295,8 @@ fn inner_item_length(tokens: &[TokenTree]) -> usize {
 
 /// A `macro_rules!` fragment of one token, such as `self` as an `$this:expr`, as that token.
 fn without_invisible_group(token: TokenTree) -> TokenTree {
-    let mut content = group_in(Some(&token), Delimiter::None).map(Group::stream).into_iter().flatten();
-    match (content.next(), content.next()) {
-        (Some(only), None) => without_invisible_group(only),
+    match &group_in(Some(&token), Delimiter::None).map(|group| trees(group.stream())).unwrap_or_default()[..] {
+        [only] => without_invisible_group(only.clone()),
         _ => token,
     }
 }

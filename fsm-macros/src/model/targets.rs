@@ -3,13 +3,14 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::{Model, StateId};
+use crate::lists::Gather;
 use crate::mistakes::{Mistake, Result, unknown};
 use crate::text::text;
 
 impl Model {
     pub(super) fn known_state(&self, name: &Ident) -> Result<StateId> {
-        let names = self.states[1..].iter().map(|state| &state.name);
-        self.state_named(name).ok_or_else(|| unknown("state", name, names))
+        self.state_named(name)
+            .ok_or_else(|| unknown("state", name, &self.states[1..].iter().mapped(|state| &state.name)))
     }
 
     /// Checks a target that is named in `source`.

@@ -5,8 +5,8 @@ use proc_macro2::{Delimiter, Group, TokenStream};
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
 use super::{Alternative, EventSource, Form, Mention, ROOT, StateId, Target, Transition, Trigger, Variant};
-use crate::lists::Gather;
-use crate::mistakes::{nearest, not_in_a_table};
+use crate::lists::{Convert, Gather};
+use crate::mistakes::{not_in_a_table, resembles};
 use crate::rust::split;
 use crate::syntax::{self, Pattern, split_expressions};
 use crate::text::text;
@@ -59,7 +59,7 @@ impl Resolver<'_> {
             syntax::Trigger::On(_) if self.model.owner.form == Form::Table => String::new(),
             syntax::Trigger::On(pattern) => {
                 let name = |alternative: &Alternative| alternative.event.as_ref().map_or("_".to_owned(), name_of);
-                format!("on {}", pattern.alternatives.iter().map(name).list().join(" | "))
+                format!("on {}", pattern.alternatives.iter().mapped(name).join(" | "))
             }
             syntax::Trigger::When(_) => "when".to_owned(),
             syntax::Trigger::After(..) => "after".to_owned(),
@@ -91,7 +91,7 @@ impl Resolver<'_> {
     }
 
     fn alternatives(&mut self, pattern: Pattern) -> Option<Vec<(Option<usize>, Alternative)>> {
-        pattern.alternatives.into_iter().map(|written| self.alternative(written)).gather()
+        pattern.alternatives.into_iter().mapped(|written| self.alternative(written)).gather()
     }
 
     fn alternative(&mut self, mut alternative: Alternative) -> Option<(Option<usize>, Alternative)> {
@@ -102,8 +102,8 @@ impl Resolver<'_> {
         let Some(name) = alternative.event.clone() else { return Some((None, alternative)) };
         // A variable takes any event, as in `match`, unless it looks like an event's name in the wrong case.
         if alternative.binds_any_event() && events.position(&name).is_none() {
-            let names = events.names.iter().map(name_of).list();
-            if nearest(&name_of(&name), names.iter().map(String::as_str)).is_none() {
+            let names = events.names.iter().mapped(name_of);
+            if !resembles(&name_of(&name), &names) {
                 alternative.binding = alternative.event.take().map(|name| code!(#name));
                 return Some((None, alternative));
             }
@@ -131,7 +131,7 @@ impl Resolver<'_> {
         if let Some((span, _)) = history.take_if(|_| self.model.states[state].children.is_empty()) {
             self.mistakes.error(span, format!("`{name}` has no states inside it to restore: write just `{name}`"));
         }
-        let arguments = arguments.into_iter().map(|argument| self.add_code(site.clone(), argument)).list();
+        let arguments = arguments.into_iter().mapped(|argument| self.add_code(site.clone(), argument));
         let history = history.map(|(_, depth)| depth);
         Some(Target { state, arguments, reenter: reenter.is_some(), history })
     }

@@ -12,8 +12,9 @@ use crate::text::text;
 use crate::tokens::name_of;
 
 impl State {
-    pub fn arguments(&self) -> impl Iterator<Item = &Field> {
-        self.fields.iter().filter(|field| field.kind == FieldKind::Argument)
+    pub fn arguments(&self) -> std::slice::Iter<'_, Field> {
+        let count = self.fields.iter().position(|field| field.kind != FieldKind::Argument);
+        self.fields[..count.unwrap_or(self.fields.len())].iter()
     }
 
     pub fn kept_fields(&self) -> impl Iterator<Item = &Field> {
@@ -44,6 +45,10 @@ impl Model {
         self.state_names.get(&name_of(name))
     }
 
+    pub fn event_names(&self) -> &[Ident] {
+        self.events.as_ref().map_or(&[], |events| &events.names)
+    }
+
     pub fn method_named(&self, name: &str) -> Option<&Method> {
         self.methods.iter().find(|method| method.name == name)
     }
@@ -59,8 +64,13 @@ impl Model {
     }
 
     /// `state`, the states around it, and the root.
-    pub fn outwards(&self, state: StateId) -> impl Iterator<Item = StateId> {
-        std::iter::successors(Some(state), |state| (*state != ROOT).then(|| self.states[*state].parent))
+    pub fn outwards(&self, mut state: StateId) -> std::vec::IntoIter<StateId> {
+        let mut states = vec![state];
+        while state != ROOT {
+            state = self.states[state].parent;
+            states.push(state);
+        }
+        states.into_iter()
     }
 
     /// The innermost state that contains both.
@@ -75,8 +85,11 @@ impl Model {
 
     /// The most leaves that can be active at once in `state`.
     pub fn width(&self, state: StateId) -> usize {
-        let widths = self.states[state].children.iter().map(|child| self.width(*child));
-        if self.states[state].has_regions() { widths.sum() } else { widths.max().unwrap_or(1) }
+        let (mut width, has_regions) = (0, self.states[state].has_regions());
+        for child in &self.states[state].children {
+            width = if has_regions { width + self.width(*child) } else { width.max(self.width(*child)) };
+        }
+        width.max(1)
     }
 
     /// Whether the two lie in different regions of one state.

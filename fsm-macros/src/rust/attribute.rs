@@ -3,7 +3,8 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 
-use super::{expression_length, is_complete};
+use super::expression::is_segment;
+use super::{check, expression_length};
 use crate::mistakes::{Mistake, Result};
 use crate::tokens::{group_in, is_punct, opened, regroup, starts_with_pair, stream, trees};
 
@@ -26,6 +27,10 @@ pub struct Attribute {
     pub meta: Meta,
 }
 
+fn is_value(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [TokenTree::Literal(_)]) || check(tokens, |input| input.parse::<syn::Expr>().map(drop)).is_ok()
+}
+
 impl Meta {
     /// `surroundings` is where to point if there are no tokens.
     fn parse(tokens: TokenStream, surroundings: Span) -> Result<Self> {
@@ -36,9 +41,12 @@ impl Meta {
                 let (before, inner, after) = (&tokens[..length], fragment.stream(), &tokens[length + 1..]);
                 return Self::parse(code!(#(#before)* #inner #(#after)*), surroundings);
             }
-            let Some(TokenTree::Ident(name)) = tokens.get(length) else {
-                let at = tokens.get(length).or(tokens.last()).map_or(surroundings, TokenTree::span);
-                return Err(Mistake::new(at, "expected a name"));
+            let name = match tokens.get(length) {
+                Some(TokenTree::Ident(name)) if name == "unsafe" || is_segment(&name.to_string()) => name,
+                other => {
+                    let span = other.or(tokens.last()).map_or(surroundings, TokenTree::span);
+                    return Err(Mistake::new(span, "expected a name"));
+                }
             };
             length += 1;
             if !starts_with_pair(&tokens[length..], ':', ':') {
@@ -48,7 +56,7 @@ impl Meta {
         let (list, value) = match &tokens[length..] {
             [] => (None, Vec::new()),
             [TokenTree::Group(list)] if list.delimiter() != Delimiter::None => (Some(list.clone()), Vec::new()),
-            value @ [equals, rest @ ..] if is_punct(Some(equals), '=') && is_complete(rest) => (None, value.to_vec()),
+            value @ [equals, rest @ ..] if is_punct(Some(equals), '=') && is_value(rest) => (None, value.to_vec()),
             [other, ..] => {
                 return Err(Mistake::new(other.span(), "expected a list in parentheses, or `=` and a value"));
             }

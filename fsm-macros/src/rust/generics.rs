@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::leading_attributes;
 use super::types::{angle_length, check, find, split};
-use crate::lists::{Gather, Set};
+use crate::lists::{Convert, Gather, Set};
 use crate::mistakes::{Mistake, Result};
 use crate::syntax::visible_tokens;
 use crate::tokens::{is_punct, is_word, name_of, opened, stream, words};
@@ -51,7 +51,7 @@ impl Parameter {
             first if is_word(first, "const") => (Kind::Const, &named[1..]),
             _ => (Kind::Type, &named[..]),
         };
-        let bounds = split(bounds.get(1..).unwrap_or_default(), '+').iter().map(|bound| stream(bound)).list();
+        let bounds = split(bounds.get(1..).unwrap_or_default(), '+').iter().mapped(|bound| stream(bound));
         let (name, argument, head, default) = (name.clone(), stream(argument), stream(head), stream(default));
         Some(Self { kind, name, argument, head, bounds, default })
     }
@@ -85,7 +85,7 @@ impl Generics {
     pub fn take_predicates<'a>(&mut self, tokens: &'a [TokenTree]) -> Result<&'a [TokenTree]> {
         let Some(keyword) = tokens.iter().position(|token| is_word(Some(token), "where")) else { return Ok(tokens) };
         check(&tokens[keyword..], |input| input.parse::<syn::WhereClause>().map(drop))?;
-        self.predicates = split(&tokens[keyword + 1..], ',').iter().map(|predicate| stream(predicate)).list();
+        self.predicates = split(&tokens[keyword + 1..], ',').iter().mapped(|predicate| stream(predicate));
         Ok(&tokens[..keyword])
     }
 
@@ -95,7 +95,7 @@ impl Generics {
 
     /// The parameters of these kinds, as arguments.
     pub fn of_kind(&self, kinds: &[Kind]) -> Vec<TokenStream> {
-        self.parameters.iter().filter(|p| kinds.contains(&p.kind)).map(|p| p.argument.clone()).list()
+        self.parameters.iter().filter(|p| kinds.contains(&p.kind)).mapped(|p| p.argument.clone())
     }
 
     /// `<'a, T: Bound = Default>`
@@ -113,7 +113,7 @@ impl Generics {
 
     /// The same without the angle brackets, and with a comma after each.
     pub fn listed_for_impl(&self) -> TokenStream {
-        let parameters = self.parameters.iter().map(Parameter::without_default);
+        let parameters = self.parameters.iter().mapped(Parameter::without_default);
         code!(#(#parameters,)*)
     }
 
@@ -124,7 +124,7 @@ impl Generics {
 
     fn in_angles(&self, write: fn(&Parameter) -> TokenStream) -> TokenStream {
         let Some(first) = self.parameters.first() else { return TokenStream::new() };
-        let parameters = self.parameters.iter().map(write);
+        let parameters = self.parameters.iter().mapped(write);
         code_at!(first.name.span()=> <#(#parameters),*>)
     }
 
@@ -136,7 +136,7 @@ impl Generics {
     /// Those parameters whose names are `used`, with the bounds that mention no others.
     pub fn narrowed_to(&self, used: &Set<String>) -> Self {
         let names = self.parameters.iter().map(|parameter| name_of(&parameter.name));
-        let unused: Set<String> = names.filter(|name| !used.has(name)).gather();
+        let unused: Set<String> = names.filter(|name| !used.has(name)).list().gather();
         let stands_alone: &dyn Fn(&TokenStream) -> bool = &|bound| !words(bound.clone()).meets(&unused);
         let mut narrowed = Self { parameters: Vec::new(), predicates: self.predicates.clone() };
         narrowed.predicates.retain(stands_alone);

@@ -181,14 +181,12 @@ impl Signature {
 impl ToTokens for Signature {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let Self { qualifiers, ident, generics, arrow, output, .. } = self;
-        let mut parameters = Vec::new();
-        if let Some(Receiver { attrs, mutability, rest, .. }) = &self.receiver {
-            parameters.push(code!(#attrs #mutability #rest));
-        }
         let inputs = self.inputs.iter();
-        inputs
-            .map(|Input { attrs, pattern, colon, ty, .. }| code!(#(#attrs)* #pattern #colon #ty))
-            .add_to(&mut parameters);
+        let mut parameters =
+            inputs.mapped(|Input { attrs, pattern, colon, ty, .. }| code!(#(#attrs)* #pattern #colon #ty));
+        if let Some(Receiver { attrs, mutability, rest, .. }) = &self.receiver {
+            parameters.insert(0, code!(#attrs #mutability #rest));
+        }
         let parameters =
             regroup(Delimiter::Parenthesis, self.parentheses, code_at!(self.parentheses=> #(#parameters),*));
         let (declared, bounds) = (generics.declared(), generics.where_clause());

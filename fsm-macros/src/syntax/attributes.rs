@@ -20,7 +20,7 @@ pub struct Conditions {
 
 impl Conditions {
     pub fn with_answers(answers: TokenStream) -> Self {
-        Self { answers: answers.into_iter().map(|answer| is_word(Some(&answer), "true")).list(), met: Vec::new() }
+        Self { answers: answers.into_iter().mapped(|answer| is_word(Some(&answer), "true")), met: Vec::new() }
     }
 
     /// The two calls that settle the first predicate without an answer, if there is one.

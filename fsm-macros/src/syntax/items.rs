@@ -95,7 +95,7 @@ impl Parser {
             }
             _ if ITEM_WORDS.contains(&&*word) && word != "fn" => &*word,
             _ => {
-                let Some(near) = nearest(&word, ITEM_WORDS).filter(|near| *near != "fn") else {
+                let Some(near) = nearest(&word, &ITEM_WORDS).filter(|near| *near != "fn") else {
                     let expected = "`state`, `region`, `field`, `fn`, `on`, `when`, `after`, `component` or `with`";
                     self.mistakes.error(span, format!("expected an item, which starts with a word such as {expected}"));
                     return None;
@@ -112,10 +112,10 @@ impl Parser {
     fn second_word(&mut self, cursor: &mut Cursor, first: &Ident, choices: &[&'static str]) -> Ident {
         let written = cursor.peek_name(0).map(Ident::to_string).unwrap_or_default();
         let is_extra_word = cursor.peek_name(1).is_some();
-        let meant = nearest(&written, choices.iter().copied()).filter(|_| is_extra_word);
+        let meant = nearest(&written, choices).filter(|_| is_extra_word);
         let span = if is_extra_word { cursor.take(1)[0].span() } else { first.span() };
         if meant != Some(&*written) {
-            let spellings = choices.iter().map(|choice| format!("{first} {choice}")).list();
+            let spellings = choices.iter().mapped(|choice| format!("{first} {choice}"));
             self.mistakes.error(span, format!("write {}", crate::mistakes::list(&spellings, "or")));
         }
         Ident::new(meant.unwrap_or(choices[0]), span)

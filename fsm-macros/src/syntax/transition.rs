@@ -107,7 +107,7 @@ impl Parser {
         }
         let history = deep.map(|span| (span, History::Deep)).or(shallow.map(|span| (span, History::Shallow)));
         if let (Some(word), Some(_), false) = (cursor.peek_name(0), cursor.peek_name(1), cursor.starts_item(1))
-            && let Some(near) = crate::mistakes::nearest(&word.to_string(), ["reenter", "deep", "history"])
+            && let Some(near) = crate::mistakes::nearest(&word.to_string(), &["reenter", "deep", "history"])
         {
             self.mistakes.error(word.span(), format!("`{word}` is no keyword: did you mean `{near}`?"));
             cursor.take(1);

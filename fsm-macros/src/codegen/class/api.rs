@@ -38,7 +38,7 @@ impl Class<'_> {
 
     fn looking(&self, items: &mut TokenStream, add_trait: &mut impl FnMut(TokenStream, TokenStream)) {
         let (vis, state) = (&self.vis, &self.state_type);
-        let events = self.model.events.as_ref().map_or(0, |events| events.names.len());
+        let events = self.model.event_names().len();
         let (states, events) = (number(self.model.state_ids().len()), number(events));
         // A derive cannot add to the struct's own docs.
         let tables = (self.model.owner.form == Form::Derived).then(|| self.doc_tables());

@@ -6,6 +6,7 @@ use quote::{ToTokens, format_ident};
 use super::Class;
 use super::build::local;
 use super::context::lend;
+use crate::lists::Gather;
 use crate::model::{Access, Code, CodeId, Piece, Place};
 use crate::tokens::{generated, name_of, regroup};
 
@@ -108,7 +109,8 @@ impl Class<'_> {
             Piece::WithoutContext(name) if name == "tick" && self.model.time.is_none() => name.to_token_stream(),
             Piece::WithoutContext(name) => format_ident!("__queue_{}", name).into_token_stream(),
             Piece::Context(variables) => {
-                let parts = variables.iter().zip(&self.model.context).map(|(name, part)| lend(&code!(#name), &part.ty));
+                let parts =
+                    variables.iter().zip(&self.model.context).mapped(|(name, part)| lend(&code!(#name), &part.ty));
                 code!(#(, #parts)*)
             }
             Piece::Target { state, name, arguments } => {

@@ -10,7 +10,7 @@ use super::Class;
 use super::body::Mode;
 use super::shapes::{Use, arrow, assignment_length, has_call, is_state_field, is_struct_literal, path_length};
 use super::shapes::{split_statements, split_values, token_at, uses};
-use crate::lists::{Gather, Set};
+use crate::lists::{Convert, Gather, Set};
 use crate::model::{Code, Piece};
 use crate::tokens::{is_keyword, is_punct, is_word, regroup, words};
 
@@ -18,8 +18,8 @@ impl Class<'_> {
     /// The statements of a block. `is_lent` says that a shared borrow of a state's field may be live around it.
     pub(super) fn share_self(&self, code: &Code, pieces: &[Piece], is_lent: bool) -> TokenStream {
         let statements = split_statements(pieces);
-        let needs_self = statements.iter().map(|statement| self.needs_self(code, statement)).list();
-        let mentions = statements.iter().map(|statement| self.words_in(code, statement)).list();
+        let needs_self = statements.iter().mapped(|statement| self.needs_self(code, statement));
+        let mentions = statements.iter().mapped(|statement| self.words_in(code, statement));
         let (mut tokens, mut loans) = (TokenStream::new(), Set::default());
         let mut first = 0;
         while first < statements.len() {
@@ -68,18 +68,20 @@ impl Class<'_> {
         }
         let length = statement.iter().position(|piece| is_punct(piece.token(), '=') || is_punct(piece.token(), ':'));
         let names = self.words_in(code, &statement[..length.unwrap_or(0)]);
-        names.iter().filter(|name| !is_keyword(name) && !name.starts_with(char::is_uppercase)).cloned().gather()
+        names.iter().filter(|name| !is_keyword(name) && !name.starts_with(char::is_uppercase)).cloned().list().gather()
     }
 
     /// Statements that do not need `self` as a whole.
     fn run(&self, code: &Code, statements: &[&[Piece]], is_lent: bool) -> TokenStream {
-        let uses = statements.iter().flat_map(|statement| uses(statement)).list();
+        let uses = statements.iter().mapped(|statement| uses(statement)).concat();
         let may_write = uses.iter().any(|kind| *kind >= if is_lent { Use::Write } else { Use::Unknown });
         let mut places = Set::default();
-        statements.iter().for_each(|statement| places.add(&Piece::places(statement)));
+        for statement in statements {
+            places.add(&Piece::places(statement));
+        }
         let binding = self.binding(&self.receiver_of(code), &places, true).filter(|_| may_write && uses.len() > 1);
         let mode = if binding.is_some() { Mode::Bound } else { Mode::Indexed };
-        let statements = statements.iter().map(|statement| self.render(code, statement, mode));
+        let statements = statements.iter().mapped(|statement| self.render(code, statement, mode));
         code!(#binding #(#statements)*)
     }
 
@@ -102,7 +104,7 @@ impl Class<'_> {
             };
             regroup(*delimiter, *span, content).into()
         };
-        statement.iter().enumerate().map(one).gather()
+        statement.iter().enumerate().mapped(one).gather()
     }
 
     /// `self.field += value` and `self.field.method(values)`, where a value needs `self`. Plain Rust allows these by

@@ -10,7 +10,7 @@ use super::body::Mode;
 use super::layout::{SlotId, TOP};
 use super::{Class, this};
 use crate::codegen::{number, ours};
-use crate::lists::{Gather, Set};
+use crate::lists::{Convert, Gather, Set};
 use crate::model::{Field, FieldKind, Member, Place, ROOT, StateId};
 use crate::tokens::{generated, snake_case};
 
@@ -85,7 +85,7 @@ impl Class<'_> {
     /// A call that builds `slot`, with `supply` for each of its needs.
     fn call_build(&self, slot: SlotId, route: &TokenStream, supply: &dyn Fn(Need) -> TokenStream) -> TokenStream {
         let (owner, build) = (self.turbofish(&ours(&self.model.owner.name)), self.slot_method(slot, "build"));
-        let supplies = self.needs(slot).iter().map(|need| supply(*need)).list();
+        let supplies = self.needs(slot).iter().mapped(|need| supply(*need));
         code!(#owner::#build(#route, #(#supplies),*))
     }
 
@@ -93,9 +93,9 @@ impl Class<'_> {
     pub(super) fn build_function(&self, id: SlotId) -> TokenStream {
         let slot = &self.layout.slots[id];
         let by_default = self.model.states[slot.owner].initial.unwrap_or(slot.states[0]);
-        let arms = slot.states.iter().filter(|state| **state != by_default).map(|state| {
+        let arms = slot.states.iter().filter(|state| **state != by_default).mapped(|state| {
             let (inside, build) =
-                (self.model.subtree(*state).map(|inner| self.state(inner)), self.build_state(*state, false));
+                (self.model.subtree(*state).mapped(|inner| self.state(inner)), self.build_state(*state, false));
             let lints = self.lints_in(*state);
             code!(#lints #(#inside)|* => { #build })
         });
@@ -111,7 +111,7 @@ impl Class<'_> {
             if slot.states.len() == 1 { default } else { code!(match #aim { #(#arms)* #lints _ => { #default } }) };
         let needs = self.needs(id);
         let (names, types) =
-            (needs.iter().map(|need| self.need_name(*need)), needs.iter().map(|need| self.need_type(*need)));
+            (needs.iter().mapped(|need| self.need_name(*need)), needs.iter().mapped(|need| self.need_type(*need)));
         let (name, result) = (self.slot_method(id, "build"), self.applied(&self.draft_type(id)));
         let (state, arguments) = (&self.state_type, self.arguments_type());
         code! {
@@ -157,12 +157,12 @@ impl Class<'_> {
         if self.has_fields(id) {
             statements.extend(self.given_arguments(id).filter(|_| !is_first));
             statements
-                .extend((0..state.fields.len()).map(|field| self.build_field(id, field, is_first, &is_reference)));
+                .extend((0..state.fields.len()).mapped(|field| self.build_field(id, field, is_first, &is_reference)));
             let value = |field: &Field| match field.kind {
                 FieldKind::Keep if !is_first => fresh(field).into_token_stream(),
                 _ => local(&field.name).into_token_stream(),
             };
-            let values = state.fields.iter().map(value);
+            let values = state.fields.iter().mapped(value);
             let fields = if is_draft && self.keeps(id) { code!((#(#values,)*)) } else { self.new_fields(id, value) };
             parts.push(code!(fields: #fields));
         }
@@ -185,9 +185,9 @@ impl Class<'_> {
     /// Binds each argument that the route has for `state`. One with a default is an `Option`.
     fn given_arguments(&self, id: StateId) -> Option<TokenStream> {
         let state = &self.model.states[id];
-        let (names, given): (Vec<_>, Vec<_>) = state.arguments().map(|field| (ours(&field.name), fresh(field))).unzip();
+        let (names, given) = (state.arguments().mapped(|field| ours(&field.name)), state.arguments().mapped(fresh));
         let (ty, variant, name) = (self.hidden_type(ROOT, "Arguments"), ours(&state.name), self.state(id));
-        let nothing = given.iter().map(|_| code!(__fsm::None));
+        let nothing = given.iter().mapped(|_| code!(__fsm::None));
         let otherwise =
             if state.required_argument().is_some() { code!(__fsm::not_active()) } else { code!((#(#nothing,)*)) };
         (!names.is_empty()).then(|| {
@@ -239,13 +239,13 @@ impl Class<'_> {
         let (slot, this) = (&self.layout.slots[id], this());
         let machine = self.machine_of(&this);
         let records = self.layout.remembered.iter().enumerate().filter(|(_, state)| slot.range.contains(state));
-        let records = records.map(|(record, state)| {
+        let records = records.mapped(|(record, state)| {
             let (record, pattern) = (number(record), self.part_pattern(*state, &code!(inner)));
             code!(if let #pattern = &#machine.active { #machine.history[#record] = __fsm::Some(inner.state()); })
         });
         let needs = self.needs(id);
         let read = needs.iter().filter_map(|need| if let Need::Field(place) = need { Some(*place) } else { None });
-        let binding = self.binding(&this, &read.gather(), false);
+        let binding = self.binding(&this, &read.list().gather(), false);
         let build = self.call_build(id, &code!(&mut __route), &|need| match need {
             Need::Field(place) => {
                 let (holder, name) = (self.bound(&this, place), ours(&self.field_at(place).name));

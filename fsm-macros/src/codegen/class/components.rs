@@ -62,10 +62,10 @@ impl Class<'_> {
             return None;
         }
         let mut declared = vec![0_u8; providers.len().div_ceil(8)];
-        for (bit, provider) in self.kinds().iter().flat_map(Kind::numbered) {
+        for (bit, &provider) in self.model.providers_by_type().concat().iter().enumerate() {
             declared[bit / 8] |= u8::from(states.contains(&providers[provider].state)) << (bit % 8);
         }
-        let (machine, declared) = (self.machine_of(&this()), declared.into_iter().map(Literal::u8_unsuffixed));
+        let (machine, declared) = (self.machine_of(&this()), declared.into_iter().mapped(Literal::u8_unsuffixed));
         Some(code!(#machine.synced.leave([#(#declared),*]);))
     }
 
@@ -74,7 +74,7 @@ impl Class<'_> {
             return;
         }
         self.held_struct(output);
-        items.extend(self.model.providers.iter().map(|provider| self.value_method(provider)));
+        items.extend(self.model.providers.iter().mapped(|provider| self.value_method(provider)));
         for (name, doc) in METHODS {
             let method = format_ident!("{name}");
             // The bound names no component, so their types may be more private than the machine.
@@ -96,7 +96,7 @@ impl Class<'_> {
             next += providers.len();
             Kind { first, providers }
         };
-        self.model.providers_by_type().into_iter().map(number).list()
+        self.model.providers_by_type().into_iter().mapped(number)
     }
 
     fn set_type(&self) -> TokenStream {
@@ -107,7 +107,7 @@ impl Class<'_> {
     fn held_struct(&self, output: &mut Output) {
         let Some(ty) = self.held_type() else { return };
         let (private, name, declaration) = (&self.private, self.hidden_type(ROOT, "Held"), &self.declaration);
-        let fields = self.held_fields().map(|(field, Provider { attrs, ty, .. })| {
+        let fields = self.held_fields().mapped(|(field, Provider { attrs, ty, .. })| {
             let (passed_on, lints) = (attrs.iter().filter(|a| !is_lint_level(a)), lint_levels(attrs));
             let ty = self.without_self(ty.clone());
             code!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
@@ -117,7 +117,7 @@ impl Class<'_> {
         let unsaved = marker.as_ref().map(|_| self.marker_attributes(ROOT));
         output.types.push(code!(#derives #serde struct #name #declaration { #(#fields)* #unsaved #marker }));
 
-        let fields = self.held_fields().map(|(field, _)| field);
+        let fields = self.held_fields().mapped(|(field, _)| field);
         let marker = marker.map(|_| code!(__marker: __fsm::PhantomData));
         let default = code!(#[inline] fn default() -> Self { Self { #(#fields: __fsm::None,)* #marker } });
         output.impls.extend(self.implement(Some(code!(__fsm::Default)), &ty, &default));
@@ -137,7 +137,7 @@ impl Class<'_> {
 
     fn providers_impl(&self, kinds: &[Kind]) -> TokenStream {
         let (machine, set) = (self.machine_of(&this()), self.set_type());
-        let choices = kinds.iter().map(|kind| self.choice(kind));
+        let choices = kinds.iter().mapped(|kind| self.choice(kind));
         let items = code! {
             type Set = #set;
             #[inline]
@@ -179,7 +179,7 @@ impl Class<'_> {
     fn provide_impl(&self, kinds: &[Kind]) -> TokenStream {
         let types = kinds.iter().map(|kind| self.without_self(self.model.providers[kind.providers[0]].ty.clone()));
         let types = types.list();
-        let visits = kinds.iter().zip(&types).map(|(kind, ty)| {
+        let visits = kinds.iter().zip(&types).mapped(|(kind, ty)| {
             let (first, end) = (number(kind.first), number(kind.first + kind.providers.len()));
             let (make, receive) = (self.make(kind), self.receive(kind));
             code!(__fsm::Pass::visit::<#ty>(__pass, #first..#end, #make, #receive);)
@@ -200,7 +200,7 @@ impl Class<'_> {
     /// A closure that gives the value of a provider of this kind.
     fn make(&self, kind: &Kind) -> TokenStream {
         let machine = self.machine_of(&format_ident!("__this"));
-        let arms = kind.numbered().map(|(bit, provider)| {
+        let arms = kind.numbered().mapped(|(bit, provider)| {
             let provider = &self.model.providers[provider];
             let (bit, method, field) = (number(bit), self.value_name(provider), self.held_field(provider));
             if provider.is_kept {

@@ -26,9 +26,13 @@ impl Class<'_> {
         let derives_default = self.owner_struct(output);
         self.builder(output);
         self.waiting_arguments(output);
-        let (required, defaulted): (Vec<&Field>, Vec<&Field>) = fields.iter().partition(|field| field.value.is_none());
-        let (names, types): (Vec<_>, Vec<_>) = required.iter().map(|field| (ours(&field.name), &field.ty)).unzip();
-        let (builder, defaulted) = (self.type_name("Builder"), defaulted.iter().map(|field| ours(&field.name)));
+        let required = fields.iter().filter(|field| field.value.is_none()).list();
+        let (names, types) =
+            (required.iter().mapped(|field| ours(&field.name)), required.iter().mapped(|field| &field.ty));
+        let (builder, defaulted) = (
+            self.type_name("Builder"),
+            fields.iter().filter(|field| field.value.is_some()).mapped(|field| ours(&field.name)),
+        );
         let start = code!(#builder { #(#names,)* #(#defaulted: __fsm::None,)* __start: __fsm::None });
         let builder = self.applied(&builder);
         let new = code! {
@@ -50,7 +54,7 @@ impl Class<'_> {
     fn owner_struct(&self, output: &mut Output) -> bool {
         let owner = &self.model.owner;
         let mut derives_default = false;
-        let attrs = owner.attrs.iter().filter(|attr| !is_lint_level(attr)).map(|attr| {
+        let attrs = owner.attrs.iter().filter(|attr| !is_lint_level(attr)).mapped(|attr| {
             let Some(written) = attr.paths_in("derive") else { return attr.to_token_stream() };
             let paths = written.iter().filter(|path| path.last != "Default").list();
             derives_default |= paths.len() < written.len();
@@ -59,7 +63,7 @@ impl Class<'_> {
         let fields = self.model.states[ROOT]
             .fields
             .iter()
-            .map(|Field { attrs, vis, name, ty, .. }| code!(#(#attrs)* #vis #name: #ty,));
+            .mapped(|Field { attrs, vis, name, ty, .. }| code!(#(#attrs)* #vis #name: #ty,));
         let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &self.declaration);
         let machine = self.applied(&self.type_name("Machine"));
         let tables = self.doc_tables();
@@ -73,7 +77,7 @@ impl Class<'_> {
         let (model, private) = (self.model, &self.private);
         let (vis, fields, name) = (&self.vis, &model.states[ROOT].fields, self.type_name("Builder"));
         let (declaration, goto) = (&self.declaration, self.applied(&self.type_name("Goto")));
-        let stored = fields.iter().map(|field| {
+        let stored = fields.iter().mapped(|field| {
             let (name, ty) = (ours(&field.name), self.field_type(field));
             if field.value.is_some() { code!(#name: #private::Option<#ty>) } else { code!(#name: #ty) }
         });
@@ -83,7 +87,7 @@ impl Class<'_> {
             #[must_use]
             #vis struct #name #declaration { #(#stored,)* __start: #private::Option<#goto> }
         });
-        let setters = fields.iter().filter(|field| field.value.is_some()).map(|field| {
+        let setters = fields.iter().filter(|field| field.value.is_some()).mapped(|field| {
             let (name, ty) = (ours(&field.name), self.field_type(field));
             let is_taken = name == "build" || name == "start_in";
             let setter = if is_taken { format_ident!("with_{name}") } else { name.clone() };
@@ -97,7 +101,7 @@ impl Class<'_> {
             }
         });
         let (owner, build) = (self.owner_type(), ours(&model.owner.name));
-        let (members, build) = (fields.iter().map(|field| ours(&field.name)), self.turbofish(&build));
+        let (members, build) = (fields.iter().mapped(|field| ours(&field.name)), self.turbofish(&build));
         let methods = code! {
             #(#setters)*
             /// Starts the machine in `target`, in place of its initial state.
@@ -117,11 +121,11 @@ impl Class<'_> {
     /// The private function behind `build`, on the struct so that `Self` in a default means the struct.
     fn build_owner(&self) -> TokenStream {
         let fields = &self.model.states[ROOT].fields;
-        let (names, locals): (Vec<_>, Vec<_>) =
-            fields.iter().map(|field| (ours(&field.name), local(&field.name))).unzip();
+        let (names, locals) =
+            (fields.iter().mapped(|field| ours(&field.name)), fields.iter().mapped(|field| local(&field.name)));
         let types = fields
             .iter()
-            .map(|Field { ty, value, .. }| if value.is_some() { code!(__fsm::Option<#ty>) } else { code!(#ty) });
+            .mapped(|Field { ty, value, .. }| if value.is_some() { code!(__fsm::Option<#ty>) } else { code!(#ty) });
         let defaults = fields.iter().zip(&locals).filter_map(|(field, local)| {
             let (ty, value) = (&field.ty, self.initialiser(field.value?, &|_| false));
             Some(code!(let #local: #ty = match #local { __fsm::None => #value, __fsm::Some(given) => given };))

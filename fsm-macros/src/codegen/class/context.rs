@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::Class;
 use crate::codegen::number;
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::syntax::visible_tokens;
 use crate::tokens::{is_punct, is_word, name_of, span_of, words};
 
@@ -50,7 +50,7 @@ impl Class<'_> {
     }
 
     pub(super) fn context_names(&self) -> Vec<Ident> {
-        self.model.context.iter().map(|part| crate::codegen::ours(&part.name)).list()
+        self.model.context.iter().mapped(|part| crate::codegen::ours(&part.name))
     }
 
     /// The engine's argument, made from variables.
@@ -79,7 +79,7 @@ impl Class<'_> {
             let (name, value) = (&part.name, self.context_part(position));
             code!(let #name = #value; let _ = &#name;)
         };
-        parts.map(bind).gather()
+        parts.mapped(bind).gather()
     }
 
     /// The expression `code`, with the context in scope.

@@ -34,7 +34,7 @@ impl Class<'_> {
         ));
         for slot in self.slot_ids() {
             let (arms, vacant) = (
-                self.layout.slots[slot].states.iter().map(|state| self.debug_arm(slot, *state)),
+                self.layout.slots[slot].states.iter().mapped(|state| self.debug_arm(slot, *state)),
                 self.vacant_arm(slot),
             );
             output
@@ -47,9 +47,10 @@ impl Class<'_> {
         let state = &self.model.states[id];
         let (variant, name) =
             (self.variant(id), if id == ROOT && slot == TOP { String::new() } else { name_of(&state.name) });
-        let inner = self.layout.inner[id].iter().map(|inner| self.slot_field(*inner)).list();
-        let fields = state.fields.iter().filter(|_| self.has_fields(id));
-        let (labels, members): (Vec<_>, Vec<_>) = fields.map(|field| (name_of(&field.name), ours(&field.name))).unzip();
+        let inner = self.layout.inner[id].iter().mapped(|inner| self.slot_field(*inner));
+        let fields = if self.has_fields(id) { &state.fields[..] } else { &[] };
+        let (labels, members) =
+            (fields.iter().mapped(|field| name_of(&field.name)), fields.iter().mapped(|field| ours(&field.name)));
         let (bound, has_regions) = (self.has_fields(id).then(|| code!(fields,)), state.has_regions());
         code! {
             #variant { #bound #(#inner,)* .. } => {

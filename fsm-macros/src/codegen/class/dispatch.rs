@@ -29,8 +29,8 @@ impl Class<'_> {
                 continue;
             }
             items.extend(self.dispatcher(method));
-            items.extend(method.definitions.iter().map(|function| self.definition(function, method.is_step)));
-            items.extend(method.misfits.iter().map(|function| self.definition(function, false)));
+            items.extend(method.definitions.iter().mapped(|function| self.definition(function, method.is_step)));
+            items.extend(method.misfits.iter().mapped(|function| self.definition(function, false)));
         }
     }
 
@@ -43,7 +43,9 @@ impl Class<'_> {
         }
         let Forwarding { sig, this, arguments, types } = &forwarding;
         let mut definitions = vec![None; self.model.states.len()];
-        method.definitions.iter().for_each(|function| definitions[function.state] = Some(function));
+        for function in &method.definitions {
+            definitions[function.state] = Some(function);
+        }
         let reaches_several = self.reaches_several(method);
         let context = method.context.as_ref().filter(|_| method.is_step);
         let pass = |(position, (name, ty)): (usize, (&Ident, &TokenStream))| match context
@@ -58,7 +60,7 @@ impl Class<'_> {
             method,
             forwarding: &forwarding,
             this: if method.is_step { format_ident!("__this") } else { this.clone() },
-            arguments: arguments.iter().zip(types).enumerate().map(pass).list(),
+            arguments: arguments.iter().zip(types).enumerate().mapped(pass),
             definitions,
         };
         let run = if method.cascades && method.result().is_none() {
@@ -68,7 +70,7 @@ impl Class<'_> {
         };
         let body = match context {
             Some(parts) => {
-                let context = Self::context_from(&parts.iter().map(|position| arguments[*position].clone()).list());
+                let context = Self::context_from(&parts.iter().mapped(|position| arguments[*position].clone()));
                 // Moved arguments can stay in registers. Those that are cloned live until the step has ended.
                 let capture = (!reaches_several).then(|| code!(move));
                 // The engine has a second call of the closure, which must not cost the usual one its inlining.
@@ -78,15 +80,18 @@ impl Class<'_> {
             None => run,
         };
         let described = method.definitions.iter().find(|function| function.attrs.iter().any(concerns_callers));
-        let attrs = described.into_iter().flat_map(|function| &function.attrs).filter(|attr| concerns_callers(attr));
-        let lints = method.definitions.iter().map(|function| crate::codegen::lint_levels(&function.attrs));
-        let vis = method.definitions.iter().map(|function| &function.vis).max_by_key(|vis| reach(vis));
+        let attrs = described.map_or(&[][..], |function| &function.attrs).iter().filter(|attr| concerns_callers(attr));
+        let lints = method.definitions.iter().mapped(|function| crate::codegen::lint_levels(&function.attrs));
+        let mut vis = &method.definitions[0].vis;
+        for function in &method.definitions {
+            vis = if reach(&function.vis) >= reach(vis) { &function.vis } else { vis };
+        }
         let body = regroup(Delimiter::Brace, method.definitions[0].braces, body);
         code!(#(#attrs)* #(#lints)* #[inline] #vis #sig #body)
     }
 
     fn reaches_several(&self, method: &Method) -> bool {
-        let states = method.definitions.iter().map(|function| function.state).list();
+        let states = method.definitions.iter().mapped(|function| function.state);
         let run_together = |a: StateId, b: StateId| {
             self.model.in_sibling_regions(a, b)
                 || (method.cascades && (self.model.contains(a, b) || self.model.contains(b, a)))
@@ -127,8 +132,8 @@ impl Dispatch<'_> {
         body: impl Fn(StateId) -> TokenStream,
         otherwise: &TokenStream,
     ) -> TokenStream {
-        let patterns = children.iter().map(|child| self.class.active_pattern(*child));
-        let (machine, bodies) = (self.class.machine_of(&self.this), children.iter().map(|child| body(*child)));
+        let patterns = children.iter().mapped(|child| self.class.active_pattern(*child));
+        let (machine, bodies) = (self.class.machine_of(&self.this), children.iter().mapped(|child| body(*child)));
         code!(match #machine.active { #(#patterns => #bodies,)* _ => #otherwise })
     }
 
@@ -142,10 +147,10 @@ impl Dispatch<'_> {
                 self.innermost(*region, own)
             }
             (regions, true) => {
-                let each = regions.iter().map(|region| self.innermost(*region, None));
+                let each = regions.iter().mapped(|region| self.innermost(*region, None));
                 let inside = self.class.model.subtree(state).skip(1).filter(|inner| self.definitions[*inner].is_some());
                 let (machine, patterns) =
-                    (self.class.machine_of(&self.this), inside.map(|inner| self.class.active_pattern(inner)));
+                    (self.class.machine_of(&self.this), inside.mapped(|inner| self.class.active_pattern(inner)));
                 let fallback = own.map(|own| self.call(Some(own)));
                 let fallback = fallback.map(|call| code!(match #machine.active { #(#patterns)|* => {} _ => #call }));
                 code!({ #(#each;)* #fallback })
@@ -160,7 +165,7 @@ impl Dispatch<'_> {
             return self.call(self.definitions[state]);
         }
         let inner = if self.class.model.states[state].has_regions() {
-            let each = children.iter().map(|region| self.cascade(*region));
+            let each = children.iter().mapped(|region| self.cascade(*region));
             code!({ #(#each;)* })
         } else {
             self.match_children(&children, |child| self.cascade(child), &code!({}))

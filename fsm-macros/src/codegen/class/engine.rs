@@ -41,7 +41,7 @@ impl Class<'_> {
             self.causes(),
         ];
         let (hooks, timer_code, width) = (self.machine_hooks(), self.timer_code(), number(width));
-        let replace = self.match_slot(self.slot_ids().map(|slot| (slot, self.replace(slot))).list());
+        let replace = self.match_slot(self.slot_ids().mapped(|slot| (slot, self.replace(slot))));
         let transitions_ask = self.transitions_ask();
         let methods = code! {
             type State = #state;
@@ -76,7 +76,9 @@ impl Class<'_> {
     fn transitions_ask(&self) -> bool {
         let mut code = Vec::new();
         for state in &self.model.states {
-            code.extend(state.hooks.iter().filter(|hook| hook.kind != HookKind::Init).map(|hook| hook.function.body));
+            code.extend(
+                state.hooks.iter().filter(|hook| hook.kind != HookKind::Init).mapped(|hook| hook.function.body),
+            );
         }
         for Transition { trigger, target, action, .. } in &self.model.transitions {
             code.extend(*action);
@@ -88,7 +90,7 @@ impl Class<'_> {
 
     /// A `match` on a slot's own enum. `arm` gives the parts of a state to bind, and the value.
     fn walk(&self, slot: SlotId, arm: impl Fn(StateId) -> (TokenStream, TokenStream)) -> TokenStream {
-        let arms = self.layout.slots[slot].states.iter().map(|state| {
+        let arms = self.layout.slots[slot].states.iter().mapped(|state| {
             let (variant, (bound, value)) = (self.variant(*state), arm(*state));
             code!(#variant { #bound .. } => #value,)
         });
@@ -120,8 +122,8 @@ impl Class<'_> {
     fn leaves(&self, slot: SlotId) -> Option<TokenStream> {
         let body = self.is_wide(slot).then(|| {
             self.walk(slot, |state| {
-                let inner = self.layout.inner[state].iter().map(|inner| self.slot_field(*inner)).list();
-                let visits = self.layout.inner[state].iter().zip(&inner).map(|(slot, inner)| {
+                let inner = self.layout.inner[state].iter().mapped(|inner| self.slot_field(*inner));
+                let visits = self.layout.inner[state].iter().zip(&inner).mapped(|(slot, inner)| {
                     if self.is_wide(*slot) { code!(#inner.leaves(visit);) } else { code!(visit(#inner.leaf());) }
                 });
                 let visit = if inner.is_empty() {
@@ -155,7 +157,7 @@ impl Class<'_> {
         let body = self.has_clocks(slot).then(|| {
             self.walk(slot, |state| {
                 let inner = self.layout.inner[state].iter().filter(|inner| self.has_clocks(**inner));
-                let inner = inner.map(|inner| self.slot_field(*inner)).list();
+                let inner = inner.mapped(|inner| self.slot_field(*inner));
                 let (clock, visit) =
                     self.has_clock(state).then(|| (code!(clock,), self.visit_clock(state, &code!(clock)))).unzip();
                 (code!(#clock #(#inner,)*), code!({ #visit #(#inner.timers(visit);)* }))

@@ -32,7 +32,7 @@ impl Class<'_> {
         let hook = self.model.states[state].hook(kind)?;
         let inputs = hook.function.sig.inputs.iter();
         // Each argument points at its parameter, which is where a wrong type must be mended.
-        let arguments = hook.parameters.as_ref()?.iter().zip(inputs).map(|(parameter, input)| match parameter {
+        let arguments = hook.parameters.as_ref()?.iter().zip(inputs).mapped(|(parameter, input)| match parameter {
             HookParameter::From => code_at!(generated(span_of(&input.pattern))=> __from),
             HookParameter::To => code_at!(generated(span_of(&input.pattern))=> __to),
             HookParameter::Context(part) => {
@@ -75,7 +75,7 @@ impl Class<'_> {
         if pass == Pass::Exit || !self.model.states[state].has_clock {
             return TokenStream::new();
         }
-        let timers = self.model.timers_of(state).map(|(timer, _)| number(self.rules.of_transition[timer]));
+        let timers = self.model.timers_of(state).mapped(|(timer, _)| number(self.rules.of_transition[timer]));
         code!(#(__fsm::arm(self, #timers, __cx);)*)
     }
 
@@ -105,7 +105,7 @@ impl Class<'_> {
             }
             let own = if state == ROOT { TokenStream::new() } else { self.own_part(state, pass) };
             let inner = self.layout.inner[state].iter().filter(|inner| self.has_work(**inner, pass));
-            let mut calls = std::iter::once(own).chain(inner.map(|inner| self.call_pass(*inner, pass))).list();
+            let mut calls = std::iter::once(own).chain(inner.mapped(|inner| self.call_pass(*inner, pass))).list();
             if pass == Pass::Exit {
                 calls.reverse();
             }

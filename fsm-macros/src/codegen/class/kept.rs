@@ -44,7 +44,7 @@ impl Class<'_> {
 
     /// Declares `__kept`, for a new machine.
     pub(super) fn nothing_kept(&self) -> Option<TokenStream> {
-        let (ty, fields) = (self.kept_type(ROOT), self.keepers().map(|state| self.kept_field(state)));
+        let (ty, fields) = (self.kept_type(ROOT), self.keepers().mapped(|state| self.kept_field(state)));
         self.keeps_in(TOP).then(|| code!(let mut __kept = #ty { #(#fields: __fsm::None),* };))
     }
 
@@ -76,7 +76,7 @@ impl Class<'_> {
             part.1 = self.applied(&self.draft_type(*slot));
         }
         if self.keeps(state) {
-            let types = self.model.states[state].fields.iter().map(|field| {
+            let types = self.model.states[state].fields.iter().mapped(|field| {
                 let ty = self.field_type(field);
                 if field.kind == FieldKind::Keep { code!(__fsm::Option<#ty>) } else { ty }
             });
@@ -90,12 +90,12 @@ impl Class<'_> {
         let (real, draft) = (self.slot_type(slot), self.draft_type(slot));
         let kept = self.applied(&self.kept_type(ROOT));
         let convert = |name: Ident, from: &Ident, to: &Ident, fields: &dyn Fn(StateId) -> TokenStream| {
-            let arms = self.layout.slots[slot].states.iter().map(|&state| {
+            let arms = self.layout.slots[slot].states.iter().mapped(|&state| {
                 let variant = ours(&self.model.states[state].name);
-                let parts = self.variant_parts(state).into_iter().map(|(name, _)| name).list();
+                let parts = self.variant_parts(state).into_iter().mapped(|(name, _)| name);
                 let fields = self.keeps(state).then(|| fields(state));
                 let inner = self.layout.inner[state].iter().filter(|inner| self.keeps_in(**inner));
-                let inner = inner.map(|inner| self.slot_field(*inner)).list();
+                let inner = inner.mapped(|inner| self.slot_field(*inner));
                 code!(#from::#variant { #(#parts),* } => {
                     #fields
                     #(let #inner = #inner.#name(kept);)*
@@ -118,9 +118,9 @@ impl Class<'_> {
     fn stash_fields(&self, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
         let (ty, field) = (self.kept_type(id), self.kept_field(id));
-        let names = state.kept_fields().map(|field| ours(&field.name)).list();
+        let names = state.kept_fields().mapped(|field| ours(&field.name));
         let marker = self.marker_for(state.kept_fields()).map(|_| code!(__marker: __fsm::PhantomData));
-        let rest = state.fields.iter().map(|Field { kind, name, .. }| {
+        let rest = state.fields.iter().mapped(|Field { kind, name, .. }| {
             let name = ours(name);
             if *kind == FieldKind::Keep { code!(__fsm::None) } else { code!(fields.#name) }
         });
@@ -133,8 +133,8 @@ impl Class<'_> {
     fn finish_fields(&self, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
         let local = |field: &Field| format_ident!("new_{}", field.name, span = proc_macro2::Span::call_site());
-        let (all, fresh): (_, Vec<_>) = (state.fields.iter().map(local), state.kept_fields().map(local).list());
-        let names = state.kept_fields().map(|field| ours(&field.name)).list();
+        let (all, fresh): (_, Vec<_>) = (state.fields.iter().mapped(local), state.kept_fields().mapped(local));
+        let names = state.kept_fields().mapped(|field| ours(&field.name));
         let (field, fields) =
             (self.kept_field(id), self.new_fields(id, |field| quote::ToTokens::into_token_stream(local(field))));
         code! {

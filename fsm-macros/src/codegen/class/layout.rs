@@ -10,7 +10,7 @@ use quote::format_ident;
 
 use super::Class;
 use crate::codegen::{number, ours};
-use crate::lists::{Gather, Set};
+use crate::lists::{Convert, Gather, Set};
 use crate::model::{Model, ROOT, StateId};
 use crate::tokens::snake_case;
 
@@ -43,8 +43,12 @@ pub struct Layout {
 impl Layout {
     pub fn new(model: &Model) -> Self {
         let count = model.states.len();
-        let targets = model.transitions.iter().filter_map(|transition| transition.target.as_ref());
-        let remembered = targets.flat_map(|target| model.restored_by(target)).gather();
+        let mut remembered = Set::default();
+        for transition in &model.transitions {
+            if let Some(target) = &transition.target {
+                remembered.add(&model.restored_by(target).list());
+            }
+        }
         let mut layout = Self { slots: Vec::new(), home: vec![TOP; count], inner: vec![Vec::new(); count], remembered };
         let slot = |owner, states: &[StateId], range: Range<StateId>| {
             let keeps = model.states[range.clone()].iter().any(|state| state.kept_fields().next().is_some());
@@ -57,7 +61,9 @@ impl Layout {
             let size = if state.has_regions() { 1 } else { state.children.len().max(1) };
             for states in state.children.chunks(size) {
                 let range = states[0]..model.states[states[states.len() - 1]].end;
-                states.iter().for_each(|state| layout.home[*state] = layout.slots.len());
+                for state in states {
+                    layout.home[*state] = layout.slots.len();
+                }
                 layout.inner[owner].push(layout.slots.len());
                 layout.slots.push(slot(owner, states, range));
             }
@@ -113,9 +119,9 @@ impl Class<'_> {
     /// Code that runs the body given for the slot in `__slot`.
     pub(super) fn match_slot(&self, bodies: Vec<(SlotId, TokenStream)>) -> TokenStream {
         if self.layout.slots.len() == 1 {
-            return bodies.into_iter().map(|(_, body)| body).gather();
+            return bodies.into_iter().mapped(|(_, body)| body).gather();
         }
-        let arms = bodies.into_iter().map(|(slot, body)| {
+        let arms = bodies.into_iter().mapped(|(slot, body)| {
             let bounds = self.slot_bounds(slot);
             code!(__fsm::Slot(#bounds) => { #body })
         });

@@ -122,11 +122,13 @@ impl Class<'_> {
     }
 
     fn view_struct(&self, state: StateId) -> TokenStream {
-        let mut seen = Set::default();
-        let around = self.model.outwards(state).filter(|state| *state != ROOT);
-        let fields =
-            around.flat_map(|state| &self.model.states[state].fields).filter(|field| seen.insert(name_of(&field.name)));
-        let (names, types): (Vec<_>, Vec<_>) = fields.map(|field| (ours(&field.name), self.field_type(field))).unzip();
+        let (mut seen, mut fields) = (Set::default(), Vec::new());
+        for state in self.model.outwards(state).filter(|state| *state != ROOT) {
+            for field in self.model.states[state].fields.iter().filter(|field| seen.insert(name_of(&field.name))) {
+                let (name, ty) = (ours(&field.name), self.field_type(field));
+                fields.push(code!(#name: #ty));
+            }
+        }
         let time = self.model.time.clone().unwrap_or_else(|| code!(::core::primitive::f32));
         let clock = Ident::new("state_time", generated(self.model.states[state].name.span()));
         let (name, declaration, owner) = (self.view_type(state), &self.declaration, self.owner_type());
@@ -134,6 +136,6 @@ impl Class<'_> {
         let exclusive = code!(fn deref_mut(&mut self) -> &mut #owner { &mut self.__struct });
         let shared = self.implement(Some(code!(__fsm::Deref)), &self.applied(&name), &shared);
         let exclusive = self.implement(Some(code!(__fsm::DerefMut)), &self.applied(&name), &exclusive);
-        code!(struct #name #declaration { #(#names: #types,)* #clock: #time, __struct: #owner } #shared #exclusive)
+        code!(struct #name #declaration { #(#fields,)* #clock: #time, __struct: #owner } #shared #exclusive)
     }
 }

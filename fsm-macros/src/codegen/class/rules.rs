@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use super::Class;
 use super::layout::{Layout, SlotId, TOP};
 use crate::codegen::{chart, number};
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::model::{History, Model, ROOT, StateId, Target, Transition, Trigger};
 use crate::tokens::{generated, is_punct, is_word, regroup, span_of, trees};
 
@@ -32,7 +32,7 @@ impl Rules {
         let mut shared = vec![Vec::<usize>::new(); model.states.len()];
         // The timers come first, so that those of one state are next to each other.
         let mut positions = (0..model.transitions.len()).filter(|at| is_timer(&model.transitions[*at])).list();
-        (0..model.transitions.len()).filter(|at| !is_timer(&model.transitions[*at])).add_to(&mut positions);
+        positions.append(&mut (0..model.transitions.len()).filter(|at| !is_timer(&model.transitions[*at])).list());
         for position in positions {
             let transition = &model.transitions[position];
             let target = transition.target.as_ref();
@@ -89,7 +89,7 @@ pub fn may_return(action: TokenStream) -> bool {
 
 impl Class<'_> {
     pub(super) fn rule_table(&self) -> Option<TokenStream> {
-        let rules = self.rules.rules.iter().map(|rule| {
+        let rules = self.rules.rules.iter().mapped(|rule| {
             let target = rule.target.map(|target| self.state(target));
             let start = target.map_or_else(|| code!(__fsm::Rule::STAY), |target| code!(__fsm::Rule::to(#target)));
             let source = rule.source.map(|source| self.state(source)).into_iter();
@@ -110,7 +110,7 @@ impl Class<'_> {
             let (context, run) = (self.context_bindings(&run), self.with_payload(transition, &run));
             code!(#lints #rule => { #context #run })
         });
-        let arms: TokenStream = arms.gather();
+        let arms: TokenStream = arms.list().gather();
         let (this, event, arguments, context) =
             (self.receiver(), self.event_type(), self.arguments_type(), self.context_type());
         (!arms.is_empty()).then(|| {

@@ -106,10 +106,10 @@ pub fn uses(pieces: &[Piece]) -> Vec<Use> {
     for (at, piece) in pieces.iter().enumerate() {
         let is_assigned = |length: usize| assignment_length(&pieces[at + length..]).is_some();
         if !is_state_field(piece) {
-            let inner = piece.children().iter().flat_map(|inner| uses(inner));
-            found.extend(inner.map(|kind| {
-                if is_assigned(1) && !is_group(Some(piece), Delimiter::Bracket) { Use::Write } else { kind }
-            }));
+            let is_written = is_assigned(1) && !is_group(Some(piece), Delimiter::Bracket);
+            for inner in piece.children() {
+                found.append(&mut uses(inner).iter().mapped(|kind| if is_written { Use::Write } else { *kind }));
+            }
             continue;
         }
         let length = path_length(&pieces[at..]);

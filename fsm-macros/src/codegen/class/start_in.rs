@@ -57,9 +57,9 @@ impl Class<'_> {
             let (variant, ty) = (ours(&state.name), self.applied(&name));
             variants.push(code!(#variant(#ty)));
 
-            let members = arguments.iter().map(|argument| ours(&argument.name)).list();
-            let locals = arguments.iter().map(|argument| super::build::local(&argument.name)).list();
-            let optional = arguments.iter().zip(&locals).map(|(argument, local)| match argument.value {
+            let members = arguments.iter().mapped(|argument| ours(&argument.name));
+            let locals = arguments.iter().mapped(|argument| super::build::local(&argument.name));
+            let optional = arguments.iter().zip(&locals).mapped(|(argument, local)| match argument.value {
                 Some(_) => code!(__fsm::Some(#local)),
                 None => code!(#local),
             });

@@ -7,7 +7,7 @@ use super::Class;
 use super::layout::{SlotId, TOP};
 use super::saves::is_serde;
 use crate::codegen::{Generator, Output, docs_or, is_doc, is_lint_level, lint_levels, name_enum, number, ours};
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::model::{Field, ROOT, StateId};
 use crate::rust::{Attribute, Kind, Meta};
 use crate::tokens::{generated, name_of, words};
@@ -27,7 +27,7 @@ impl Class<'_> {
         self.machine_struct(output);
         output
             .types
-            .extend(self.model.state_ids().filter(|state| self.has_fields(*state)).map(|s| self.fields_struct(s)));
+            .extend(self.model.state_ids().filter(|state| self.has_fields(*state)).mapped(|s| self.fields_struct(s)));
         for slot in self.slot_ids() {
             let derives = self.derives(&BY_HAND);
             let definition =
@@ -47,7 +47,7 @@ impl Class<'_> {
     fn state_enum(&self, output: &mut Output) {
         let (model, ty) = (self.model, &self.state_type);
         let (vis, machine) = (&self.vis, name_of(&model.owner.name));
-        let variants = model.states[1..].iter().map(|state| {
+        let variants = model.states[1..].iter().mapped(|state| {
             let docs = docs_or(&state.attrs, || format!("The state `{}`.", name_of(&state.name)));
             let is_passed_on =
                 |attr: &&Attribute| !is_doc(attr) && !is_lint_level(attr) && !attr.is("derive") && !is_serde(attr);
@@ -59,7 +59,7 @@ impl Class<'_> {
         let (derives, more) = (name_enum::derives(), self.derives(&name_enum::DERIVES));
         output.types.push(code!(#[doc = #doc] #derives #more #vis enum #ty { #(#variants),* }));
 
-        let names = model.states[1..].iter().map(|state| &state.name).list();
+        let names = model.states[1..].iter().mapped(|state| &state.name);
         let items = self.name_items(ty, &names, "state", &code!(self as __fsm::usize));
         let (display, nodes) = (Generator::display_by_name(ty), self.chart_states());
         output.impls.extend(code! {
@@ -97,7 +97,7 @@ impl Class<'_> {
     /// A new `FrogMachine`, in the states that `active` builds.
     pub(super) fn new_machine(&self, active: &TokenStream, start_in: &TokenStream) -> TokenStream {
         let (name, remembered) = (self.type_name("Machine"), number(self.layout.remembered.len()));
-        let parts = self.machine_parts().into_iter().map(|MachinePart { name, .. }| {
+        let parts = self.machine_parts().into_iter().mapped(|MachinePart { name, .. }| {
             let value = match &*name.to_string() {
                 "active" => active.clone(),
                 "history" => code!([__fsm::None; #remembered]),
@@ -119,7 +119,7 @@ impl Class<'_> {
         let (vis, name, declaration) = (&self.vis, self.type_name("Machine"), &self.declaration);
         let doc = format!("The active states of a [`{}`], with their fields.", name_of(&self.model.owner.name));
         let (stand_in, unsaved) = self.serde_stand_in().unzip();
-        let parts = self.machine_parts().into_iter().map(|MachinePart { name, ty }| {
+        let parts = self.machine_parts().into_iter().mapped(|MachinePart { name, ty }| {
             // Bevy cannot clone an array by reflection.
             let clone = self.model.derive("Reflect").filter(|_| name == "history").map(|_| code!(#[reflect(clone)]));
             code!(#clone #unsaved #name: #ty)
@@ -155,7 +155,7 @@ impl Class<'_> {
     /// The marker that a struct of these fields needs, if they do not use all of the machine's generics.
     pub(super) fn marker_for<'f>(&self, fields: impl Iterator<Item = &'f Field>) -> Option<TokenStream> {
         let phantom = self.phantom()?;
-        let used = words(fields.map(|field| field.ty.clone()).gather());
+        let used = words(fields.mapped(|field| field.ty.clone()).gather());
         let generics = &self.model.owner.generics;
         generics.parameters.iter().any(|p| p.kind != Kind::Const && !used.has(&name_of(&p.name))).then_some(phantom)
     }
@@ -163,7 +163,7 @@ impl Class<'_> {
     fn fields_struct(&self, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
         let (vis, name, declaration) = (&self.vis, self.fields_type(id), &self.declaration);
-        let fields = state.fields.iter().map(|field| {
+        let fields = state.fields.iter().mapped(|field| {
             let (attrs, Field { vis, name, .. }, ty) =
                 (self.field_attributes(id, field), field, self.field_type(field));
             code!(#(#attrs)* #vis #name: #ty,)
@@ -181,7 +181,7 @@ impl Class<'_> {
 
     /// A private struct of some of a state's fields, which are saved and reflected as they are in the state.
     pub(super) fn partial_struct(&self, id: StateId, name: &Ident, fields: &[&Field]) -> TokenStream {
-        let members = fields.iter().map(|field| {
+        let members = fields.iter().mapped(|field| {
             let is_derived = |attr: &Attribute| {
                 (is_serde(attr) && self.uses_serde_in(id))
                     || (attr.is("reflect") && self.model.derive("Reflect").is_some())
@@ -210,7 +210,7 @@ impl Class<'_> {
     /// The fields of `state`, each with the value that `value` gives it.
     pub(super) fn new_fields(&self, state: StateId, value: impl Fn(&Field) -> TokenStream) -> TokenStream {
         let (name, fields) = (self.fields_type(state), &self.model.states[state].fields);
-        let (names, values) = (fields.iter().map(|field| ours(&field.name)), fields.iter().map(value));
+        let (names, values) = (fields.iter().mapped(|field| ours(&field.name)), fields.iter().mapped(value));
         let marker = self.marker_for(fields.iter()).map(|_| code!(__marker: __fsm::PhantomData));
         code!(#name { #(#names: #values,)* #marker })
     }
@@ -218,15 +218,16 @@ impl Class<'_> {
     /// The lint levels written on `state` and the states around it.
     pub(super) fn lints_in(&self, state: StateId) -> TokenStream {
         let around = self.model.outwards(state).list();
-        around.iter().rev().map(|state| lint_levels(&self.model.states[*state].attrs)).gather()
+        around.iter().rev().mapped(|state| lint_levels(&self.model.states[*state].attrs)).gather()
     }
 
     /// The names and types of what the variant of `state` holds.
     pub(super) fn variant_parts(&self, state: StateId) -> Vec<(Ident, TokenStream)> {
         let fields = self.has_fields(state).then(|| (format_ident!("fields"), self.applied(&self.fields_type(state))));
         let clock = self.has_clock(state).then(|| (format_ident!("clock"), self.clock_type(state)));
-        let inner =
-            self.layout.inner[state].iter().map(|slot| (self.slot_field(*slot), self.applied(&self.slot_type(*slot))));
+        let inner = self.layout.inner[state]
+            .iter()
+            .mapped(|slot| (self.slot_field(*slot), self.applied(&self.slot_type(*slot))));
         fields.into_iter().chain(clock).chain(inner).list()
     }
 
@@ -247,9 +248,9 @@ impl Class<'_> {
         marker_attributes: Option<TokenStream>,
         parts: impl Fn(StateId) -> Vec<(Ident, TokenStream)>,
     ) -> TokenStream {
-        let variants = self.layout.slots[slot].states.iter().map(|state| {
+        let variants = self.layout.slots[slot].states.iter().mapped(|state| {
             let (name, parts) = (ours(&self.model.states[*state].name), parts(*state));
-            let (names, types) = (parts.iter().map(|part| &part.0), parts.iter().map(|part| &part.1));
+            let (names, types) = (parts.iter().mapped(|part| &part.0), parts.iter().mapped(|part| &part.1));
             if parts.is_empty() { code!(#name,) } else { code!(#name { #(#names: #types),* },) }
         });
         let (private, declaration) = (&self.private, &self.declaration);

@@ -5,6 +5,7 @@ use quote::ToTokens;
 
 use super::Class;
 use crate::codegen::{Output, ours};
+use crate::lists::Gather;
 use crate::model::{ROOT, StateId};
 use crate::tokens::name_of;
 
@@ -32,7 +33,7 @@ impl Class<'_> {
     /// The first arguments of `state`. The rest are left to their defaults.
     pub(super) fn given(&self, state: StateId, mut values: impl Iterator<Item = TokenStream>) -> TokenStream {
         let state = &self.model.states[state];
-        let arguments = state.arguments().map(|argument| {
+        let arguments = state.arguments().mapped(|argument| {
             let (name, ty) = (ours(&argument.name), self.field_type(argument));
             match (values.next(), argument.value) {
                 (Some(value), None) => code!(#name: #value),
@@ -83,8 +84,8 @@ impl Class<'_> {
         };
         for id in model.state_ids().filter(has_target) {
             let state = &model.states[id];
-            let (names, types): (Vec<_>, Vec<_>) =
-                state.arguments().map(|field| (ours(&field.name), &field.ty)).unzip();
+            let (names, types) =
+                (state.arguments().mapped(|field| ours(&field.name)), state.arguments().mapped(|field| &field.ty));
             let (item, doc) =
                 (ours(&state.name), format!("The state `{}` as a target for `goto`.", name_of(&state.name)));
             let target = self.target(id, &item, names.iter().map(ToTokens::to_token_stream));
@@ -99,9 +100,9 @@ impl Class<'_> {
 
     fn arguments_enum(&self) -> TokenStream {
         let private = &self.private;
-        let variants = self.states_with_arguments().map(|state| {
+        let variants = self.states_with_arguments().mapped(|state| {
             let state = &self.model.states[state];
-            let arguments = state.arguments().map(|argument| {
+            let arguments = state.arguments().mapped(|argument| {
                 let (name, ty) = (ours(&argument.name), self.field_type(argument));
                 if argument.value.is_some() { code!(#name: #private::Option<#ty>) } else { code!(#name: #ty) }
             });

@@ -5,24 +5,26 @@ use proc_macro2::TokenStream;
 use super::Class;
 use crate::TRACING;
 use crate::codegen::number;
+use crate::lists::Gather;
 use crate::model::{Code, Trigger};
 use crate::tokens::name_of;
 
 impl Class<'_> {
     /// The items of the engine's `impl` that name the cause of a transition.
     pub(super) fn causes(&self) -> Option<TokenStream> {
-        let arms = self.model.events.iter().flat_map(|events| &events.names).map(|name| {
+        if !TRACING {
+            return None;
+        }
+        let arms = self.model.event_names().iter().mapped(|name| {
             let (event, name) = (self.event(&crate::codegen::ours(name)), name_of(name));
             code!(#event { .. } => #name,)
         });
         let timers = self.model.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::After(_)));
-        TRACING.then(|| {
-            let (timers, event) = (number(timers.count()), self.event_type());
-            code! {
-                const TIMERS: __fsm::usize = #timers;
-                fn fsm_event_name(event: &#event) -> &'static __fsm::str {
-                    match *event { #(#arms)* _ => "(other)" }
-                }
+        let (timers, event) = (number(timers.count()), self.event_type());
+        Some(code! {
+            const TIMERS: __fsm::usize = #timers;
+            fn fsm_event_name(event: &#event) -> &'static __fsm::str {
+                match *event { #(#arms)* _ => "(other)" }
             }
         })
     }

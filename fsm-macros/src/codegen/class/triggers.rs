@@ -30,7 +30,7 @@ fn is_unconditional(transition: &Transition) -> bool {
 fn adapt(
     pattern: TokenStream,
     keeps_mut: bool,
-    is_elsewhere: &impl Fn(&str) -> bool,
+    is_elsewhere: &dyn Fn(&str) -> bool,
     variables: &mut Set<String>,
 ) -> TokenStream {
     let tokens = trees(pattern);
@@ -69,14 +69,14 @@ impl Class<'_> {
         &self,
         transition: &Transition,
         keeps_mut: bool,
-        is_elsewhere: impl Fn(&str) -> bool,
+        is_elsewhere: &dyn Fn(&str) -> bool,
     ) -> (TokenStream, bool) {
         let mut variables = Set::default();
         let mut one = |Alternative { binding, event, payload, .. }: &Alternative| {
-            let binding = binding.clone().map(|binding| adapt(binding, keeps_mut, &is_elsewhere, &mut variables));
+            let binding = binding.clone().map(|binding| adapt(binding, keeps_mut, is_elsewhere, &mut variables));
             let payload = payload
                 .as_ref()
-                .map(|payload| adapt(payload.to_token_stream(), keeps_mut, &is_elsewhere, &mut variables));
+                .map(|payload| adapt(payload.to_token_stream(), keeps_mut, is_elsewhere, &mut variables));
             let payload = payload.unwrap_or_else(|| code!({ .. }));
             let event = event.as_ref().map(|event| self.event(event));
             match (binding, event) {
@@ -86,7 +86,7 @@ impl Class<'_> {
                 (None, None) => code!(_),
             }
         };
-        let patterns = alternatives(transition).iter().map(|(_, alternative)| one(alternative)).list();
+        let patterns = alternatives(transition).iter().mapped(|(_, alternative)| one(alternative));
         (code!(#(#patterns)|*), !variables.is_empty())
     }
 
@@ -95,7 +95,7 @@ impl Class<'_> {
     }
 
     fn takes_payload(&self, transition: &Transition) -> bool {
-        has_code(self.model, transition) && self.event_pattern(transition, true, |_| false).1
+        has_code(self.model, transition) && self.event_pattern(transition, true, &|_| false).1
     }
 
     /// Whether another region can want the payload of the same event at the same time.
@@ -126,7 +126,7 @@ impl Class<'_> {
             return run.clone();
         }
         let (in_guard, in_action) = (self.words_of(transition.guard), words(run.clone()));
-        let (pattern, _) = self.event_pattern(transition, true, |name| in_guard.has(name) && !in_action.has(name));
+        let (pattern, _) = self.event_pattern(transition, true, &|name| in_guard.has(name) && !in_action.has(name));
         let span = generated(alternatives(transition)[0].1.span);
         let event = if self.shares_payload(transition) {
             code_at!(span=> __event.as_ref().map(|event| __fsm::copy_of(event)))
@@ -139,8 +139,8 @@ impl Class<'_> {
     /// Tries the transitions of `__leaf`, and then of each state further out, with one `match` for each level.
     fn by_level(
         &self,
-        wanted: impl Fn(&Transition) -> bool,
-        body: impl Fn(&[Numbered]) -> TokenStream,
+        wanted: fn(&Transition) -> bool,
+        body: &dyn Fn(&[Numbered]) -> TokenStream,
     ) -> Option<TokenStream> {
         let mut levels = vec![TokenStream::new(); MAX_DEPTH + 1];
         for state in 0..self.model.states.len() {
@@ -154,7 +154,7 @@ impl Class<'_> {
             }
             let (binding, body) = (self.binding(&self.receiver(), &places, false), body(&transitions));
             let (context, lints) = (self.context_bindings(&body), self.lints_in(state));
-            let leaves = self.model.leaves(state).map(|leaf| self.state(leaf));
+            let leaves = self.model.leaves(state).mapped(|leaf| self.state(leaf));
             let block = code!({ #context #binding #body });
             let depth = self.model.outwards(state).count() - 1;
             levels[depth].extend(if state == ROOT { block } else { code!(#lints #(#leaves)|* => #block) });
@@ -179,7 +179,7 @@ impl Class<'_> {
         let arm = |&(position, transition): &Numbered| {
             let (rule, in_guard) = (number(self.rules.of_transition[position]), self.words_of(transition.guard));
             let has_action = has_code(self.model, transition);
-            let (pattern, binds) = self.event_pattern(transition, false, |name| has_action && !in_guard.has(name));
+            let (pattern, binds) = self.event_pattern(transition, false, &|name| has_action && !in_guard.has(name));
             let (guard, found) = (transition.guard.map(|guard| self.guard(guard)), code!(return __fsm::Some(#rule)));
             match guard {
                 // Returning from inside the guard means that the payload is never moved.
@@ -194,20 +194,17 @@ impl Class<'_> {
         // One `Some` around all arms takes the compiler much less time than one in each.
         let plain_arm = |&(position, transition): &Numbered| {
             let (rule, pattern) =
-                (number(self.rules.of_transition[position]), self.event_pattern(transition, false, |_| true).0);
+                (number(self.rules.of_transition[position]), self.event_pattern(transition, false, &|_| true).0);
             code!(#pattern => #rule,)
         };
-        let body = self.by_level(
-            |transition| matches!(transition.trigger, Trigger::On(_)),
-            |transitions| {
-                if transitions.iter().all(|(_, transition)| is_unconditional(transition)) {
-                    let arms = transitions.iter().map(plain_arm);
-                    return code!('next: { return __fsm::Some(match *__event { #(#arms)* _ => break 'next }); });
-                }
-                let arms = transitions.iter().map(arm);
-                code!(match *__event { #(#arms)* _ => {} })
-            },
-        )?;
+        let body = self.by_level(|transition| matches!(transition.trigger, Trigger::On(_)), &|transitions| {
+            if transitions.iter().all(|(_, transition)| is_unconditional(transition)) {
+                let arms = transitions.iter().mapped(plain_arm);
+                return code!('next: { return __fsm::Some(match *__event { #(#arms)* _ => break 'next }); });
+            }
+            let arms = transitions.iter().mapped(arm);
+            code!(match *__event { #(#arms)* _ => {} })
+        })?;
         let (this, state, event, context) = (self.receiver(), &self.state_type, self.event_type(), self.context_type());
         Some(code! {
             #[inline]
@@ -229,13 +226,10 @@ impl Class<'_> {
                 None => code!(if #condition { #found }),
             }
         };
-        let body = self.by_level(
-            |transition| matches!(transition.trigger, Trigger::When),
-            |transitions| {
-                let branches = transitions.iter().map(branch);
-                code!(#(#branches)else*)
-            },
-        )?;
+        let body = self.by_level(|transition| matches!(transition.trigger, Trigger::When), &|transitions| {
+            let branches = transitions.iter().mapped(branch);
+            code!(#(#branches)else*)
+        })?;
         Some(code! {
             const HAS_WHEN: __fsm::bool = true;
             #[inline]

@@ -10,12 +10,16 @@ use crate::model::ROOT;
 impl Table<'_> {
     pub(super) fn inherent_items(&self) -> TokenStream {
         let (ty, vis) = (&self.state_type, &self.vis);
-        let variants = self.model.states[ROOT + 1..].iter().map(|state| &state.name).list();
+        let variants = self.model.states[ROOT + 1..].iter().mapped(|state| &state.name);
         let names = self.name_items(ty, &variants, "state", &self.index());
         let initial = self.state(self.model.states[ROOT].initial.unwrap_or(ROOT + 1));
         let tables = self.doc_tables();
         let (states, events) = (number(variants.len()), number(self.event_count()));
-        let steps = self.model.events.iter().flat_map(|_| [self.single_steps(), self.crowd_steps(), self.highest()]);
+        let steps = if self.model.events.is_some() {
+            vec![self.single_steps(), self.crowd_steps(), self.highest()]
+        } else {
+            Vec::new()
+        };
         code! {
             impl #ty {
                 /// The state that a new machine is in.

@@ -4,6 +4,7 @@ use proc_macro2::{Literal, TokenStream};
 
 use super::Table;
 use crate::codegen::number;
+use crate::lists::Gather;
 use crate::tokens::name_of;
 
 /// The most states for which crowds are worth stepping with vector code, which needs a `match` over all of them.
@@ -11,7 +12,7 @@ const MOST_VECTOR_STATES: usize = 64;
 
 impl Table<'_> {
     pub(super) fn event_count(&self) -> usize {
-        self.model.events.as_ref().map_or(0, |events| events.names.len())
+        self.model.event_names().len()
     }
 
     /// The number of states, rounded up as the runtime wants it.
@@ -30,12 +31,12 @@ impl Table<'_> {
 
     /// The value of `CHART.transitions`.
     fn transitions(&self) -> TokenStream {
-        let (count, outputs) = (number(self.rules.count), self.rules.outputs.iter().map(|(_, text)| text));
+        let (count, outputs) = (number(self.rules.count), self.rules.outputs.iter().mapped(|(_, text)| text));
         code!(&__fsm::table::chart_transitions::<#count>(Self::RULES, &[#(#outputs),*]))
     }
 
     pub(super) fn positions(&self) -> Option<TokenStream> {
-        let (width, states) = (self.width(), self.model.state_ids().map(|state| self.state(state)));
+        let (width, states) = (self.width(), self.model.state_ids().mapped(|state| self.state(state)));
         self.model.owner.has_discriminants.then(|| {
             code! {
                 const __POSITIONS: &__fsm::table::Positions<#width> =
@@ -50,7 +51,7 @@ impl Table<'_> {
         let converts_freely =
             if self.model.owner.has_discriminants { code!(__POSITIONS.are_discriminants()) } else { code!(true) };
         (states.len() <= MOST_VECTOR_STATES).then(|| {
-            let arms = states.clone().map(|id| {
+            let arms = states.clone().mapped(|id| {
                 let (index, state) = (number(id - 1), self.state(id));
                 if id + 1 == states.end { code!(_ => #state,) } else { code!(#index => #state,) }
             });
@@ -77,8 +78,8 @@ impl Table<'_> {
     pub(super) fn table_impl(&self) -> TokenStream {
         let (state, event, output) = (&self.state_type, self.event_type(), &self.output_type);
         let default = self.model.output.as_ref().map_or(code!(()), |output| output.default.clone());
-        let outputs = [&default].into_iter().chain(self.rules.outputs.iter().map(|(output, _)| output));
-        let outputs = outputs.map(|output| self.without_self(output.clone()));
+        let outputs = [&default].into_iter().chain(self.rules.outputs.iter().mapped(|(output, _)| output));
+        let outputs = outputs.mapped(|output| self.without_self(output.clone()));
         let (events, rows, width) = (number(self.event_count()), number(self.event_count() + 1), self.width());
         let grid = |name: TokenStream, cell: &dyn quote::ToTokens, function: TokenStream| {
             code! {

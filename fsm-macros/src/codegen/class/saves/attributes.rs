@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{Class, Direction};
 use crate::codegen::ours;
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::model::{CodeId, Field, FieldKind, ROOT, State, StateId};
 use crate::rust::{Attribute, Meta};
 use crate::tokens::name_of;
@@ -137,7 +137,7 @@ impl Class<'_> {
 
     pub(super) fn initial_values(&self) -> Option<TokenStream> {
         self.model.derive(Direction::Load.derive())?;
-        let fields = self.model.state_ids().flat_map(|id| self.model.states[id].fields.iter().map(move |f| (id, f)));
+        let fields = self.model.state_ids().flat_map(|id| self.model.states[id].fields.iter().mapped(move |f| (id, f)));
         let needed =
             fields.filter(|(id, field)| self.may_be_missing(*id, field) || self.model.is_entered_by_default(*id));
         let functions = needed.filter_map(|(state, field)| {
@@ -145,7 +145,7 @@ impl Class<'_> {
             let (lints, name, ty) = (self.lints_in(state), self.initial_value(state, field), self.field_type(field));
             Some(code!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }))
         });
-        let functions: TokenStream = functions.gather();
+        let functions: TokenStream = functions.list().gather();
         (!functions.is_empty()).then(|| self.implement(None, &self.owner_type(), &functions))
     }
 }

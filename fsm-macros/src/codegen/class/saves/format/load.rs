@@ -20,19 +20,19 @@ struct Inner {
 
 impl Class<'_> {
     pub(super) fn load(&self) -> TokenStream {
-        let slots = self.saved_slots().map(|slot| self.load_slot(slot));
+        let slots = self.saved_slots().mapped(|slot| self.load_slot(slot));
         let (waiting, machine) = (self.load_waiting(), self.load_machine());
         code!(#(#slots)* #waiting #machine)
     }
 
     fn load_inner(&self, state: StateId) -> Inner {
-        let names = self.layout.inner[state].iter().map(|slot| self.slot_field(*slot)).list();
-        let types = self.layout.inner[state].iter().map(|slot| self.applied(&self.slot_type(*slot)));
+        let names = self.layout.inner[state].iter().mapped(|slot| self.slot_field(*slot));
+        let types = self.layout.inner[state].iter().mapped(|slot| self.applied(&self.slot_type(*slot)));
         let state = &self.state_type;
         Inner {
             declare: code!(#(let mut #names = __fsm::None::<#types>;)*),
-            lend: pairs(&names.iter().map(|name| code!(&mut #name)).list()),
-            values: names.iter().map(|name| (name.clone(), code!(__saves::or_initial::<#state, _, _>(#name)?))).list(),
+            lend: pairs(&names.iter().mapped(|name| code!(&mut #name))),
+            values: names.iter().mapped(|name| (name.clone(), code!(__saves::or_initial::<#state, _, _>(#name)?))),
         }
     }
 
@@ -51,7 +51,7 @@ impl Class<'_> {
 
     fn load_slot(&self, slot: SlotId) -> TokenStream {
         let states = self.layout.slots[slot].states.iter().filter(|state| self.is_covered(**state, Load));
-        let arms = states.map(|&id| {
+        let arms = states.mapped(|&id| {
             let Inner { declare, lend, values } = self.load_inner(id);
             let (fields, clock) =
                 (self.has_fields(id).then(|| code!(fields)), self.has_clock(id).then(|| code!(clock)));
@@ -90,13 +90,13 @@ impl Class<'_> {
         };
         let fields = self.has_fields(id).then(|| code!(fields: #fields,));
         let clock = self.has_clock(id).then(|| code!(clock: __fsm::Default::default(),));
-        let inner = self.layout.inner[id].iter().map(|inner| self.slot_field(*inner));
+        let inner = self.layout.inner[id].iter().mapped(|inner| self.slot_field(*inner));
         code!(__saves::Ok(#variant { #fields #clock #(#inner: __saves::LoadSlot::<#state>::initial()?),* }))
     }
 
     fn load_waiting(&self) -> Option<TokenStream> {
         let (ty, state) = (self.waiting_enum()?, &self.state_type);
-        let arms = self.states_with_arguments().filter(|id| self.is_covered(*id, Load)).map(|id| {
+        let arms = self.states_with_arguments().filter(|id| self.is_covered(*id, Load)).mapped(|id| {
             let (variant, name) = (ours(&self.model.states[id].name), self.state(id));
             code!(#name => __saves::MapAccess::next_value::<__fsm::Option<_>>(__map)?.map(#ty::#variant),)
         });
@@ -116,7 +116,7 @@ impl Class<'_> {
             code!(__saves::Kept(#name, &mut __kept.#field))
         });
         let (nothing_kept, kept) = (self.nothing_kept(), pairs(&kept.list()));
-        let parts = self.machine_parts().into_iter().map(|part| {
+        let parts = self.machine_parts().into_iter().mapped(|part| {
             let (name, ty) = (&part.name, &part.ty);
             match &*name.to_string() {
                 "active" => code!(active: #active),

@@ -6,12 +6,12 @@ use quote::ToTokens;
 use super::Direction::Save;
 use super::{Class, SlotId, pairs};
 use crate::codegen::ours;
-use crate::lists::Gather;
+use crate::lists::{Convert, Gather};
 use crate::model::{ROOT, StateId};
 
 impl Class<'_> {
     pub(super) fn save(&self) -> TokenStream {
-        let slots = self.saved_slots().filter(|slot| self.has_entry(*slot, Save)).map(|slot| self.save_slot(slot));
+        let slots = self.saved_slots().filter(|slot| self.has_entry(*slot, Save)).mapped(|slot| self.save_slot(slot));
         let (waiting, machine) = (self.save_waiting(), self.save_machine());
         code!(#(#slots)* #waiting #machine)
     }
@@ -28,7 +28,7 @@ impl Class<'_> {
     /// The variables for the slots in `state` that are saved.
     fn saved_inner(&self, state: StateId) -> Vec<TokenStream> {
         let slots = self.layout.inner[state].iter().filter(|slot| self.has_entry(**slot, Save));
-        slots.map(|slot| self.slot_field(*slot).into_token_stream()).list()
+        slots.mapped(|slot| self.slot_field(*slot).into_token_stream())
     }
 
     fn save_slot(&self, slot: SlotId) -> TokenStream {
@@ -46,7 +46,7 @@ impl Class<'_> {
                 (fields.unwrap_or(code!(&())), clock.unwrap_or(code!(__saves::NO_CLOCK)), pairs(&inner));
             code!(#pattern => __saves::save_state(__map, #name, #fields, #clock, #inner),)
         });
-        self.implement_save(&self.applied(&self.slot_type(slot)), &arms.chain(self.vacant_arm(slot)).gather())
+        self.implement_save(&self.applied(&self.slot_type(slot)), &arms.chain(self.vacant_arm(slot)).list().gather())
     }
 
     fn save_waiting(&self) -> Option<TokenStream> {
@@ -61,7 +61,7 @@ impl Class<'_> {
                 code!(#ty::#variant(_) => __saves::Err(__saves::unsaved(#name)),)
             }
         });
-        Some(self.implement_save(&self.applied(&ty), &arms.gather()))
+        Some(self.implement_save(&self.applied(&ty), &arms.list().gather()))
     }
 
     fn save_machine(&self) -> TokenStream {
