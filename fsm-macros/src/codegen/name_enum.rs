@@ -6,13 +6,12 @@ use super::{Generator, number, ours};
 use crate::lists::Gather;
 use crate::tokens::name_of;
 
-/// The derives of a generated fieldless enum.
+/// What a generated fieldless enum has without being asked.
 pub const DERIVES: [&str; 8] = ["Debug", "Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
 pub fn derives() -> TokenStream {
     code! {
         #[derive(
-            ::core::fmt::Debug,
             ::core::clone::Clone,
             ::core::marker::Copy,
             ::core::cmp::PartialEq,
@@ -53,11 +52,17 @@ impl Generator<'_> {
         }
     }
 
+    /// `Display`, and what a derived `Debug` would print, without its `match` for the compiler to check.
     pub(super) fn display_by_name(ty: &Ident) -> TokenStream {
         code! {
             impl __fsm::fmt::Display for #ty {
                 fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
                     f.pad(self.name())
+                }
+            }
+            impl __fsm::fmt::Debug for #ty {
+                fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
+                    f.write_str(self.name())
                 }
             }
         }

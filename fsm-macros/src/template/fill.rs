@@ -25,6 +25,7 @@ struct Filler<'a> {
 
 // Users run this unoptimised, so it reads bytes by index, without iterators.
 impl<'a> Filler<'a> {
+    #[inline(always)]
     fn peek(&self, ahead: usize) -> u8 {
         if self.at + ahead < self.bytes.len() { self.bytes[self.at + ahead] } else { 0 }
     }
@@ -135,6 +136,7 @@ impl<'a> Filler<'a> {
     }
 }
 
+#[inline(always)]
 fn is_in_word(byte: u8) -> bool {
     matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_')
 }

@@ -13,6 +13,7 @@ const LINE_LENGTH: usize = 28;
 pub struct Dot(pub(super) Chart);
 
 impl Display for Dot {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "digraph \"{}\" {{", text(self.0.name))?;
         writeln!(f, "    graph [compound=true, fontname=Helvetica, labeljust=l, ranksep=0.2];")?;
@@ -25,6 +26,7 @@ impl Display for Dot {
 }
 
 impl Dot {
+    #[inline]
     fn contents(&self, f: &mut Formatter<'_>, owner: Owner, depth: usize) -> fmt::Result {
         let (chart, margin) = (&self.0, indent(depth));
         for child in chart.children(owner) {
@@ -55,6 +57,7 @@ impl Dot {
 
     /// An edge can only end at a node, and its label sits half-way there even if a cluster's border cuts it short. So
     /// each cluster has an unseen node above all its content, and one below.
+    #[inline]
     fn unseen_ends(&self, f: &mut Formatter<'_>, state: usize, depth: usize) -> fmt::Result {
         let (cluster, margin) = (Node::State(state), indent(depth));
         writeln!(f, "{margin}{cluster}_top, {cluster}_bottom [shape=point, width=0, style=invis];")?;
@@ -64,6 +67,7 @@ impl Dot {
         })
     }
 
+    #[inline]
     fn arrow(&self, f: &mut Formatter<'_>, from: Node, to: Node, rule: Rule) -> fmt::Result {
         // Edges across borders all run down the page, in source order, so that they leave their clusters at once.
         let are_neighbours = self.parent(from) == self.parent(to) && !self.is_cluster(from) && !self.is_cluster(to);
@@ -75,27 +79,32 @@ impl Dot {
         writeln!(f, "    {upper} -> {lower} [label=\" {} \"{tail}{head}{direction}{style}];", text(rule))
     }
 
+    #[inline]
     fn plain_node(&self, f: &mut Formatter<'_>, node: Node, look: &str, depth: usize) -> fmt::Result {
         write!(f, "{}{node} [label=\"{}", indent(depth), text(self.0.title(node)))?;
         self.0.actions(node).try_for_each(|rule| write!(f, "\\n• {}", text(rule)))?;
         writeln!(f, "\"{look}];")
     }
 
+    #[inline]
     fn parent(&self, node: Node) -> Owner {
         if let Node::State(state) = node { self.0.states[state].parent } else { node.state() }
     }
 
+    #[inline]
     fn is_cluster(&self, node: Node) -> bool {
         matches!(node, Node::State(state) if self.0.has_children(state))
     }
 
     /// The node itself, or the unseen one on this side of a cluster.
+    #[inline]
     fn end(&self, node: Node, side: &'static str) -> impl Display {
         let is_cluster = self.is_cluster(node);
         fmt::from_fn(move |f| if is_cluster { write!(f, "{node}_{side}") } else { node.fmt(f) })
     }
 
     /// The attribute that makes an edge stop at the border of `node`, if that is a cluster.
+    #[inline]
     fn border(&self, attribute: &'static str, node: Node) -> impl Display {
         let is_cluster = self.is_cluster(node);
         fmt::from_fn(move |f| if is_cluster { write!(f, ", {attribute}=cluster_{node}") } else { Ok(()) })

@@ -10,6 +10,7 @@ use super::picture::{Node, Owner, escaped, indent};
 pub struct Mermaid(pub(super) Chart);
 
 impl Display for Mermaid {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "stateDiagram-v2")?;
         self.contents(f, None, 1)?;
@@ -18,6 +19,7 @@ impl Display for Mermaid {
 }
 
 impl Mermaid {
+    #[inline]
     fn contents(&self, f: &mut Formatter<'_>, owner: Owner, depth: usize) -> fmt::Result {
         let (chart, margin) = (&self.0, indent(depth));
         for child in chart.children(owner) {
@@ -36,6 +38,7 @@ impl Mermaid {
         chart.initial_child(owner).map_or(Ok(()), |initial| writeln!(f, "{margin}[*] --> {}", Node::State(initial)))
     }
 
+    #[inline]
     fn plain_node(&self, f: &mut Formatter<'_>, node: Node, title: impl Display, depth: usize) -> fmt::Result {
         let margin = indent(depth);
         writeln!(f, "{margin}state \"{}\" as {node}", text(title))?;

@@ -1,4 +1,6 @@
 //! What a diagram shows, whatever its format: the nodes, the arrows between them, and their words.
+//!
+//! The drawing code is all `#[inline]`, so that only programs that draw pay for compiling it.
 
 use core::fmt::{self, Display, Formatter, Write};
 
@@ -22,6 +24,7 @@ pub(super) enum Node {
 
 impl Node {
     /// The state that it is, or is a marker in.
+    #[inline]
     pub fn state(self) -> Owner {
         match self {
             Self::State(state) | Self::Afresh(state) | Self::History(state, _) => Some(state),
@@ -31,6 +34,7 @@ impl Node {
 }
 
 impl Display for Node {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::State(state) => write!(f, "s{state}"),
@@ -51,12 +55,14 @@ pub(super) struct Rule {
 }
 
 impl Rule {
+    #[inline]
     pub fn is_goto(self) -> bool {
         matches!(self.rows[0].trigger, Trigger::Goto(_))
     }
 }
 
 impl Display for Rule {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (position, row) in self.rows.iter().enumerate() {
             f.write_str(if position == 0 { "" } else { " | " })?;
@@ -77,25 +83,30 @@ impl Display for Rule {
 }
 
 impl Chart {
+    #[inline]
     pub(super) fn children(&self, parent: Owner) -> impl Iterator<Item = usize> {
         let (first, end) = parent.map_or((0, self.states.len()), |parent| (parent + 1, self.states[parent].end));
         let inside = move |state: usize| (state < end).then_some(state);
         core::iter::successors(inside(first), move |sibling| inside(self.states[*sibling].end))
     }
 
+    #[inline]
     pub(super) fn has_children(&self, state: usize) -> bool {
         self.states[state].end > state + 1
     }
 
+    #[inline]
     pub(super) fn initial_child(&self, parent: Owner) -> Option<usize> {
         self.children(parent).find(|child| self.states[*child].is_initial)
     }
 
     /// Whether `outer` has children, and `inner` is `outer` or lies inside it.
+    #[inline]
     fn encloses(&self, outer: usize, inner: usize) -> bool {
         self.has_children(outer) && (outer..self.states[outer].end).contains(&inner)
     }
 
+    #[inline]
     fn rules(&self) -> impl Iterator<Item = Rule> {
         let are_alike = |a: &Transition, b: &Transition| {
             matches!((a.trigger, b.trigger), (Trigger::Event(_), Trigger::Event(_)))
@@ -104,6 +115,7 @@ impl Chart {
         self.transitions.chunk_by(are_alike).map(|rows| Rule { events: self.events, rows })
     }
 
+    #[inline]
     fn ends(&self, row: &Transition) -> Option<(Node, Node)> {
         let target = row.target?;
         let from = match row.source {
@@ -119,20 +131,24 @@ impl Chart {
     }
 
     /// The rules that have a target, each with its two ends.
+    #[inline]
     pub(super) fn arrows(&self) -> impl Iterator<Item = (Node, Node, Rule)> {
         self.rules().filter_map(|rule| self.ends(&rule.rows[0]).map(|(from, to)| (from, to, rule)))
     }
 
     /// The rules without a target that are listed in `node`.
+    #[inline]
     pub(super) fn actions(&self, node: Node) -> impl Iterator<Item = Rule> {
         self.rules().filter(move |rule| rule.rows[0].target.is_none() && self.home(rule.rows[0].source) == node)
     }
 
+    #[inline]
     fn home(&self, source: Owner) -> Node {
         source.filter(|state| !self.has_children(*state)).map_or(Node::Within(source), Node::State)
     }
 
     /// The markers that are drawn directly inside `owner`.
+    #[inline]
     pub(super) fn markers(&self, owner: Owner) -> impl Iterator<Item = Node> {
         let of_state =
             |state| [Node::Afresh(state), Node::History(state, History::Shallow), Node::History(state, History::Deep)];
@@ -145,6 +161,7 @@ impl Chart {
         [Node::Within(owner)].into_iter().chain(owner.into_iter().flat_map(of_state)).filter(is_used)
     }
 
+    #[inline]
     pub(super) fn title(&self, node: Node) -> &'static str {
         match node {
             Node::State(state) => self.states[state].name,
@@ -173,6 +190,7 @@ where
     fmt::from_fn(move |f| write!(Through(f, escape.clone()), "{text}"))
 }
 
+#[inline]
 pub(super) fn indent(depth: usize) -> impl Display {
     fmt::from_fn(move |f| (0..depth).try_for_each(|_| f.write_str("    ")))
 }

@@ -33,7 +33,7 @@ use quote::format_ident;
 
 use super::{Generator, Output};
 use crate::lists::Set;
-use crate::model::{Form, ROOT, StateId};
+use crate::model::{Form, Model, ROOT, StateId};
 use crate::rust::Kind;
 use crate::tokens::{generated, name_of};
 use layout::Layout;
@@ -42,6 +42,7 @@ use rules::Rules;
 
 struct Class<'m> {
     generator: &'m Generator<'m>,
+    model: &'m Model,
     layout: Layout,
     rules: Rules,
     /// The struct's generics as declared, with its `where` clause: what follows a generated type's name.
@@ -66,6 +67,7 @@ pub(super) fn generate(generator: &Generator, output: &mut Output) {
     let layout = Layout::new(model);
     let class = Class {
         generator,
+        model,
         rules: Rules::new(model, &layout),
         layout,
         declaration: generator.without_self(code!(#declared #bounds)),

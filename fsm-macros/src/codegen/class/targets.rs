@@ -77,7 +77,9 @@ impl Class<'_> {
             let from = code!(#[inline] fn from(state: #state) -> Self { Self(__fsm::Target::named(state)) });
             output.impls.extend(self.implement(Some(code!(__fsm::From<#state>)), &self.applied(&name), &from));
         }
-        let ty = self.applied(&name);
+        let (ty, state_type) = (self.applied(&name), state);
+        let named = code!(const fn __named(state: #state) -> Self { Self(__fsm::Target::named(state)) });
+        output.impls.extend(self.implement(None, &ty, &named));
         let has_target = |state: &StateId| {
             !model.outwards(*state).skip(1).any(needs_arguments)
                 && !TAKEN.contains(&&*name_of(&model.states[*state].name))
@@ -88,10 +90,10 @@ impl Class<'_> {
                 (state.arguments().mapped(|field| ours(&field.name)), state.arguments().mapped(|field| &field.ty));
             let (item, doc) =
                 (ours(&state.name), format!("The state `{}` as a target for `goto`.", name_of(&state.name)));
-            let target = self.target(id, &item, names.iter().map(ToTokens::to_token_stream));
             let definition = if names.is_empty() {
-                code!(const #item: #ty = #name(#target);)
+                code!(const #item: #ty = #name::__named(#state_type::#item);)
             } else {
+                let target = self.target(id, &item, names.iter().map(ToTokens::to_token_stream));
                 code!(const fn #item(#(#names: #types),*) -> #ty { #name(#target) })
             };
             items.extend(self.unless_replaced(&name_of(&state.name), code!(#[doc = #doc] #vis #definition)));
