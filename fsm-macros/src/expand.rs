@@ -38,7 +38,8 @@ fn split_header(input: TokenStream) -> (TokenStream, Conditions, TokenStream) {
         Some(TokenTree::Group(group)) => group.stream(),
         _ => TokenStream::new(),
     };
-    let (runtime, answers) = (bracketed(), bracketed());
+    let runtime = bracketed();
+    let answers = bracketed();
     (runtime, Conditions::with_answers(answers), tokens.list().gather())
 }
 

@@ -16,6 +16,11 @@ pub trait Gather: Iterator + Sized {
         list
     }
 
+    /// `filter`.
+    fn filtered<Test: FnMut(&Self::Item) -> bool>(self, test: Test) -> Filtered<Self, Test> {
+        Filtered(self, test)
+    }
+
     /// `map`, into a `Vec`.
     fn mapped<T>(mut self, mut change: impl FnMut(Self::Item) -> T) -> Vec<T> {
         let mut list = Vec::new();
@@ -27,6 +32,62 @@ pub trait Gather: Iterator + Sized {
 }
 
 impl<I: Iterator> Gather for I {}
+
+pub struct Filtered<I, Test>(I, Test);
+
+impl<I: Iterator, Test: FnMut(&I::Item) -> bool> Iterator for Filtered<I, Test> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        loop {
+            match self.0.next() {
+                Some(item) if !(self.1)(&item) => {}
+                found => return found,
+            }
+        }
+    }
+}
+
+/// `extend`, for all but iterators.
+pub trait Append<More> {
+    fn add(&mut self, more: More);
+}
+
+impl Append<Self> for TokenStream {
+    fn add(&mut self, more: Self) {
+        self.extend(std::iter::once(more));
+    }
+}
+
+impl Append<Option<Self>> for TokenStream {
+    fn add(&mut self, more: Option<Self>) {
+        if let Some(more) = more {
+            self.add(more);
+        }
+    }
+}
+
+impl Append<Vec<Self>> for TokenStream {
+    fn add(&mut self, list: Vec<Self>) {
+        for more in list {
+            self.add(more);
+        }
+    }
+}
+
+impl<T> Append<Option<T>> for Vec<T> {
+    fn add(&mut self, more: Option<T>) {
+        if let Some(more) = more {
+            self.push(more);
+        }
+    }
+}
+
+impl<T> Append<Self> for Vec<T> {
+    fn add(&mut self, mut more: Self) {
+        self.append(&mut more);
+    }
+}
 
 pub trait Convert<T> {
     /// `collect`, from a `Vec`.
@@ -45,7 +106,9 @@ pub trait FromList<T> {
 
 impl FromList<TokenStream> for TokenStream {
     fn from_list(list: Vec<Self>) -> Self {
-        Self::from_iter(list)
+        let mut tokens = Self::new();
+        tokens.add(list);
+        tokens
     }
 }
 

@@ -119,8 +119,9 @@ impl Mistakes {
             return code!(#alias #(#errors)*);
         }
         // Stable Rust lets a macro warn only by using something deprecated.
-        let warning = |(span, lint, message): (Span, &str, String)| {
-            let (declared, used) = (Ident::new(lint, Span::call_site()), Ident::new(lint, span));
+        let warning = |&(span, lint, ref message): &(Span, &str, String)| {
+            let declared = Ident::new(lint, Span::call_site());
+            let used = Ident::new(lint, span);
             code! {
                 const _: () = {
                     #[deprecated(note = #message)]
@@ -129,7 +130,7 @@ impl Mistakes {
                 };
             }
         };
-        self.warnings.into_iter().mapped(warning).gather()
+        self.warnings.iter().mapped(warning).gather()
     }
 }
 
@@ -153,7 +154,8 @@ pub fn not_in_a_table(what: &str) -> String {
 pub fn nearest<'a>(written: &str, candidates: &[&'a str]) -> Option<&'a str> {
     let written = written.to_lowercase();
     let tolerance = (written.len() / 3).max(1);
-    let (mut best, mut limit) = (None, written.len().min(tolerance + 1));
+    let mut best = None;
+    let mut limit = written.len().min(tolerance + 1);
     for candidate in candidates {
         if candidate.len().abs_diff(written.len()) <= tolerance {
             let distance = distance(&written, &candidate.to_lowercase());

@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
+use crate::lists::Gather;
 use crate::tokens::{COMPLETION_MARKER, is_operand, is_word};
 
 /// Longest first, so that the first match is the right one.
@@ -23,7 +24,7 @@ pub fn text(tokens: TokenStream) -> String {
     let mut printer = Printer::default();
     let mut punctuation = String::new();
     // An editor needs all code at the same offsets with and without its marker, so the text leaves that out.
-    for token in tokens.into_iter().filter(|token| !is_word(Some(token), COMPLETION_MARKER)) {
+    for token in tokens.into_iter().filtered(|token| !is_word(Some(token), COMPLETION_MARKER)) {
         if let TokenTree::Punct(punct) = &token {
             punctuation.push(punct.as_char());
             if punct.spacing() == Spacing::Joint {
@@ -33,7 +34,8 @@ pub fn text(tokens: TokenStream) -> String {
         printer.punctuation(&std::mem::take(&mut punctuation));
         match token {
             TokenTree::Group(group) => {
-                let (inner, is_call) = (text(group.stream()), printer.after_operand);
+                let inner = text(group.stream());
+                let is_call = printer.after_operand;
                 match group.delimiter() {
                     Delimiter::Parenthesis => printer.push(&format!("({inner})"), !is_call, true, true),
                     Delimiter::Bracket => printer.push(&format!("[{inner}]"), !is_call, true, true),
@@ -42,8 +44,8 @@ pub fn text(tokens: TokenStream) -> String {
                 }
             }
             TokenTree::Ident(ident) => {
-                let (word, is_function) =
-                    (ident.to_string().replace(COMPLETION_MARKER, ""), printer.text.ends_with("fn"));
+                let word = ident.to_string().replace(COMPLETION_MARKER, "");
+                let is_function = printer.text.ends_with("fn");
                 printer.push(&word, true, true, is_operand(&word) && !printer.text.ends_with('\''));
                 printer.after_type = is_function || (word.starts_with(char::is_uppercase) && !is_constant(&word));
             }
@@ -72,7 +74,8 @@ impl Printer {
         while let Some(first) = run.get(..1) {
             let is_angle = (first == "<" && self.after_type) || (first == ">" && self.open_angles > 0);
             let longer = OPERATORS.split(' ').find(|operator| !is_angle && run.starts_with(operator));
-            let (operator, is_prefix) = (longer.unwrap_or(first), !self.after_operand);
+            let operator = longer.unwrap_or(first);
+            let is_prefix = !self.after_operand;
             match operator {
                 "<" if is_angle => {
                     self.open_angles += 1;

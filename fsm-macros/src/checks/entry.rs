@@ -1,5 +1,6 @@
 //! How states come to be entered.
 
+use crate::lists::Gather;
 use crate::mistakes::Mistakes;
 use crate::model::{Form, Model, ROOT};
 
@@ -45,7 +46,7 @@ pub fn every_state_is_led_to(model: &Model, mistakes: &mut Mistakes) {
         lead(source, target);
     }
     let is_lost = |state: usize| state != ROOT && !is_led_to[state] && !model.is_entered_by_default(state);
-    for id in model.state_ids().filter(|state| is_lost(*state)) {
+    for id in model.state_ids().filtered(|state| is_lost(*state)) {
         let is_covered =
             model.outwards(id).any(|outer| model.states[outer].may_be_unreachable || (outer != id && is_lost(outer)));
         if !is_covered {

@@ -1,11 +1,11 @@
 //! A method with a result must have exactly one definition to run, whatever states are active.
 
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::mistakes::{Mistakes, list};
 use crate::model::{Method, Model, ROOT, StateId};
 
 fn with_results(model: &Model) -> impl Iterator<Item = &Method> {
-    model.methods.iter().filter(|method| method.result().is_some() && method.is_dispatched())
+    model.methods.iter().filtered(|method| method.result().is_some() && method.is_dispatched())
 }
 
 pub fn a_result_is_never_missing(model: &Model, mistakes: &mut Mistakes) {
@@ -16,7 +16,8 @@ pub fn a_result_is_never_missing(model: &Model, mistakes: &mut Mistakes) {
         }
         let lacking = lacking(model, &defines, ROOT).into_iter().mapped(|state| &model.states[state].name);
         if !lacking.is_empty() {
-            let (name, states) = (&method.sig().ident, list(&lacking, "and"));
+            let name = &method.sig().ident;
+            let states = list(&lacking, "and");
             let message =
                 format!("`{name}` has no result in {states}: define it there, or beside the struct for all states");
             mistakes.error(name.span(), message);
@@ -33,11 +34,12 @@ fn lacking(model: &Model, defines: &[bool], state: StateId) -> Vec<StateId> {
     if !has_some(&state) {
         return vec![state];
     }
-    let (mut found, has_regions) = (None::<Vec<StateId>>, model.states[state].has_regions());
-    for child in model.states[state].children.iter().filter(|child| !has_regions || has_some(child)) {
-        let mut inner = lacking(model, defines, *child);
+    let mut found = None::<Vec<StateId>>;
+    let has_regions = model.states[state].has_regions();
+    for child in model.states[state].children.iter().filtered(|child| !has_regions || has_some(child)) {
+        let inner = lacking(model, defines, *child);
         match &mut found {
-            Some(found) if !has_regions => found.append(&mut inner),
+            Some(found) if !has_regions => found.add(inner),
             // One region with a definition in each of its states is enough.
             Some(found) if found.len() <= inner.len() => {}
             _ => found = Some(inner),

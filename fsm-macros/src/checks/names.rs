@@ -10,7 +10,8 @@ pub fn generated_names_do_not_clash(model: &Model, mistakes: &mut Mistakes) {
     let mut accessors = Numbers::default();
     for id in model.state_ids() {
         let name = &model.states[id].name;
-        let (written, first) = (name_of(name), accessors.get_or_insert(snake_case(name), id));
+        let written = name_of(name);
+        let first = accessors.get_or_insert(snake_case(name), id);
         if matches!(&*written, "ALL" | "COUNT" | "CHART" | "TABLE") || (is_table && written == "INITIAL") {
             mistakes.error(name.span(), format!("`{name}` is a generated constant: give this state another name"));
             mistakes.has_given_up = true;

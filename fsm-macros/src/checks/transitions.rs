@@ -1,6 +1,6 @@
 //! Transitions that can never be taken.
 
-use crate::lists::Set;
+use crate::lists::{Gather, Set};
 use crate::mistakes::Mistakes;
 use crate::model::{Alternative, EventSource, Model, Trigger};
 use crate::text::text;
@@ -36,7 +36,7 @@ pub fn none_is_hidden(model: &Model, mistakes: &mut Mistakes) {
                 );
                 mistakes.error(first.span, message);
             }
-            for (event, alternative) in alternatives.iter().filter(|_| transition.guard.is_none()) {
+            for (event, alternative) in alternatives.iter().filtered(|_| transition.guard.is_none()) {
                 match event {
                     None => taken.everything = true,
                     Some(event) if alternative.is_irrefutable() => drop(taken.events.insert(*event)),

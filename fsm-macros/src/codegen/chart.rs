@@ -41,14 +41,16 @@ impl Generator<'_> {
     pub(super) fn chart_states(&self) -> TokenStream {
         let rows = self.model.state_ids().mapped(|id| {
             let state = &self.model.states[id];
-            let (name, parent, end) = (name_of(&state.name), position(Some(state.parent)), number(state.end - 1));
+            let name = name_of(&state.name);
+            let parent = position(Some(state.parent));
+            let end = number(state.end - 1);
             let flags = [
                 (self.model.states[state.parent].initial == Some(id), code!(INITIAL)),
                 (state.is_region, code!(REGION)),
                 (!state.children.is_empty(), code!(HAS_CHILDREN)),
                 (state.required_argument().is_some(), code!(NEEDS_ARGUMENTS)),
             ];
-            let flags = flags.iter().filter(|(is_set, _)| *is_set).mapped(|(_, flag)| flag);
+            let flags = flags.iter().filtered(|(is_set, _)| *is_set).mapped(|(_, flag)| flag);
             let flags = if flags.is_empty() { code!(0) } else { code!(#(#flags)|*) };
             code!(state(#name, #parent, #end, #flags))
         });
@@ -70,13 +72,16 @@ impl Generator<'_> {
         for transition in &self.model.transitions {
             self.add_rows(transition, &mut rows);
         }
-        for (source, label, target) in self.model.gotos() {
-            let (source, target) = (position(Some(source)), position(Some(target)));
+        for &(source, label, target) in &self.model.gotos() {
+            let source = position(Some(source));
+            let target = position(Some(target));
             rows.add_other(code!(transition(#source, Goto(#label), #target)));
         }
         let Rows { packed, count, others } = rows;
-        let (state, events) = (&self.state_type, self.chart_events());
-        let (packed, count) = (Literal::byte_string(&packed), number(count));
+        let state = &self.state_type;
+        let events = self.chart_events();
+        let packed = Literal::byte_string(&packed);
+        let count = number(count);
         let others = if others.is_empty() { code!(&[]) } else { code!(&{ use __fsm::rows::*; [#(#others),*] }) };
         code! {
             #[allow(long_running_const_eval)]
@@ -111,8 +116,8 @@ impl Generator<'_> {
     }
 
     fn row(&self, transition: &Transition, trigger: &TokenStream) -> TokenStream {
-        let (source, target) =
-            (position(Some(transition.source)), position(transition.target.as_ref().map(|t| t.state)));
+        let source = position(Some(transition.source));
+        let target = position(transition.target.as_ref().map(|t| t.state));
         let mut row = code!(transition(#source, #trigger, #target));
         if let Some(guard) = transition.guard.map(|guard| self.model.text_of(guard)) {
             row = code!(guarded(#row, #guard));

@@ -38,7 +38,7 @@ fn table(title: &str, heads: [&str; 4], rows: &[[String; 4]]) -> String {
     if shown.is_empty() {
         return String::new();
     }
-    let columns = (0..heads.len()).filter(|column| shown.iter().any(|row| !row[*column].is_empty())).list();
+    let columns = (0..heads.len()).filtered(|column| shown.iter().any(|row| !row[*column].is_empty())).list();
     let line =
         |cells: [&str; 4]| columns.iter().fold(" |".to_owned(), |line, at| line + " " + cells[*at] + " |") + "\n";
     let body = shown.iter().mapped(|[a, b, c, d]| line([a, b, c, d])).join("");
@@ -92,7 +92,7 @@ fn source(model: &Model, state: StateId) -> String {
 /// where `Self` is another type.
 fn summary(attrs: &[Attribute]) -> String {
     let literal = |attr: &Attribute| syn::parse2::<syn::LitStr>(stream(attr.value.get(1..)?)).ok();
-    let docs = attrs.iter().filter(|attr| is_doc(attr)).filter_map(literal).mapped(|doc| doc.value());
+    let docs = attrs.iter().filtered(|attr| is_doc(attr)).filter_map(literal).mapped(|doc| doc.value());
     let docs = docs.join("\n");
     let lines = docs.trim_start().split('\n').map(str::trim);
     let is_prose = |line: &&str| !line.is_empty() && !["```", "~~~", "# "].iter().any(|start| line.starts_with(start));

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 
 use super::{Generator, Output, docs_or, is_doc, name_enum, number, ours};
-use crate::lists::{Convert, Gather};
+use crate::lists::{Append, Convert, Gather};
 use crate::model::{EventSource, Events, Variant};
 use crate::rust::{Attribute, Generics, Meta, without_arguments};
 use crate::tokens::{name_of, replace_word, words};
@@ -17,7 +17,8 @@ impl Generator<'_> {
             None => code!(#private::Never),
             Some(EventSource::Existing(path)) => path.clone(),
             Some(EventSource::Generated { variants, .. }) => {
-                let (name, generics) = (self.type_name("Event"), self.event_generics(variants));
+                let name = self.type_name("Event");
+                let generics = self.event_generics(variants);
                 let arguments = generics.arguments();
                 code!(#name #arguments)
             }
@@ -59,16 +60,17 @@ impl Generator<'_> {
     pub(super) fn event_enum(&self, output: &mut Output) {
         let Some(events) = &self.model.events else { return };
         let EventSource::Generated { attrs, keyword, variants } = &events.source else { return };
-        let (vis, generics) = (&self.vis, self.event_generics(variants));
+        let vis = &self.vis;
+        let generics = self.event_generics(variants);
         let mut name = self.type_name("Event");
         name.set_span(crate::tokens::generated(keyword.span()));
         let docs = docs_or(attrs, || format!("The events of [`{}`].", name_of(&self.model.owner.name)));
-        let attrs = attrs.iter().filter(|attr| !is_doc(attr)).mapped(|attr| without_own_derives(attr, events));
+        let attrs = attrs.iter().filtered(|attr| !is_doc(attr)).mapped(|attr| without_own_derives(attr, events));
         let derives = events.are_fieldless().then(name_enum::derives);
         let variants = variants.iter().mapped(|Variant { attrs, ident, payload }| {
             let docs = docs_or(attrs, || format!("The event `{}`.", name_of(ident)));
-            let (attrs, fields) =
-                (attrs.iter().filter(|attr| !is_doc(attr)), self.without_self(payload.to_token_stream()));
+            let attrs = attrs.iter().filtered(|attr| !is_doc(attr));
+            let fields = self.without_self(payload.to_token_stream());
             let ident = ours(ident);
             code!(#docs #(#attrs)* #ident #fields)
         });
@@ -78,7 +80,7 @@ impl Generator<'_> {
             let index = if events.names.is_empty() { code!(match self {}) } else { code!(self as __fsm::usize) };
             let items = self.name_items(&name, &events.names.iter().list(), "event", &index);
             let display = Self::display_by_name(&name);
-            output.impls.extend(code! {
+            output.impls.add(code! {
                 impl #name {
                     #items
                     /// The event at this position in `ALL`.
@@ -95,7 +97,8 @@ impl Generator<'_> {
     /// The inherent `highest`, if the machine has events.
     pub(super) fn highest(&self) -> TokenStream {
         let Some(events) = &self.model.events else { return TokenStream::new() };
-        let (vis, ty) = (&self.vis, self.event_type());
+        let vis = &self.vis;
+        let ty = self.event_type();
         let rank =
             |event: usize| events.priority.iter().rev().position(|listed| *listed == event).map_or(0, |at| at + 1);
         let body = if events.are_fieldless() && !events.names.is_empty() {
@@ -126,6 +129,6 @@ fn without_own_derives(attr: &Attribute, events: &Events) -> TokenStream {
         return attr.to_token_stream();
     };
     let is_own = |path: &Meta| path.last == "Display" || name_enum::DERIVES.iter().any(|own| path.last == own);
-    let others = paths.iter().filter(|path| !is_own(path));
+    let others = paths.iter().filtered(|path| !is_own(path));
     code!(#[derive(#(#others),*)])
 }

@@ -14,7 +14,7 @@ mod table;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::format_ident;
 
-use crate::lists::{Convert, Gather};
+use crate::lists::{Append, Convert, Gather};
 use crate::model::{Form, Model, StateId};
 use crate::rust::Attribute;
 use crate::tokens::{generated, stream, trees};
@@ -40,7 +40,8 @@ struct Generator<'m> {
 pub fn generate(model: &Model, has_errors: bool) -> TokenStream {
     let (runtime, owner) = (&model.runtime, &model.owner);
     let is_table = owner.form == Form::Table;
-    let (private, vis) = (code!(#runtime::__private), visibility(&owner.vis));
+    let private = code!(#runtime::__private);
+    let vis = visibility(&owner.vis);
     let mut generator = Generator { model, private, state_type: owner.name.clone(), vis };
     if !is_table {
         generator.state_type = generator.type_name("State");
@@ -53,10 +54,11 @@ pub fn generate(model: &Model, has_errors: bool) -> TokenStream {
         class::generate(&generator, &mut output)
     }
 
-    output.impls.extend(generator.mentions());
+    output.impls.add(generator.mentions());
 
     let Output { types, impls } = output;
-    let (private, lints) = (&generator.private, lint_levels(&owner.attrs));
+    let private = &generator.private;
+    let lints = lint_levels(&owner.attrs);
     let lints = if has_errors { code!(#[allow(warnings, unused)]) } else { lints };
     code! {
         #(#lints #types)*
@@ -77,7 +79,8 @@ impl Generator<'_> {
 
     /// The path of a state, such as `FrogState::Jumping`.
     fn state(&self, state: StateId) -> TokenStream {
-        let (ty, name) = (&self.state_type, ours(&self.model.states[state].name));
+        let ty = &self.state_type;
+        let name = ours(&self.model.states[state].name);
         code!(#ty::#name)
     }
 
@@ -121,13 +124,13 @@ fn lint_levels(attrs: &[Attribute]) -> TokenStream {
         Some(lints) if attr.is("expect") => code!(#[allow #lints]),
         _ => code!(#attr),
     };
-    attrs.iter().filter(|attr| is_lint_level(attr)).mapped(repeat).gather()
+    attrs.iter().filtered(|attr| is_lint_level(attr)).mapped(repeat).gather()
 }
 
 /// The user's doc comments, or else `fallback`, so that `missing_docs` has nothing to say.
 fn docs_or(attrs: &[Attribute], fallback: impl FnOnce() -> String) -> TokenStream {
     if attrs.iter().any(is_doc) {
-        let docs = attrs.iter().filter(|attr| is_doc(attr));
+        let docs = attrs.iter().filtered(|attr| is_doc(attr));
         return code!(#(#docs)*);
     }
     let fallback = fallback();

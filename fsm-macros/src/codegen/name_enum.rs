@@ -26,10 +26,12 @@ pub fn derives() -> TokenStream {
 impl Generator<'_> {
     /// The items for an `impl` of `ty`. `index` computes the position of `self`, and `noun` is for the docs.
     pub(super) fn name_items(&self, ty: &Ident, variants: &[&Ident], noun: &str, index: &TokenStream) -> TokenStream {
-        let (vis, count) = (&self.vis, number(variants.len()));
+        let vis = &self.vis;
+        let count = number(variants.len());
         let names = variants.iter().mapped(|variant| name_of(variant));
         let variants = variants.iter().mapped(|variant| ours(variant));
-        let (all_doc, count_doc) = (format!("Every {noun}, in source order."), format!("The number of {noun}s."));
+        let all_doc = format!("Every {noun}, in source order.");
+        let count_doc = format!("The number of {noun}s.");
         code! {
             #[doc = #all_doc]
             #vis const ALL: [Self; #count] = [#(#ty::#variants),*];

@@ -15,7 +15,8 @@ use crate::tokens::name_of;
 impl Model {
     /// The positions of the providers of each type as written, in the order that the types are first declared.
     pub fn providers_by_type(&self) -> Vec<Vec<usize>> {
-        let (mut numbers, mut groups) = (Numbers::default(), Vec::<(usize, Vec<usize>)>::new());
+        let mut numbers = Numbers::default();
+        let mut groups = Vec::<(usize, Vec<usize>)>::new();
         for (position, provider) in self.providers.iter().enumerate() {
             let number = numbers.get_or_insert(text(provider.ty.clone()), groups.len());
             match groups.get_mut(number) {
@@ -90,7 +91,7 @@ impl Resolver<'_> {
         }
         for name in names {
             let inside = |provider: &usize| self.model.contains(state, self.model.providers[*provider].state);
-            let providers = match (self.visible(state, name), self.named(name).filter(inside).list()) {
+            let providers = match (self.visible(state, name), self.named(name).filtered(inside).list()) {
                 (Ok(provider), _) => vec![provider],
                 (Err(error), inner) if inner.is_empty() => return self.mistakes.add(error),
                 (Err(_), inner) => inner,

@@ -4,7 +4,7 @@ use proc_macro2::Ident;
 
 use super::resolve::Resolver;
 use super::{EventSource, Events, Form, Mention};
-use crate::lists::{Gather, Numbers, Set, sorted};
+use crate::lists::{Append, Gather, Numbers, Set, sorted};
 use crate::mistakes::{Mistake, Result, not_in_a_table, resembles, unknown};
 use crate::syntax::{self, Body};
 use crate::text::text;
@@ -52,7 +52,7 @@ impl Resolver<'_> {
         let mentions = || mentions(&priority, bodies);
         let (source, names) = match declared {
             Some(syntax::Events::Generated { attrs, keyword, mut variants }) => {
-                for variant in variants.iter_mut().filter(|_| self.model.owner.form == Form::Table) {
+                for variant in variants.iter_mut().filtered(|_| self.model.owner.form == Form::Table) {
                     if let Some(payload) = variant.payload.take() {
                         self.mistakes.error_on(&payload, not_in_a_table("events with payloads"));
                     }
@@ -106,7 +106,8 @@ impl Resolver<'_> {
         let listed = names.iter().mapped(Ident::to_string);
         self.mistakes.error(first.span(), format!("declare the events first: `events {{ {} }}`", listed.join(", ")));
         let variant = |ident| syntax::Variant { attrs: Vec::new(), ident, payload: None };
-        let (keyword, variants) = (Ident::new("events", first.span()), names.into_iter().mapped(variant));
+        let keyword = Ident::new("events", first.span());
+        let variants = names.into_iter().mapped(variant);
         self.events(Some(syntax::Events::Generated { attrs: Vec::new(), keyword, variants }), None, &[]);
     }
 }
@@ -116,7 +117,7 @@ fn mentions(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
     let mut found: Vec<(usize, Ident)> = Vec::new();
     for body in bodies {
         if let Some(order) = body.priority_order {
-            found.append(&mut priority.iter().mapped(|name| (order, name.clone())));
+            found.add(priority.iter().mapped(|name| (order, name.clone())));
         }
         for transition in &body.transitions {
             let syntax::Trigger::On(pattern) = &transition.trigger else { continue };

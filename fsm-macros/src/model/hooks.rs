@@ -112,10 +112,10 @@ impl Resolver<'_> {
             self.mistakes.error_on(result, format!("`{name}` has no result: to change state, call `self.goto(..)`"));
             return None;
         }
-        let own = kind.own_parameters().iter().map(|(name, parameter)| ((*name).to_owned(), *parameter));
-        let context = self.model.context.iter().enumerate();
-        let context = context.mapped(|(at, part)| (name_of(&part.name), HookParameter::Context(at)));
-        let offered = own.chain(context).list();
+        let mut offered = kind.own_parameters().iter().mapped(|(name, parameter)| ((*name).to_owned(), *parameter));
+        for (at, part) in self.model.context.iter().enumerate() {
+            offered.push((name_of(&part.name), HookParameter::Context(at)));
+        }
         let state_type = format!("{}State", name_of(&self.model.owner.name));
         let mut resolve = |input: &Input| {
             let written = input.name.as_ref().map(|name| name_of(name).trim_start_matches('_').to_owned());

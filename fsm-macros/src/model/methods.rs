@@ -57,8 +57,11 @@ fn shows_borrow(ty: TokenStream) -> bool {
 
 /// All that the definitions of a method must agree on.
 fn shape(sig: &Signature) -> String {
-    let (is_async, generics, bounds) = (sig.is_async(), sig.generics.declared(), sig.generics.where_clause());
-    let (receiver, result) = (sig.receiver.as_ref().map(|receiver| &receiver.rest), sig.result());
+    let is_async = sig.is_async();
+    let generics = sig.generics.declared();
+    let bounds = sig.generics.where_clause();
+    let receiver = sig.receiver.as_ref().map(|receiver| &receiver.rest);
+    let result = sig.result();
     let types = sig.inputs.iter().mapped(|input| &input.ty);
     let squeezed = code!(#is_async #generics (#receiver #(, #types)*) #result #bounds);
     text(squeezed).replace(' ', "")
@@ -103,7 +106,7 @@ impl Resolver<'_> {
                 self.hook(state, kind, function);
                 continue;
             }
-            let receives = function.attrs.iter().filter(|attr| attr.is("on_remove"));
+            let receives = function.attrs.iter().filtered(|attr| attr.is("on_remove"));
             let receivers = receives.mapped(|attr| self.on_remove(state, attr, &function.sig)).len();
             // By the time that a component is removed, the state that had it is no longer active.
             state = if receivers > 0 { ROOT } else { state };
@@ -148,7 +151,8 @@ impl Resolver<'_> {
     }
 
     fn method(&mut self, name: String, written: Vec<(StateId, syntax::Function)>) -> Method {
-        let (first_state, first) = (written[0].0, written[0].1.sig.clone());
+        let first_state = written[0].0;
+        let first = written[0].1.sig.clone();
         let is_dispatched = written.iter().any(|(state, _)| *state != ROOT);
         let is_step = is_dispatched && why_no_step(&first).is_none();
         let mut method =

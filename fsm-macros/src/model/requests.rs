@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use super::code::Requests;
 use super::scan::Scanner;
 use super::{Mention, Piece};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::syntax::{split_expressions, visible_tokens};
 use crate::tokens::{is_camel_case, name_of, starts_with_pair, trees};
 
@@ -63,10 +63,10 @@ impl Scanner<'_> {
                     Err(_) => {}
                 }
                 for argument in &given[1..] {
-                    inner.extend(self.scan(code!(, #argument)));
+                    inner.add(self.scan(code!(, #argument)));
                 }
                 let arguments = Piece::Group(Delimiter::Parenthesis, arguments.span(), inner);
-                pieces.extend([Piece::Whole(this), Piece::Token(dot.clone()), method, arguments]);
+                pieces.add(vec![Piece::Whole(this), Piece::Token(dot.clone()), method, arguments]);
             }
         }
         true
@@ -87,7 +87,8 @@ impl Scanner<'_> {
                 let parameter =
                     |part: &super::ContextPart| format!("{}: {}", part.name, crate::text::text(part.ty.clone()));
                 let parameters = self.model.context.iter().mapped(parameter);
-                let (method, parameters) = (&self.site.label, parameters.join(", "));
+                let method = &self.site.label;
+                let parameters = parameters.join(", ");
                 Some(format!(
                     "`{method}` lacks `{missing}`: to change state it must list the whole context, `{parameters}`"
                 ))
@@ -134,7 +135,7 @@ impl Scanner<'_> {
                 self.mistake_at(payload.span(), format!("this takes no arguments: write just `{name}`"))
             }
             (Ok(state), _, None) => {
-                self.gotos.extend((call == Call::TryGoto).then_some(state));
+                self.gotos.add((call == Call::TryGoto).then_some(state));
                 Piece::State(name.clone())
             }
         };
@@ -172,7 +173,7 @@ impl Scanner<'_> {
                 {
                     let ty = name_of(ty);
                     if ty == "Self" || ty == machine || ty.strip_suffix("State") == Some(&machine) {
-                        self.gotos.extend(self.model.state_named(name));
+                        self.gotos.add(self.model.state_named(name));
                     }
                 }
                 _ => {}

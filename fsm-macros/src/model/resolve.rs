@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream};
 
 use super::code::{Access, Requests};
 use super::{Code, CodeId, ContextPart, Field, Form, Member, Model, Owner, ROOT, Site, State, StateId, Trigger};
-use crate::lists::{Gather, Numbers, Set, sorted};
+use crate::lists::{Append, Gather, Numbers, Set, sorted};
 use crate::mistakes::Mistakes;
 use crate::rust::{Attribute, Meta};
 use crate::syntax::{self, Body};
@@ -65,15 +65,15 @@ pub fn resolve(machine: syntax::Machine, runtime: TokenStream, mistakes: &mut Mi
     (!resolver.mistakes.has_given_up).then_some(resolver.model)
 }
 
-fn forwarded_derives(owner: &Owner, mut asked: Vec<Meta>) -> Vec<Meta> {
+fn forwarded_derives(owner: &Owner, asked: Vec<Meta>) -> Vec<Meta> {
     let mut all = Vec::new();
-    for attr in owner.attrs.iter().filter(|_| owner.form == Form::Class) {
+    for attr in owner.attrs.iter().filtered(|_| owner.form == Form::Class) {
         let paths = attr.paths_in("derive").unwrap_or_default();
-        all.append(&mut paths.into_iter().filter(|path| FORWARDED.contains(&&*path.last.to_string())).list());
+        all.add(paths.into_iter().filtered(|path| FORWARDED.contains(&&*path.last.to_string())).list());
     }
-    all.append(&mut asked);
+    all.add(asked);
     let mut seen = Set::default();
-    all.into_iter().filter(|path| seen.insert(path.last.to_string())).list()
+    all.into_iter().filtered(|path| seen.insert(path.last.to_string())).list()
 }
 
 impl Resolver<'_> {
@@ -113,7 +113,8 @@ impl Resolver<'_> {
         let are_regions = children.first().is_some_and(|first| first.is_region);
         let mut marked = None;
         for mut child in children {
-            let (name, id) = (&child.name, self.model.states.len());
+            let name = &child.name;
+            let id = self.model.states.len();
             if self.model.state_named(name).is_some() {
                 let message =
                     format!("there already is a state `{name}`: names are unique in a machine, so rename one");
@@ -152,7 +153,7 @@ impl Resolver<'_> {
         for (state, body) in bodies.into_iter().enumerate() {
             self.transitions(state, body.transitions);
             self.with(state, body.with);
-            functions.append(&mut body.functions.into_iter().mapped(|function| (state, function)));
+            functions.add(body.functions.into_iter().mapped(|function| (state, function)));
         }
         self.functions(sorted(functions, |(_, function)| function.order));
     }
@@ -215,7 +216,7 @@ fn take_unreachable_allowance(attrs: &mut Vec<Attribute>) -> bool {
     let mut is_allowed = false;
     for mut attr in std::mem::take(attrs) {
         let lints = attr.paths_in("allow").or_else(|| attr.paths_in("expect")).unwrap_or_default();
-        let others = lints.iter().filter(|lint| !lint.is("unreachable_state")).list();
+        let others = lints.iter().filtered(|lint| !lint.is("unreachable_state")).list();
         is_allowed |= lints.iter().any(|lint| lint.is_among(&["unreachable_state", "dead_code"]));
         if others.len() < lints.len() {
             if others.is_empty() {

@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree
 use super::code::Access;
 use super::resolve::Resolver;
 use super::{Form, Member, Mention, Model, Piece, Place, ROOT, Site, StateId};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::mistakes::{Mistake, Mistakes, Result, resembles, unknown};
 use crate::rust::needs_parentheses;
 use crate::tokens::{
@@ -44,7 +44,7 @@ impl Resolver<'_> {
             };
             let pieces = scanner.scan(code.written.clone());
             let Scanner { gotos, mentions, prints_self, .. } = scanner;
-            self.model.mentions.extend(mentions);
+            self.model.mentions.add(mentions);
             let code = &mut self.model.code[id];
             code.places = Piece::places(&pieces);
             code.uses_whole_self = prints_self || Piece::use_whole_self(&pieces);
@@ -68,7 +68,7 @@ impl Scanner<'_> {
                     "super" if is_punct(rest.get(1), '.') => self.super_call(ident.span(), rest, &mut pieces),
                     "fn" | "use" => {
                         let item = &rest[..inner_item_length(rest)];
-                        pieces.extend(item.iter().cloned().mapped(Piece::Token));
+                        pieces.add(item.iter().cloned().mapped(Piece::Token));
                         item.len()
                     }
                     _ => {
@@ -182,7 +182,8 @@ impl Scanner<'_> {
     }
 
     fn field(&mut self, this: Span, tokens: &[TokenTree], name: &Ident, pieces: &mut Vec<Piece>) -> usize {
-        let (model, written) = (self.model, name_of(name));
+        let model = self.model;
+        let written = name_of(name);
         let clock = (written == "state_time").then_some(Place { state: self.site.state, member: Member::Clock });
         let declared = self.visible_as(&written).first().copied();
         // The struct may have a `state_time` of its own, which a state's clock hides.
@@ -201,7 +202,8 @@ impl Scanner<'_> {
                 .position(|token| is_punct(Some(token), ';') || is_punct(Some(token), ','))
                 .unwrap_or(tokens.len());
         } else if let Some(home) = home().filter(|_| !is_states) {
-            let (state, accessor) = (&home.name, crate::tokens::snake_case(&home.name));
+            let state = &home.name;
+            let accessor = crate::tokens::snake_case(&home.name);
             let message = format!(
                 "`{name}` is a field of `{state}`, which may not be active here: \
                  move the field further out, or go through `self.as_{accessor}()`"
@@ -228,22 +230,23 @@ impl Scanner<'_> {
     /// Those of them with this name.
     fn visible_as(&self, written: &str) -> Vec<Place> {
         let visible = self.visible(self.site.state);
-        visible.iter().filter(|(_, field)| name_of(field) == written).mapped(|(place, _)| *place)
+        visible.iter().filtered(|(_, field)| name_of(field) == written).mapped(|(place, _)| *place)
     }
 
     /// `self` before a name that no field has. It may be misspelled or half-typed, or be found through `Deref`.
     fn unknown_member(&self, this: Span, written: &str) -> Piece {
         let written = written.replace(COMPLETION_MARKER, "");
         let visible = self.visible(self.site.state);
-        let in_states = visible.iter().filter(|(place, _)| place.state != ROOT);
+        let in_states = visible.iter().filtered(|(place, _)| place.state != ROOT);
         let mut names = in_states.mapped(|(_, name)| name_of(name));
-        names.extend((self.site.state != ROOT).then(|| "state_time".to_owned()));
+        names.add((self.site.state != ROOT).then(|| "state_time".to_owned()));
         let is_near = names.iter().any(|name| name.starts_with(&written)) || resembles(&written, &names);
         if is_near { Piece::Unfinished(this) } else { Piece::Whole(this) }
     }
 
     fn initialiser_place(&self, name: &Ident, position: usize) -> Result<Place> {
-        let (state, written) = (self.site.state, name_of(name));
+        let state = self.site.state;
+        let written = name_of(name);
         let is_built = |place: &Place| place.state != state || place.member < Member::Field(position);
         let named = self.visible_as(&written);
         let objection = match named.iter().find(|place| is_built(place)).copied() {

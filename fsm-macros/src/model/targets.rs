@@ -35,14 +35,17 @@ impl Model {
             return Err(Mistake::new(name.span(), format!("an argument of `{name}` is missing before a comma")));
         }
         if let Some(missing) = state.arguments().skip(arguments.len()).find(|argument| argument.value.is_none()) {
-            let (argument, ty) = (&missing.name, text(missing.ty.clone()));
+            let argument = &missing.name;
+            let ty = text(missing.ty.clone());
             let message =
                 format!("`{name}` needs its argument `{argument}: {ty}`: write `{name}(..)`, or give it a default");
             return Err(Mistake::new(name.span(), message));
         }
         let stays = if reenter { self.reenter_domain(source, target) } else { self.common_ancestor(source, target) };
-        let mut on_the_way = self.outwards(target).take_while(|outer| *outer != stays).skip(1);
-        let Some(parent) = on_the_way.find(|outer| self.states[*outer].required_argument().is_some()) else {
+        let is_on_the_way = |outer: StateId| outer != target && !self.contains(outer, stays);
+        let needs_arguments =
+            |outer: &StateId| is_on_the_way(*outer) && self.states[*outer].required_argument().is_some();
+        let Some(parent) = self.outwards(target).filtered(needs_arguments).next() else {
             return Ok(());
         };
         let parent = &self.states[parent].name;

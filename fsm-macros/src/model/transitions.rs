@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Group, TokenStream};
 use super::code::{Access, Requests};
 use super::resolve::Resolver;
 use super::{Alternative, EventSource, Form, Mention, ROOT, StateId, Target, Transition, Trigger, Variant};
-use crate::lists::{Convert, Gather};
+use crate::lists::{Append, Convert, Gather};
 use crate::mistakes::{not_in_a_table, resembles};
 use crate::rust::split;
 use crate::syntax::{self, Pattern, split_expressions};
@@ -18,7 +18,7 @@ impl Resolver<'_> {
         for mut transition in written {
             if self.suits_the_form(&mut transition) {
                 let resolved = self.transition(source, transition);
-                self.model.transitions.extend(resolved);
+                self.model.transitions.add(resolved);
             }
         }
         self.model.states[source].transitions = first..self.model.transitions.len();
@@ -139,8 +139,9 @@ impl Resolver<'_> {
 
 /// Why `payload` cannot match `variant`. The compiler would say so too, but once for each copy of the pattern.
 fn misfit(variant: &Variant, payload: &Group) -> Option<String> {
-    let (name, tokens) = (&variant.ident, trees(payload.stream()));
-    let parts = tokens.split(|token| is_punct(Some(token), ',')).filter(|part| !part.is_empty()).list();
+    let name = &variant.ident;
+    let tokens = trees(payload.stream());
+    let parts = tokens.split(|token| is_punct(Some(token), ',')).filtered(|part| !part.is_empty()).list();
     let has_rest = parts.iter().any(|part| part.len() == 2 && starts_with_pair(part, '.', '.'));
     match (&variant.payload, payload.delimiter()) {
         (_, Delimiter::Brace) if has_rest && parts.len() == 1 => None,

@@ -7,6 +7,7 @@ use proc_macro2::Ident;
 use super::{
     CodeId, Field, FieldKind, Form, Hook, HookKind, Method, Model, ROOT, State, StateId, Target, Transition, Trigger,
 };
+use crate::lists::Gather;
 use crate::rust::Meta;
 use crate::text::text;
 use crate::tokens::name_of;
@@ -18,7 +19,7 @@ impl State {
     }
 
     pub fn kept_fields(&self) -> impl Iterator<Item = &Field> {
-        self.fields.iter().filter(|field| field.kind == FieldKind::Keep)
+        self.fields.iter().filtered(|field| field.kind == FieldKind::Keep)
     }
 
     /// The first argument without a default.
@@ -80,12 +81,13 @@ impl Model {
 
     /// The states without children in the subtree of `state`.
     pub fn leaves(&self, state: StateId) -> impl Iterator<Item = StateId> {
-        self.subtree(state).filter(|inner| self.states[*inner].children.is_empty())
+        self.subtree(state).filtered(|inner| self.states[*inner].children.is_empty())
     }
 
     /// The most leaves that can be active at once in `state`.
     pub fn width(&self, state: StateId) -> usize {
-        let (mut width, has_regions) = (0, self.states[state].has_regions());
+        let mut width = 0;
+        let has_regions = self.states[state].has_regions();
         for child in &self.states[state].children {
             width = if has_regions { width + self.width(*child) } else { width.max(self.width(*child)) };
         }
@@ -118,7 +120,7 @@ impl Model {
     }
 
     pub fn timers_of(&self, state: StateId) -> impl Iterator<Item = (usize, &Transition)> {
-        self.transitions_of(state).filter(|(_, transition)| matches!(transition.trigger, Trigger::After(_)))
+        self.transitions_of(state).filtered(|(_, transition)| matches!(transition.trigger, Trigger::After(_)))
     }
 
     /// The state whose children all give way to a `reenter`: the nearest without regions strictly outside both ends.
@@ -134,12 +136,13 @@ impl Model {
             Some(super::History::Shallow) => target.state..target.state + 1,
             None => ROOT..ROOT,
         };
-        depth.filter(|state| self.states[*state].initial.is_some())
+        depth.filtered(|state| self.states[*state].initial.is_some())
     }
 
     /// Each different `goto` in the user's code: the state and the method that it is written in, and its target.
     pub fn gotos(&self) -> Vec<(StateId, &str, StateId)> {
-        let (mut gotos, mut by_source) = (Vec::new(), vec![Vec::new(); self.states.len()]);
+        let mut gotos = Vec::new();
+        let mut by_source = vec![Vec::new(); self.states.len()];
         for code in &self.code {
             for target in &code.gotos {
                 let goto = (code.site.state, &*code.site.label, *target);

@@ -5,6 +5,7 @@ use quote::ToTokens;
 
 use super::expression::is_segment;
 use super::{check, expression_length};
+use crate::lists::Append;
 use crate::mistakes::{Mistake, Result};
 use crate::tokens::{group_in, is_punct, opened, regroup, starts_with_pair, stream, trees};
 
@@ -34,11 +35,14 @@ fn is_value(tokens: &[TokenTree]) -> bool {
 impl Meta {
     /// `surroundings` is where to point if there are no tokens.
     fn parse(tokens: TokenStream, surroundings: Span) -> Result<Self> {
-        let (tokens, mut length) = (opened(tokens), 0);
+        let tokens = opened(tokens);
+        let mut length = 0;
         let last = loop {
             length += if starts_with_pair(&tokens[length..], ':', ':') { 2 } else { 0 };
             if let Some(fragment) = group_in(tokens.get(length), Delimiter::None) {
-                let (before, inner, after) = (&tokens[..length], fragment.stream(), &tokens[length + 1..]);
+                let before = &tokens[..length];
+                let inner = fragment.stream();
+                let after = &tokens[length + 1..];
                 return Self::parse(code!(#(#before)* #inner #(#after)*), surroundings);
             }
             let name = match tokens.get(length) {
@@ -66,7 +70,9 @@ impl Meta {
 
     /// The entries of a list.
     pub fn all_in(list: &Group) -> Result<Vec<Self>> {
-        let (tokens, mut entries, mut at) = (trees(list.stream()), Vec::new(), 0);
+        let tokens = trees(list.stream());
+        let mut entries = Vec::new();
+        let mut at = 0;
         while at < tokens.len() {
             let end = at + expression_length(&tokens[at..]);
             entries.push(Self::parse(stream(&tokens[at..end]), tokens[at].span())?);
@@ -121,7 +127,8 @@ impl std::ops::Deref for Attribute {
 
 /// The attributes that `tokens` start with, each of which is two tokens.
 pub fn leading_attributes(tokens: &[TokenTree]) -> Vec<Result<Attribute>> {
-    let (mut attrs, mut at) = (Vec::new(), 0);
+    let mut attrs = Vec::new();
+    let mut at = 0;
     while let (true, Some(brackets)) = (is_punct(tokens.get(at), '#'), group_in(tokens.get(at + 1), Delimiter::Bracket))
     {
         attrs.push(Attribute::parse(tokens[at].span(), brackets));
@@ -133,7 +140,7 @@ pub fn leading_attributes(tokens: &[TokenTree]) -> Vec<Result<Attribute>> {
 impl ToTokens for Meta {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let Self { path, list, value, .. } = self;
-        tokens.extend(code!(#path #list #(#value)*));
+        tokens.add(code!(#path #list #(#value)*));
     }
 }
 
@@ -142,6 +149,6 @@ impl ToTokens for Attribute {
         let brackets = regroup(Delimiter::Bracket, self.brackets, self.meta.to_token_stream());
         let mut pound = proc_macro2::Punct::new('#', proc_macro2::Spacing::Alone);
         pound.set_span(self.pound);
-        tokens.extend(code!(#pound #brackets));
+        tokens.add(code!(#pound #brackets));
     }
 }

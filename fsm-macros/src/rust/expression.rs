@@ -125,7 +125,8 @@ impl Outline {
         self.has_operator |= self.open_heads == 0;
         let mut has_name = false;
         while let Some(token) = tokens.get(at) {
-            let (rest, arguments) = (&tokens[at..], angle_length(&tokens[at..]));
+            let rest = &tokens[at..];
+            let arguments = angle_length(&tokens[at..]);
             (at, has_name) = match token {
                 _ if arguments > 0 && !starts_with_pair(rest, '<', '=') => (at + arguments, true),
                 _ if starts_with_pair(rest, ':', ':') => (at + 2, false),

@@ -52,7 +52,10 @@ impl Parameter {
             _ => (Kind::Type, &named[..]),
         };
         let bounds = split(bounds.get(1..).unwrap_or_default(), '+').iter().mapped(|bound| stream(bound));
-        let (name, argument, head, default) = (name.clone(), stream(argument), stream(head), stream(default));
+        let name = name.clone();
+        let argument = stream(argument);
+        let head = stream(head);
+        let default = stream(default);
         Some(Self { kind, name, argument, head, bounds, default })
     }
 
@@ -95,13 +98,14 @@ impl Generics {
 
     /// The parameters of these kinds, as arguments.
     pub fn of_kind(&self, kinds: &[Kind]) -> Vec<TokenStream> {
-        self.parameters.iter().filter(|p| kinds.contains(&p.kind)).mapped(|p| p.argument.clone())
+        self.parameters.iter().filtered(|p| kinds.contains(&p.kind)).mapped(|p| p.argument.clone())
     }
 
     /// `<'a, T: Bound = Default>`
     pub fn declared(&self) -> TokenStream {
         self.in_angles(|parameter| {
-            let (plain, default) = (parameter.without_default(), &parameter.default);
+            let plain = parameter.without_default();
+            let default = &parameter.default;
             code!(#plain #default)
         })
     }
@@ -136,7 +140,7 @@ impl Generics {
     /// Those parameters whose names are `used`, with the bounds that mention no others.
     pub fn narrowed_to(&self, used: &Set<String>) -> Self {
         let names = self.parameters.iter().map(|parameter| name_of(&parameter.name));
-        let unused: Set<String> = names.filter(|name| !used.has(name)).list().gather();
+        let unused: Set<String> = names.filtered(|name| !used.has(name)).list().gather();
         let stands_alone: &dyn Fn(&TokenStream) -> bool = &|bound| !words(bound.clone()).meets(&unused);
         let mut narrowed = Self { parameters: Vec::new(), predicates: self.predicates.clone() };
         narrowed.predicates.retain(stands_alone);

@@ -5,7 +5,7 @@ use quote::ToTokens;
 
 use super::types::{check_type, find, split};
 use super::{Attribute, Generics, check_pattern, leading_attributes};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::mistakes::{Mistake, Result};
 use crate::syntax::visible_tokens;
 use crate::tokens::{as_name, group_in, is_punct, is_word, opened, regroup, starts_with_pair, stream};
@@ -82,7 +82,9 @@ impl Receiver {
             }
             [other, ..] => return Err(Mistake::new(other.span(), "expected `,`")),
         }
-        let (attrs, mutability, span) = (stream(attrs), mutability.first().cloned(), rest[at].span());
+        let attrs = stream(attrs);
+        let mutability = mutability.first().cloned();
+        let span = rest[at].span();
         Ok(Some(Self { attrs, mutability, rest: stream(rest), span, passing }))
     }
 }
@@ -101,7 +103,8 @@ impl Input {
             let span = tokens.first().map_or(surroundings, TokenTree::span);
             return Err(Mistake::new(span, "expected a name and a type, as in `dt: f32`"));
         };
-        let (pattern, ty) = (&tokens[..colon], type_after(&tokens[colon], &tokens[colon + 1..])?);
+        let pattern = &tokens[..colon];
+        let ty = type_after(&tokens[colon], &tokens[colon + 1..])?;
         check_pattern(pattern, surroundings)?;
         let binding = opened(stream(pattern));
         let modes = usize::from(is_word(binding.first(), "ref"));
@@ -131,8 +134,11 @@ impl Signature {
             }
             rest => return Err(expected("`->` and a type, or the body in braces", rest)),
         };
-        let (qualifiers, fn_token, parentheses) = (tokens[..keyword].to_vec(), tokens[keyword].span(), list.span());
-        let (receiver, inputs) = (None, Vec::new());
+        let qualifiers = tokens[..keyword].to_vec();
+        let fn_token = tokens[keyword].span();
+        let parentheses = list.span();
+        let receiver = None;
+        let inputs = Vec::new();
         let mut sig = Self { qualifiers, fn_token, ident, generics, parentheses, receiver, inputs, arrow, output };
         for parameter in split(&visible_tokens(list.stream()), ',') {
             sig.add_parameter(parameter)?;
@@ -189,7 +195,8 @@ impl ToTokens for Signature {
         }
         let parameters =
             regroup(Delimiter::Parenthesis, self.parentheses, code_at!(self.parentheses=> #(#parameters),*));
-        let (declared, bounds) = (generics.declared(), generics.where_clause());
-        tokens.extend(code_at!(self.fn_token=> #(#qualifiers)* fn #ident #declared #parameters #arrow #output #bounds));
+        let declared = generics.declared();
+        let bounds = generics.where_clause();
+        tokens.add(code_at!(self.fn_token=> #(#qualifiers)* fn #ident #declared #parameters #arrow #output #bounds));
     }
 }

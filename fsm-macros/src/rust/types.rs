@@ -23,7 +23,8 @@ pub fn check(tokens: &[TokenTree], parser: fn(ParseStream) -> syn::Result<()>) -
 /// `tokens` with something plain for what only syn's feature `full` can read: constants' values, and `use<..>`.
 fn simplified(tokens: &[TokenTree]) -> TokenStream {
     let zero = || TokenTree::from(Literal::u8_unsuffixed(0));
-    let (mut plain, mut at) = (Vec::new(), 0);
+    let mut plain = Vec::new();
+    let mut at = 0;
     while let Some(token) = tokens.get(at) {
         at += 1;
         plain.push(match token {
@@ -95,7 +96,9 @@ pub fn split(mut tokens: &[TokenTree], separator: char) -> Vec<&[TokenTree]> {
 
 /// A path less its generic arguments.
 pub fn without_arguments(path: TokenStream) -> TokenStream {
-    let (tokens, mut kept, mut at) = (opened(path), Vec::new(), 0);
+    let tokens = opened(path);
+    let mut kept = Vec::new();
+    let mut at = 0;
     while at < tokens.len() {
         let colons = if starts_with_pair(&tokens[at..], ':', ':') { 2 } else { 0 };
         match angle_length(&tokens[at + colons..]) {

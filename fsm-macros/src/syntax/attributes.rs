@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, TokenStream};
 
 use super::Parser;
 use super::cursor::{Cursor, split_expressions};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::rust::{Attribute, check, leading_attributes};
 use crate::tokens::{group_in, is_word, stream};
 
@@ -27,7 +27,8 @@ impl Conditions {
     pub fn ask(&self, call: impl Fn(TokenStream) -> TokenStream) -> Option<TokenStream> {
         let (_, predicate) = self.met.get(self.answers.len())?;
         let answers = &self.answers;
-        let (yes, no) = (call(code!(#(#answers)* true)), call(code!(#(#answers)* false)));
+        let yes = call(code!(#(#answers)* true));
+        let no = call(code!(#(#answers)* false));
         Some(code!(#[cfg(#predicate)] #yes #[cfg(not(#predicate))] #no))
     }
 
@@ -53,7 +54,7 @@ impl Parser {
         let mut attrs = Vec::new();
         for attr in leading_attributes(cursor.rest()) {
             cursor.take(2);
-            attrs.extend(self.mistakes.ok(attr));
+            attrs.add(self.mistakes.ok(attr));
         }
         attrs
     }
@@ -62,7 +63,8 @@ impl Parser {
     pub(super) fn apply_cfg(&mut self, attrs: Vec<Attribute>) -> Option<Vec<Attribute>> {
         let mut kept = Vec::new();
         for attr in attrs {
-            let (is_cfg, is_cfg_attr) = (attr.is("cfg"), attr.is("cfg_attr"));
+            let is_cfg = attr.is("cfg");
+            let is_cfg_attr = attr.is("cfg_attr");
             if !is_cfg && !is_cfg_attr {
                 kept.push(attr);
                 continue;
@@ -78,7 +80,7 @@ impl Parser {
                     let inner =
                         contents.iter().filter_map(|content| self.mistakes.ok(Attribute::around(content.clone())));
                     let inner = inner.list();
-                    kept.append(&mut self.apply_cfg(inner)?);
+                    kept.add(self.apply_cfg(inner)?);
                 }
                 _ => {}
             }

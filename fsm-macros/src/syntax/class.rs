@@ -36,7 +36,9 @@ impl Parser {
         let mut settings = Settings::default();
         self.items(&mut cursor, &mut Scope { body: &mut body, settings: &mut settings, depth: 0 });
         let state_field = Some(Ident::new("state", generated(name.span())).into());
-        let (form, is_on, attrs) = (Form::Class, attrs.is_some(), attrs.unwrap_or_default());
+        let form = Form::Class;
+        let is_on = attrs.is_some();
+        let attrs = attrs.unwrap_or_default();
         let owner = Owner { form, attrs, vis, name, generics, state_field, has_discriminants: false };
         is_on.then_some(Machine { owner, settings, body })
     }

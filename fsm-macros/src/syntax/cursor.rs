@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
+use crate::lists::Append;
 use crate::rust::{expression_length, is_complete};
 use crate::tokens::{group_in, is_keyword, is_operand, is_punct, is_word, regroup, starts_with_pair, stream};
 
@@ -44,7 +45,7 @@ pub fn visible_tokens(tokens: TokenStream) -> Vec<TokenTree> {
             let inner = visible_tokens(group.stream());
             let starts_item = ["pub", "fn", "struct"].iter().any(|word| is_word(inner.first(), word));
             if inner.len() <= 1 || starts_item || is_punct(inner.first(), '#') {
-                visible.extend(inner);
+                visible.add(inner);
                 continue;
             }
         }

@@ -5,6 +5,7 @@ use proc_macro2::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 use super::cursor::{Cursor, visible_tokens};
 use super::items::Scope;
 use super::{Body, Field, FieldKind, Form, Machine, Owner, Parser, Settings, State};
+use crate::lists::{Append, Gather};
 use crate::mistakes::Result;
 use crate::rust::{Attribute, Generics, split};
 use crate::tokens::{as_name, name_of, stream};
@@ -13,7 +14,8 @@ impl Parser {
     pub fn derived(&mut self, input: TokenStream) -> Option<Machine> {
         let tokens = visible_tokens(input);
         let mut cursor = Cursor::new(&tokens, Span::call_site());
-        let (attrs, vis) = (self.written_attributes(&mut cursor), self.visibility(&mut cursor));
+        let attrs = self.written_attributes(&mut cursor);
+        let vis = self.visibility(&mut cursor);
         let keyword = cursor.span();
         let form =
             cursor.eat_word("struct").map(|_| Form::Derived).or_else(|| cursor.eat_word("enum").map(|_| Form::Table));
@@ -23,8 +25,9 @@ impl Parser {
         };
         self.mistakes.machine = name_of(&name);
         let (generics, members) = self.mistakes.ok(generics_and_members(cursor.rest()))?;
-        let (mut body, mut settings) = (Body::default(), Settings::default());
-        for attr in attrs.iter().filter(|attr| attr.is("machine")) {
+        let mut body = Body::default();
+        let mut settings = Settings::default();
+        for attr in attrs.iter().filtered(|attr| attr.is("machine")) {
             if let Some(list) = self.content(attr, "#[machine(events { Open } ..)]") {
                 let scope = &mut Scope { body: &mut body, settings: &mut settings, depth: 0 };
                 self.items(&mut Cursor::new(&visible_tokens(list.stream()), list.span()), scope);
@@ -72,7 +75,7 @@ impl Parser {
                     owner.state_field = Some(field.map_or_else(position, |field| field.name.into()));
                 }
                 (Some(mark), _) => self.mistakes.error_on(mark, "only one field holds the states: remove this mark"),
-                (None, _) => body.fields.extend(field),
+                (None, _) => body.fields.add(field),
             }
         }
         if owner.state_field.is_none() {
@@ -88,7 +91,8 @@ impl Parser {
             self.mistakes.error(state.name.span(), message);
         }
         let tokens = visible_tokens(members.stream());
-        let (mut cursor, mut is_fieldless) = (Cursor::new(&tokens, members.span()), true);
+        let mut cursor = Cursor::new(&tokens, members.span());
+        let mut is_fieldless = true;
         while !cursor.is_empty() {
             let attrs = self.written_attributes(&mut cursor);
             self.visibility(&mut cursor);
@@ -112,7 +116,7 @@ impl Parser {
                 } else if !attr.is("on") {
                     state.attrs.push(attr);
                 } else if let Some(list) = self.content(&attr, "#[on(Jump => Jumping)]") {
-                    state.body.transitions.append(&mut self.transition_list(list.stream(), list.span()));
+                    state.body.transitions.add(self.transition_list(list.stream(), list.span()));
                 }
             }
             body.states.push(state);

@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, Group, Ident};
 
 use super::cursor::{Cursor, visible_tokens};
 use super::{Events, Parser, Variant};
+use crate::lists::Append;
 use crate::rust::{Attribute, check};
 use crate::tokens::{is_punct, stream};
 
@@ -49,7 +50,7 @@ impl Parser {
             } else if !cursor.eat_punct(',') && !cursor.is_empty() {
                 self.mistakes.error(cursor.last_span(), "a `,` is missing after this");
             }
-            variants.extend(attrs.map(|attrs| Variant { attrs, ident, payload }));
+            variants.add(attrs.map(|attrs| Variant { attrs, ident, payload }));
         }
         variants
     }

@@ -4,6 +4,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 
 use super::cursor::{Cursor, expression_from, visible_tokens};
 use super::{Field, FieldKind, Parser};
+use crate::lists::Append;
 use crate::mistakes::Mistake;
 use crate::rust::{Attribute, check_type};
 use crate::tokens::{is_punct, stream};
@@ -23,9 +24,10 @@ impl Parser {
         let mut fields = Vec::new();
         while !cursor.is_empty() {
             let attrs = self.attributes(&mut cursor);
-            let (is_on, vis) = (attrs.is_some(), self.visibility(&mut cursor));
+            let is_on = attrs.is_some();
+            let vis = self.visibility(&mut cursor);
             match self.field(&mut cursor, attrs.unwrap_or_default(), vis, kind, Separator::Comma) {
-                Some(field) => fields.extend(is_on.then_some(field)),
+                Some(field) => fields.add(is_on.then_some(field)),
                 None => drop(cursor.listed_expression()),
             }
             if is_punct(cursor.peek(0), ';') {

@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use super::cursor::{Cursor, ITEM_WORDS, visible_tokens};
 use super::fields::Separator;
 use super::{Body, Field, FieldKind, Function, MAX_DEPTH, Parser, Settings, State};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::mistakes::nearest;
 use crate::rust::{Attribute, Signature};
 use crate::tokens::{group_in, is_punct, is_word};
@@ -33,7 +33,8 @@ impl Parser {
             match self.attributes(cursor) {
                 Some(attrs) => self.item(cursor, attrs, scope),
                 None => {
-                    let (body, settings) = (&mut Body::default(), &mut Settings::default());
+                    let body = &mut Body::default();
+                    let settings = &mut Settings::default();
                     let mut unheard = Parser::new(super::Conditions::default());
                     unheard.item(cursor, Vec::new(), &mut Scope { body, settings, depth: scope.depth });
                 }
@@ -47,7 +48,7 @@ impl Parser {
     fn item(&mut self, cursor: &mut Cursor, attrs: Vec<Attribute>, scope: &mut Scope) {
         let vis = self.visibility(cursor);
         if let Some(keyword) = function_keyword(cursor) {
-            scope.body.functions.extend(self.function(cursor, keyword, attrs, vis));
+            scope.body.functions.add(self.function(cursor, keyword, attrs, vis));
             return self.end_block(cursor);
         }
         let Some(keyword) = self.keyword(cursor) else { return cursor.skip_item() };
@@ -63,9 +64,9 @@ impl Parser {
             "keep" => self.kept_item(cursor, head, scope),
             "with" => {
                 self.refuse_attributes(&head.attrs, "with");
-                scope.body.with.extend(self.names(cursor, ',', "a component's name"));
+                scope.body.with.add(self.names(cursor, ',', "a component's name"));
             }
-            "on" | "when" | "after" => scope.body.transitions.extend(self.transition_item(cursor, &head)),
+            "on" | "when" | "after" => scope.body.transitions.add(self.transition_item(cursor, &head)),
             _ => self.setting(cursor, head, scope),
         }
     }
@@ -127,7 +128,8 @@ impl Parser {
             let keyword = Ident::new("region", cursor.take(1)[0].span());
             return self.state(cursor, Head { keyword, ..head }, None, scope);
         }
-        let (initial, keyword) = (head.keyword.span(), self.second_word(cursor, &head.keyword, &["state"]));
+        let initial = head.keyword.span();
+        let keyword = self.second_word(cursor, &head.keyword, &["state"]);
         self.state(cursor, Head { keyword, ..head }, Some(initial), scope);
     }
 
@@ -205,7 +207,8 @@ impl Parser {
         let rest = cursor.rest();
         let length = (0..rest.len()).find(|at| is_body(&rest[*at..]) || is_punct(rest.get(*at), ';'));
         let signature = Signature::parse(cursor.take(length.unwrap_or(rest.len())), keyword);
-        let (sig, body) = (self.mistakes.ok(signature), cursor.eat_group(Delimiter::Brace).cloned());
+        let sig = self.mistakes.ok(signature);
+        let body = cursor.eat_group(Delimiter::Brace).cloned();
         if let (Some(sig), None) = (&sig, &body) {
             self.mistakes.error(sig.ident.span(), format!("`{}` needs a body in braces", sig.ident));
         }

@@ -6,6 +6,7 @@ use super::cursor::Cursor;
 use super::fields::Separator;
 use super::items::{Head, Scope};
 use super::{Field, FieldKind, Output, Parser};
+use crate::lists::Append;
 use crate::mistakes::Mistake;
 use crate::rust::{Meta, check};
 use crate::tokens::{is_punct, stream, words};
@@ -36,7 +37,7 @@ impl Parser {
             "output" => set(&mut settings.output, Some(self.output(cursor, &keyword))),
             "crate" => set(&mut settings.runtime, self.runtime(cursor)),
             _ => {
-                settings.derives.append(&mut self.derives(cursor));
+                settings.derives.add(self.derives(cursor));
                 false
             }
         };

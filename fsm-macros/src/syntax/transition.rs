@@ -6,6 +6,7 @@ use super::cursor::{Cursor, visible_tokens};
 use super::fields::Separator;
 use super::items::Head;
 use super::{History, Parser, Target, Transition, Trigger};
+use crate::lists::Append;
 use crate::tokens::{is_punct, is_word, starts_with_pair};
 
 impl Parser {
@@ -33,7 +34,7 @@ impl Parser {
             let is_on = self.attributes(&mut cursor).is_some();
             let before = cursor.last_span();
             match self.transition(&mut cursor, "on", before, Separator::Comma) {
-                Some(transition) => transitions.extend(is_on.then_some(transition)),
+                Some(transition) => transitions.add(is_on.then_some(transition)),
                 None => drop(cursor.listed_expression()),
             }
             if is_punct(cursor.peek(0), ';') {
@@ -97,7 +98,9 @@ impl Parser {
     fn target(&mut self, cursor: &mut Cursor) -> Option<Target> {
         let mut modifier =
             |word| cursor.peek_name(1).filter(|_| !cursor.starts_item(1)).and_then(|_| cursor.eat_word(word));
-        let (reenter, deep, shallow) = (modifier("reenter"), modifier("deep"), modifier("history"));
+        let reenter = modifier("reenter");
+        let deep = modifier("deep");
+        let shallow = modifier("history");
         let late_reenter = modifier("reenter");
         if let Some(span) = late_reenter {
             self.mistakes.error(span, "`reenter` comes first, as in `reenter history Alive`");

@@ -1,5 +1,7 @@
 //! What can stand for `#name`. In a repetition, method lookup tells iterators, lists and single values apart.
 
+use std::ops::Deref;
+
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 
@@ -23,9 +25,9 @@ impl<T: ToTokens> Hole for T {
 }
 
 /// An item for each round.
-pub struct Items<T>(Vec<T>);
+pub struct Items<List>(List);
 
-impl<T: ToTokens> Hole for Items<T> {
+impl<T: ToTokens, List: Deref<Target = [T]>> Hole for Items<List> {
     fn rounds(&self) -> usize {
         self.0.len()
     }
@@ -36,7 +38,7 @@ impl<T: ToTokens> Hole for Items<T> {
 }
 
 pub trait Iterated: Iterator + Sized {
-    fn in_repetition(self) -> Items<Self::Item> {
+    fn in_repetition(self) -> Items<Vec<Self::Item>> {
         Items(self.list())
     }
 }
@@ -44,12 +46,12 @@ pub trait Iterated: Iterator + Sized {
 impl<I: Iterator> Iterated for I {}
 
 pub trait Listed<T> {
-    fn in_repetition(&self) -> Items<&T>;
+    fn in_repetition(&self) -> Items<&[T]>;
 }
 
 impl<T> Listed<T> for [T] {
-    fn in_repetition(&self) -> Items<&T> {
-        self.iter().in_repetition()
+    fn in_repetition(&self) -> Items<&[T]> {
+        Items(self)
     }
 }
 

@@ -5,6 +5,7 @@ use quote::format_ident;
 
 use super::{Class, this};
 use crate::codegen::{Output, number};
+use crate::lists::{Append, Gather};
 use crate::model::Form;
 use crate::tokens::{generated, name_of, snake_case};
 
@@ -16,7 +17,7 @@ fn parameter(name: &str) -> Ident {
 impl Class<'_> {
     pub(super) fn api(&self, output: &mut Output, items: &mut TokenStream) {
         let mut add_trait = |name: TokenStream, methods: TokenStream| {
-            output.impls.extend(self.implement(Some(name), &self.owner_type(), &methods));
+            output.impls.add(self.implement(Some(name), &self.owner_type(), &methods));
         };
         self.looking(items, &mut add_trait);
         self.control(items, &mut add_trait);
@@ -27,28 +28,28 @@ impl Class<'_> {
             self.ticking(items, &mut add_trait);
         }
         self.accessors(items);
-        output.impls.extend(self.chart_function());
+        output.impls.add(self.chart_function());
     }
 
     /// A public method, unless the user has replaced it.
     pub(super) fn public(&self, name: &str, doc: &str, signature_and_body: &TokenStream) -> TokenStream {
-        let (vis, ident) = (&self.vis, format_ident!("{name}"));
+        let vis = &self.vis;
+        let ident = format_ident!("{name}");
         self.unless_replaced(name, code!(#[doc = #doc] #[inline] #vis fn #ident #signature_and_body))
     }
 
     fn looking(&self, items: &mut TokenStream, add_trait: &mut impl FnMut(TokenStream, TokenStream)) {
         let (vis, state) = (&self.vis, &self.state_type);
         let events = self.model.event_names().len();
-        let (states, events) = (number(self.model.state_ids().len()), number(events));
+        let states = number(self.model.state_ids().len());
+        let events = number(events);
         // A derive cannot add to the struct's own docs.
         let tables = (self.model.owner.form == Form::Derived).then(|| self.doc_tables());
         let machine = self.machine_of(&this());
-        let (get, is) = (
-            code!((&self) -> #state { #machine.active.leaf() }),
-            code!((&self, state: #state) -> __fsm::bool { __fsm::is(self, state) }),
-        );
+        let get = code!((&self) -> #state { #machine.active.leaf() });
+        let is = code!((&self, state: #state) -> __fsm::bool { __fsm::is(self, state) });
         let active = code!((&self) -> impl __fsm::Iterator<Item = #state> { __fsm::StateMachine::active(self) });
-        items.extend([
+        items.add(vec![
             code! {
                 /// The machine's states, events and transitions, as data.
                 #tables
@@ -81,13 +82,15 @@ impl Class<'_> {
 
     fn control(&self, items: &mut TokenStream, add_trait: &mut impl FnMut(TokenStream, TokenStream)) {
         let ((parameters, context, tuple), ty) = (self.context_forms(), &self.state_type);
-        let (goto, target, state) = (self.applied(&self.type_name("Goto")), parameter("target"), parameter("state"));
+        let goto = self.applied(&self.type_name("Goto"));
+        let target = parameter("target");
+        let state = parameter("state");
         let result = code!(__fsm::Result<(), __fsm::GotoError>);
         let go = code!((&mut self, #target: impl __fsm::Into<#goto> #parameters) {
             __fsm::goto(__fsm::Into::into(#target).0, self, #context);
         });
         let try_go = code!((&mut self, #state: #ty #parameters) -> #result { __fsm::try_goto(#state, self, #context) });
-        items.extend([
+        items.add(vec![
             self.public("goto", "Enters `target`: at once, or within a step before that step returns.", &go),
             self.public(
                 "try_goto",
@@ -97,10 +100,10 @@ impl Class<'_> {
         ]);
         if self.model.starts_late() {
             let start = code!((&mut self #parameters) { __fsm::start(self, #context); });
-            items.extend(self.public("start", "Runs `init` and the first `on_enter`, unless they have run.", &start));
+            items.add(self.public("start", "Runs `init` and the first `on_enter`, unless they have run.", &start));
         }
         if !self.model.context.is_empty() {
-            items.extend(
+            items.add(
                 code!(fn __queue_try_goto(&mut self, state: #ty) -> #result { __fsm::queue_try_goto(state, self) }),
             );
         }
@@ -122,7 +125,7 @@ impl Class<'_> {
         let can = code!((&self, #event: impl __fsm::Borrow<#ty> #parameters) -> __fsm::bool {
             __fsm::can(__fsm::Borrow::borrow(&#event), self, #context)
         });
-        items.extend([
+        items.add(vec![
             self.public("send", "Runs the transition that the active states have for `event`, if any.", &send),
             self.public("can", "Whether `send` would take `event`. Changes nothing.", &can),
             self.highest(),
@@ -144,13 +147,13 @@ impl Class<'_> {
         let ((parameters, context, tuple), time, dt) = (self.context_forms(), self.time_type(), parameter("dt"));
         let doc =
             "Lets `dt` pass, and fires the timers that come due.\n\n# Panics\nIf `dt` is negative, NaN or infinite.";
-        items.extend(self.public(
+        items.add(self.public(
             "tick",
             doc,
             &code!((&mut self, #dt: #time #parameters) { __fsm::tick(#dt, self, #context); }),
         ));
         if !self.model.context.is_empty() {
-            items.extend(code!(fn __queue_tick(&mut self, dt: #time) { __fsm::queue_tick(dt, self); }));
+            items.add(code!(fn __queue_tick(&mut self, dt: #time) { __fsm::queue_tick(dt, self); }));
         }
         let methods = code!(#[inline] fn tick_with(&mut self, dt: #time, context: #tuple) {
             __fsm::tick(dt, self, &mut __Context(context));
@@ -159,10 +162,12 @@ impl Class<'_> {
     }
 
     fn accessors(&self, items: &mut TokenStream) {
-        let (vis, machine) = (&self.vis, self.machine_of(&this()));
-        for state in self.model.state_ids().filter(|state| self.has_fields(*state)) {
+        let vis = &self.vis;
+        let machine = self.machine_of(&this());
+        for state in self.model.state_ids().filtered(|state| self.has_fields(*state)) {
             let name = &self.model.states[state].name;
-            let (ty, snake) = (self.applied(&self.fields_type(state)), snake_case(name));
+            let ty = self.applied(&self.fields_type(state));
+            let snake = snake_case(name);
             let doc = format!("The fields of `{}`, while it is active.", name_of(name));
             for (suffix, mutability) in [("", None), ("_mut", Some(format_ident!("mut")))] {
                 let accessor = format!("as_{snake}{suffix}");
@@ -171,7 +176,7 @@ impl Class<'_> {
                 }
                 let accessor = Ident::new(&accessor, generated(name.span()));
                 let pattern = self.part_pattern(state, &code!(ref #mutability fields));
-                items.extend(code! {
+                items.add(code! {
                     #[doc = #doc]
                     #[inline]
                     #vis fn #accessor(&#mutability self) -> __fsm::Option<&#mutability #ty> {

@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident};
 use super::Class;
 use super::build::local;
 use super::context::lend;
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{Access, Code, CodeId, Piece, Place};
 use crate::tokens::{generated, name_of, regroup};
 
@@ -56,7 +56,7 @@ impl Class<'_> {
         for piece in pieces {
             match piece {
                 Piece::Token(token) => token.to_tokens(&mut tokens),
-                _ => tokens.extend(self.piece(code, piece, mode)),
+                _ => tokens.add(self.piece(code, piece, mode)),
             }
         }
         tokens
@@ -92,7 +92,8 @@ impl Class<'_> {
                         self.target(*state, name, arguments.iter().map(|a| render(a)))
                     }
                     _ => {
-                        let (ty, target) = (self.applied(&self.type_name("Goto")), render(target));
+                        let ty = self.applied(&self.type_name("Goto"));
+                        let target = render(target);
                         code_at!(generated(*this)=> __fsm::into::<#ty>(#target).0)
                     }
                 };
@@ -103,7 +104,9 @@ impl Class<'_> {
                 code_at!(generated(*this)=> __fsm::queue_goto(#target, #owner, &mut #machine.queue))
             }
             Piece::Send { this, event } => {
-                let (ty, event, machine) = (self.event_type(), render(event), self.machine_of(&receiver(this)));
+                let ty = self.event_type();
+                let event = render(event);
+                let machine = self.machine_of(&receiver(this));
                 code_at!(generated(*this)=> __fsm::queue_event::<_, _, #ty, _>(#event, &mut #machine.queue))
             }
             Piece::WithoutContext(name) if name == "tick" && self.model.time.is_none() => name.to_token_stream(),

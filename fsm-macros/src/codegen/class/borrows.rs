@@ -10,7 +10,7 @@ use super::Class;
 use super::body::Mode;
 use super::shapes::{Use, arrow, assignment_length, has_call, is_state_field, is_struct_literal, path_length};
 use super::shapes::{split_statements, split_values, token_at, uses};
-use crate::lists::{Convert, Gather, Set};
+use crate::lists::{Append, Convert, Gather, Set};
 use crate::model::{Code, Piece};
 use crate::tokens::{is_keyword, is_punct, is_word, regroup, words};
 
@@ -20,15 +20,19 @@ impl Class<'_> {
         let statements = split_statements(pieces);
         let needs_self = statements.iter().mapped(|statement| self.needs_self(code, statement));
         let mentions = statements.iter().mapped(|statement| self.words_in(code, statement));
-        let (mut tokens, mut loans) = (TokenStream::new(), Set::default());
+        let mut tokens = TokenStream::new();
+        let mut loans = Set::default();
         let mut first = 0;
         while first < statements.len() {
             let is_lent = is_lent || mentions[first..].iter().any(|words| words.meets(&loans));
             // A run reaches as far as the variables that may borrow from its earlier statements.
             let limit = (first..statements.len()).find(|at| needs_self[*at]).unwrap_or(statements.len());
-            let (mut end, mut at, mut borrowers) = (first + 1, first, Set::default());
+            let mut end = first + 1;
+            let mut at = first;
+            let mut borrowers = Set::default();
             while at < end {
-                let (declared, uses) = (self.declared_by(code, statements[at]), uses(statements[at]));
+                let declared = self.declared_by(code, statements[at]);
+                let uses = uses(statements[at]);
                 if uses.iter().any(|kind| *kind > Use::Read) || mentions[at].meets(&borrowers) {
                     let last = (at..limit).rfind(|later| mentions[*later].meets(&declared));
                     end = end.max(last.map_or(0, |last| last + 1));
@@ -39,7 +43,7 @@ impl Class<'_> {
                 }
                 at += 1;
             }
-            tokens.extend(if needs_self[first] {
+            tokens.add(if needs_self[first] {
                 self.statement_with_self(code, statements[first], is_lent)
             } else {
                 self.run(code, &statements[first..end], is_lent)
@@ -68,7 +72,12 @@ impl Class<'_> {
         }
         let length = statement.iter().position(|piece| is_punct(piece.token(), '=') || is_punct(piece.token(), ':'));
         let names = self.words_in(code, &statement[..length.unwrap_or(0)]);
-        names.iter().filter(|name| !is_keyword(name) && !name.starts_with(char::is_uppercase)).cloned().list().gather()
+        names
+            .iter()
+            .filtered(|name| !is_keyword(name) && !name.starts_with(char::is_uppercase))
+            .cloned()
+            .list()
+            .gather()
     }
 
     /// Statements that do not need `self` as a whole.
@@ -127,18 +136,21 @@ impl Class<'_> {
             }
             _ => return None,
         };
-        let (mut computed, mut names, mut passed) = (Vec::new(), Vec::new(), Vec::new());
+        let mut computed = Vec::new();
+        let mut names = Vec::new();
+        let mut passed = Vec::new();
         for value in values {
             // A lone variable stays where it is, since moving it early would stop it from being reborrowed.
             if let [Piece::Token(TokenTree::Ident(variable))] = value {
                 passed.push(variable.clone());
             } else {
                 names.push(format_ident!("__value{}", names.len()));
-                passed.extend(names.last().cloned());
+                passed.add(names.last().cloned());
                 computed.push(render(value));
             }
         }
-        let (target, passed) = (render(target), if is_call { code!((#(#passed),*)) } else { code!(#(#passed)*) });
+        let target = render(target);
+        let passed = if is_call { code!((#(#passed),*)) } else { code!(#(#passed)*) };
         Some(code!(match (#(#computed,)*) { (#(#names,)*) => #target #passed } #end))
     }
 
@@ -152,14 +164,14 @@ impl Class<'_> {
                 !rest[..comma].iter().any(|piece| is_punct(piece.token(), '|') || is_punct(piece.token(), '<'));
             let starts_with_field = rest.first().is_some_and(is_state_field);
             let (value, rest) = rest.split_at(if starts_with_field && is_simple { comma } else { 0 });
-            tokens.extend(self.statement_with_self(code, head, is_lent));
+            tokens.add(self.statement_with_self(code, head, is_lent));
             if !value.is_empty() {
                 let value = self.share_self(code, value, is_lent);
-                tokens.extend(code!({ #value }));
+                tokens.add(code!({ #value }));
             }
             pieces = rest;
         }
-        tokens.extend(self.statement_with_self(code, pieces, is_lent));
+        tokens.add(self.statement_with_self(code, pieces, is_lent));
         tokens
     }
 }

@@ -10,7 +10,7 @@ use super::body::Mode;
 use super::layout::{SlotId, TOP};
 use super::{Class, this};
 use crate::codegen::{number, ours};
-use crate::lists::{Convert, Gather, Set};
+use crate::lists::{Append, Convert, Gather, Set};
 use crate::model::{Field, FieldKind, Member, Place, ROOT, StateId};
 use crate::tokens::{generated, snake_case};
 
@@ -44,7 +44,7 @@ impl Class<'_> {
                     needs.insert(Need::Kept(Place { state, member: Member::Field(position) }));
                 }
                 let Some(code) = field.value.map(|value| &self.model.code[value]) else { continue };
-                for place in code.places.iter().filter(|place| !range.contains(&place.state)) {
+                for place in code.places.iter().filtered(|place| !range.contains(&place.state)) {
                     needs.insert(Need::Field(*place));
                 }
                 if self.mentions_context(&code.written) {
@@ -71,7 +71,8 @@ impl Class<'_> {
     }
 
     fn need_type(&self, need: Need) -> TokenStream {
-        let (state, context) = (&self.state_type, self.context_type());
+        let state = &self.state_type;
+        let context = self.context_type();
         match need {
             Need::Field(place) | Need::Kept(place) => {
                 let ty = &self.field_at(place).ty;
@@ -84,7 +85,8 @@ impl Class<'_> {
 
     /// A call that builds `slot`, with `supply` for each of its needs.
     fn call_build(&self, slot: SlotId, route: &TokenStream, supply: &dyn Fn(Need) -> TokenStream) -> TokenStream {
-        let (owner, build) = (self.turbofish(&ours(&self.model.owner.name)), self.slot_method(slot, "build"));
+        let owner = self.turbofish(&ours(&self.model.owner.name));
+        let build = self.slot_method(slot, "build");
         let supplies = self.needs(slot).iter().mapped(|need| supply(*need));
         code!(#owner::#build(#route, #(#supplies),*))
     }
@@ -93,9 +95,9 @@ impl Class<'_> {
     pub(super) fn build_function(&self, id: SlotId) -> TokenStream {
         let slot = &self.layout.slots[id];
         let by_default = self.model.states[slot.owner].initial.unwrap_or(slot.states[0]);
-        let arms = slot.states.iter().filter(|state| **state != by_default).mapped(|state| {
-            let (inside, build) =
-                (self.model.subtree(*state).mapped(|inner| self.state(inner)), self.build_state(*state, false));
+        let arms = slot.states.iter().filtered(|state| **state != by_default).mapped(|state| {
+            let inside = self.model.subtree(*state).mapped(|inner| self.state(inner));
+            let build = self.build_state(*state, false);
             let lints = self.lints_in(*state);
             code!(#lints #(#inside)|* => { #build })
         });
@@ -106,14 +108,17 @@ impl Class<'_> {
             }
             Err(_) => code!(__route.target),
         };
-        let (default, lints) = (self.build_state(by_default, false), self.lints_in(by_default));
+        let default = self.build_state(by_default, false);
+        let lints = self.lints_in(by_default);
         let body =
             if slot.states.len() == 1 { default } else { code!(match #aim { #(#arms)* #lints _ => { #default } }) };
         let needs = self.needs(id);
-        let (names, types) =
-            (needs.iter().mapped(|need| self.need_name(*need)), needs.iter().mapped(|need| self.need_type(*need)));
-        let (name, result) = (self.slot_method(id, "build"), self.applied(&self.draft_type(id)));
-        let (state, arguments) = (&self.state_type, self.arguments_type());
+        let names = needs.iter().mapped(|need| self.need_name(*need));
+        let types = needs.iter().mapped(|need| self.need_type(*need));
+        let name = self.slot_method(id, "build");
+        let result = self.applied(&self.draft_type(id));
+        let state = &self.state_type;
+        let arguments = self.arguments_type();
         code! {
             #[inline]
             fn #name(__route: &mut __fsm::Route<#state, #arguments>, #(#names: #types),*) -> #result {
@@ -153,11 +158,12 @@ impl Class<'_> {
         let is_reference =
             |place: Place| !is_first && (place.state != id || self.field_at(place).kind == FieldKind::Keep);
         let is_draft = !is_first && self.keeps_in(self.layout.home[id]);
-        let (mut statements, mut parts) = (TokenStream::new(), Vec::new());
+        let mut statements = TokenStream::new();
+        let mut parts = Vec::new();
         if self.has_fields(id) {
-            statements.extend(self.given_arguments(id).filter(|_| !is_first));
+            statements.add(self.given_arguments(id).filter(|_| !is_first));
             statements
-                .extend((0..state.fields.len()).mapped(|field| self.build_field(id, field, is_first, &is_reference)));
+                .add((0..state.fields.len()).mapped(|field| self.build_field(id, field, is_first, &is_reference)));
             let value = |field: &Field| match field.kind {
                 FieldKind::Keep if !is_first => fresh(field).into_token_stream(),
                 _ => local(&field.name).into_token_stream(),
@@ -166,7 +172,7 @@ impl Class<'_> {
             let fields = if is_draft && self.keeps(id) { code!((#(#values,)*)) } else { self.new_fields(id, value) };
             parts.push(code!(fields: #fields));
         }
-        parts.extend(self.has_clock(id).then(|| code!(clock: __fsm::Default::default())));
+        parts.add(self.has_clock(id).then(|| code!(clock: __fsm::Default::default())));
         // The inner slots come first, since they borrow the fields.
         let inner = self.layout.inner[id].iter().map(|&slot| {
             let supply = |need| match (need, self.need_name(need)) {
@@ -178,15 +184,19 @@ impl Class<'_> {
             code!(#field: #content)
         });
         let ty = if is_draft { self.draft_type(self.layout.home[id]) } else { self.slot_type(self.layout.home[id]) };
-        let (name, parts) = (ours(&state.name), inner.chain(parts).list());
+        let name = ours(&state.name);
+        let parts = inner.chain(parts).list();
         if parts.is_empty() { code!(#ty::#name) } else { code!(#statements #ty::#name { #(#parts),* }) }
     }
 
     /// Binds each argument that the route has for `state`. One with a default is an `Option`.
     fn given_arguments(&self, id: StateId) -> Option<TokenStream> {
         let state = &self.model.states[id];
-        let (names, given) = (state.arguments().mapped(|field| ours(&field.name)), state.arguments().mapped(fresh));
-        let (ty, variant, name) = (self.hidden_type(ROOT, "Arguments"), ours(&state.name), self.state(id));
+        let names = state.arguments().mapped(|field| ours(&field.name));
+        let given = state.arguments().mapped(fresh);
+        let ty = self.hidden_type(ROOT, "Arguments");
+        let variant = ours(&state.name);
+        let name = self.state(id);
         let nothing = given.iter().mapped(|_| code!(__fsm::None));
         let otherwise =
             if state.required_argument().is_some() { code!(__fsm::not_active()) } else { code!((#(#nothing,)*)) };
@@ -208,7 +218,9 @@ impl Class<'_> {
         is_reference: &dyn Fn(Place) -> bool,
     ) -> TokenStream {
         let field = &self.model.states[state].fields[position];
-        let (name, fresh, ty) = (local(&field.name), fresh(field), self.field_type(field));
+        let name = local(&field.name);
+        let fresh = fresh(field);
+        let ty = self.field_type(field);
         let Some(value) = field.value else {
             return if is_first { code!(let #name: #ty = __fsm::not_active();) } else { code!(let #name = #fresh;) };
         };
@@ -236,11 +248,13 @@ impl Class<'_> {
 
     /// The body of `fsm_replace` for one slot.
     pub(super) fn replace(&self, id: SlotId) -> TokenStream {
-        let (slot, this) = (&self.layout.slots[id], this());
+        let slot = &self.layout.slots[id];
+        let this = this();
         let machine = self.machine_of(&this);
-        let records = self.layout.remembered.iter().enumerate().filter(|(_, state)| slot.range.contains(state));
+        let records = self.layout.remembered.iter().enumerate().filtered(|(_, state)| slot.range.contains(state));
         let records = records.mapped(|(record, state)| {
-            let (record, pattern) = (number(record), self.part_pattern(*state, &code!(inner)));
+            let record = number(record);
+            let pattern = self.part_pattern(*state, &code!(inner));
             code!(if let #pattern = &#machine.active { #machine.history[#record] = __fsm::Some(inner.state()); })
         });
         let needs = self.needs(id);
@@ -248,11 +262,13 @@ impl Class<'_> {
         let binding = self.binding(&this, &read.list().gather(), false);
         let build = self.call_build(id, &code!(&mut __route), &|need| match need {
             Need::Field(place) => {
-                let (holder, name) = (self.bound(&this, place), ours(&self.field_at(place).name));
+                let holder = self.bound(&this, place);
+                let name = ours(&self.field_at(place).name);
                 code!(&#holder.#name)
             }
             Need::Kept(place) => {
-                let (name, kept) = (ours(&self.field_at(place).name), self.kept_field(place.state));
+                let name = ours(&self.field_at(place).name);
+                let kept = self.kept_field(place.state);
                 let active = self.part_pattern(place.state, &code!(fields));
                 code!(match &#machine.active {
                     #active => __fsm::Some(&fields.#name),

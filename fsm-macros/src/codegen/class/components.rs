@@ -6,7 +6,7 @@ use quote::format_ident;
 use super::layout::SlotId;
 use super::{Class, this};
 use crate::codegen::{Output, is_lint_level, lint_levels, number, ours};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{Provider, ROOT};
 use crate::tokens::{generated, name_of, snake_case};
 
@@ -31,13 +31,13 @@ impl Kind {
 impl Class<'_> {
     /// The `keep component`s, each with its field in the machine's `held`.
     pub(super) fn held_fields(&self) -> impl Iterator<Item = (Ident, &Provider)> {
-        let kept = self.model.providers.iter().filter(|provider| provider.is_kept);
+        let kept = self.model.providers.iter().filtered(|provider| provider.is_kept);
         kept.map(|provider| (self.held_field(provider), provider))
     }
 
     fn held_field(&self, provider: &Provider) -> Ident {
         let name = name_of(&provider.name);
-        let namesakes = self.model.providers.iter().filter(|other| other.is_kept && name_of(&other.name) == name);
+        let namesakes = self.model.providers.iter().filtered(|other| other.is_kept && name_of(&other.name) == name);
         if provider.state == ROOT || namesakes.count() == 1 {
             return ours(&provider.name);
         }
@@ -51,7 +51,8 @@ impl Class<'_> {
 
     /// The type of the machine's `synced`: the record of the last `sync`. A loaded machine gets its `unknown()`.
     pub(super) fn synced_type(&self) -> Option<TokenStream> {
-        let (private, set) = (&self.private, self.set_type());
+        let private = &self.private;
+        let set = self.set_type();
         (!self.model.providers.is_empty()).then(|| code!(#private::Synced<#set>))
     }
 
@@ -65,7 +66,8 @@ impl Class<'_> {
         for (bit, &provider) in self.model.providers_by_type().concat().iter().enumerate() {
             declared[bit / 8] |= u8::from(states.contains(&providers[provider].state)) << (bit % 8);
         }
-        let (machine, declared) = (self.machine_of(&this()), declared.into_iter().mapped(Literal::u8_unsuffixed));
+        let machine = self.machine_of(&this());
+        let declared = declared.into_iter().mapped(Literal::u8_unsuffixed);
         Some(code!(#machine.synced.leave([#(#declared),*]);))
     }
 
@@ -74,7 +76,7 @@ impl Class<'_> {
             return;
         }
         self.held_struct(output);
-        items.extend(self.model.providers.iter().mapped(|provider| self.value_method(provider)));
+        items.add(self.model.providers.iter().mapped(|provider| self.value_method(provider)));
         for (name, doc) in METHODS {
             let method = format_ident!("{name}");
             // The bound names no component, so their types may be more private than the machine.
@@ -83,10 +85,10 @@ impl Class<'_> {
                     __fsm::Provide::#method(self, entity);
                 }
             };
-            items.extend(self.public(name, doc, &rest));
+            items.add(self.public(name, doc, &rest));
         }
         let kinds = self.kinds();
-        output.impls.extend([self.providers_impl(&kinds), self.provide_impl(&kinds)]);
+        output.impls.add(vec![self.providers_impl(&kinds), self.provide_impl(&kinds)]);
     }
 
     fn kinds(&self) -> Vec<Kind> {
@@ -106,13 +108,17 @@ impl Class<'_> {
 
     fn held_struct(&self, output: &mut Output) {
         let Some(ty) = self.held_type() else { return };
-        let (private, name, declaration) = (&self.private, self.hidden_type(ROOT, "Held"), &self.declaration);
+        let private = &self.private;
+        let name = self.hidden_type(ROOT, "Held");
+        let declaration = &self.declaration;
         let fields = self.held_fields().mapped(|(field, Provider { attrs, ty, .. })| {
-            let (passed_on, lints) = (attrs.iter().filter(|a| !is_lint_level(a)), lint_levels(attrs));
+            let passed_on = attrs.iter().filtered(|a| !is_lint_level(a));
+            let lints = lint_levels(attrs);
             let ty = self.without_self(ty.clone());
             code!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
         });
-        let (derives, marker) = (self.derives(&["Debug"]), self.phantom().map(|phantom| code!(__marker: #phantom)));
+        let derives = self.derives(&["Debug"]);
+        let marker = self.phantom().map(|phantom| code!(__marker: #phantom));
         let serde = self.uses_serde_in(ROOT).then(|| code!(#[serde(rename = "Held")]));
         let unsaved = marker.as_ref().map(|_| self.marker_attributes(ROOT));
         output.types.push(code!(#derives #serde struct #name #declaration { #(#fields)* #unsaved #marker }));
@@ -120,7 +126,7 @@ impl Class<'_> {
         let fields = self.held_fields().mapped(|(field, _)| field);
         let marker = marker.map(|_| code!(__marker: __fsm::PhantomData));
         let default = code!(#[inline] fn default() -> Self { Self { #(#fields: __fsm::None,)* #marker } });
-        output.impls.extend(self.implement(Some(code!(__fsm::Default)), &ty, &default));
+        output.impls.add(self.implement(Some(code!(__fsm::Default)), &ty, &default));
     }
 
     fn value_name(&self, provider: &Provider) -> Ident {
@@ -129,14 +135,18 @@ impl Class<'_> {
 
     /// The private method that evaluates a provider's expression.
     fn value_method(&self, provider: &Provider) -> TokenStream {
-        let (name, ty, this) = (self.value_name(provider), &provider.ty, self.receiver());
-        let (outer_lints, lints) = (self.lints_in(provider.state), lint_levels(&provider.attrs));
+        let name = self.value_name(provider);
+        let ty = &provider.ty;
+        let this = self.receiver();
+        let outer_lints = self.lints_in(provider.state);
+        let lints = lint_levels(&provider.attrs);
         let value = self.statements(provider.value);
         code!(#outer_lints #lints #[inline] fn #name(&#this) -> #ty { #value })
     }
 
     fn providers_impl(&self, kinds: &[Kind]) -> TokenStream {
-        let (machine, set) = (self.machine_of(&this()), self.set_type());
+        let machine = self.machine_of(&this());
+        let set = self.set_type();
         let choices = kinds.iter().mapped(|kind| self.choice(kind));
         let items = code! {
             type Set = #set;
@@ -169,10 +179,12 @@ impl Class<'_> {
             Some(code!(__fsm::Set::put(&mut __wanted, #bit, true)))
         };
         let arms = self.model.state_ids().rev().filter_map(|state| {
-            let (want, pattern) = (wants(state)?, self.active_pattern(state));
+            let want = wants(state)?;
+            let pattern = self.active_pattern(state);
             Some(code!(#pattern => #want,))
         });
-        let (machine, otherwise) = (self.machine_of(&this()), wants(ROOT).unwrap_or_else(|| code!({})));
+        let machine = self.machine_of(&this());
+        let otherwise = wants(ROOT).unwrap_or_else(|| code!({}));
         code!(match #machine.active { #(#arms)* _ => #otherwise })
     }
 
@@ -180,12 +192,16 @@ impl Class<'_> {
         let types = kinds.iter().map(|kind| self.without_self(self.model.providers[kind.providers[0]].ty.clone()));
         let types = types.list();
         let visits = kinds.iter().zip(&types).mapped(|(kind, ty)| {
-            let (first, end) = (number(kind.first), number(kind.first + kind.providers.len()));
-            let (make, receive) = (self.make(kind), self.receive(kind));
+            let first = number(kind.first);
+            let end = number(kind.first + kind.providers.len());
+            let make = self.make(kind);
+            let receive = self.receive(kind);
             code!(__fsm::Pass::visit::<#ty>(__pass, #first..#end, #make, #receive);)
         });
         let generics = &self.model.owner.generics;
-        let (parameters, bounds, owner) = (generics.listed_for_impl(), &generics.predicates, self.owner_type());
+        let parameters = generics.listed_for_impl();
+        let bounds = &generics.predicates;
+        let owner = self.owner_type();
         code! {
             impl<#parameters __Entity> __fsm::Provide<__Entity> for #owner
             where __Entity: ?__fsm::Sized #(+ __fsm::Holds<#types>)*, #(#bounds,)* {
@@ -202,7 +218,9 @@ impl Class<'_> {
         let machine = self.machine_of(&format_ident!("__this"));
         let arms = kind.numbered().mapped(|(bit, provider)| {
             let provider = &self.model.providers[provider];
-            let (bit, method, field) = (number(bit), self.value_name(provider), self.held_field(provider));
+            let bit = number(bit);
+            let method = self.value_name(provider);
+            let field = self.held_field(provider);
             if provider.is_kept {
                 code!(#bit => #machine.held.#field.take().unwrap_or_else(|| Self::#method(__this)),)
             } else {
@@ -216,7 +234,8 @@ impl Class<'_> {
     fn receive(&self, kind: &Kind) -> TokenStream {
         let machine = self.machine_of(&format_ident!("__this"));
         let arms = kind.numbered().filter_map(|(bit, provider)| {
-            let (bit, provider) = (number(bit), &self.model.providers[provider]);
+            let bit = number(bit);
+            let provider = &self.model.providers[provider];
             if provider.is_kept {
                 let field = self.held_field(provider);
                 return Some(code!((#bit, __old) => #machine.held.#field = __old,));

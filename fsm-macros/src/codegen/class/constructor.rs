@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident};
 use super::Class;
 use super::build::local;
 use crate::codegen::{Output, is_lint_level, ours};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{Field, ROOT};
 use crate::tokens::name_of;
 
@@ -14,7 +14,7 @@ impl Class<'_> {
     pub(super) fn default_machine(&self, output: &mut Output) {
         let machine = self.new_machine(&self.first_states(), &TokenStream::new());
         let default = code!(fn default() -> Self #machine);
-        output.impls.extend(self.implement(
+        output.impls.add(self.implement(
             Some(code!(__fsm::Default)),
             &self.applied(&self.type_name("Machine")),
             &default,
@@ -26,13 +26,11 @@ impl Class<'_> {
         let derives_default = self.owner_struct(output);
         self.builder(output);
         self.waiting_arguments(output);
-        let required = fields.iter().filter(|field| field.value.is_none()).list();
-        let (names, types) =
-            (required.iter().mapped(|field| ours(&field.name)), required.iter().mapped(|field| &field.ty));
-        let (builder, defaulted) = (
-            self.type_name("Builder"),
-            fields.iter().filter(|field| field.value.is_some()).mapped(|field| ours(&field.name)),
-        );
+        let required = fields.iter().filtered(|field| field.value.is_none()).list();
+        let names = required.iter().mapped(|field| ours(&field.name));
+        let types = required.iter().mapped(|field| &field.ty);
+        let builder = self.type_name("Builder");
+        let defaulted = fields.iter().filtered(|field| field.value.is_some()).mapped(|field| ours(&field.name));
         let start = code!(#builder { #(#names,)* #(#defaulted: __fsm::None,)* __start: __fsm::None });
         let builder = self.applied(&builder);
         let new = code! {
@@ -43,10 +41,10 @@ impl Class<'_> {
             /// Starts on a machine with other values than the defaults, or in another state.
             #vis fn builder(#(#names: #types),*) -> #builder { #start }
         };
-        items.extend([self.unless_replaced("new", new), self.unless_replaced("builder", start_builder)]);
+        items.add(vec![self.unless_replaced("new", new), self.unless_replaced("builder", start_builder)]);
         if required.is_empty() || derives_default {
             let default = code!(fn default() -> Self { #(let #names = __fsm::Default::default();)* #start.build() });
-            output.impls.extend(self.implement(Some(code!(__fsm::Default)), &self.owner_type(), &default));
+            output.impls.add(self.implement(Some(code!(__fsm::Default)), &self.owner_type(), &default));
         }
     }
 
@@ -54,9 +52,9 @@ impl Class<'_> {
     fn owner_struct(&self, output: &mut Output) -> bool {
         let owner = &self.model.owner;
         let mut derives_default = false;
-        let attrs = owner.attrs.iter().filter(|attr| !is_lint_level(attr)).mapped(|attr| {
+        let attrs = owner.attrs.iter().filtered(|attr| !is_lint_level(attr)).mapped(|attr| {
             let Some(written) = attr.paths_in("derive") else { return attr.to_token_stream() };
-            let paths = written.iter().filter(|path| path.last != "Default").list();
+            let paths = written.iter().filtered(|path| path.last != "Default").list();
             derives_default |= paths.len() < written.len();
             code!(#[derive(#(#paths),*)])
         });
@@ -75,10 +73,14 @@ impl Class<'_> {
 
     fn builder(&self, output: &mut Output) {
         let (model, private) = (self.model, &self.private);
-        let (vis, fields, name) = (&self.vis, &model.states[ROOT].fields, self.type_name("Builder"));
-        let (declaration, goto) = (&self.declaration, self.applied(&self.type_name("Goto")));
+        let vis = &self.vis;
+        let fields = &model.states[ROOT].fields;
+        let name = self.type_name("Builder");
+        let declaration = &self.declaration;
+        let goto = self.applied(&self.type_name("Goto"));
         let stored = fields.iter().mapped(|field| {
-            let (name, ty) = (ours(&field.name), self.field_type(field));
+            let name = ours(&field.name);
+            let ty = self.field_type(field);
             if field.value.is_some() { code!(#name: #private::Option<#ty>) } else { code!(#name: #ty) }
         });
         let doc = format!("Builds a [`{}`].", name_of(&model.owner.name));
@@ -87,8 +89,9 @@ impl Class<'_> {
             #[must_use]
             #vis struct #name #declaration { #(#stored,)* __start: #private::Option<#goto> }
         });
-        let setters = fields.iter().filter(|field| field.value.is_some()).mapped(|field| {
-            let (name, ty) = (ours(&field.name), self.field_type(field));
+        let setters = fields.iter().filtered(|field| field.value.is_some()).mapped(|field| {
+            let name = ours(&field.name);
+            let ty = self.field_type(field);
             let is_taken = name == "build" || name == "start_in";
             let setter = if is_taken { format_ident!("with_{name}") } else { name.clone() };
             let doc = format!("Sets `{}`, in place of its default.", name_of(&name));
@@ -100,8 +103,10 @@ impl Class<'_> {
                 }
             }
         });
-        let (owner, build) = (self.owner_type(), ours(&model.owner.name));
-        let (members, build) = (fields.iter().mapped(|field| ours(&field.name)), self.turbofish(&build));
+        let owner = self.owner_type();
+        let build = ours(&model.owner.name);
+        let members = fields.iter().mapped(|field| ours(&field.name));
+        let build = self.turbofish(&build);
         let methods = code! {
             #(#setters)*
             /// Starts the machine in `target`, in place of its initial state.
@@ -114,28 +119,32 @@ impl Class<'_> {
                 #build::__from_builder(#(self.#members,)* self.__start.map(|start| start.0))
             }
         };
-        output.impls.extend(self.implement(None, &self.applied(&name), &methods));
-        output.impls.extend(self.implement(None, &owner, &self.build_owner()));
+        output.impls.add(self.implement(None, &self.applied(&name), &methods));
+        output.impls.add(self.implement(None, &owner, &self.build_owner()));
     }
 
     /// The private function behind `build`, on the struct so that `Self` in a default means the struct.
     fn build_owner(&self) -> TokenStream {
         let fields = &self.model.states[ROOT].fields;
-        let (names, locals) =
-            (fields.iter().mapped(|field| ours(&field.name)), fields.iter().mapped(|field| local(&field.name)));
+        let names = fields.iter().mapped(|field| ours(&field.name));
+        let locals = fields.iter().mapped(|field| local(&field.name));
         let types = fields
             .iter()
             .mapped(|Field { ty, value, .. }| if value.is_some() { code!(__fsm::Option<#ty>) } else { code!(#ty) });
         let defaults = fields.iter().zip(&locals).filter_map(|(field, local)| {
-            let (ty, value) = (&field.ty, self.initialiser(field.value?, &|_| false));
+            let ty = &field.ty;
+            let value = self.initialiser(field.value?, &|_| false);
             Some(code!(let #local: #ty = match #local { __fsm::None => #value, __fsm::Some(given) => given };))
         });
-        let (state, arguments, field) = (&self.state_type, self.arguments_type(), &self.model.owner.state_field);
+        let state = &self.state_type;
+        let arguments = self.arguments_type();
+        let field = &self.model.owner.state_field;
         let (route, active, start) = if self.defers_start_in() {
             (None, self.first_states(), None)
         } else {
             let root = &self.model.states[ROOT];
-            let (initial, context) = (self.state(root.initial.unwrap_or(root.children[0])), Self::context_from(&[]));
+            let initial = self.state(root.initial.unwrap_or(root.children[0]));
+            let context = Self::context_from(&[]);
             let route = code!(let mut __route = __fsm::Route::to(__start.unwrap_or(__fsm::Target::named(#initial))););
             (Some(route), self.starting_states(), Some(code!(__fsm::start(&mut __this, #context);)))
         };

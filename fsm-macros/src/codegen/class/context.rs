@@ -45,7 +45,8 @@ impl Class<'_> {
 
     /// `, name: Type` for each part.
     pub(super) fn context_parameters(&self) -> TokenStream {
-        let (names, types) = (self.context_names(), self.context_types());
+        let names = self.context_names();
+        let types = self.context_types();
         code!(#(, #names: #types)*)
     }
 
@@ -74,9 +75,10 @@ impl Class<'_> {
             return TokenStream::new();
         }
         let mentioned = words(code.clone());
-        let parts = self.model.context.iter().enumerate().filter(|(_, part)| mentioned.has(&name_of(&part.name)));
+        let parts = self.model.context.iter().enumerate().filtered(|(_, part)| mentioned.has(&name_of(&part.name)));
         let bind = |(position, part): (usize, &crate::model::ContextPart)| {
-            let (name, value) = (&part.name, self.context_part(position));
+            let name = &part.name;
+            let value = self.context_part(position);
             code!(let #name = #value; let _ = &#name;)
         };
         parts.mapped(bind).gather()

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use super::Class;
 use super::layout::{SlotId, TOP};
 use crate::codegen::{Output, ours};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{ROOT, StateId};
 use crate::rust::Kind;
 use crate::tokens::name_of;
@@ -14,7 +14,9 @@ impl Class<'_> {
     /// An `impl` of a trait that, as with a derive, every type parameter must have too.
     pub(super) fn implement_like_derive(&self, of: &TokenStream, ty: &TokenStream, items: &TokenStream) -> TokenStream {
         let generics = &self.model.owner.generics;
-        let (parameters, types, bounds) = (generics.for_impl(), generics.of_kind(&[Kind::Type]), &generics.predicates);
+        let parameters = generics.for_impl();
+        let types = generics.of_kind(&[Kind::Type]);
+        let bounds = &generics.predicates;
         let bounds = self.without_self(code!(#(#bounds,)* #(#types: #of,)*));
         let keyword = (!bounds.is_empty()).then(|| code!(where));
         code!(impl #parameters #of for #ty #keyword #bounds { #items })
@@ -28,30 +30,26 @@ impl Class<'_> {
             let method = code!(fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result { #body });
             self.implement_like_derive(&code!(__fsm::fmt::Debug), &ty, &method)
         };
-        output.impls.extend(implement(
-            self.applied(&self.type_name("Machine")),
-            code!(__fsm::fmt::Debug::fmt(&self.active, f)),
-        ));
+        output
+            .impls
+            .add(implement(self.applied(&self.type_name("Machine")), code!(__fsm::fmt::Debug::fmt(&self.active, f))));
         for slot in self.slot_ids() {
-            let (arms, vacant) = (
-                self.layout.slots[slot].states.iter().mapped(|state| self.debug_arm(slot, *state)),
-                self.vacant_arm(slot),
-            );
-            output
-                .impls
-                .extend(implement(self.applied(&self.slot_type(slot)), code!(match self { #(#arms)* #vacant })));
+            let arms = self.layout.slots[slot].states.iter().mapped(|state| self.debug_arm(slot, *state));
+            let vacant = self.vacant_arm(slot);
+            output.impls.add(implement(self.applied(&self.slot_type(slot)), code!(match self { #(#arms)* #vacant })));
         }
     }
 
     fn debug_arm(&self, slot: SlotId, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
-        let (variant, name) =
-            (self.variant(id), if id == ROOT && slot == TOP { String::new() } else { name_of(&state.name) });
+        let variant = self.variant(id);
+        let name = if id == ROOT && slot == TOP { String::new() } else { name_of(&state.name) };
         let inner = self.layout.inner[id].iter().mapped(|inner| self.slot_field(*inner));
         let fields = if self.has_fields(id) { &state.fields[..] } else { &[] };
-        let (labels, members) =
-            (fields.iter().mapped(|field| name_of(&field.name)), fields.iter().mapped(|field| ours(&field.name)));
-        let (bound, has_regions) = (self.has_fields(id).then(|| code!(fields,)), state.has_regions());
+        let labels = fields.iter().mapped(|field| name_of(&field.name));
+        let members = fields.iter().mapped(|field| ours(&field.name));
+        let bound = self.has_fields(id).then(|| code!(fields,));
+        let has_regions = state.has_regions();
         code! {
             #variant { #bound #(#inner,)* .. } => {
                 __fsm::debug_state(f, #name, &[#((#labels, &fields.#members)),*], #has_regions, &[#(#inner),*])

@@ -6,7 +6,7 @@ use quote::{ToTokens, format_ident};
 use super::Class;
 use super::context::lend;
 use super::functions::{Forwarding, concerns_callers};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{Function, Method, ROOT, StateId};
 use crate::text::text;
 use crate::tokens::regroup;
@@ -25,12 +25,12 @@ impl Class<'_> {
     pub(super) fn methods(&self, items: &mut TokenStream) {
         for method in &self.model.methods {
             if !method.is_dispatched() {
-                items.extend(self.plain_method(&method.definitions[0]));
+                items.add(self.plain_method(&method.definitions[0]));
                 continue;
             }
-            items.extend(self.dispatcher(method));
-            items.extend(method.definitions.iter().mapped(|function| self.definition(function, method.is_step)));
-            items.extend(method.misfits.iter().mapped(|function| self.definition(function, false)));
+            items.add(self.dispatcher(method));
+            items.add(method.definitions.iter().mapped(|function| self.definition(function, method.is_step)));
+            items.add(method.misfits.iter().mapped(|function| self.definition(function, false)));
         }
     }
 
@@ -80,7 +80,8 @@ impl Class<'_> {
             None => run,
         };
         let described = method.definitions.iter().find(|function| function.attrs.iter().any(concerns_callers));
-        let attrs = described.map_or(&[][..], |function| &function.attrs).iter().filter(|attr| concerns_callers(attr));
+        let attrs =
+            described.map_or(&[][..], |function| &function.attrs).iter().filtered(|attr| concerns_callers(attr));
         let lints = method.definitions.iter().mapped(|function| crate::codegen::lint_levels(&function.attrs));
         let mut vis = &method.definitions[0].vis;
         for function in &method.definitions {
@@ -123,7 +124,7 @@ impl Dispatch<'_> {
     fn defining_children(&self, state: StateId) -> Vec<StateId> {
         let model = self.class.model;
         let defines = |child: &StateId| self.definitions[model.subtree(*child)].iter().any(Option::is_some);
-        model.states[state].children.iter().copied().filter(defines).list()
+        model.states[state].children.iter().copied().filtered(defines).list()
     }
 
     fn match_children(
@@ -133,13 +134,15 @@ impl Dispatch<'_> {
         otherwise: &TokenStream,
     ) -> TokenStream {
         let patterns = children.iter().mapped(|child| self.class.active_pattern(*child));
-        let (machine, bodies) = (self.class.machine_of(&self.this), children.iter().mapped(|child| body(*child)));
+        let machine = self.class.machine_of(&self.this);
+        let bodies = children.iter().mapped(|child| body(*child));
         code!(match #machine.active { #(#patterns => #bodies,)* _ => #otherwise })
     }
 
     /// Runs the innermost active definition in `state`, one for each region, or else `outer`.
     fn innermost(&self, state: StateId, outer: Option<&Function>) -> TokenStream {
-        let (own, children) = (self.definitions[state].or(outer), self.defining_children(state));
+        let own = self.definitions[state].or(outer);
+        let children = self.defining_children(state);
         match (&children[..], self.class.model.states[state].has_regions()) {
             ([], _) => self.call(own),
             (_, false) => self.match_children(&children, |child| self.innermost(child, own), &self.call(own)),
@@ -148,9 +151,10 @@ impl Dispatch<'_> {
             }
             (regions, true) => {
                 let each = regions.iter().mapped(|region| self.innermost(*region, None));
-                let inside = self.class.model.subtree(state).skip(1).filter(|inner| self.definitions[*inner].is_some());
-                let (machine, patterns) =
-                    (self.class.machine_of(&self.this), inside.mapped(|inner| self.class.active_pattern(inner)));
+                let inside =
+                    self.class.model.subtree(state).skip(1).filtered(|inner| self.definitions[*inner].is_some());
+                let machine = self.class.machine_of(&self.this);
+                let patterns = inside.mapped(|inner| self.class.active_pattern(inner));
                 let fallback = own.map(|own| self.call(Some(own)));
                 let fallback = fallback.map(|call| code!(match #machine.active { #(#patterns)|* => {} _ => #call }));
                 code!({ #(#each;)* #fallback })

@@ -6,26 +6,32 @@ use super::hooks::Pass;
 use super::layout::{SlotId, TOP};
 use super::{Class, this};
 use crate::codegen::{Output, number};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{HookKind, ROOT, StateId, Transition, Trigger};
 
 impl Class<'_> {
     pub(super) fn engine(&self, output: &mut Output, items: &mut TokenStream) {
         for state in &self.model.states {
-            for hook in state.hooks.iter().filter(|hook| !self.is_merged(hook)) {
-                items.extend(self.definition(&hook.function, true));
+            for hook in state.hooks.iter().filtered(|hook| !self.is_merged(hook)) {
+                items.add(self.definition(&hook.function, true));
             }
         }
         for slot in self.slot_ids() {
-            items.extend(self.build_function(slot));
-            let (leaf, child, leaves, timers) =
-                (self.leaf(slot), self.child(slot), self.leaves(slot), self.timers(slot));
+            items.add(self.build_function(slot));
+            let leaf = self.leaf(slot);
+            let child = self.child(slot);
+            let leaves = self.leaves(slot);
+            let timers = self.timers(slot);
             let walks = code!(#leaf #child #leaves #timers);
-            output.impls.extend(self.implement(None, &self.applied(&self.slot_type(slot)), &walks));
+            output.impls.add(self.implement(None, &self.applied(&self.slot_type(slot)), &walks));
         }
-        let (state, arguments, event, time) =
-            (&self.state_type, self.arguments_type(), self.event_type(), self.time_type());
-        let (machine, context, width) = (self.machine_of(&this()), self.context_type(), self.model.width(ROOT));
+        let state = &self.state_type;
+        let arguments = self.arguments_type();
+        let event = self.event_type();
+        let time = self.time_type();
+        let machine = self.machine_of(&this());
+        let context = self.context_type();
+        let width = self.model.width(ROOT);
         let leaves = (width > 1).then(|| {
             code!(#[inline] fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); })
         });
@@ -40,7 +46,9 @@ impl Class<'_> {
             self.all_timers(),
             self.causes(),
         ];
-        let (hooks, timer_code, width) = (self.machine_hooks(), self.timer_code(), number(width));
+        let hooks = self.machine_hooks();
+        let timer_code = self.timer_code();
+        let width = number(width);
         let replace = self.match_slot(self.slot_ids().mapped(|slot| (slot, self.replace(slot))));
         let transitions_ask = self.transitions_ask();
         let methods = code! {
@@ -66,24 +74,22 @@ impl Class<'_> {
                 #replace
             }
         };
-        output.impls.extend(code!(
+        output.impls.add(code!(
             struct __Context<Parts>(Parts);
         ));
-        output.impls.extend(self.implement(Some(code!(__fsm::Machine<#context>)), &self.owner_type(), &methods));
+        output.impls.add(self.implement(Some(code!(__fsm::Machine<#context>)), &self.owner_type(), &methods));
     }
 
     /// Whether any code that a transition runs may make a request.
     fn transitions_ask(&self) -> bool {
         let mut code = Vec::new();
         for state in &self.model.states {
-            code.extend(
-                state.hooks.iter().filter(|hook| hook.kind != HookKind::Init).mapped(|hook| hook.function.body),
-            );
+            code.add(state.hooks.iter().filtered(|hook| hook.kind != HookKind::Init).mapped(|hook| hook.function.body));
         }
         for Transition { trigger, target, action, .. } in &self.model.transitions {
-            code.extend(*action);
+            code.add(*action);
             code.extend_from_slice(target.as_ref().map_or(&[], |target| &target.arguments));
-            code.extend(if let Trigger::After(delay) = trigger { Some(*delay) } else { None });
+            code.add(if let Trigger::After(delay) = trigger { Some(*delay) } else { None });
         }
         code.iter().any(|code| self.model.code[*code].may_ask())
     }
@@ -156,7 +162,7 @@ impl Class<'_> {
     fn timers(&self, slot: SlotId) -> Option<TokenStream> {
         let body = self.has_clocks(slot).then(|| {
             self.walk(slot, |state| {
-                let inner = self.layout.inner[state].iter().filter(|inner| self.has_clocks(**inner));
+                let inner = self.layout.inner[state].iter().filtered(|inner| self.has_clocks(**inner));
                 let inner = inner.mapped(|inner| self.slot_field(*inner));
                 let (clock, visit) =
                     self.has_clock(state).then(|| (code!(clock,), self.visit_clock(state, &code!(clock)))).unzip();
@@ -168,7 +174,8 @@ impl Class<'_> {
     }
 
     fn all_timers(&self) -> Option<TokenStream> {
-        let (machine, visitor) = (self.machine_of(&this()), self.timer_visitor());
+        let machine = self.machine_of(&this());
+        let visitor = self.timer_visitor();
         let own = self.model.states[ROOT].has_clock.then(|| self.visit_clock(ROOT, &code!(&mut #machine.clock)));
         let inner = self.has_clocks(TOP).then(|| code!(#machine.active.timers(visit);));
         (own.is_some() || inner.is_some()).then(|| code!(#[inline] fn fsm_timers(&mut self, #visitor) { #own #inner }))

@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident};
 
 use super::Class;
 use crate::codegen::is_doc;
-use crate::lists::Set;
+use crate::lists::{Gather, Set};
 use crate::model::{Access, Function, HookKind, ROOT};
 use crate::rust::{Attribute, Kind, Signature};
 use crate::tokens::{generated, is_keyword, name_of, regroup, replace_word, words};
@@ -27,7 +27,9 @@ impl Forwarding {
         if let Some(receiver) = &mut sig.receiver {
             receiver.mutability = None;
         }
-        let (mut arguments, mut types, mut taken) = (Vec::new(), Vec::new(), Set::default());
+        let mut arguments = Vec::new();
+        let mut types = Vec::new();
+        let mut taken = Set::default();
         for input in &mut sig.inputs {
             let name = input.name.as_ref().map(|name| name_of(name).trim_start_matches('_').to_owned());
             let is_usable = |name: &String| {
@@ -92,9 +94,10 @@ impl Class<'_> {
             let run_as = if is_hook { code!(run_hook_as) } else { code!(run_as) };
             code!(#[inline] #outer { __fsm::#run_as(#this, #state, |__this| #call) })
         });
-        let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
+        let attrs = function.attrs.iter().filtered(|attr| !concerns_callers(attr));
         let inline = (!function.attrs.iter().any(|attr| attr.is("inline"))).then(|| code!(#[inline]));
-        let (lints, body) = (self.lints_in(function.state), self.statements(function.body));
+        let lints = self.lints_in(function.state);
+        let body = self.statements(function.body);
         let body = code_at!(generated(function.braces)=> { #body });
         code!(#wrapper #lints #(#attrs)* #inline #sig #body)
     }

@@ -7,7 +7,7 @@ use super::layout::{SlotId, TOP};
 use super::rules::may_return;
 use super::{Class, this};
 use crate::codegen::{is_doc, number};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{Function, Hook, HookKind, HookParameter, ROOT, StateId};
 use crate::tokens::{generated, regroup, span_of};
 
@@ -65,7 +65,8 @@ impl Class<'_> {
         let hook = self.model.states[state].hook(pass.hook()).filter(|hook| self.is_merged(hook))?;
         let code = &self.model.code[hook.function.body];
         let pattern = self.binding_pattern(&this(), state, &code.places, &code!(ref mut));
-        let (lints, timers) = (self.lints_in(state), self.arm_timers(state, pass));
+        let lints = self.lints_in(state);
+        let timers = self.arm_timers(state, pass);
         let body = self.render(code, &code.pieces, Mode::Merged);
         let body = regroup(Delimiter::Brace, generated(hook.function.braces), body);
         Some(code!(#lints #pattern => { #body #timers }))
@@ -82,7 +83,7 @@ impl Class<'_> {
     /// What `state` itself does in a pass.
     fn own_part(&self, state: StateId, pass: Pass) -> TokenStream {
         let mut part = self.call_hook(state, pass.hook()).unwrap_or_default();
-        part.extend(self.arm_timers(state, pass));
+        part.add(self.arm_timers(state, pass));
         part
     }
 
@@ -104,7 +105,7 @@ impl Class<'_> {
                 return Some(arm);
             }
             let own = if state == ROOT { TokenStream::new() } else { self.own_part(state, pass) };
-            let inner = self.layout.inner[state].iter().filter(|inner| self.has_work(**inner, pass));
+            let inner = self.layout.inner[state].iter().filtered(|inner| self.has_work(**inner, pass));
             let mut calls = std::iter::once(own).chain(inner.mapped(|inner| self.call_pass(*inner, pass))).list();
             if pass == Pass::Exit {
                 calls.reverse();
@@ -118,18 +119,20 @@ impl Class<'_> {
 
     /// The engine's method for a pass, if any state takes part in it. Each inner slot gets a method in `items`.
     pub(super) fn pass(&self, pass: Pass, items: &mut TokenStream) -> Option<TokenStream> {
-        let (state, context) = (&self.state_type, self.context_type());
+        let state = &self.state_type;
+        let context = self.context_type();
         let (name, verb, other_end) = match pass {
             Pass::Exit => (code!(fsm_exit), "exit", code!(__to: #state)),
             Pass::Enter => (code!(fsm_enter), "enter", code!(__from: __fsm::Option<#state>)),
         };
         let mut bodies = Vec::new();
-        for slot in self.slot_ids().filter(|slot| self.has_work(*slot, pass)) {
-            let (method, body) = (self.slot_method(slot, verb), self.pass_body(slot, pass));
+        for slot in self.slot_ids().filtered(|slot| self.has_work(*slot, pass)) {
+            let method = self.slot_method(slot, verb);
+            let body = self.pass_body(slot, pass);
             if slot == TOP {
                 bodies.push((slot, body));
             } else {
-                items.extend(code!(#[inline] fn #method(&mut self, #other_end, __cx: &mut #context) { #body }));
+                items.add(code!(#[inline] fn #method(&mut self, #other_end, __cx: &mut #context) { #body }));
                 bodies.push((slot, self.call_pass(slot, pass)));
             }
         }
@@ -139,10 +142,13 @@ impl Class<'_> {
 
     /// The engine's `fsm_init` and `fsm_on_transition`, where the machine needs them.
     pub(super) fn machine_hooks(&self) -> TokenStream {
-        let (state, context, machine) = (&self.state_type, self.context_type(), self.machine_of(&this()));
+        let state = &self.state_type;
+        let context = self.context_type();
+        let machine = self.machine_of(&this());
         let target = self.convert_start_in(&code!(#machine.start_in.take()));
         let start_in = self.defers_start_in().then(|| code!(__fsm::start_in(#target, self, __cx);));
-        let (init, timers) = (self.call_hook(ROOT, HookKind::Init), self.own_part(ROOT, Pass::Enter));
+        let init = self.call_hook(ROOT, HookKind::Init);
+        let timers = self.own_part(ROOT, Pass::Enter);
         let init = code!(#start_in #init #timers);
         let init = (!init.is_empty()).then(|| code!(fn fsm_init(&mut self, __cx: &mut #context) { #init }));
         let on_transition = self.call_hook(ROOT, HookKind::Transition).map(|call| {

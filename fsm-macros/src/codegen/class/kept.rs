@@ -10,7 +10,7 @@ use super::Class;
 use super::layout::{SlotId, TOP};
 use super::storage::BY_HAND;
 use crate::codegen::{Output, ours};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{Field, FieldKind, ROOT, StateId};
 use crate::tokens::snake_case;
 
@@ -24,7 +24,7 @@ impl Class<'_> {
     }
 
     pub(super) fn keepers(&self) -> impl Iterator<Item = StateId> {
-        self.model.state_ids().filter(|state| self.keeps(*state))
+        self.model.state_ids().filtered(|state| self.keeps(*state))
     }
 
     /// The struct of a state's kept fields. For the root, the struct of all those.
@@ -44,7 +44,8 @@ impl Class<'_> {
 
     /// Declares `__kept`, for a new machine.
     pub(super) fn nothing_kept(&self) -> Option<TokenStream> {
-        let (ty, fields) = (self.kept_type(ROOT), self.keepers().mapped(|state| self.kept_field(state)));
+        let ty = self.kept_type(ROOT);
+        let fields = self.keepers().mapped(|state| self.kept_field(state));
         self.keeps_in(TOP).then(|| code!(let mut __kept = #ty { #(#fields: __fsm::None),* };))
     }
 
@@ -52,19 +53,23 @@ impl Class<'_> {
         if !self.keeps_in(TOP) {
             return;
         }
-        let (private, declaration, derives) = (&self.private, &self.declaration, self.derives(&BY_HAND));
+        let private = &self.private;
+        let declaration = &self.declaration;
+        let derives = self.derives(&BY_HAND);
         let mut all = Vec::new();
         for state in self.keepers() {
-            let (name, kept) = (self.kept_type(state), self.model.states[state].kept_fields());
+            let name = self.kept_type(state);
+            let kept = self.model.states[state].kept_fields();
             output.types.push(self.partial_struct(state, &name, &kept.list()));
-            let (field, ty) = (self.kept_field(state), self.applied(&name));
+            let field = self.kept_field(state);
+            let ty = self.applied(&name);
             all.push(code!(#field: #private::Option<#ty>));
         }
         let name = self.kept_type(ROOT);
         output.types.push(code!(#derives struct #name #declaration { #(#all),* }));
-        for slot in self.slot_ids().filter(|slot| self.keeps_in(*slot)) {
-            output.impls.extend(self.slot_enum(slot, &self.draft_type(slot), None, |state| self.draft_parts(state)));
-            output.impls.extend(self.conversions(slot));
+        for slot in self.slot_ids().filtered(|slot| self.keeps_in(*slot)) {
+            output.impls.add(self.slot_enum(slot, &self.draft_type(slot), None, |state| self.draft_parts(state)));
+            output.impls.add(self.conversions(slot));
         }
     }
 
@@ -87,14 +92,15 @@ impl Class<'_> {
 
     /// `stash` turns a slot into a draft by putting its kept values away, and `finish` does the reverse.
     fn conversions(&self, slot: SlotId) -> TokenStream {
-        let (real, draft) = (self.slot_type(slot), self.draft_type(slot));
+        let real = self.slot_type(slot);
+        let draft = self.draft_type(slot);
         let kept = self.applied(&self.kept_type(ROOT));
         let convert = |name: Ident, from: &Ident, to: &Ident, fields: &dyn Fn(StateId) -> TokenStream| {
             let arms = self.layout.slots[slot].states.iter().mapped(|&state| {
                 let variant = ours(&self.model.states[state].name);
                 let parts = self.variant_parts(state).into_iter().mapped(|(name, _)| name);
                 let fields = self.keeps(state).then(|| fields(state));
-                let inner = self.layout.inner[state].iter().filter(|inner| self.keeps_in(**inner));
+                let inner = self.layout.inner[state].iter().filtered(|inner| self.keeps_in(**inner));
                 let inner = inner.mapped(|inner| self.slot_field(*inner));
                 code!(#from::#variant { #(#parts),* } => {
                     #fields
@@ -117,7 +123,8 @@ impl Class<'_> {
 
     fn stash_fields(&self, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
-        let (ty, field) = (self.kept_type(id), self.kept_field(id));
+        let ty = self.kept_type(id);
+        let field = self.kept_field(id);
         let names = state.kept_fields().mapped(|field| ours(&field.name));
         let marker = self.marker_for(state.kept_fields()).map(|_| code!(__marker: __fsm::PhantomData));
         let rest = state.fields.iter().mapped(|Field { kind, name, .. }| {

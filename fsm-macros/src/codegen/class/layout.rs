@@ -112,7 +112,8 @@ impl Class<'_> {
     /// The bounds by which the runtime knows a slot. It numbers states without the root.
     pub(super) fn slot_bounds(&self, slot: SlotId) -> TokenStream {
         let range = &self.layout.slots[slot].range;
-        let (first, end) = (number(range.start - 1), number(range.end - 1));
+        let first = number(range.start - 1);
+        let end = number(range.end - 1);
         code!(#first, #end)
     }
 
@@ -129,7 +130,8 @@ impl Class<'_> {
     }
 
     pub(super) fn variant(&self, state: StateId) -> TokenStream {
-        let (ty, name) = (self.slot_type(self.layout.home[state]), ours(&self.model.states[state].name));
+        let ty = self.slot_type(self.layout.home[state]);
+        let name = ours(&self.model.states[state].name);
         code!(#ty::#name)
     }
 
@@ -139,7 +141,9 @@ impl Class<'_> {
     pub(super) fn pattern(&self, state: StateId, bind: impl Fn(StateId) -> TokenStream) -> TokenStream {
         let mut inner = TokenStream::new();
         for state in self.model.outwards(state) {
-            let (variant, bound, home) = (self.variant(state), bind(state), self.layout.home[state]);
+            let variant = self.variant(state);
+            let bound = bind(state);
+            let home = self.layout.home[state];
             let pattern = code!(#variant { #bound #inner .. });
             if home == TOP {
                 return pattern;

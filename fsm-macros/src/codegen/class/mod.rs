@@ -32,7 +32,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::format_ident;
 
 use super::{Generator, Output};
-use crate::lists::Set;
+use crate::lists::{Append, Set};
 use crate::model::{Form, Model, ROOT, StateId};
 use crate::rust::Kind;
 use crate::tokens::{generated, name_of};
@@ -63,7 +63,8 @@ impl<'m> Deref for Class<'m> {
 
 pub(super) fn generate(generator: &Generator, output: &mut Output) {
     let (model, generics) = (generator.model, &generator.model.owner.generics);
-    let (declared, bounds) = (generics.declared(), generics.where_clause());
+    let declared = generics.declared();
+    let bounds = generics.where_clause();
     let layout = Layout::new(model);
     let class = Class {
         generator,
@@ -90,7 +91,7 @@ pub(super) fn generate(generator: &Generator, output: &mut Output) {
     class.reflect(output);
     class.methods(&mut items);
     class.engine(output, &mut items);
-    output.impls.extend(class.implement(None, &class.owner_type(), &items));
+    output.impls.add(class.implement(None, &class.owner_type(), &items));
     class.lookups(output);
 }
 
@@ -107,15 +108,18 @@ impl Class<'_> {
 
     /// An `impl` with the struct's generics.
     fn implement(&self, of: Option<TokenStream>, ty: &TokenStream, items: &TokenStream) -> TokenStream {
-        let (parameters, bounds) = (self.model.owner.generics.for_impl(), self.model.owner.generics.where_clause());
-        let (of, bounds) = (of.map(|of| code!(#of for)), self.without_self(bounds));
+        let parameters = self.model.owner.generics.for_impl();
+        let bounds = self.model.owner.generics.where_clause();
+        let of = of.map(|of| code!(#of for));
+        let bounds = self.without_self(bounds);
         code!(impl #parameters #of #ty #bounds { #items })
     }
 
     /// A marker that uses each of the struct's lifetimes and types, if it has any.
     fn phantom(&self) -> Option<TokenStream> {
         let (generics, private) = (&self.model.owner.generics, &self.private);
-        let (lifetimes, types) = (generics.of_kind(&[Kind::Lifetime]), generics.of_kind(&[Kind::Type]));
+        let lifetimes = generics.of_kind(&[Kind::Lifetime]);
+        let types = generics.of_kind(&[Kind::Type]);
         let uses = code!(#(&#lifetimes (),)* #(*const #types,)*);
         (!uses.is_empty()).then(|| code!(#private::PhantomData<fn() -> (#uses)>))
     }

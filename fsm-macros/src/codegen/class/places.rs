@@ -10,7 +10,7 @@ use quote::format_ident;
 use super::Class;
 use super::layout::TOP;
 use crate::codegen::{Output, number, ours};
-use crate::lists::Set;
+use crate::lists::{Append, Gather, Set};
 use crate::model::{Member, Place, ROOT, StateId};
 use crate::tokens::{generated, name_of, snake_case};
 
@@ -33,7 +33,8 @@ impl Class<'_> {
     pub(super) fn binding(&self, this: &Ident, places: &Set<Place>, is_mutable: bool) -> Option<TokenStream> {
         let innermost = places.last().map(|place| place.state).filter(|state| *state != ROOT)?;
         let pattern = self.binding_pattern(this, innermost, places, &TokenStream::new());
-        let (machine, mutability) = (self.machine_of(this), is_mutable.then(|| code!(mut)));
+        let machine = self.machine_of(this);
+        let mutability = is_mutable.then(|| code!(mut));
         Some(code!(let #pattern = &#mutability #machine.active else { __fsm::not_active() };))
     }
 
@@ -50,11 +51,7 @@ impl Class<'_> {
             for is_clock in [false, true] {
                 let is_here = |p: &&Place| p.state == state && state != ROOT && (p.member == Member::Clock) == is_clock;
                 if let Some(variable) = places.iter().find(is_here).map(|place| self.variable(this, *place)) {
-                    parts.extend(if is_clock {
-                        code!(clock: #mode #variable,)
-                    } else {
-                        code!(fields: #mode #variable,)
-                    });
+                    parts.add(if is_clock { code!(clock: #mode #variable,) } else { code!(fields: #mode #variable,) });
                 }
             }
             parts
@@ -79,7 +76,8 @@ impl Class<'_> {
             Place { state, .. } => (Lookup::Fields(state), code!(FieldsOf)),
         };
         self.lookups.borrow_mut().insert(lookup);
-        let (machine, state) = (self.machine_of(this), number(place.state));
+        let machine = self.machine_of(this);
+        let state = number(place.state);
         let marker = code!(__fsm::#marker::<#state>);
         code_at!(this.span()=> #machine.active[#marker])
     }
@@ -96,7 +94,7 @@ impl Class<'_> {
 
     pub(super) fn lookups(&self, output: &mut Output) {
         for lookup in self.lookups.take().iter() {
-            output.impls.extend(match *lookup {
+            output.impls.add(match *lookup {
                 Lookup::Fields(state) => {
                     self.index(state, &code!(FieldsOf), &code!(fields), &self.applied(&self.fields_type(state)))
                 }
@@ -107,8 +105,10 @@ impl Class<'_> {
     }
 
     fn index(&self, state: StateId, marker: &TokenStream, part: &TokenStream, ty: &TokenStream) -> TokenStream {
-        let (position, pattern) = (number(state), self.part_pattern(state, part));
-        let (marker, top) = (code!(__fsm::#marker<#position>), self.applied(&self.slot_type(TOP)));
+        let position = number(state);
+        let pattern = self.part_pattern(state, part);
+        let marker = code!(__fsm::#marker<#position>);
+        let top = self.applied(&self.slot_type(TOP));
         let body = code!(if let #pattern = self { #part } else { __fsm::not_active() });
         let shared = code! {
             type Output = #ty;
@@ -122,16 +122,20 @@ impl Class<'_> {
     }
 
     fn view_struct(&self, state: StateId) -> TokenStream {
-        let (mut seen, mut fields) = (Set::default(), Vec::new());
-        for state in self.model.outwards(state).filter(|state| *state != ROOT) {
-            for field in self.model.states[state].fields.iter().filter(|field| seen.insert(name_of(&field.name))) {
-                let (name, ty) = (ours(&field.name), self.field_type(field));
+        let mut seen = Set::default();
+        let mut fields = Vec::new();
+        for state in self.model.outwards(state).filtered(|state| *state != ROOT) {
+            for field in self.model.states[state].fields.iter().filtered(|field| seen.insert(name_of(&field.name))) {
+                let name = ours(&field.name);
+                let ty = self.field_type(field);
                 fields.push(code!(#name: #ty));
             }
         }
         let time = self.model.time.clone().unwrap_or_else(|| code!(::core::primitive::f32));
         let clock = Ident::new("state_time", generated(self.model.states[state].name.span()));
-        let (name, declaration, owner) = (self.view_type(state), &self.declaration, self.owner_type());
+        let name = self.view_type(state);
+        let declaration = &self.declaration;
+        let owner = self.owner_type();
         let shared = code!(type Target = #owner; fn deref(&self) -> &#owner { &self.__struct });
         let exclusive = code!(fn deref_mut(&mut self) -> &mut #owner { &mut self.__struct });
         let shared = self.implement(Some(code!(__fsm::Deref)), &self.applied(&name), &shared);

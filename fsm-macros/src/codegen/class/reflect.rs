@@ -4,6 +4,7 @@ use proc_macro2::TokenStream;
 
 use super::Class;
 use crate::codegen::Output;
+use crate::lists::Append;
 use crate::tokens::span_of;
 
 impl Class<'_> {
@@ -11,7 +12,7 @@ impl Class<'_> {
         let Some(derive) = self.model.derive("Reflect") else { return };
         let message = "reflecting a machine needs the feature `bevy` of `fsm-runtime`: turn it on in Cargo.toml";
         let error = code_at!(span_of(&derive.path)=> __fsm::missing_feature!(#message););
-        output.impls.extend(code!(__fsm::with_bevy! { {} else { #error } }));
+        output.impls.add(code!(__fsm::with_bevy! { {} else { #error } }));
     }
 
     /// The attribute for a marker, which cannot be reflected.

@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use super::Class;
 use super::layout::{Layout, SlotId, TOP};
 use crate::codegen::{chart, number};
-use crate::lists::{Convert, Gather};
+use crate::lists::{Append, Convert, Gather};
 use crate::model::{History, Model, ROOT, StateId, Target, Transition, Trigger};
 use crate::tokens::{generated, is_punct, is_word, regroup, span_of, trees};
 
@@ -31,8 +31,8 @@ impl Rules {
         // The rules without code, by target.
         let mut shared = vec![Vec::<usize>::new(); model.states.len()];
         // The timers come first, so that those of one state are next to each other.
-        let mut positions = (0..model.transitions.len()).filter(|at| is_timer(&model.transitions[*at])).list();
-        positions.append(&mut (0..model.transitions.len()).filter(|at| !is_timer(&model.transitions[*at])).list());
+        let mut positions = (0..model.transitions.len()).filtered(|at| is_timer(&model.transitions[*at])).list();
+        positions.add((0..model.transitions.len()).filtered(|at| !is_timer(&model.transitions[*at])).list());
         for position in positions {
             let transition = &model.transitions[position];
             let target = transition.target.as_ref();
@@ -49,7 +49,7 @@ impl Rules {
             let id = shared.iter().find(|id| can_share && result.rules[**id] == rule).map_or(next, |id| *id);
             if id == next {
                 result.rules.push(rule);
-                shared.extend(can_share.then_some(id));
+                shared.add(can_share.then_some(id));
             }
             result.of_transition[position] = id;
         }
@@ -103,16 +103,20 @@ impl Class<'_> {
 
     pub(super) fn actions(&self) -> Option<TokenStream> {
         let with_code =
-            self.model.transitions.iter().enumerate().filter(|(_, transition)| has_code(self.model, transition));
+            self.model.transitions.iter().enumerate().filtered(|(_, transition)| has_code(self.model, transition));
         let arms = with_code.map(|(position, transition)| {
-            let (rule, lints) = (number(self.rules.of_transition[position]), self.lints_in(transition.source));
+            let rule = number(self.rules.of_transition[position]);
+            let lints = self.lints_in(transition.source);
             let run = self.action(transition);
-            let (context, run) = (self.context_bindings(&run), self.with_payload(transition, &run));
+            let context = self.context_bindings(&run);
+            let run = self.with_payload(transition, &run);
             code!(#lints #rule => { #context #run })
         });
         let arms: TokenStream = arms.list().gather();
-        let (this, event, arguments, context) =
-            (self.receiver(), self.event_type(), self.arguments_type(), self.context_type());
+        let this = self.receiver();
+        let event = self.event_type();
+        let arguments = self.arguments_type();
+        let context = self.context_type();
         (!arms.is_empty()).then(|| {
             code! {
                 #[inline]
@@ -138,7 +142,8 @@ impl Class<'_> {
             if !code.uses_whole_self || transition.target.is_some() || transition.source == ROOT {
                 return run;
             }
-            let (machine, source) = (self.machine_of(&self.receiver()), self.state(transition.source));
+            let machine = self.machine_of(&self.receiver());
+            let source = self.state(transition.source);
             code!(#machine.queue.running = __fsm::Some(#source); #run #machine.queue.running = __fsm::None;)
         });
         match transition.target.as_ref().filter(|target| !target.arguments.is_empty()) {

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{Piece, ROOT};
 use crate::tokens::{group_in, is_punct, is_word};
 
@@ -54,7 +54,8 @@ pub fn is_struct_literal(pieces: &[Piece]) -> bool {
 
 /// Splits after each `;`, and after each block that surely ends a statement.
 pub fn split_statements(pieces: &[Piece]) -> Vec<&[Piece]> {
-    let (mut statements, mut start) = (Vec::new(), 0);
+    let mut statements = Vec::new();
+    let mut start = 0;
     for at in 0..pieces.len() {
         let next_starts = match pieces.get(at + 1).map(Piece::token) {
             Some(Some(TokenTree::Ident(word))) => word != "else" && word != "in" && word != "as",
@@ -108,7 +109,7 @@ pub fn uses(pieces: &[Piece]) -> Vec<Use> {
         if !is_state_field(piece) {
             let is_written = is_assigned(1) && !is_group(Some(piece), Delimiter::Bracket);
             for inner in piece.children() {
-                found.append(&mut uses(inner).iter().mapped(|kind| if is_written { Use::Write } else { *kind }));
+                found.add(uses(inner).iter().mapped(|kind| if is_written { Use::Write } else { *kind }));
             }
             continue;
         }
@@ -140,7 +141,7 @@ pub fn has_call(tokens: TokenStream) -> bool {
 
 /// The values of a list. `None` if one may be a closure, whose type depends on where it stands, or hold a comma.
 pub fn split_values(list: &[Piece]) -> Option<Vec<&[Piece]>> {
-    let values = list.split(|piece| is_punct(piece.token(), ',')).filter(|value| !value.is_empty()).list();
+    let values = list.split(|piece| is_punct(piece.token(), ',')).filtered(|value| !value.is_empty()).list();
     let is_closure = |value: &&[Piece]| is_punct(token_at(value, 0), '|') || is_word(token_at(value, 0), "move");
     let has_angle = list.iter().any(|piece| is_punct(piece.token(), '<'));
     let is_clear = !values.iter().any(is_closure) && (values.len() == 1 || (values.len() > 1 && !has_angle));

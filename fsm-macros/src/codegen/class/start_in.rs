@@ -8,7 +8,7 @@ use proc_macro2::{Ident, TokenStream};
 use super::Class;
 use super::storage::BY_HAND;
 use crate::codegen::{Output, ours};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{Form, ROOT, StateId};
 
 impl Class<'_> {
@@ -33,7 +33,9 @@ impl Class<'_> {
 
     /// The type of the machine's `start_in`.
     pub(super) fn start_in_type(&self) -> Option<TokenStream> {
-        let (private, state, arguments) = (&self.private, &self.state_type, self.waiting_type());
+        let private = &self.private;
+        let state = &self.state_type;
+        let arguments = self.waiting_type();
         self.defers_start_in().then(|| code!(#private::Option<#private::Target<#state, #arguments>>))
     }
 
@@ -49,12 +51,16 @@ impl Class<'_> {
     pub(super) fn waiting_arguments(&self, output: &mut Output) {
         let Some(waiting) = self.waiting_enum() else { return };
         let given = self.hidden_type(ROOT, "Arguments");
-        let (mut variants, mut to_waiting, mut to_given) = (Vec::new(), Vec::new(), Vec::new());
+        let mut variants = Vec::new();
+        let mut to_waiting = Vec::new();
+        let mut to_given = Vec::new();
         for id in self.states_with_arguments() {
-            let (state, name) = (&self.model.states[id], self.waiting_struct(id));
+            let state = &self.model.states[id];
+            let name = self.waiting_struct(id);
             let arguments = state.arguments().list();
             output.types.push(self.partial_struct(id, &name, &arguments));
-            let (variant, ty) = (ours(&state.name), self.applied(&name));
+            let variant = ours(&state.name);
+            let ty = self.applied(&name);
             variants.push(code!(#variant(#ty)));
 
             let members = arguments.iter().mapped(|argument| ours(&argument.name));
@@ -69,11 +75,13 @@ impl Class<'_> {
             to_waiting.push(code!(#as_given => #as_waiting,));
             to_given.push(code!(#as_waiting => #as_given,));
         }
-        let (derives, declaration) = (self.derives(&BY_HAND), &self.declaration);
+        let derives = self.derives(&BY_HAND);
+        let declaration = &self.declaration;
         output.types.push(code!(#derives enum #waiting #declaration { #(#variants),* }));
-        let (waiting, given) = (self.applied(&waiting), self.applied(&given));
+        let waiting = self.applied(&waiting);
+        let given = self.applied(&given);
         let wait = code!(fn convert(self) -> #waiting { match self { #(#to_waiting)* _ => __fsm::not_active() } });
         let give = code!(fn convert(self) -> #given { match self { #(#to_given)* } });
-        output.impls.extend([self.implement(None, &given, &wait), self.implement(None, &waiting, &give)]);
+        output.impls.add(vec![self.implement(None, &given, &wait), self.implement(None, &waiting, &give)]);
     }
 }

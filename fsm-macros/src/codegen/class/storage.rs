@@ -7,7 +7,7 @@ use super::Class;
 use super::layout::{SlotId, TOP};
 use super::saves::is_serde;
 use crate::codegen::{Generator, Output, docs_or, is_doc, is_lint_level, lint_levels, name_enum, number, ours};
-use crate::lists::{Convert, Gather};
+use crate::lists::{Append, Convert, Gather};
 use crate::model::{Field, ROOT, StateId};
 use crate::rust::{Attribute, Kind, Meta};
 use crate::tokens::{generated, name_of, words};
@@ -27,7 +27,7 @@ impl Class<'_> {
         self.machine_struct(output);
         output
             .types
-            .extend(self.model.state_ids().filter(|state| self.has_fields(*state)).mapped(|s| self.fields_struct(s)));
+            .add(self.model.state_ids().filtered(|state| self.has_fields(*state)).mapped(|s| self.fields_struct(s)));
         for slot in self.slot_ids() {
             let derives = self.derives(&BY_HAND);
             let definition =
@@ -39,30 +39,34 @@ impl Class<'_> {
     /// The derives that reach the types that hold the states, but for those that the type implements by hand.
     pub(super) fn derives(&self, except: &[&str]) -> TokenStream {
         let is_wanted = |path: &&Meta| !except.iter().any(|name| path.last == name);
-        let paths = self.model.derives.iter().filter(is_wanted).list();
+        let paths = self.model.derives.iter().filtered(is_wanted).list();
         let serde = self.shared_serde_options(except);
         if paths.is_empty() { TokenStream::new() } else { code!(#[derive(#(#paths),*)] #serde) }
     }
 
     fn state_enum(&self, output: &mut Output) {
         let (model, ty) = (self.model, &self.state_type);
-        let (vis, machine) = (&self.vis, name_of(&model.owner.name));
+        let vis = &self.vis;
+        let machine = name_of(&model.owner.name);
         let variants = model.states[1..].iter().mapped(|state| {
             let docs = docs_or(&state.attrs, || format!("The state `{}`.", name_of(&state.name)));
             let is_passed_on =
                 |attr: &&Attribute| !is_doc(attr) && !is_lint_level(attr) && !attr.is("derive") && !is_serde(attr);
             let serde = self.serde_name_options(state);
-            let (attrs, name) = (state.attrs.iter().filter(is_passed_on), ours(&state.name));
+            let attrs = state.attrs.iter().filtered(is_passed_on);
+            let name = ours(&state.name);
             code!(#docs #(#attrs)* #serde #name)
         });
         let doc = format!("The states of [`{machine}`], by name.");
-        let (derives, more) = (name_enum::derives(), self.derives(&name_enum::DERIVES));
+        let derives = name_enum::derives();
+        let more = self.derives(&name_enum::DERIVES);
         output.types.push(code!(#[doc = #doc] #derives #more #vis enum #ty { #(#variants),* }));
 
         let names = model.states[1..].iter().mapped(|state| &state.name);
         let items = self.name_items(ty, &names, "state", &code!(self as __fsm::usize));
-        let (display, nodes) = (Generator::display_by_name(ty), self.chart_states());
-        output.impls.extend(code! {
+        let display = Generator::display_by_name(ty);
+        let nodes = self.chart_states();
+        output.impls.add(code! {
             impl #ty { #items }
             #display
             impl __fsm::States for #ty {
@@ -79,8 +83,11 @@ impl Class<'_> {
 
     pub(super) fn machine_parts(&self) -> Vec<MachinePart> {
         let (private, state) = (&self.private, &self.state_type);
-        let (arguments, event, time) = (self.arguments_type(), self.event_type(), self.time_type());
-        let (queue, remembered) = (number(self.model.queue), number(self.layout.remembered.len()));
+        let arguments = self.arguments_type();
+        let event = self.event_type();
+        let time = self.time_type();
+        let queue = number(self.model.queue);
+        let remembered = number(self.layout.remembered.len());
         let parts = [
             ("active", Some(self.applied(&self.slot_type(TOP)))),
             ("clock", self.model.states[ROOT].has_clock.then(|| self.clock_type(ROOT))),
@@ -91,12 +98,17 @@ impl Class<'_> {
             ("synced", self.synced_type()),
             ("queue", Some(code!(#private::QueueOf<#state, #arguments, #event, #time, #queue>))),
         ];
-        parts.into_iter().filter_map(|(name, ty)| Some(MachinePart { name: format_ident!("{name}"), ty: ty? })).list()
+        let mut present = Vec::new();
+        for (name, ty) in &parts {
+            present.add(ty.clone().map(|ty| MachinePart { name: format_ident!("{name}"), ty }));
+        }
+        present
     }
 
     /// A new `FrogMachine`, in the states that `active` builds.
     pub(super) fn new_machine(&self, active: &TokenStream, start_in: &TokenStream) -> TokenStream {
-        let (name, remembered) = (self.type_name("Machine"), number(self.layout.remembered.len()));
+        let name = self.type_name("Machine");
+        let remembered = number(self.layout.remembered.len());
         let parts = self.machine_parts().into_iter().mapped(|MachinePart { name, .. }| {
             let value = match &*name.to_string() {
                 "active" => active.clone(),
@@ -116,7 +128,9 @@ impl Class<'_> {
     }
 
     fn machine_struct(&self, output: &mut Output) {
-        let (vis, name, declaration) = (&self.vis, self.type_name("Machine"), &self.declaration);
+        let vis = &self.vis;
+        let name = self.type_name("Machine");
+        let declaration = &self.declaration;
         let doc = format!("The active states of a [`{}`], with their fields.", name_of(&self.model.owner.name));
         let (stand_in, unsaved) = self.serde_stand_in().unzip();
         let parts = self.machine_parts().into_iter().mapped(|MachinePart { name, ty }| {
@@ -138,7 +152,9 @@ impl Class<'_> {
     }
 
     pub(super) fn clock_type(&self, state: StateId) -> TokenStream {
-        let (private, time, timers) = (&self.private, self.time_type(), number(self.model.timers_of(state).count()));
+        let private = &self.private;
+        let time = self.time_type();
+        let timers = number(self.model.timers_of(state).count());
         code!(#private::TimerOf<#time, #timers>)
     }
 
@@ -162,7 +178,9 @@ impl Class<'_> {
 
     fn fields_struct(&self, id: StateId) -> TokenStream {
         let state = &self.model.states[id];
-        let (vis, name, declaration) = (&self.vis, self.fields_type(id), &self.declaration);
+        let vis = &self.vis;
+        let name = self.fields_type(id);
+        let declaration = &self.declaration;
         let fields = state.fields.iter().mapped(|field| {
             let (attrs, Field { vis, name, .. }, ty) =
                 (self.field_attributes(id, field), field, self.field_type(field));
@@ -170,9 +188,10 @@ impl Class<'_> {
         });
         let marker = self.marker_field(id, state.fields.iter());
         let doc = format!("The fields of the state `{}`.", name_of(&state.name));
-        let own_derives = state.attrs.iter().filter(|attr| attr.is("derive"));
-        let (derives, serde, lints) =
-            (self.derives_in(id, &[]), self.serde_struct_options(id, true), self.lints_in(id));
+        let own_derives = state.attrs.iter().filtered(|attr| attr.is("derive"));
+        let derives = self.derives_in(id, &[]);
+        let serde = self.serde_struct_options(id, true);
+        let lints = self.lints_in(id);
         code! {
             #[doc = #doc] #lints #derives #(#own_derives)* #serde
             #vis struct #name #declaration { #(#fields)* #marker }
@@ -186,12 +205,16 @@ impl Class<'_> {
                 (is_serde(attr) && self.uses_serde_in(id))
                     || (attr.is("reflect") && self.model.derive("Reflect").is_some())
             };
-            let attrs = self.field_attributes(id, field).into_iter().filter(is_derived);
-            let (lints, name, ty) = (lint_levels(&field.attrs), ours(&field.name), self.field_type(field));
+            let attrs = self.field_attributes(id, field).into_iter().filtered(is_derived);
+            let lints = lint_levels(&field.attrs);
+            let name = ours(&field.name);
+            let ty = self.field_type(field);
             code!(#lints #(#attrs)* #name: #ty,)
         });
-        let (marker, declaration) = (self.marker_field(id, fields.iter().copied()), &self.declaration);
-        let (derives, serde) = (self.derives_in(id, &["Debug"]), self.serde_struct_options(id, false));
+        let marker = self.marker_field(id, fields.iter().copied());
+        let declaration = &self.declaration;
+        let derives = self.derives_in(id, &["Debug"]);
+        let serde = self.serde_struct_options(id, false);
         code!(#derives #serde struct #name #declaration { #(#members)* #marker })
     }
 
@@ -203,14 +226,17 @@ impl Class<'_> {
 
     /// Hides the marker in a struct of `state` from whatever lists its fields.
     pub(super) fn marker_attributes(&self, state: StateId) -> TokenStream {
-        let (serde, reflect) = (self.uses_serde_in(state).then(|| code!(#[serde(skip)])), self.unreflected());
+        let serde = self.uses_serde_in(state).then(|| code!(#[serde(skip)]));
+        let reflect = self.unreflected();
         code!(#serde #reflect)
     }
 
     /// The fields of `state`, each with the value that `value` gives it.
     pub(super) fn new_fields(&self, state: StateId, value: impl Fn(&Field) -> TokenStream) -> TokenStream {
-        let (name, fields) = (self.fields_type(state), &self.model.states[state].fields);
-        let (names, values) = (fields.iter().mapped(|field| ours(&field.name)), fields.iter().mapped(value));
+        let name = self.fields_type(state);
+        let fields = &self.model.states[state].fields;
+        let names = fields.iter().mapped(|field| ours(&field.name));
+        let values = fields.iter().mapped(value);
         let marker = self.marker_for(fields.iter()).map(|_| code!(__marker: __fsm::PhantomData));
         code!(#name { #(#names: #values,)* #marker })
     }
@@ -249,8 +275,10 @@ impl Class<'_> {
         parts: impl Fn(StateId) -> Vec<(Ident, TokenStream)>,
     ) -> TokenStream {
         let variants = self.layout.slots[slot].states.iter().mapped(|state| {
-            let (name, parts) = (ours(&self.model.states[*state].name), parts(*state));
-            let (names, types) = (parts.iter().mapped(|part| &part.0), parts.iter().mapped(|part| &part.1));
+            let name = ours(&self.model.states[*state].name);
+            let parts = parts(*state);
+            let names = parts.iter().mapped(|part| &part.0);
+            let types = parts.iter().mapped(|part| &part.1);
             if parts.is_empty() { code!(#name,) } else { code!(#name { #(#names: #types),* },) }
         });
         let (private, declaration) = (&self.private, &self.declaration);

@@ -5,7 +5,7 @@ use quote::ToTokens;
 
 use super::Class;
 use crate::codegen::{Output, ours};
-use crate::lists::Gather;
+use crate::lists::{Append, Gather};
 use crate::model::{ROOT, StateId};
 use crate::tokens::name_of;
 
@@ -14,7 +14,7 @@ const TAKEN: [&str; 7] = ["new", "builder", "state", "is", "active", "goto", "tr
 
 impl Class<'_> {
     pub(super) fn states_with_arguments(&self) -> impl Iterator<Item = StateId> {
-        self.model.state_ids().filter(|state| self.model.states[*state].arguments().next().is_some())
+        self.model.state_ids().filtered(|state| self.model.states[*state].arguments().next().is_some())
     }
 
     pub(super) fn has_arguments_enum(&self) -> bool {
@@ -34,14 +34,16 @@ impl Class<'_> {
     pub(super) fn given(&self, state: StateId, mut values: impl Iterator<Item = TokenStream>) -> TokenStream {
         let state = &self.model.states[state];
         let arguments = state.arguments().mapped(|argument| {
-            let (name, ty) = (ours(&argument.name), self.field_type(argument));
+            let name = ours(&argument.name);
+            let ty = self.field_type(argument);
             match (values.next(), argument.value) {
                 (Some(value), None) => code!(#name: #value),
                 (Some(value), Some(_)) => code!(#name: { let __given: #ty = #value; __fsm::Some(__given) }),
                 (None, _) => code!(#name: __fsm::None),
             }
         });
-        let (ty, variant) = (self.hidden_type(ROOT, "Arguments"), ours(&state.name));
+        let ty = self.hidden_type(ROOT, "Arguments");
+        let variant = ours(&state.name);
         code!(#ty::#variant { #(#arguments),* })
     }
 
@@ -62,41 +64,44 @@ impl Class<'_> {
 
     pub(super) fn targets(&self, output: &mut Output, items: &mut TokenStream) {
         let (model, private) = (self.model, &self.private);
-        let (vis, name, state, arguments) =
-            (&self.vis, self.type_name("Goto"), &self.state_type, self.arguments_type());
-        let (generics, bounds) =
-            (model.owner.generics.declared(), self.without_self(model.owner.generics.where_clause()));
+        let vis = &self.vis;
+        let name = self.type_name("Goto");
+        let state = &self.state_type;
+        let arguments = self.arguments_type();
+        let generics = model.owner.generics.declared();
+        let bounds = self.without_self(model.owner.generics.where_clause());
         let doc = format!("A state of [`{}`] with its arguments: a target for `goto`.", name_of(&model.owner.name));
         output
             .types
             .push(code!(#[doc = #doc] #vis struct #name #generics(#private::Target<#state, #arguments>) #bounds;));
-        output.types.extend(self.has_arguments_enum().then(|| self.arguments_enum()));
+        output.types.add(self.has_arguments_enum().then(|| self.arguments_enum()));
 
         let needs_arguments = |state: StateId| model.states[state].required_argument().is_some();
         if !model.state_ids().any(needs_arguments) {
             let from = code!(#[inline] fn from(state: #state) -> Self { Self(__fsm::Target::named(state)) });
-            output.impls.extend(self.implement(Some(code!(__fsm::From<#state>)), &self.applied(&name), &from));
+            output.impls.add(self.implement(Some(code!(__fsm::From<#state>)), &self.applied(&name), &from));
         }
-        let (ty, state_type) = (self.applied(&name), state);
+        let ty = self.applied(&name);
+        let state_type = state;
         let named = code!(const fn __named(state: #state) -> Self { Self(__fsm::Target::named(state)) });
-        output.impls.extend(self.implement(None, &ty, &named));
+        output.impls.add(self.implement(None, &ty, &named));
         let has_target = |state: &StateId| {
             !model.outwards(*state).skip(1).any(needs_arguments)
                 && !TAKEN.contains(&&*name_of(&model.states[*state].name))
         };
-        for id in model.state_ids().filter(has_target) {
+        for id in model.state_ids().filtered(has_target) {
             let state = &model.states[id];
-            let (names, types) =
-                (state.arguments().mapped(|field| ours(&field.name)), state.arguments().mapped(|field| &field.ty));
-            let (item, doc) =
-                (ours(&state.name), format!("The state `{}` as a target for `goto`.", name_of(&state.name)));
+            let names = state.arguments().mapped(|field| ours(&field.name));
+            let types = state.arguments().mapped(|field| &field.ty);
+            let item = ours(&state.name);
+            let doc = format!("The state `{}` as a target for `goto`.", name_of(&state.name));
             let definition = if names.is_empty() {
                 code!(const #item: #ty = #name::__named(#state_type::#item);)
             } else {
                 let target = self.target(id, &item, names.iter().map(ToTokens::to_token_stream));
                 code!(const fn #item(#(#names: #types),*) -> #ty { #name(#target) })
             };
-            items.extend(self.unless_replaced(&name_of(&state.name), code!(#[doc = #doc] #vis #definition)));
+            items.add(self.unless_replaced(&name_of(&state.name), code!(#[doc = #doc] #vis #definition)));
         }
     }
 
@@ -105,7 +110,8 @@ impl Class<'_> {
         let variants = self.states_with_arguments().mapped(|state| {
             let state = &self.model.states[state];
             let arguments = state.arguments().mapped(|argument| {
-                let (name, ty) = (ours(&argument.name), self.field_type(argument));
+                let name = ours(&argument.name);
+                let ty = self.field_type(argument);
                 if argument.value.is_some() { code!(#name: #private::Option<#ty>) } else { code!(#name: #ty) }
             });
             let name = ours(&state.name);
@@ -116,7 +122,8 @@ impl Class<'_> {
             Some(copy) => code!(#[derive(::core::clone::Clone, #copy)]),
             None => TokenStream::new(),
         };
-        let (name, declaration) = (self.hidden_type(ROOT, "Arguments"), &self.declaration);
+        let name = self.hidden_type(ROOT, "Arguments");
+        let declaration = &self.declaration;
         let vacant = self.phantom().map(|marker| code!(__Vacant(#marker)));
         code!(#derives enum #name #declaration { #(#variants)* #vacant })
     }

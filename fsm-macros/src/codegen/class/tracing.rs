@@ -16,11 +16,14 @@ impl Class<'_> {
             return None;
         }
         let arms = self.model.event_names().iter().mapped(|name| {
-            let (event, name) = (self.event(&crate::codegen::ours(name)), name_of(name));
+            let event = self.event(&crate::codegen::ours(name));
+            let name = name_of(name);
             code!(#event { .. } => #name,)
         });
-        let timers = self.model.transitions.iter().filter(|transition| matches!(transition.trigger, Trigger::After(_)));
-        let (timers, event) = (number(timers.count()), self.event_type());
+        let timers =
+            self.model.transitions.iter().filtered(|transition| matches!(transition.trigger, Trigger::After(_)));
+        let timers = number(timers.count());
+        let event = self.event_type();
         Some(code! {
             const TIMERS: __fsm::usize = #timers;
             fn fsm_event_name(event: &#event) -> &'static __fsm::str {
@@ -46,7 +49,8 @@ impl Class<'_> {
         if !TRACING || !code.uses_whole_self {
             return run;
         }
-        let (machine, label) = (self.machine_of(&self.receiver()), &code.site.label);
+        let machine = self.machine_of(&self.receiver());
+        let label = &code.site.label;
         code!(#machine.queue.origin.method = __fsm::Some(#label); #run #machine.queue.origin.method = __fsm::None;)
     }
 }

@@ -7,7 +7,7 @@ use super::Class;
 use super::body::Mode;
 use super::rules::has_code;
 use crate::codegen::number;
-use crate::lists::{Gather, Set};
+use crate::lists::{Append, Gather, Set};
 use crate::model::{Alternative, CodeId, ROOT, StateId, Transition, Trigger};
 use crate::syntax::MAX_DEPTH;
 use crate::tokens::{generated, is_keyword, is_punct, is_word, name_of, regroup, span_of, trees, words};
@@ -36,7 +36,8 @@ fn adapt(
     let tokens = trees(pattern);
     let mut adapted = TokenStream::new();
     for (at, token) in tokens.iter().enumerate() {
-        let (before, after) = (at.checked_sub(1).map(|before| &tokens[before]), tokens.get(at + 1));
+        let before = at.checked_sub(1).map(|before| &tokens[before]);
+        let after = tokens.get(at + 1);
         let mut token = token.clone();
         match &token {
             TokenTree::Group(group) => {
@@ -45,10 +46,9 @@ fn adapt(
             }
             TokenTree::Ident(ident) if ident == "mut" && !keeps_mut && !is_punct(before, '&') => continue,
             TokenTree::Ident(ident) => {
-                let (name, leads_on) = (
-                    name_of(ident),
-                    is_punct(after, ':') || is_punct(after, '!') || matches!(after, Some(TokenTree::Group(_))),
-                );
+                let name = name_of(ident);
+                let leads_on =
+                    is_punct(after, ':') || is_punct(after, '!') || matches!(after, Some(TokenTree::Group(_)));
                 if !name.starts_with(char::is_uppercase) && !is_keyword(&ident.to_string()) && !leads_on {
                     if is_elsewhere(&name) {
                         token.set_span(generated(token.span()));
@@ -125,7 +125,8 @@ impl Class<'_> {
         if !self.takes_payload(transition) {
             return run.clone();
         }
-        let (in_guard, in_action) = (self.words_of(transition.guard), words(run.clone()));
+        let in_guard = self.words_of(transition.guard);
+        let in_action = words(run.clone());
         let (pattern, _) = self.event_pattern(transition, true, &|name| in_guard.has(name) && !in_action.has(name));
         let span = generated(alternatives(transition)[0].1.span);
         let event = if self.shares_payload(transition) {
@@ -144,7 +145,7 @@ impl Class<'_> {
     ) -> Option<TokenStream> {
         let mut levels = vec![TokenStream::new(); MAX_DEPTH + 1];
         for state in 0..self.model.states.len() {
-            let transitions = self.model.transitions_of(state).filter(|(_, t)| wanted(t)).list();
+            let transitions = self.model.transitions_of(state).filtered(|(_, t)| wanted(t)).list();
             if transitions.is_empty() {
                 continue;
             }
@@ -152,18 +153,20 @@ impl Class<'_> {
             for guard in transitions.iter().filter_map(|(_, transition)| transition.guard) {
                 places.add(&self.model.code[guard].places);
             }
-            let (binding, body) = (self.binding(&self.receiver(), &places, false), body(&transitions));
-            let (context, lints) = (self.context_bindings(&body), self.lints_in(state));
+            let binding = self.binding(&self.receiver(), &places, false);
+            let body = body(&transitions);
+            let context = self.context_bindings(&body);
+            let lints = self.lints_in(state);
             let leaves = self.model.leaves(state).mapped(|leaf| self.state(leaf));
             let block = code!({ #context #binding #body });
             let depth = self.model.outwards(state).count() - 1;
-            levels[depth].extend(if state == ROOT { block } else { code!(#lints #(#leaves)|* => #block) });
+            levels[depth].add(if state == ROOT { block } else { code!(#lints #(#leaves)|* => #block) });
         }
         let mut code = TokenStream::new();
-        for arms in levels[1..].iter().rev().filter(|arms| !arms.is_empty()) {
-            code.extend(code!(match __leaf { #arms _ => {} }));
+        for arms in levels[1..].iter().rev().filtered(|arms| !arms.is_empty()) {
+            code.add(code!(match __leaf { #arms _ => {} }));
         }
-        code.extend(levels.swap_remove(0));
+        code.add(levels.swap_remove(0));
         (!code.is_empty()).then_some(code)
     }
 
@@ -177,10 +180,12 @@ impl Class<'_> {
 
     pub(super) fn pick(&self) -> Option<TokenStream> {
         let arm = |&(position, transition): &Numbered| {
-            let (rule, in_guard) = (number(self.rules.of_transition[position]), self.words_of(transition.guard));
+            let rule = number(self.rules.of_transition[position]);
+            let in_guard = self.words_of(transition.guard);
             let has_action = has_code(self.model, transition);
             let (pattern, binds) = self.event_pattern(transition, false, &|name| has_action && !in_guard.has(name));
-            let (guard, found) = (transition.guard.map(|guard| self.guard(guard)), code!(return __fsm::Some(#rule)));
+            let guard = transition.guard.map(|guard| self.guard(guard));
+            let found = code!(return __fsm::Some(#rule));
             match guard {
                 // Returning from inside the guard means that the payload is never moved.
                 _ if binds => {
@@ -193,8 +198,8 @@ impl Class<'_> {
         };
         // One `Some` around all arms takes the compiler much less time than one in each.
         let plain_arm = |&(position, transition): &Numbered| {
-            let (rule, pattern) =
-                (number(self.rules.of_transition[position]), self.event_pattern(transition, false, &|_| true).0);
+            let rule = number(self.rules.of_transition[position]);
+            let pattern = self.event_pattern(transition, false, &|_| true).0;
             code!(#pattern => #rule,)
         };
         let body = self.by_level(|transition| matches!(transition.trigger, Trigger::On(_)), &|transitions| {
@@ -205,7 +210,10 @@ impl Class<'_> {
             let arms = transitions.iter().mapped(arm);
             code!(match *__event { #(#arms)* _ => {} })
         })?;
-        let (this, state, event, context) = (self.receiver(), &self.state_type, self.event_type(), self.context_type());
+        let this = self.receiver();
+        let state = &self.state_type;
+        let event = self.event_type();
+        let context = self.context_type();
         Some(code! {
             #[inline]
             fn fsm_pick(&#this, __leaf: #state, __event: &#event, __cx: &mut #context) -> __fsm::Option<__fsm::usize> {
@@ -216,10 +224,12 @@ impl Class<'_> {
     }
 
     pub(super) fn pick_when(&self) -> Option<TokenStream> {
-        let (this, state, context) = (self.receiver(), &self.state_type, self.context_type());
+        let this = self.receiver();
+        let state = &self.state_type;
+        let context = self.context_type();
         let branch = |&(position, transition): &Numbered| {
-            let (rule, condition) =
-                (number(self.rules.of_transition[position]), transition.guard.map(|guard| self.guard(guard)));
+            let rule = number(self.rules.of_transition[position]);
+            let condition = transition.guard.map(|guard| self.guard(guard));
             let found = code!(return __fsm::Some(#rule););
             match transition.target.as_ref().filter(|target| !target.reenter).map(|target| self.state(target.state)) {
                 Some(target) => code!(if #condition { if !__fsm::is(#this, #target) { #found } }),
@@ -242,20 +252,24 @@ impl Class<'_> {
 
     /// The engine's `fsm_delay` and `fsm_allows`, where the machine needs them.
     pub(super) fn timer_code(&self) -> TokenStream {
-        let (mut delays, mut guards) = (TokenStream::new(), TokenStream::new());
+        let mut delays = TokenStream::new();
+        let mut guards = TokenStream::new();
         for (position, transition) in self.model.transitions.iter().enumerate() {
             let Trigger::After(delay) = transition.trigger else { continue };
-            let (rule, lints) = (number(self.rules.of_transition[position]), self.lints_in(transition.source));
+            let rule = number(self.rules.of_transition[position]);
+            let lints = self.lints_in(transition.source);
             let delay = self.with_context(self.expression(delay));
-            delays.extend(code!(#lints #rule => #delay,));
-            guards.extend(transition.guard.map(|guard| {
+            delays.add(code!(#lints #rule => #delay,));
+            guards.add(transition.guard.map(|guard| {
                 let binding = self.binding(&self.receiver(), &self.model.code[guard].places, false);
                 let guard = self.guard(guard);
                 let context = self.context_bindings(&guard);
                 code!(#lints #rule => { #context #binding if #guard { true } else { false } })
             }));
         }
-        let (this, time, context) = (self.receiver(), self.time_type(), self.context_type());
+        let this = self.receiver();
+        let time = self.time_type();
+        let context = self.context_type();
         let delays = (!delays.is_empty()).then(|| {
             code!(#[inline] fn fsm_delay(&mut #this, __rule: __fsm::usize, __cx: &mut #context) -> #time {
                 match __rule { #delays _ => __fsm::not_active() }

@@ -14,7 +14,8 @@ impl Table<'_> {
         let names = self.name_items(ty, &variants, "state", &self.index());
         let initial = self.state(self.model.states[ROOT].initial.unwrap_or(ROOT + 1));
         let tables = self.doc_tables();
-        let (states, events) = (number(variants.len()), number(self.event_count()));
+        let states = number(variants.len());
+        let events = number(self.event_count());
         let steps = if self.model.events.is_some() {
             vec![self.single_steps(), self.crowd_steps(), self.highest()]
         } else {
@@ -53,7 +54,8 @@ impl Table<'_> {
     }
 
     fn single_steps(&self) -> TokenStream {
-        let (vis, event) = (&self.vis, self.event_type());
+        let vis = &self.vis;
+        let event = self.event_type();
         let result = self.model.output.as_ref().map(|_| &self.output_type).map(|ty| code!(-> #ty));
         code! {
             /// The state that follows this one on `event`.
@@ -96,7 +98,9 @@ impl Table<'_> {
     }
 
     fn crowd_steps(&self) -> TokenStream {
-        let (vis, event, output) = (&self.vis, self.event_type(), &self.output_type);
+        let vis = &self.vis;
+        let event = self.event_type();
+        let output = &self.output_type;
         code! {
             /// Steps each machine with the event at its position.
             ///
@@ -125,7 +129,8 @@ impl Table<'_> {
     }
 
     pub(super) fn public_traits(&self) -> TokenStream {
-        let (ty, event) = (&self.state_type, self.event_type());
+        let ty = &self.state_type;
+        let event = self.event_type();
         let receive = self.model.events.as_ref().map(|_| {
             code! {
                 impl __fsm::Receive<#event> for #ty {

@@ -31,12 +31,14 @@ impl Table<'_> {
 
     /// The value of `CHART.transitions`.
     fn transitions(&self) -> TokenStream {
-        let (count, outputs) = (number(self.rules.count), self.rules.outputs.iter().mapped(|(_, text)| text));
+        let count = number(self.rules.count);
+        let outputs = self.rules.outputs.iter().mapped(|(_, text)| text);
         code!(&__fsm::table::chart_transitions::<#count>(Self::RULES, &[#(#outputs),*]))
     }
 
     pub(super) fn positions(&self) -> Option<TokenStream> {
-        let (width, states) = (self.width(), self.model.state_ids().mapped(|state| self.state(state)));
+        let width = self.width();
+        let states = self.model.state_ids().mapped(|state| self.state(state));
         self.model.owner.has_discriminants.then(|| {
             code! {
                 const __POSITIONS: &__fsm::table::Positions<#width> =
@@ -47,12 +49,14 @@ impl Table<'_> {
 
     /// Turns a byte into a state in the one safe way that the optimiser can do to a whole vector.
     fn state_at(&self) -> Option<TokenStream> {
-        let (ty, states) = (&self.state_type, self.model.state_ids());
+        let ty = &self.state_type;
+        let states = self.model.state_ids();
         let converts_freely =
             if self.model.owner.has_discriminants { code!(__POSITIONS.are_discriminants()) } else { code!(true) };
         (states.len() <= MOST_VECTOR_STATES).then(|| {
             let arms = states.clone().mapped(|id| {
-                let (index, state) = (number(id - 1), self.state(id));
+                let index = number(id - 1);
+                let state = self.state(id);
                 if id + 1 == states.end { code!(_ => #state,) } else { code!(#index => #state,) }
             });
             code! {
@@ -76,19 +80,26 @@ impl Table<'_> {
     }
 
     pub(super) fn table_impl(&self) -> TokenStream {
-        let (state, event, output) = (&self.state_type, self.event_type(), &self.output_type);
+        let state = &self.state_type;
+        let event = self.event_type();
+        let output = &self.output_type;
         let default = self.model.output.as_ref().map_or(code!(()), |output| output.default.clone());
         let outputs = [&default].into_iter().chain(self.rules.outputs.iter().mapped(|(output, _)| output));
         let outputs = outputs.mapped(|output| self.without_self(output.clone()));
-        let (events, rows, width) = (number(self.event_count()), number(self.event_count() + 1), self.width());
+        let events = number(self.event_count());
+        let rows = number(self.event_count() + 1);
+        let width = self.width();
         let grid = |name: TokenStream, cell: &dyn quote::ToTokens, function: TokenStream| {
             code! {
                 const #name: &'static [#cell] = __fsm::table::#function::<Self, #width, #rows>().as_flattened();
             }
         };
-        let (state_at, rules) = (self.state_at(), Literal::byte_string(&self.rules.bytes));
-        let (name, states) = (name_of(&self.model.owner.name), self.chart_states());
-        let (event_names, transitions) = (self.chart_events(), self.transitions());
+        let state_at = self.state_at();
+        let rules = Literal::byte_string(&self.rules.bytes);
+        let name = name_of(&self.model.owner.name);
+        let states = self.chart_states();
+        let event_names = self.chart_events();
+        let transitions = self.transitions();
         let event_index = if self.model.events.is_some() { code!(event.index()) } else { code!(match event {}) };
         let grids = [
             if self.is_too_large_to_hold_states() {

@@ -7,6 +7,7 @@ mod rules;
 use proc_macro2::TokenStream;
 
 use super::{Generator, Output};
+use crate::lists::Append;
 use rules::Rules;
 
 struct Table<'g> {
@@ -32,6 +33,6 @@ pub(super) fn generate(generator: &Generator, output: &mut Output) {
     }
     let output_type = model.output.as_ref().map_or(code!(()), |output| generator.without_self(output.ty.clone()));
     let table = Table { generator, rules: Rules::of(model), output_type };
-    output.impls.extend([table.inherent_items(), table.public_traits(), table.table_impl()]);
-    output.impls.extend(table.positions());
+    output.impls.add(vec![table.inherent_items(), table.public_traits(), table.table_impl()]);
+    output.impls.add(table.positions());
 }

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::{Class, Direction};
 use crate::codegen::ours;
-use crate::lists::{Convert, Gather};
+use crate::lists::{Append, Gather};
 use crate::model::{CodeId, Field, FieldKind, ROOT, State, StateId};
 use crate::rust::{Attribute, Meta};
 use crate::tokens::name_of;
@@ -24,8 +24,8 @@ fn parse(attr: &Attribute) -> Option<Vec<Meta>> {
 
 fn options(attrs: &[Attribute]) -> std::vec::IntoIter<Meta> {
     let mut options = Vec::new();
-    for attr in attrs.iter().filter(|attr| is_serde(attr)) {
-        options.append(&mut parse(attr).unwrap_or_default());
+    for attr in attrs.iter().filtered(|attr| is_serde(attr)) {
+        options.add(parse(attr).unwrap_or_default());
     }
     options.into_iter()
 }
@@ -57,8 +57,11 @@ impl Class<'_> {
 
     /// The derives for a struct of `state`. What a skipped state holds need not be serialisable.
     pub(in super::super) fn derives_in(&self, state: StateId, except: &[&'static str]) -> TokenStream {
-        let skipped = Direction::BOTH.into_iter().filter(|direction| !self.is_covered(state, *direction));
-        self.derives(&skipped.map(Direction::derive).chain(except.iter().copied()).list())
+        let mut except = except.to_vec();
+        for direction in &Direction::BOTH {
+            except.add((!self.is_covered(state, *direction)).then_some(direction.derive()));
+        }
+        self.derives(&except)
     }
 
     /// The struct's options that every type with serde's derives needs too.
@@ -70,8 +73,8 @@ impl Class<'_> {
 
     /// The options for a state's variant in the state enum. What cannot be parsed goes there for serde to report.
     pub(in super::super) fn serde_name_options(&self, state: &State) -> Option<TokenStream> {
-        let named = options(&state.attrs).filter(|option| !option.is_among(&FOR_FIELDS) && !option.is_among(&SKIPS));
-        let broken = state.attrs.iter().filter(|attr| is_serde(attr) && parse(attr).is_none());
+        let named = options(&state.attrs).filtered(|option| !option.is_among(&FOR_FIELDS) && !option.is_among(&SKIPS));
+        let broken = state.attrs.iter().filtered(|attr| is_serde(attr) && parse(attr).is_none());
         self.uses_serde_in(ROOT).then(|| code!(#(#[serde(#named)])* #(#broken)*))
     }
 
@@ -80,16 +83,16 @@ impl Class<'_> {
         let attrs = &self.model.states[id].attrs;
         if !self.uses_serde_in(ROOT) {
             // They can only be meant for the state's own derives.
-            let own = attrs.iter().filter(|attr| has_all && is_serde(attr));
+            let own = attrs.iter().filtered(|attr| has_all && is_serde(attr));
             return code!(#(#own)*);
         }
         if !self.uses_serde_in(id) {
             return TokenStream::new();
         }
         let fits = |option: &Meta| !option.is_among(&["default"]) || (has_all && !is_bare_default(option));
-        let own = options(attrs).filter(|option| option.is_among(&FOR_FIELDS) && fits(option));
+        let own = options(attrs).filtered(|option| option.is_among(&FOR_FIELDS) && fits(option));
         let inherited = options(&self.model.owner.attrs)
-            .filter(|option| option.is_among(&["bound"]) && !has_option(attrs, &["bound"]));
+            .filtered(|option| option.is_among(&["bound"]) && !has_option(attrs, &["bound"]));
         // Some formats check a struct's name, which must not change when its state is renamed.
         code!(#[serde(rename = "Fields" #(, #own)* #(, #inherited)*)])
     }
@@ -97,8 +100,9 @@ impl Class<'_> {
     /// The attributes of a state's field, with the default that a save without it falls back on.
     pub(in super::super) fn field_attributes(&self, state: StateId, field: &Field) -> Vec<Attribute> {
         let is_unread = self.uses_serde_in(ROOT) && !self.uses_serde_in(state);
-        let written = field.attrs.iter().filter(|attr| !(is_unread && is_serde(attr))).cloned();
-        written.chain(self.fallback(state, field)).list()
+        let mut attrs = field.attrs.iter().filtered(|attr| !(is_unread && is_serde(attr))).mapped(Attribute::clone);
+        attrs.add(self.fallback(state, field));
+        attrs
     }
 
     fn fallback(&self, state: StateId, field: &Field) -> Option<Attribute> {
@@ -109,7 +113,8 @@ impl Class<'_> {
         if self.standalone_initialiser(field).is_none() {
             return Attribute::around(code!(serde(default))).ok().filter(|_| self.defaults_all(state));
         }
-        let (owner, function) = (self.turbofish(&ours(&self.model.owner.name)), self.initial_value(state, field));
+        let owner = self.turbofish(&ours(&self.model.owner.name));
+        let function = self.initial_value(state, field);
         let path = code!(#owner::#function).to_string();
         Attribute::around(code!(serde(default = #path))).ok()
     }
@@ -137,15 +142,16 @@ impl Class<'_> {
 
     pub(super) fn initial_values(&self) -> Option<TokenStream> {
         self.model.derive(Direction::Load.derive())?;
-        let fields = self.model.state_ids().flat_map(|id| self.model.states[id].fields.iter().mapped(move |f| (id, f)));
-        let needed =
-            fields.filter(|(id, field)| self.may_be_missing(*id, field) || self.model.is_entered_by_default(*id));
-        let functions = needed.filter_map(|(state, field)| {
-            let value = self.initialiser(self.standalone_initialiser(field)?, &|_| false);
-            let (lints, name, ty) = (self.lints_in(state), self.initial_value(state, field), self.field_type(field));
-            Some(code!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }))
-        });
-        let functions: TokenStream = functions.list().gather();
+        let mut functions = TokenStream::new();
+        for state in self.model.state_ids() {
+            for field in &self.model.states[state].fields {
+                let is_needed = self.may_be_missing(state, field) || self.model.is_entered_by_default(state);
+                let (Some(value), true) = (self.standalone_initialiser(field), is_needed) else { continue };
+                let (lints, name) = (self.lints_in(state), self.initial_value(state, field));
+                let (ty, value) = (self.field_type(field), self.initialiser(value, &|_| false));
+                functions.add(code!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }));
+            }
+        }
         (!functions.is_empty()).then(|| self.implement(None, &self.owner_type(), &functions))
     }
 }

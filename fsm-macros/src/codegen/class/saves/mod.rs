@@ -12,6 +12,7 @@ pub use attributes::is_serde;
 
 use super::Class;
 use crate::codegen::Output;
+use crate::lists::Append;
 use crate::model::ROOT;
 use crate::tokens::span_of;
 
@@ -40,16 +41,16 @@ impl Class<'_> {
         let format = TokenStream::new();
         let message = "saving a machine needs the feature `serde` of `fsm-runtime`: turn it on in Cargo.toml";
         let error = code_at!(span_of(&derive.path)=> __fsm::missing_feature!(#message););
-        output.impls.extend(self.initial_values());
+        output.impls.add(self.initial_values());
         if !cfg!(feature = "serde") {
             let nothing = code!(
                 fn __unsaved<__Part>() -> __Part {
                     __fsm::not_active()
                 }
             );
-            output.impls.extend(self.implement(None, &self.owner_type(), &nothing));
+            output.impls.add(self.implement(None, &self.owner_type(), &nothing));
         }
-        output.impls.extend(code!(__fsm::with_serde! { { #format } else { #error } }));
+        output.impls.add(code!(__fsm::with_serde! { { #format } else { #error } }));
     }
 
     /// Without the feature, attributes for the machine and for each of its parts that derive empty `impl`s. Then the
@@ -57,7 +58,8 @@ impl Class<'_> {
     pub(super) fn serde_stand_in(&self) -> Option<(TokenStream, TokenStream)> {
         (!cfg!(feature = "serde") && self.uses_serde_in(ROOT)).then(|| {
             let derives = Direction::BOTH.iter().filter_map(|direction| self.model.derive(direction.derive()));
-            let (owner, options) = (self.turbofish(&self.model.owner.name), self.shared_serde_options(&[]));
+            let owner = self.turbofish(&self.model.owner.name);
+            let options = self.shared_serde_options(&[]);
             let nothing = code!(#owner::__unsaved).to_string();
             (code!(#[derive(#(#derives),*)] #options), code!(#[serde(skip, default = #nothing)]))
         })

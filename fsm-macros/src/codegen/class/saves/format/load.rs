@@ -21,7 +21,8 @@ struct Inner {
 impl Class<'_> {
     pub(super) fn load(&self) -> TokenStream {
         let slots = self.saved_slots().mapped(|slot| self.load_slot(slot));
-        let (waiting, machine) = (self.load_waiting(), self.load_machine());
+        let waiting = self.load_waiting();
+        let machine = self.load_machine();
         code!(#(#slots)* #waiting #machine)
     }
 
@@ -50,13 +51,15 @@ impl Class<'_> {
     }
 
     fn load_slot(&self, slot: SlotId) -> TokenStream {
-        let states = self.layout.slots[slot].states.iter().filter(|state| self.is_covered(**state, Load));
+        let states = self.layout.slots[slot].states.iter().filtered(|state| self.is_covered(**state, Load));
         let arms = states.mapped(|&id| {
             let Inner { declare, lend, values } = self.load_inner(id);
-            let (fields, clock) =
-                (self.has_fields(id).then(|| code!(fields)), self.has_clock(id).then(|| code!(clock)));
+            let fields = self.has_fields(id).then(|| code!(fields));
+            let clock = self.has_clock(id).then(|| code!(clock));
             let (names, values): (Vec<_>, Vec<_>) = values.into_iter().unzip();
-            let (name, variant, own) = (self.state(id), self.variant(id), fields.iter().chain(&clock));
+            let name = self.state(id);
+            let variant = self.variant(id);
+            let own = fields.iter().chain(&clock);
             let value = code!(#variant { #(#own,)* #(#names: #values),* });
             let fields = fields.unwrap_or(code!(__saves::IgnoredAny));
             let (clock, ty) = clock.map_or((code!(_), code!(__saves::NoClock)), |clock| (clock, code!(_)));
@@ -67,7 +70,8 @@ impl Class<'_> {
             })
         });
         let load = self.load_method(&code!(__saves::Ok(match __state { #(#arms)* _ => __fsm::None })));
-        let (state, initial) = (&self.state_type, self.initial_variant(slot));
+        let state = &self.state_type;
+        let initial = self.initial_variant(slot);
         let items = code!(#load fn initial<__E: __saves::LoadError>() -> __fsm::Result<Self, __E> { #initial });
         self.implement_serde(Load, &code!(LoadSlot<'__de, #state>), &self.applied(&self.slot_type(slot)), &items)
     }
@@ -76,7 +80,9 @@ impl Class<'_> {
     fn initial_variant(&self, slot: SlotId) -> TokenStream {
         let slot = &self.layout.slots[slot];
         let id = self.model.states[slot.owner].initial.unwrap_or(slot.states[0]);
-        let (name, variant, state) = (self.state(id), self.variant(id), &self.state_type);
+        let name = self.state(id);
+        let variant = self.variant(id);
+        let state = &self.state_type;
         let owner = self.turbofish(&ours(&self.model.owner.name));
         let fields = if self.model.states[id].fields.iter().all(|field| self.standalone_initialiser(field).is_some()) {
             self.new_fields(id, |field| {
@@ -95,9 +101,11 @@ impl Class<'_> {
     }
 
     fn load_waiting(&self) -> Option<TokenStream> {
-        let (ty, state) = (self.waiting_enum()?, &self.state_type);
-        let arms = self.states_with_arguments().filter(|id| self.is_covered(*id, Load)).mapped(|id| {
-            let (variant, name) = (ours(&self.model.states[id].name), self.state(id));
+        let ty = self.waiting_enum()?;
+        let state = &self.state_type;
+        let arms = self.states_with_arguments().filtered(|id| self.is_covered(*id, Load)).mapped(|id| {
+            let variant = ours(&self.model.states[id].name);
+            let name = self.state(id);
             code!(#name => __saves::MapAccess::next_value::<__fsm::Option<_>>(__map)?.map(#ty::#variant),)
         });
         let none =
@@ -109,13 +117,16 @@ impl Class<'_> {
     fn load_machine(&self) -> TokenStream {
         let Inner { declare, lend, values } = self.load_inner(ROOT);
         let (names, values): (Vec<_>, Vec<_>) = values.into_iter().unzip();
-        let (root, variant) = (&self.model.states[ROOT], self.variant(ROOT));
+        let root = &self.model.states[ROOT];
+        let variant = self.variant(ROOT);
         let active = if root.has_regions() { code!(#variant { #(#names: #values),* }) } else { code!(#(#values)*) };
-        let kept = self.keepers().filter(|keeper| self.is_covered(*keeper, Load)).map(|keeper| {
-            let (name, field) = (self.state(keeper), self.kept_field(keeper));
+        let kept = self.keepers().filtered(|keeper| self.is_covered(*keeper, Load)).map(|keeper| {
+            let name = self.state(keeper);
+            let field = self.kept_field(keeper);
             code!(__saves::Kept(#name, &mut __kept.#field))
         });
-        let (nothing_kept, kept) = (self.nothing_kept(), pairs(&kept.list()));
+        let nothing_kept = self.nothing_kept();
+        let kept = pairs(&kept.list());
         let parts = self.machine_parts().into_iter().mapped(|part| {
             let (name, ty) = (&part.name, &part.ty);
             match &*name.to_string() {
@@ -126,9 +137,11 @@ impl Class<'_> {
                 _ => code!(#name: __loaded.#name),
             }
         });
-        let (state, arguments) = (&self.state_type, self.waiting_type());
+        let state = &self.state_type;
+        let arguments = self.waiting_type();
         let time = if root.has_clock { self.time_type() } else { code!(::core::primitive::u32) };
-        let (timers, records) = (number(self.model.timers_of(ROOT).count()), number(self.layout.remembered.len()));
+        let timers = number(self.model.timers_of(ROOT).count());
+        let records = number(self.layout.remembered.len());
         let held = self.held_type().unwrap_or(code!(__saves::IgnoredAny));
         let method = code! {
             fn deserialize<__D: __saves::Deserializer<'__de>>(__from: __D) -> __fsm::Result<Self, __D::Error> {

@@ -18,7 +18,8 @@ fn pairs(values: &[TokenStream]) -> TokenStream {
         [only] => only.clone(),
         _ => {
             let (first, second) = values.split_at(values.len() / 2);
-            let (first, second) = (pairs(first), pairs(second));
+            let first = pairs(first);
+            let second = pairs(second);
             code!((#first, #second))
         }
     }
@@ -33,9 +34,10 @@ impl Class<'_> {
     }
 
     fn shapes(&self) -> TokenStream {
-        let (ty, shapes) = (&self.state_type, (0..self.model.states.len()).mapped(|state| self.shape(state)));
+        let ty = &self.state_type;
+        let shapes = (0..self.model.states.len()).mapped(|state| self.shape(state));
         let remembered = self.layout.remembered.iter().mapped(|state| self.state(*state));
-        let unsaved = self.model.state_ids().filter(|state| self.is_skipped(*state, Direction::Save));
+        let unsaved = self.model.state_ids().filtered(|state| self.is_skipped(*state, Direction::Save));
         let unsaved = unsaved.mapped(|state| self.state(state));
         code! {
             impl __saves::Saved for #ty {
@@ -84,7 +86,7 @@ impl Class<'_> {
 
     /// The slots that hold states, which leaves out the one around a machine's own regions.
     fn saved_slots(&self) -> impl Iterator<Item = SlotId> {
-        self.slot_ids().filter(|slot| self.layout.slots[*slot].states != [ROOT])
+        self.slot_ids().filtered(|slot| self.layout.slots[*slot].states != [ROOT])
     }
 
     /// The `where` clause of every `impl` for one direction: the struct's own, and what serde's derives came to.
@@ -94,10 +96,10 @@ impl Class<'_> {
             return TokenStream::new();
         }
         let covered = |state: &StateId| self.is_covered(*state, direction);
-        let fields = self.model.state_ids().filter(|state| self.has_fields(*state)).filter(covered);
-        let waiting = self.states_with_arguments().filter(|_| self.defers_start_in()).filter(covered);
+        let fields = self.model.state_ids().filtered(|state| self.has_fields(*state)).filtered(covered);
+        let waiting = self.states_with_arguments().filtered(|_| self.defers_start_in()).filtered(covered);
         let structs = (fields.map(|state| self.fields_type(state)))
-            .chain(self.keepers().filter(covered).mapped(|state| self.kept_type(state)))
+            .chain(self.keepers().filtered(covered).mapped(|state| self.kept_type(state)))
             .chain(waiting.mapped(|state| self.waiting_struct(state)));
         let structs = structs.map(|name| self.applied(&name)).chain(self.held_type());
         let own = generics.predicates.iter().mapped(|bound| self.without_self(bound.clone()));
@@ -112,7 +114,8 @@ impl Class<'_> {
         ty: &TokenStream,
         items: &TokenStream,
     ) -> TokenStream {
-        let (generics, bounds) = (&self.model.owner.generics, self.serde_bounds(direction));
+        let generics = &self.model.owner.generics;
+        let bounds = self.serde_bounds(direction);
         let own = generics.listed_for_impl();
         let parameters = if direction == Direction::Load { code!(<'__de, #own>) } else { generics.for_impl() };
         code!(impl #parameters __saves::#of for #ty #bounds { #items })

@@ -11,8 +11,9 @@ use crate::model::{ROOT, StateId};
 
 impl Class<'_> {
     pub(super) fn save(&self) -> TokenStream {
-        let slots = self.saved_slots().filter(|slot| self.has_entry(*slot, Save)).mapped(|slot| self.save_slot(slot));
-        let (waiting, machine) = (self.save_waiting(), self.save_machine());
+        let slots = self.saved_slots().filtered(|slot| self.has_entry(*slot, Save)).mapped(|slot| self.save_slot(slot));
+        let waiting = self.save_waiting();
+        let machine = self.save_machine();
         code!(#(#slots)* #waiting #machine)
     }
 
@@ -27,23 +28,25 @@ impl Class<'_> {
 
     /// The variables for the slots in `state` that are saved.
     fn saved_inner(&self, state: StateId) -> Vec<TokenStream> {
-        let slots = self.layout.inner[state].iter().filter(|slot| self.has_entry(**slot, Save));
+        let slots = self.layout.inner[state].iter().filtered(|slot| self.has_entry(**slot, Save));
         slots.mapped(|slot| self.slot_field(*slot).into_token_stream())
     }
 
     fn save_slot(&self, slot: SlotId) -> TokenStream {
         let arms = self.layout.slots[slot].states.iter().map(|&state| {
-            let (variant, name) = (self.variant(state), self.state(state));
+            let variant = self.variant(state);
+            let name = self.state(state);
             if !self.is_covered(state, Save) {
                 return code!(#variant { .. } => __saves::Err(__saves::unsaved(#name)),);
             }
-            let (fields, clock) =
-                (self.has_fields(state).then(|| code!(fields)), self.has_clock(state).then(|| code!(clock)));
+            let fields = self.has_fields(state).then(|| code!(fields));
+            let clock = self.has_clock(state).then(|| code!(clock));
             let inner = self.saved_inner(state);
             let bound = fields.iter().chain(&clock).chain(&inner);
             let pattern = code!(#variant { #(#bound,)* .. });
-            let (fields, clock, inner) =
-                (fields.unwrap_or(code!(&())), clock.unwrap_or(code!(__saves::NO_CLOCK)), pairs(&inner));
+            let fields = fields.unwrap_or(code!(&()));
+            let clock = clock.unwrap_or(code!(__saves::NO_CLOCK));
+            let inner = pairs(&inner);
             code!(#pattern => __saves::save_state(__map, #name, #fields, #clock, #inner),)
         });
         self.implement_save(&self.applied(&self.slot_type(slot)), &arms.chain(self.vacant_arm(slot)).list().gather())
@@ -52,7 +55,8 @@ impl Class<'_> {
     fn save_waiting(&self) -> Option<TokenStream> {
         let ty = self.waiting_enum()?;
         let arms = self.states_with_arguments().map(|state| {
-            let (variant, name) = (ours(&self.model.states[state].name), self.state(state));
+            let variant = ours(&self.model.states[state].name);
+            let name = self.state(state);
             if self.is_covered(state, Save) {
                 code! {
                     #ty::#variant(given) => __saves::SerializeMap::serialize_entry(__map, &#name, &__fsm::Some(given)),
@@ -67,14 +71,16 @@ impl Class<'_> {
     fn save_machine(&self) -> TokenStream {
         let (root, state) = (&self.model.states[ROOT], &self.state_type);
         let (regions, active) = if root.has_regions() {
-            let (variant, regions) = (self.variant(ROOT), self.saved_inner(ROOT));
+            let variant = self.variant(ROOT);
+            let regions = self.saved_inner(ROOT);
             let otherwise = self.has_vacancy(self.layout.home[ROOT]).then(|| code!(else { __fsm::not_active() }));
             (Some(code!(let #variant { #(#regions,)* .. } = &self.active #otherwise;)), pairs(&regions))
         } else {
             (None, code!(&self.active))
         };
-        let kept = self.keepers().filter(|keeper| self.is_covered(*keeper, Save)).map(|keeper| {
-            let (name, field) = (self.state(keeper), self.kept_field(keeper));
+        let kept = self.keepers().filtered(|keeper| self.is_covered(*keeper, Save)).map(|keeper| {
+            let name = self.state(keeper);
+            let field = self.kept_field(keeper);
             code!(__saves::Kept(#name, &self.kept.#field))
         });
         let kept = pairs(&kept.list());
