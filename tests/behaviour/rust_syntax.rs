@@ -48,6 +48,7 @@ fn every_part_may_come_from_a_macro() {
                 events $events;
                 state Only {
                     on Go => {}
+                    #[allow(clippy::toplevel_ref_arg, reason = "a pattern of two tokens that names a variable")]
                     fn on_exit(&mut self, $to: MadeState) {}
                     #[$about]
                     $vis fn total(&$life self, $pat: $ty, more: $ty) -> usize where $item: $bound {

@@ -13,7 +13,7 @@ mod checks;
 mod codegen;
 #[path = "../../fsm-macros/src/expand.rs"]
 mod expand;
-#[path = "../../fsm-macros/src/lists.rs"]
+#[path = "../../fsm-macros/src/lists/mod.rs"]
 mod lists;
 #[path = "../../fsm-macros/src/mistakes.rs"]
 mod mistakes;

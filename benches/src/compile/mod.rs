@@ -19,12 +19,12 @@ pub fn measure() -> Vec<Ratio> {
         Project::new("rust-fsm", "rust-fsm", rust_fsm_table(1000)),
         Project::new("100 states", OURS, our_table(100)),
     ];
-    let [ours, rust_fsm, small] = race(work, 6, projects, Project::check_after_an_edit);
+    let [ours, rust_fsm, small] = race(work, 12, projects, Project::check_after_an_edit);
     rows.extend([Ratio::cost(work, ours, rust_fsm, Some(1.0)), Ratio::cost(work, ours, small, Some(10.0))]);
 
     let work = "`cargo check`, `stateful!` of 200 states";
     let projects = [Project::new(OURS, OURS, our_class(200)), Project::new("statig", "statig", statig_class(200))];
-    let [ours, statig] = race(work, 6, projects, Project::check_after_an_edit);
+    let [ours, statig] = race(work, 12, projects, Project::check_after_an_edit);
     rows.push(Ratio::cost(work, ours, statig, Some(1.0)));
 
     let work = "`cargo check`, `stateful!` of 1,000 states";
@@ -34,7 +34,7 @@ pub fn measure() -> Vec<Ratio> {
 
     let work = "cold build of a crate with 5 states";
     let projects = [Project::new(OURS, OURS, our_class(5)), Project::new("statig", "statig", statig_class(5))];
-    let [ours, statig] = race(work, 3, projects, Project::cold_build);
+    let [ours, statig] = race(work, 8, projects, Project::cold_build);
     rows.push(Ratio::cost(work, ours, statig, Some(1.0)));
     rows
 }

@@ -86,7 +86,8 @@ impl Generator<'_> {
         code! {
             #[allow(long_running_const_eval)]
             const fn __chart<const __IDLE: __fsm::bool>() -> __fsm::Chart {
-                __fsm::rows::chart_of::<#state>(#events, const { &__fsm::rows::transitions::<#count>(#packed, #others) })
+                let __transitions = const { &__fsm::rows::transitions::<#count>(#packed, #others) };
+                __fsm::rows::chart_of::<#state>(#events, __transitions)
             }
         }
     }

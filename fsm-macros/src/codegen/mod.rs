@@ -97,7 +97,7 @@ fn ours(name: &Ident) -> Ident {
     name
 }
 
-/// The user's visibility as part of generated code. With their own `pub` from a `macro_rules!`, an item counts as theirs.
+/// The user's visibility as part of generated code. With a `pub` from their `macro_rules!`, lints blame them.
 fn visibility(written: &TokenStream) -> TokenStream {
     let mut tokens = trees(written.clone());
     if let Some(keyword) = tokens.first_mut() {

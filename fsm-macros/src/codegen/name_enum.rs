@@ -43,11 +43,13 @@ impl Generator<'_> {
                 #index
             }
             /// The name as written.
+            #[inline]
             #vis const fn name(self) -> &'static __fsm::str {
                 const NAMES: &[&__fsm::str] = &[#(#names),*];
                 NAMES[self.index()]
             }
             /// The value with exactly this name.
+            #[inline]
             #vis fn from_name(name: &__fsm::str) -> __fsm::Option<Self> {
                 __fsm::find_name(&Self::ALL, Self::name, name)
             }
@@ -58,11 +60,13 @@ impl Generator<'_> {
     pub(super) fn display_by_name(ty: &Ident) -> TokenStream {
         code! {
             impl __fsm::fmt::Display for #ty {
+                #[inline]
                 fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
                     f.pad(self.name())
                 }
             }
             impl __fsm::fmt::Debug for #ty {
+                #[inline]
                 fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
                     f.write_str(self.name())
                 }

@@ -91,7 +91,11 @@ impl<S: States, A, E, T> Requests<S, Request<S, A, E, T>> {
     #[inline]
     pub(crate) fn front(&self) -> usize {
         let barrier = |slot: &Option<_>| matches!(slot, Some(Request::Barrier));
-        if size_of::<T>() == 0 { 0 } else { self.slots.iter().rposition(barrier).map_or(0, |barrier| barrier + 1) }
+        if const { size_of::<T>() == 0 } {
+            0
+        } else {
+            self.slots.iter().rposition(barrier).map_or(0, |barrier| barrier + 1)
+        }
     }
 
     #[inline]

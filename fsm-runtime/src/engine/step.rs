@@ -142,8 +142,11 @@ pub(crate) fn settle<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M:
                     budget.spend(state);
                 }
             }
-            Some(Request::Tick(dt)) => timers::run_queued(machine, dt, budget, cx),
-            Some(Request::Barrier) | None => return,
+            // The test spares a machine without a clock the compiling of all the timers' code.
+            Some(Request::Tick(dt)) if const { size_of::<M::Time>() > 0 } => {
+                timers::run_queued(machine, dt, budget, cx)
+            }
+            Some(Request::Tick(_) | Request::Barrier) | None => return,
         }
     }
 }

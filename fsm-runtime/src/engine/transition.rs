@@ -34,7 +34,7 @@ pub(crate) fn aim<M: Machine<Cx>, Cx>(machine: &M, rule: Rule<M::State>) -> Opti
 #[inline]
 pub(crate) fn leaf_in<M: Machine<Cx>, Cx>(machine: &M, slot: Slot) -> M::State {
     let mut found = None;
-    if M::Picks::LENGTH > 1 {
+    if const { M::Picks::LENGTH > 1 } {
         machine.fsm_leaves(&mut |leaf| found = found.or(slot.holds(leaf).then_some(leaf)));
     }
     found.unwrap_or_else(|| machine.fsm_leaf())

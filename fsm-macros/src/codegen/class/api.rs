@@ -66,6 +66,7 @@ impl Class<'_> {
             type State = #state;
             const CHART: __fsm::Chart = __chart::<true>();
             const STATES: &'static [#state] = &#state::ALL;
+            #[inline]
             fn describe(state: #state) -> &'static __fsm::Node {
                 __fsm::States::node(state)
             }
@@ -108,9 +109,11 @@ impl Class<'_> {
             );
         }
         let methods = code! {
+            #[inline]
             fn start_with(&mut self, context: #tuple) {
                 __fsm::start(self, &mut __Context(context));
             }
+            #[inline]
             fn try_goto_with(&mut self, state: #ty, context: #tuple) -> #result {
                 __fsm::try_goto(state, self, &mut __Context(context))
             }

@@ -35,15 +35,18 @@ impl Class<'_> {
         let builder = self.applied(&builder);
         let new = code! {
             /// A new machine in its initial state.
+            #[inline]
             #vis fn new(#(#names: #types),*) -> Self { #start.build() }
         };
         let start_builder = code! {
             /// Starts on a machine with other values than the defaults, or in another state.
+            #[inline]
             #vis fn builder(#(#names: #types),*) -> #builder { #start }
         };
         items.add(vec![self.unless_replaced("new", new), self.unless_replaced("builder", start_builder)]);
         if required.is_empty() || derives_default {
-            let default = code!(fn default() -> Self { #(let #names = __fsm::Default::default();)* #start.build() });
+            let default =
+                code!(#[inline] fn default() -> Self { #(let #names = __fsm::Default::default();)* #start.build() });
             output.impls.add(self.implement(Some(code!(__fsm::Default)), &self.owner_type(), &default));
         }
     }
@@ -97,6 +100,7 @@ impl Class<'_> {
             let doc = format!("Sets `{}`, in place of its default.", name_of(&name));
             code! {
                 #[doc = #doc]
+                #[inline]
                 #vis fn #setter(mut self, value: #ty) -> Self {
                     self.#name = __fsm::Some(value);
                     self
@@ -110,11 +114,13 @@ impl Class<'_> {
         let methods = code! {
             #(#setters)*
             /// Starts the machine in `target`, in place of its initial state.
+            #[inline]
             #vis fn start_in(mut self, target: impl __fsm::Into<#goto>) -> Self {
                 self.__start = __fsm::Some(__fsm::Into::into(target));
                 self
             }
             /// Builds the machine.
+            #[inline]
             #vis fn build(self) -> #owner {
                 #build::__from_builder(#(self.#members,)* self.__start.map(|start| start.0))
             }
@@ -150,6 +156,7 @@ impl Class<'_> {
         };
         let machine = self.new_machine(&active, &code!(__start));
         code! {
+            #[inline]
             fn __from_builder(#(#locals: #types,)* __start: __fsm::Option<__fsm::Target<#state, #arguments>>) -> Self {
                 #(#defaults)*
                 #route

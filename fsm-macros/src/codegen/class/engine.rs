@@ -33,7 +33,10 @@ impl Class<'_> {
         let context = self.context_type();
         let width = self.model.width(ROOT);
         let leaves = (width > 1).then(|| {
-            code!(#[inline] fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); })
+            code! {
+                #[inline]
+                fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); }
+            }
         });
         let optional = [
             self.rule_table(),
@@ -70,7 +73,12 @@ impl Class<'_> {
             #hooks
             #timer_code
             #[inline]
-            fn fsm_replace(&mut self, __slot: __fsm::Slot, mut __route: __fsm::Route<#state, #arguments>, __cx: &mut #context) {
+            fn fsm_replace(
+                &mut self,
+                __slot: __fsm::Slot,
+                mut __route: __fsm::Route<#state, #arguments>,
+                __cx: &mut #context,
+            ) {
                 #replace
             }
         };

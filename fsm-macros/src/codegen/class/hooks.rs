@@ -152,7 +152,10 @@ impl Class<'_> {
         let init = code!(#start_in #init #timers);
         let init = (!init.is_empty()).then(|| code!(fn fsm_init(&mut self, __cx: &mut #context) { #init }));
         let on_transition = self.call_hook(ROOT, HookKind::Transition).map(|call| {
-            code!(#[inline] fn fsm_on_transition(&mut self, __from: #state, __to: #state, __cx: &mut #context) { #call })
+            code! {
+                #[inline]
+                fn fsm_on_transition(&mut self, __from: #state, __to: #state, __cx: &mut #context) { #call }
+            }
         });
         code!(#init #on_transition)
     }

@@ -83,7 +83,7 @@ impl Class<'_> {
         }
         let ty = self.applied(&name);
         let state_type = state;
-        let named = code!(const fn __named(state: #state) -> Self { Self(__fsm::Target::named(state)) });
+        let named = code!(#[inline] const fn __named(state: #state) -> Self { Self(__fsm::Target::named(state)) });
         output.impls.add(self.implement(None, &ty, &named));
         let has_target = |state: &StateId| {
             !model.outwards(*state).skip(1).any(needs_arguments)

@@ -31,7 +31,8 @@ impl Table<'_> {
                 #vis const CHART: __fsm::Chart = __fsm::table::chart::<__Table>();
                 /// For each state and event, the state that follows.
                 #[allow(long_running_const_eval)]
-                #vis const TABLE: [[Self; #events]; #states] = __fsm::rows::table(Self::ALL, __fsm::table::chart::<__Table>());
+                #vis const TABLE: [[Self; #events]; #states] =
+                    __fsm::rows::table(Self::ALL, __fsm::table::chart::<__Table>());
                 /// The active state, which is the machine itself.
                 #[inline]
                 #[must_use]

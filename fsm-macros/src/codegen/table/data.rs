@@ -73,7 +73,7 @@ impl Table<'_> {
         })
     }
 
-    /// The compiler checks each enum in a constant by searching its variants, which takes minutes for the largest tables.
+    /// The compiler checks each enum in a constant by searching its variants: minutes, for the largest tables.
     fn is_too_large_to_hold_states(&self) -> bool {
         let states = self.model.state_ids().len() as u64;
         states * states * self.event_count() as u64 > 1 << 22
