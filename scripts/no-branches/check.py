@@ -11,7 +11,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRATCH = ROOT / "target" / "no-branches"
-TABLES = ("plain", "small_discriminants", "scattered_discriminants")
+SIZES = ("plain", "five_states", "six_states", "seven_states", "eight_states")
+TABLES = (*SIZES, "small_discriminants", "scattered_discriminants")
 STRAIGHT = [(table, name) for table in TABLES for name in ("step", "step_index")]
 JUMP = re.compile(r"(j\w+|b|br|b\.\w+|cbn?z|tbn?z)\s")
 CALL = re.compile(r"(callq?|blr?|ud2|brk)\b")

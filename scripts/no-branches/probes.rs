@@ -43,8 +43,28 @@ macro_rules! steps {
 }
 
 probes! {
+    five_states: u8 = [0, 1, 2];
     small_discriminants: i8 = [-7, 40, 3];
     scattered_discriminants: i32 = [-256, 65536, 512];
+}
+
+macro_rules! rings {
+    ($($module:ident: $($state:ident => $next:ident),*;)*) => {$(
+        pub mod $module {
+            #[derive(Clone, Copy, fsm_runtime::StateMachine)]
+            #[machine(events { Wait, Turn } output i32 = 0;)]
+            pub enum Motion {
+                $(#[on(Turn => $next / 1)] $state,)*
+            }
+            steps!();
+        }
+    )*};
+}
+
+rings! {
+    six_states: A => B, B => C, C => D, D => E, E => F, F => A;
+    seven_states: A => B, B => C, C => D, D => E, E => F, F => G, G => A;
+    eight_states: A => B, B => C, C => D, D => E, E => F, F => G, G => H, H => A;
 }
 
 pub mod plain {

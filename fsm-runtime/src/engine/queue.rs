@@ -65,6 +65,12 @@ impl<S, Slots: ?Sized> Queue<S, Slots> {
     pub fn started(&self) -> bool {
         self.flags & FRESH == 0
     }
+
+    /// Whether no step is running, and nothing waits for one.
+    #[inline]
+    pub(crate) fn is_idle(&self) -> bool {
+        self.flags == 0
+    }
 }
 
 impl<S: States, A, E, T> Requests<S, Request<S, A, E, T>> {

@@ -39,13 +39,24 @@ pub fn queue_try_goto<M: Machine<Cx>, Cx>(state: M::State, machine: &mut M) -> R
 /// Takes `event`, now or before the running step returns.
 #[inline]
 pub fn send<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &mut Cx) -> Outcome {
-    if !get_ready(machine, cx) {
-        return queue_event(event, machine.fsm_queue());
+    if !machine.fsm_queue().is_idle() {
+        core::hint::cold_path();
+        return send_unless_busy(event, machine, cx);
     }
     if const { M::TRANSITIONS_ASK || M::HAS_WHEN } {
         return own_step(machine, cx, |machine, cx| transition::take_first_event(machine, event, cx));
     }
     transition::take_first_event(machine, event, cx)
+}
+
+/// [`send`] within a step, or where something has been waiting for one.
+#[inline(never)]
+fn send_unless_busy<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &mut Cx) -> Outcome {
+    if !get_ready(machine, cx) {
+        return queue_event(event, machine.fsm_queue());
+    }
+    let taken = own_step(machine, cx, |machine, cx| transition::take_event_out_of_line(machine, event, cx));
+    taken.map_or(Outcome::Ignored, |(outcome, _)| outcome)
 }
 
 /// Whether an active state has a transition for `event` whose guard holds.

@@ -138,7 +138,7 @@ pub(crate) fn settle<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M:
                 transition::take_goto(machine, target, cx);
             }
             Some(Request::Event(event)) => {
-                if let Some((_, state)) = transition::take_queued_event(machine, event, cx) {
+                if let Some((_, state)) = transition::take_event_out_of_line(machine, event, cx) {
                     budget.spend(state);
                 }
             }

@@ -156,7 +156,7 @@ pub(crate) fn take_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, c
     Some(take_rule(machine, position, Some(event), cx))
 }
 
-/// [`take_event`] as the first thing in a step. Queued events are too rare to deserve this much code.
+/// [`take_event`] as the first thing in a step.
 #[inline]
 pub(crate) fn take_first_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, cx: &mut Cx) -> Outcome {
     if const { !is_worth_copying::<M, Cx>() } {
@@ -168,9 +168,9 @@ pub(crate) fn take_first_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Ev
     }
 }
 
-/// [`take_event`], kept out of the way of queued `goto`s.
+/// [`take_event`] for the rare cases, which share one copy.
 #[inline(never)]
-pub(crate) fn take_queued_event<M: Machine<Cx>, Cx>(
+pub(crate) fn take_event_out_of_line<M: Machine<Cx>, Cx>(
     machine: &mut M,
     event: M::Event,
     cx: &mut Cx,

@@ -109,7 +109,7 @@ fn check_lookups<T: Numbers>(rules: usize) {
 }
 
 fn check_shifts<T: Numbers>() {
-    assert_eq!(Shifts::<T>::EXIST, T::STATES.len() <= 8 && T::EVENTS <= 31);
+    assert_eq!(Shifts::<T>::EXIST, matches!(T::STATES.len(), 1..=6 | 8) && T::EVENTS <= 31);
     for &state in T::STATES.iter().filter(|_| Shifts::<T>::EXIST) {
         for event in (0..T::EVENTS + 40).chain([usize::MAX]) {
             assert_eq!(Shifts::<T>::next(state, event), next::<T>(state.into(), event));
