@@ -9,9 +9,9 @@ use criterion::{Criterion, SamplingMode};
 
 use crate::report::Time;
 
-const ROUNDS: usize = 8;
+const ROUNDS: usize = 5;
 const WARM_UP: Duration = Duration::from_millis(30);
-const MEASUREMENT: Duration = Duration::from_millis(200);
+const MEASUREMENT: Duration = Duration::from_millis(150);
 
 /// A name, and one turn of work.
 pub type Contender<'a> = (&'static str, Box<dyn FnMut() + 'a>);

@@ -4,8 +4,8 @@ use fsm_runtime::stateful;
 use statig::blocking::InitializedStateMachine;
 use statig::prelude::*;
 
-use super::Input::{self, Hit, Jump, Land, Rest, Stop, Walk};
-use super::{Body, Fighter};
+use crate::fighter::Input::{self, Hit, Jump, Land, Rest, Stop, Walk};
+use crate::fighter::{Body, Fighter};
 
 stateful! {
     pub struct Ours {

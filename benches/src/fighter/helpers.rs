@@ -2,7 +2,7 @@
 
 use fsm_runtime::stateful;
 
-use super::{Body, Fighter, Input};
+use crate::fighter::{Body, Fighter, Input};
 
 stateful! {
     pub struct Ours {

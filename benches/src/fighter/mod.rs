@@ -1,15 +1,44 @@
 //! `send` on a machine with guards, hooks and actions: flat, and three levels deep.
-
-mod flat;
-mod helpers;
-mod nested;
+//!
+//! Code this short and branchy is up to half again as slow in one place in memory as in another. So each contender is
+//! compiled eight times, and its figure is the mean.
 
 use std::hint::black_box;
 
-use crate::report::Ratio;
-use crate::timing::{Contender, contender, cycle, race, random};
+use crate::report::{Ratio, Time};
+use crate::timing::{contender, cycle, race, random};
 
 const EVENTS: usize = 500_000;
+
+macro_rules! copies {
+    ($($copy:ident)*) => {
+        $(
+            #[path = "."]
+            #[allow(clippy::duplicate_mod, reason = "each copy has a place of its own")]
+            mod $copy {
+                pub mod flat;
+                pub mod helpers;
+                pub mod nested;
+            }
+        )*
+
+        const FLAT: [Rivals; COPIES] = [$(rivals::<$copy::flat::Ours, $copy::flat::Statig, $copy::flat::ByHand>()),*];
+        const HELPERS: [Rivals; COPIES] =
+            [$(rivals::<$copy::helpers::Ours, $copy::flat::Statig, $copy::flat::ByHand>()),*];
+        const NESTED: [Rivals; COPIES] =
+            [$(rivals::<$copy::nested::Ours, $copy::nested::Statig, $copy::nested::ByHand>()),*];
+    };
+}
+
+const COPIES: usize = 8;
+copies!(first second third fourth fifth sixth seventh eighth);
+
+/// Ours, statig's and the one by hand.
+type Rivals = [fn(&[Input]) -> Body; 3];
+
+const fn rivals<Ours: Fighter, Statig: Fighter, ByHand: Fighter>() -> Rivals {
+    [play::<Ours>, play::<Statig>, play::<ByHand>]
+}
 
 #[derive(Clone, Copy)]
 pub enum Input {
@@ -65,20 +94,18 @@ pub fn measure() -> Vec<Ratio> {
     use Input::{Hit, Jump, Land, Rest, Stop, Walk};
     let random = random(3, &[Walk, Stop, Jump, Land, Hit(2), Hit(9), Rest], EVENTS);
     let cyclic = cycle(&[Walk, Jump, Hit(2), Land, Walk, Stop, Hit(9), Rest], EVENTS);
-    [
-        compare::<flat::Ours, flat::Statig, flat::ByHand>("`send`, flat, random events", &random),
-        compare::<nested::Ours, nested::Statig, nested::ByHand>("`send`, 3 levels, random events", &random),
-        compare::<helpers::Ours, flat::Statig, flat::ByHand>("`send`, flat with helpers, random events", &random),
-        compare::<flat::Ours, flat::Statig, flat::ByHand>("`send`, flat, events in a cycle", &cyclic),
-        compare::<nested::Ours, nested::Statig, nested::ByHand>("`send`, 3 levels, events in a cycle", &cyclic),
-        compare::<helpers::Ours, flat::Statig, flat::ByHand>("`send`, flat with helpers, events in a cycle", &cyclic),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    let mut rows = Vec::new();
+    for (order, inputs) in [("random events", random), ("events in a cycle", cyclic)] {
+        for (shape, copies) in [("flat", FLAT), ("3 levels", NESTED), ("flat with helpers", HELPERS)] {
+            rows.extend(compare(&format!("`send`, {shape}, {order}"), copies, &inputs));
+        }
+    }
+    rows
 }
 
 fn play<F: Fighter>(inputs: &[Input]) -> Body {
+    // Without something of its own, a copy would be merged with the others.
+    black_box(std::any::type_name::<F>());
     let mut fighter = F::create();
     // Behind a reference that the optimiser knows nothing of, as in a game.
     let fighter = black_box(&mut fighter);
@@ -86,18 +113,15 @@ fn play<F: Fighter>(inputs: &[Input]) -> Body {
     fighter.body().clone()
 }
 
-fn playing<'a, F: Fighter>(name: &'static str, inputs: &'a [Input]) -> Contender<'a> {
-    contender(name, move || play::<F>(inputs))
-}
-
-fn compare<Ours: Fighter, Statig: Fighter, ByHand: Fighter>(work: &str, inputs: &[Input]) -> [Ratio; 2] {
-    assert_eq!(play::<Ours>(inputs), play::<Statig>(inputs));
-    assert_eq!(play::<Ours>(inputs), play::<ByHand>(inputs));
-    let contenders = [
-        playing::<Ours>("fsm-runtime", inputs),
-        playing::<Statig>("statig", inputs),
-        playing::<ByHand>("match by hand", inputs),
-    ];
-    let [ours, statig, by_hand] = race(work, EVENTS, contenders);
+fn compare(work: &str, copies: [Rivals; COPIES], inputs: &[Input]) -> [Ratio; 2] {
+    const NAMES: [&str; 3] = ["fsm-runtime", "statig", "match by hand"];
+    let plays = copies.as_flattened();
+    assert!(plays.iter().all(|play| play(inputs) == plays[0](inputs)), "the contenders give other results");
+    let contenders = std::array::from_fn(|at| contender(NAMES[at % 3], move || plays[at](inputs)));
+    let times: [Time; 3 * COPIES] = race(work, EVENTS, contenders);
+    let [ours, statig, by_hand] = NAMES.map(|name| {
+        let total: f64 = times.iter().filter(|time| time.name == name).map(|time| time.seconds).sum();
+        Time { name, seconds: total / COPIES as f64 }
+    });
     [Ratio::cost(work, ours, statig, Some(1.0)), Ratio::cost(work, ours, by_hand, Some(1.15))]
 }
