@@ -43,6 +43,7 @@ COMPLETIONS = [
     ("helper", "self.$", "hops croak"),
     ("guard", "self.$ && ", "stamina hops croak"),
     ("action", "self.$", "stamina hops croak"),
+    ("action", "self.hops$", "hops"),
     ("action", "damage.$", "abs"),
     ("derive", "self.$", "rattles locked"),
     ("outside", "frog.$", "hops update goto send as_jumping"),

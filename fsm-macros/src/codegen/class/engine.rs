@@ -10,7 +10,8 @@ use crate::lists::{Append, Gather};
 use crate::model::{HookKind, ROOT, StateId, Transition, Trigger};
 
 impl Class<'_> {
-    pub(super) fn engine(&self, output: &mut Output, items: &mut TokenStream) {
+    /// The `impl` itself. What it calls goes into `output` and `items`.
+    pub(super) fn engine(&self, output: &mut Output, items: &mut TokenStream) -> TokenStream {
         for state in &self.model.states {
             for hook in state.hooks.iter().filtered(|hook| !self.is_merged(hook)) {
                 items.add(self.definition(&hook.function, true));
@@ -53,6 +54,7 @@ impl Class<'_> {
         let timer_code = self.timer_code();
         let width = number(width);
         let replace = self.match_slot(self.slot_ids().mapped(|slot| (slot, self.replace(slot))));
+        // An editor's marker can change this, and must not move the user's code. So it comes after all of that.
         let transitions_ask = self.transitions_ask();
         let methods = code! {
             type State = #state;
@@ -60,7 +62,6 @@ impl Class<'_> {
             type Event = #event;
             type Time = #time;
             type Picks = [__fsm::Option<__fsm::Pick<#state, #arguments>>; #width];
-            const TRANSITIONS_ASK: __fsm::bool = #transitions_ask;
             #[inline]
             fn fsm_queue(&mut self) -> &mut __fsm::Requests<#state, __fsm::Request<#state, #arguments, #event, #time>> {
                 &mut #machine.queue
@@ -81,11 +82,12 @@ impl Class<'_> {
             ) {
                 #replace
             }
+            const TRANSITIONS_ASK: __fsm::bool = #transitions_ask;
         };
         output.impls.add(code!(
             struct __Context<Parts>(Parts);
         ));
-        output.impls.add(self.implement(Some(code!(__fsm::Machine<#context>)), &self.owner_type(), &methods));
+        self.implement(Some(code!(__fsm::Machine<#context>)), &self.owner_type(), &methods)
     }
 
     /// Whether any code that a transition runs may make a request.

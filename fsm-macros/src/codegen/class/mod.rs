@@ -90,8 +90,9 @@ pub(super) fn generate(generator: &Generator, output: &mut Output) {
     class.saves(output);
     class.reflect(output);
     class.methods(&mut items);
-    class.engine(output, &mut items);
+    let engine = class.engine(output, &mut items);
     output.impls.add(class.implement(None, &class.owner_type(), &items));
+    output.impls.add(engine);
     class.lookups(output);
 }
 
