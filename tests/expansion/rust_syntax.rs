@@ -103,8 +103,10 @@ fn the_macros_own_source_is_read_as_syn_reads_it() {
 }
 
 #[test]
-fn an_expression_that_stops_short_is_seen() {
-    for text in ["a +", "a &&", "a.", "a as", "a as &", "if a", "if a {} else", "match a", "a ..=", "|a|", "?", "a b"] {
+fn an_expression_that_lacks_a_part_is_seen() {
+    for text in
+        ["a +", "a &&", "a.", "a as", "a as &", "if a", "if a {} else", "match a", "a ..=", "|a|", "?", "a b", "< {}"]
+    {
         assert!(!is_complete(&trees(lex(text))), "{text}");
     }
 }

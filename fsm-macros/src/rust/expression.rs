@@ -114,7 +114,8 @@ impl Outline {
         self.may_end = first == '.' && length == 2;
         self.in_pattern &= first != '=';
         self.has_operator |= self.open_heads == 0;
-        self.is_malformed |= first == ';';
+        self.is_malformed |=
+            first == ';' || (!self.after_operand && matches!(first, '+' | '/' | '%' | '^' | '<' | '>'));
         self.is_no_expression |= first == '>' && length == 1 && self.after_less;
         self.after_less = first == '<' && length == 1 && self.open_heads == 0;
         (length, false)
