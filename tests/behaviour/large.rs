@@ -1,4 +1,4 @@
-//! With many states side by side, plain hooks share one function. They must behave as in a small machine.
+//! In a large machine plain hooks share one function, and the chart is packed. Neither may show.
 
 macro_rules! corridor {
     ($module:ident, $rooms:literal) => {
@@ -53,4 +53,34 @@ fn hooks_run_alike_in_a_small_and_a_large_machine() {
     large.tick(8);
     let expected = [("porch", 16), ("Stairs", 0), ("landing", 12), ("stairs", 0), ("porch", 18)];
     assert_eq!((&small.log[..], &large.log[..]), (&expected[..], &expected[..]));
+}
+
+seq_macro::seq!(N in 0..300 {
+    fsm_runtime::stateful! {
+        struct Maze { lit: bool = true }
+        events { Back, On }
+        on Back if self.lit => Hall0;
+        on Back => {}
+        #( #[allow(unreachable_state)] state Hall~N { on On => Hall299; } )*
+        state Exit { on _ => Exit; fn leave(&mut self) { self.goto(Hall1) } }
+        on On => Exit;
+    }
+});
+
+#[test]
+fn a_packed_chart_keeps_its_rows_in_order() {
+    use fsm_runtime::chart::Trigger::{AnyEvent, Event, Goto};
+    let rows = Maze::CHART.transitions.iter().map(|row| (row.source, row.trigger, row.target, row.guard));
+    let mut expected = vec![
+        (None, Event(0), Some(0), Some("self.lit")),
+        (None, Event(0), None, None),
+        (None, Event(1), Some(300), None),
+    ];
+    expected.extend((0..300).map(|hall| (Some(hall), Event(1), Some(299), None)));
+    expected.extend([(Some(300), AnyEvent, Some(300), None), (Some(300), Goto("leave"), Some(1), None)]);
+    assert_eq!(rows.collect::<Vec<_>>(), expected);
+
+    let mut maze = Maze::builder().start_in(Maze::Exit).build();
+    maze.leave();
+    assert_eq!(Maze::TABLE[maze.state().index()], [MazeState::Hall0, MazeState::Hall299]);
 }

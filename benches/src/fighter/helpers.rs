@@ -38,17 +38,4 @@ stateful! {
     }
 }
 
-impl Fighter for Ours {
-    fn create() -> Self {
-        Self::new()
-    }
-
-    #[inline]
-    fn take(&mut self, input: Input) {
-        self.send(input);
-    }
-
-    fn body(&self) -> &Body {
-        &self.body
-    }
-}
+fighter!(Ours, Self::new(), |this, input| this.send(input));

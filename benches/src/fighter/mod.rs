@@ -10,6 +10,27 @@ use crate::timing::{contender, cycle, race, random};
 
 const EVENTS: usize = 500_000;
 
+/// `Fighter` for a library's machine, from how it is made and how it takes an input.
+macro_rules! fighter {
+    ($machine:ty, $create:expr, |$this:ident, $input:ident| $take:expr) => {
+        impl Fighter for $machine {
+            fn create() -> Self {
+                $create
+            }
+
+            #[inline]
+            fn take(&mut self, $input: Input) {
+                let $this = self;
+                $take;
+            }
+
+            fn body(&self) -> &Body {
+                &self.body
+            }
+        }
+    };
+}
+
 macro_rules! copies {
     ($($copy:ident)*) => {
         $(

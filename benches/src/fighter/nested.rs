@@ -44,37 +44,11 @@ stateful! {
     }
 }
 
-impl Fighter for Ours {
-    fn create() -> Self {
-        Self::new()
-    }
-
-    #[inline]
-    fn take(&mut self, input: Input) {
-        self.send(input);
-    }
-
-    fn body(&self) -> &Body {
-        &self.body
-    }
-}
+fighter!(Ours, Self::new(), |this, input| this.send(input));
 
 pub type Statig = InitializedStateMachine<Shared>;
 
-impl Fighter for Statig {
-    fn create() -> Self {
-        Shared::default().uninitialized_state_machine().init()
-    }
-
-    #[inline]
-    fn take(&mut self, input: Input) {
-        self.handle(&input);
-    }
-
-    fn body(&self) -> &Body {
-        &self.body
-    }
-}
+fighter!(Statig, Shared::default().uninitialized_state_machine().init(), |this, input| this.handle(&input));
 
 #[derive(Default)]
 pub struct Shared {

@@ -15,24 +15,42 @@ fn position(state: Option<StateId>) -> TokenStream {
     }
 }
 
-/// What the runtime's `transitions` unpacks.
+/// The most transitions that a class's chart spells out. Packed ones cannot be read, but are much quicker to compile.
+const MOST_SPELLED_OUT: usize = 64;
+
+/// Transitions in the bytes that the runtime's `Rules` reads.
+#[derive(Default)]
+pub struct Packed {
+    bytes: Vec<u8>,
+    pub count: usize,
+}
+
+impl Packed {
+    pub fn add(&mut self, source: StateId, event: Option<usize>, target: Option<StateId>, output: usize) {
+        for position in [source.checked_sub(1), event, target.map(|target| target - 1)] {
+            self.bytes.extend_from_slice(&position.map_or(u16::MAX, |position| position as u16).to_le_bytes());
+        }
+        self.bytes.extend_from_slice(&(output as u32).to_le_bytes());
+        self.count += 1;
+    }
+
+    pub fn rules(&self) -> TokenStream {
+        let bytes = Literal::byte_string(&self.bytes);
+        code!(__fsm::table::Rules::new(#bytes))
+    }
+}
+
+/// The rows of a class's chart. `packed` has all of them, and refers to `others` for those that are spelled out.
 #[derive(Default)]
 struct Rows {
-    packed: Vec<u8>,
-    count: usize,
+    packed: Packed,
     others: Vec<TokenStream>,
 }
 
 impl Rows {
-    fn add_plain(&mut self, transition: &Transition, event: Option<usize>) {
-        pack(transition, event, &mut self.packed);
-        self.count += 1;
-    }
-
     fn add_other(&mut self, row: TokenStream) {
-        self.packed.extend_from_slice(&[u8::MAX; 6]);
         self.others.push(row);
-        self.count += 1;
+        self.packed.add(ROOT, None, None, self.others.len());
     }
 }
 
@@ -77,30 +95,32 @@ impl Generator<'_> {
             let target = position(Some(target));
             rows.add_other(code!(transition(#source, Goto(#label), #target)));
         }
-        let Rows { packed, count, others } = rows;
-        let state = &self.state_type;
-        let events = self.chart_events();
-        let packed = Literal::byte_string(&packed);
-        let count = number(count);
-        let others = if others.is_empty() { code!(&[]) } else { code!(&{ use __fsm::rows::*; [#(#others),*] }) };
+        let Rows { packed, others } = rows;
+        let mut transitions =
+            if others.is_empty() { code!(&[]) } else { code!(&{ use __fsm::rows::*; [#(#others),*] }) };
+        if packed.count > others.len() {
+            let (count, rules) = (number(packed.count), packed.rules());
+            transitions = code!(&__fsm::table::class_transitions::<#count>(#rules, #transitions));
+        }
+        let (state, events) = (&self.state_type, self.chart_events());
         code! {
             #[allow(long_running_const_eval)]
             const fn __chart<const __IDLE: __fsm::bool>() -> __fsm::Chart {
-                let __transitions = const { &__fsm::rows::transitions::<#count>(#packed, #others) };
-                __fsm::rows::chart_of::<#state>(#events, __transitions)
+                __fsm::rows::chart_of::<#state>(#events, const { #transitions })
             }
         }
     }
 
     fn add_rows(&self, transition: &Transition, rows: &mut Rows) {
         let target = transition.target.as_ref();
-        let is_plain =
-            transition.guard.is_none() && target.is_none_or(|target| !target.reenter && target.history.is_none());
+        let is_packed = self.model.transitions.len() > MOST_SPELLED_OUT
+            && transition.guard.is_none()
+            && target.is_none_or(|target| !target.reenter && target.history.is_none());
         let trigger = match &transition.trigger {
             Trigger::On(alternatives) => {
                 for event in distinct_events(alternatives) {
                     match event.map(number) {
-                        Some(_) if is_plain => rows.add_plain(transition, event),
+                        Some(_) if is_packed => rows.packed.add(transition.source, event, target.map(|to| to.state), 0),
                         Some(event) => rows.add_other(self.row(transition, &code!(Event(#event)))),
                         None => rows.add_other(self.row(transition, &code!(AnyEvent))),
                     }
@@ -142,14 +162,6 @@ pub fn distinct_events(alternatives: &[(Option<usize>, Alternative)]) -> Vec<Opt
         }
     }
     events
-}
-
-/// Adds the source, the event and the target of a transition to `bytes`, as the runtime reads them.
-pub fn pack(transition: &Transition, event: Option<usize>, bytes: &mut Vec<u8>) {
-    let target = transition.target.as_ref().map(|target| target.state - 1);
-    for position in [transition.source.checked_sub(1), event, target] {
-        bytes.extend_from_slice(&position.map_or(u16::MAX, |position| position as u16).to_le_bytes());
-    }
 }
 
 pub fn history(depth: History) -> TokenStream {

@@ -35,29 +35,6 @@ pub const fn chart_of<S: States>(events: &'static [&'static str], transitions: &
     chart(S::MACHINE, S::NODES, events, transitions)
 }
 
-/// Unpacks transitions, of which thousands cost the compiler one token.
-///
-/// Each is a source, an event and a target of two bytes each, little-endian, with `u16::MAX` for [`NONE`]. One without
-/// an event stands for the next of `others`.
-pub const fn transitions<const COUNT: usize>(packed: &[u8], others: &[Transition]) -> [Transition; COUNT] {
-    const fn number(low: u8, high: u8) -> usize {
-        if high == u8::MAX { NONE } else { low as usize | (high as usize) << 8 }
-    }
-    let (packed, mut rows) = (packed.as_chunks().0, [transition(NONE, AnyEvent, NONE); COUNT]);
-    let (mut row, mut other) = (0, 0);
-    while row < COUNT {
-        let [s0, s1, e0, e1, t0, t1] = packed[row];
-        if e1 == u8::MAX {
-            rows[row] = others[other];
-            other += 1;
-        } else {
-            rows[row] = transition(number(s0, s1), Event(number(e0, e1)), number(t0, t1));
-        }
-        row += 1;
-    }
-    rows
-}
-
 /// A state whose descendants end before the position `end`.
 pub const fn state(name: &'static str, parent: usize, end: usize, flags: u8) -> State {
     State {

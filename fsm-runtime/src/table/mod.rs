@@ -17,7 +17,7 @@ mod tests;
 pub use crowd::{broadcast, step_all, step_all_into};
 pub use grid::{outcome_grid, output_grid, position_grid, target_grid};
 pub use positions::Positions;
-pub use rules::{Rules, chart_transitions};
+pub use rules::{Rules, chart_transitions, class_transitions};
 pub use single::{can, goto, next, output, send, step};
 pub use stream::run;
 

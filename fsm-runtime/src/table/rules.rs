@@ -1,4 +1,4 @@
-//! A table's transitions, packed into a byte string: thousands of them cost the compiler one token.
+//! Transitions, packed into a byte string: thousands of them cost the compiler one token.
 
 use crate::chart::rows::{NONE, transition};
 use crate::chart::{Transition, Trigger};
@@ -55,17 +55,36 @@ impl Rules {
     }
 }
 
-/// The rules as the rows of a chart. `outputs` has the text of each output but the default.
+impl Rule {
+    /// The rule as a row of a chart, less its output.
+    const fn row(self) -> Transition {
+        let trigger = if self.event == NONE { Trigger::AnyEvent } else { Trigger::Event(self.event) };
+        transition(self.source, trigger, self.target)
+    }
+}
+
+/// A table's rules as the rows of a chart. `outputs` has the text of each output but the default.
 pub const fn chart_transitions<const RULES: usize>(rules: Rules, outputs: &[&'static str]) -> [Transition; RULES] {
     let mut rows = [transition(NONE, Trigger::AnyEvent, NONE); RULES];
     let mut index = 0;
     while index < RULES {
-        let Rule { source, event, target, output } = rules.get(index);
-        let trigger = if event == NONE { Trigger::AnyEvent } else { Trigger::Event(event) };
-        rows[index] = transition(source, trigger, target);
-        if output > 0 {
-            rows[index].output = Some(outputs[output - 1]);
+        let rule = rules.get(index);
+        rows[index] = rule.row();
+        if rule.output > 0 {
+            rows[index].output = Some(outputs[rule.output - 1]);
         }
+        index += 1;
+    }
+    rows
+}
+
+/// The same for a class, which has no outputs. A number in their place stands for one of `others`, counted from 1.
+pub const fn class_transitions<const RULES: usize>(rules: Rules, others: &[Transition]) -> [Transition; RULES] {
+    let mut rows = [transition(NONE, Trigger::AnyEvent, NONE); RULES];
+    let mut index = 0;
+    while index < RULES {
+        let rule = rules.get(index);
+        rows[index] = if rule.output > 0 { others[rule.output - 1] } else { rule.row() };
         index += 1;
     }
     rows

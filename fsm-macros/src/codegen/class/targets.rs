@@ -78,7 +78,7 @@ impl Class<'_> {
 
         let needs_arguments = |state: StateId| model.states[state].required_argument().is_some();
         if !model.state_ids().any(needs_arguments) {
-            let from = code!(#[inline] fn from(state: #state) -> Self { Self(__fsm::Target::named(state)) });
+            let from = code!(#[inline] fn from(state: #state) -> Self { Self::__named(state) });
             output.impls.add(self.implement(Some(code!(__fsm::From<#state>)), &self.applied(&name), &from));
         }
         let ty = self.applied(&name);

@@ -31,7 +31,7 @@ impl Table<'_> {
 
     /// The value of `CHART.transitions`.
     fn transitions(&self) -> TokenStream {
-        let count = number(self.rules.count);
+        let count = number(self.rules.packed.count);
         let outputs = self.rules.outputs.iter().mapped(|(_, text)| text);
         code!(&__fsm::table::chart_transitions::<#count>(Self::RULES, &[#(#outputs),*]))
     }
@@ -95,7 +95,7 @@ impl Table<'_> {
             }
         };
         let state_at = self.state_at();
-        let rules = Literal::byte_string(&self.rules.bytes);
+        let rules = self.rules.packed.rules();
         let name = name_of(&self.model.owner.name);
         let states = self.chart_states();
         let event_names = self.chart_events();
@@ -120,7 +120,7 @@ impl Table<'_> {
                 const STATES: &'static [#state] = &#state::ALL;
                 const EVENTS: __fsm::usize = #events;
                 const OUTPUTS: &'static [Self::Output] = &[#(#outputs),*];
-                const RULES: __fsm::table::Rules = __fsm::table::Rules::new(#rules);
+                const RULES: __fsm::table::Rules = #rules;
                 const CHART: __fsm::Chart = __fsm::rows::chart(#name, #states, #event_names, #transitions);
                 #(#grids)*
                 #state_at

@@ -2,15 +2,14 @@
 
 use proc_macro2::TokenStream;
 
-use crate::codegen::chart::{distinct_events, pack};
+use crate::codegen::chart::{Packed, distinct_events};
 use crate::lists::Numbers;
 use crate::model::{Model, Trigger};
 use crate::text::text;
 
 #[derive(Default)]
 pub struct Rules {
-    pub bytes: Vec<u8>,
-    pub count: usize,
+    pub packed: Packed,
     /// Each different output with its text. They are numbered from 1, after the default.
     pub outputs: Vec<(TokenStream, String)>,
     /// The outputs' numbers, by their tokens as a string.
@@ -24,9 +23,7 @@ impl Rules {
             let Trigger::On(alternatives) = &transition.trigger else { continue };
             let output = transition.output.as_ref().map_or(0, |output| rules.number(output));
             for event in distinct_events(alternatives) {
-                pack(transition, event, &mut rules.bytes);
-                rules.bytes.extend_from_slice(&(output as u32).to_le_bytes());
-                rules.count += 1;
+                rules.packed.add(transition.source, event, transition.target.as_ref().map(|to| to.state), output);
             }
         }
         rules
