@@ -22,18 +22,13 @@
 #[cfg(any(feature = "bevy", feature = "hecs"))]
 extern crate alloc;
 
-#[cfg(feature = "bevy")]
-pub mod bevy;
 pub mod chart;
-mod components;
+mod diagram;
+mod ecs;
 mod engine;
-#[cfg(feature = "hecs")]
-pub mod hecs;
 mod outcome;
-#[cfg(feature = "bevy")]
-mod reflect;
 #[cfg(feature = "serde")]
-mod saves;
+mod serde;
 mod support;
 mod table;
 mod traits;
@@ -43,7 +38,11 @@ mod traits;
 pub mod __private;
 
 pub use chart::Chart;
-pub use components::{Holds, Provide};
+#[cfg(feature = "bevy")]
+pub use ecs::bevy;
+pub use ecs::components::{Holds, Provide};
+#[cfg(feature = "hecs")]
+pub use ecs::hecs;
 #[doc = include_str!("derive.md")]
 pub use fsm_macros::StateMachine;
 pub use outcome::{GotoError, Outcome};

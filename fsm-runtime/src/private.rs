@@ -33,12 +33,12 @@ pub mod table {
 #[cfg(feature = "serde")]
 pub mod saves {
     //! What the generated `Serialize` and `Deserialize` are made of.
-    pub use crate::saves::*;
+    pub use crate::serde::*;
 }
 pub use crate::chart::{History, State as Node};
-pub use crate::components::edits::{Pass, Providers};
-pub use crate::components::record::{Set, Synced};
-pub use crate::components::{Holds, Provide};
+pub use crate::ecs::components::edits::{Pass, Providers};
+pub use crate::ecs::components::record::{Set, Synced};
+pub use crate::ecs::components::{Holds, Provide};
 pub use crate::engine::clock::Clock;
 pub use crate::engine::faults::{not_active, unfinished};
 pub use crate::engine::machine::Machine;

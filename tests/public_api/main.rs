@@ -112,18 +112,37 @@ fn outline(mut item: Item) -> String {
     prettyplease::unparse(&syn::parse2(quote!(#item)).unwrap())
 }
 
+/// The module at the top of the crate that a `use crate::..` takes from.
+fn source_of(tree: &UseTree) -> Option<&syn::Ident> {
+    let UseTree::Path(root) = tree else { return None };
+    let UseTree::Path(module) = &*root.tree else { return None };
+    (root.ident == "crate").then_some(&module.ident)
+}
+
 impl Module {
-    /// Its own items and those of its private modules, at any depth.
-    fn reachable(&self) -> Vec<&Item> {
-        let is_exported = |name: &str| {
-            self.items.iter().any(|item| matches!(item, Item::Mod(m) if m.ident == name && is_public(&m.vis)))
-        };
-        let private =
-            self.inner.iter().filter(|(name, _)| !is_exported(name)).flat_map(|(_, module)| module.reachable());
-        self.items.iter().chain(private).collect()
+    /// The modules directly inside it that are public, or those that are not.
+    fn modules(&self, public: bool) -> impl Iterator<Item = &(String, Module)> {
+        self.inner.iter().filter(move |(name, _)| {
+            self.items.iter().any(|item| matches!(item, Item::Mod(m) if m.ident == name && is_public(&m.vis) == public))
+        })
     }
 
-    fn describe(&self, path: &str, text: &mut String) {
+    /// Its own items and those of its private modules, at any depth.
+    fn reachable(&self) -> Vec<&Item> {
+        self.items.iter().chain(self.modules(false).flat_map(|(_, module)| module.reachable())).collect()
+    }
+
+    /// The private modules of `root` from which it exports something.
+    fn sources<'a>(&self, root: &'a Module) -> impl Iterator<Item = &'a Module> {
+        let exports_from = |name: &str| {
+            self.items.iter().any(|item| {
+                matches!(item, Item::Use(u) if is_public(&u.vis) && source_of(&u.tree).is_some_and(|from| from == name))
+            })
+        };
+        root.modules(false).filter(move |(name, _)| exports_from(name)).map(|(_, module)| module)
+    }
+
+    fn describe(&self, root: &Module, path: &str, text: &mut String) {
         let mut names: BTreeSet<String> = self.items.iter().filter_map(public_name).collect();
         *text += &format!("// {path}\n");
         for item in &self.items {
@@ -135,8 +154,12 @@ impl Module {
                 _ => {}
             }
         }
+        let mut modules: Vec<_> = self.modules(true).collect();
+        let in_private_modules = self.modules(false).flat_map(|(_, module)| module.modules(true));
+        modules.extend(in_private_modules.filter(|(name, _)| names.remove(name)));
+        modules.sort_by_key(|(name, _)| name);
         *text += &format!("// exports {}\n", names.iter().cloned().collect::<Vec<_>>().join(", "));
-        for item in self.reachable() {
+        for item in self.reachable().into_iter().chain(self.sources(root).flat_map(Module::reachable)) {
             let subject = match item {
                 Item::Impl(block) => match &*block.self_ty {
                     Type::Path(ty) => ty.path.segments.last().map(|last| last.ident.to_string()),
@@ -148,10 +171,8 @@ impl Module {
                 *text += &outline(item.clone());
             }
         }
-        for (name, module) in &self.inner {
-            if self.items.iter().any(|item| matches!(item, Item::Mod(m) if m.ident == name && is_public(&m.vis))) {
-                module.describe(&format!("{path}::{name}"), text);
-            }
+        for (name, module) in modules {
+            module.describe(root, &format!("{path}::{name}"), text);
         }
     }
 }
@@ -159,6 +180,7 @@ impl Module {
 #[test]
 fn public_api() {
     let (source, mut text) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("fsm-runtime/src"), String::new());
-    read(&source.join("lib.rs"), &source).describe("fsm_runtime", &mut text);
+    let root = read(&source.join("lib.rs"), &source);
+    root.describe(&root, "fsm_runtime", &mut text);
     insta::assert_snapshot!(text);
 }

@@ -2,8 +2,8 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::Chart;
 use super::picture::{Node, Owner, escaped, indent};
+use crate::chart::Chart;
 
 /// Displays a chart as the source of a Mermaid state diagram. [`Chart::mermaid`] makes one.
 #[derive(Debug, Clone, Copy)]

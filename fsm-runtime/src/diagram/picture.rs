@@ -4,7 +4,7 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::{Chart, History, Transition, Trigger};
+use crate::chart::{Chart, History, Transition, Trigger};
 
 /// A state, or `None` for the machine.
 pub(super) type Owner = Option<usize>;

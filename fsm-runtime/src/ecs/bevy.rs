@@ -33,7 +33,7 @@ use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
 
-use crate::components::edits::{self, Host, Plan, Providers};
+use crate::ecs::components::edits::{self, Host, Plan, Providers};
 use crate::{Holds, Provide};
 
 /// A machine that is a `Component`, as are all that it provides: a bound for generic systems.

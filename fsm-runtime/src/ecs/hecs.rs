@@ -28,7 +28,7 @@ use core::marker::PhantomData;
 
 use hecs::{Archetype, Component, Entity, World};
 
-use crate::components::edits::{self, Host, Plan, Providers};
+use crate::ecs::components::edits::{self, Host, Plan, Providers};
 use crate::{Holds, Provide};
 
 /// A machine whose components hecs can store, as a bound for generic systems. Every such machine has it.

@@ -12,7 +12,7 @@ use bevy_reflect::{
     ReflectOwned, ReflectRef, TypeInfo, TypePath, TypeRegistration, TypeRegistry, Typed,
 };
 
-use crate::components::record::{Set, Synced};
+use crate::ecs::components::record::{Set, Synced};
 use crate::engine::queue::Queue;
 
 /// A value that can be rebuilt from a few flags.

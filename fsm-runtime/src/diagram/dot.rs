@@ -2,8 +2,8 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::Chart;
 use super::picture::{Node, Owner, Rule, escaped, indent};
+use crate::chart::Chart;
 
 /// A label goes on in a new line at the first space after this many characters.
 const LINE_LENGTH: usize = 28;
