@@ -31,9 +31,9 @@ echo "Without features, the runtime depends on the macros alone"
 test "$(cargo tree -p fsm-runtime --edges normal --depth 1 --prefix none | cut -d' ' -f1 | xargs)" = "fsm-runtime fsm-macros"
 
 echo "The packaged crates run the README's example"
-cargo package --quiet --allow-dirty --no-verify -p fsm-macros -p fsm-runtime
+cargo package --quiet --allow-dirty --no-verify -p fsm-macros-core -p fsm-macros -p fsm-runtime
 version=$(cargo pkgid -p fsm-runtime | sed 's/.*[#@]//')
-for crate in fsm-macros fsm-runtime; do
+for crate in fsm-macros-core fsm-macros fsm-runtime; do
     tar -xzf "target/package/$crate-$version.crate" -C "$scratch"
     for file in README.md LICENSE-MIT LICENSE-APACHE; do
         cmp "$file" "$scratch/$crate-$version/$file"
@@ -43,7 +43,8 @@ new_crate packaged "[dependencies]
 fsm-runtime = \"$version\"
 [patch.crates-io]
 fsm-runtime = { path = \"../fsm-runtime-$version\" }
-fsm-macros = { path = \"../fsm-macros-$version\" }"
+fsm-macros = { path = \"../fsm-macros-$version\" }
+fsm-macros-core = { path = \"../fsm-macros-core-$version\" }"
 in_crate packaged run
 
 echo "So does a git dependency on the last commit"

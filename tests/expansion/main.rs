@@ -1,55 +1,28 @@
 //! Tests of the macros as functions from tokens to tokens.
-//!
-//! A proc-macro crate can export nothing but macros, so its modules are compiled into this test.
-#![recursion_limit = "1024"]
-
-#[macro_use]
-#[path = "../../fsm-macros/src/template/mod.rs"]
-mod template;
-
-#[path = "../../fsm-macros/src/checks/mod.rs"]
-mod checks;
-#[path = "../../fsm-macros/src/codegen/mod.rs"]
-mod codegen;
-#[path = "../../fsm-macros/src/expand.rs"]
-mod expand;
-#[path = "../../fsm-macros/src/lists/mod.rs"]
-mod lists;
-#[path = "../../fsm-macros/src/mistakes.rs"]
-mod mistakes;
-#[path = "../../fsm-macros/src/model/mod.rs"]
-mod model;
-#[path = "../../fsm-macros/src/rust/mod.rs"]
-mod rust;
-#[path = "../../fsm-macros/src/syntax/mod.rs"]
-mod syntax;
-#[path = "../../fsm-macros/src/text.rs"]
-mod text;
-#[path = "../../fsm-macros/src/tokens.rs"]
-mod tokens;
 
 mod large;
 mod limits;
 mod mutations;
-mod rust_syntax;
 mod snapshots;
-mod templates;
 
+use fsm_macros_core::{Options, expand};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
-
-const TRACING: bool = false;
 
 /// Expands the content of a `stateful!`, or an item that starts with `#[machine(..)]`.
 ///
 /// Each `cfg` is taken to hold, as the compiler might decide.
 fn expand(input: &TokenStream) -> TokenStream {
-    let is_derive = is_derive(input);
+    let (is_derive, options) = (is_derive(input), Options { serde: true, tracing: false });
     if is_derive && !input.to_string().contains("cfg") {
-        return expand::derive(input.clone());
+        return expand::derive(input.clone(), options);
     }
     let header = quote!([::fsm_runtime] [true true true true true true true true]);
-    if is_derive { expand::resume_derive(quote!(#header #input)) } else { expand::stateful(quote!(#header #input)) }
+    if is_derive {
+        expand::resume_derive(quote!(#header #input), options)
+    } else {
+        expand::stateful(quote!(#header #input), options)
+    }
 }
 
 fn is_derive(input: &TokenStream) -> bool {

@@ -3,6 +3,7 @@
 //! `FSM_MUTATIONS=3000000` runs more cases, and `FSM_FIRST_SEED` other ones.
 
 use fastrand::Rng;
+use fsm_macros_core::{Options, model, syntax};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use crate::{expand, has_errors, is_derive, lex};
@@ -50,9 +51,10 @@ fn size(tokens: TokenStream) -> usize {
 
 /// Whether all of the user's own code parses. The macro passes that on unread, for the compiler to report.
 fn users_code_parses(input: &TokenStream) -> bool {
-    let mut parser = crate::syntax::Parser::new(crate::syntax::Conditions::default());
+    let mut parser = syntax::Parser::new(syntax::Conditions::default());
     let machine = if is_derive(input) { parser.derived(input.clone()) } else { parser.class(input.clone()) };
-    let model = machine.and_then(|machine| crate::model::resolve(machine, TokenStream::new(), &mut Default::default()));
+    let model = machine
+        .and_then(|machine| model::resolve(machine, TokenStream::new(), Options::default(), &mut Default::default()));
     model.is_none_or(|model| {
         let outputs = model.transitions.iter().filter_map(|transition| transition.output.clone());
         let mut expressions = outputs.chain(model.output.iter().map(|output| output.default.clone()));
@@ -60,7 +62,7 @@ fn users_code_parses(input: &TokenStream) -> bool {
         let bodies = bodies.chain(model.states.iter().flat_map(|state| &state.hooks).map(|hook| &hook.function));
         let actions = model.transitions.iter().filter_map(|transition| transition.action);
         let blocks: Vec<usize> = bodies.map(|function| function.body).chain(actions).collect();
-        let parses = |(id, code): (usize, &crate::model::Code)| {
+        let parses = |(id, code): (usize, &model::Code)| {
             let written = &code.written;
             let is_expression = || syn::parse2::<syn::Expr>(written.clone()).is_ok();
             syn::parse2::<syn::Block>(quote::quote!({ #written })).is_ok() && (blocks.contains(&id) || is_expression())

@@ -1,5 +1,8 @@
 //! The expansion of a small machine in each form. `INSTA_UPDATE=always` rewrites the snapshots.
 
+use fsm_macros_core::text::text;
+use fsm_macros_core::tokens::words;
+
 use crate::{expand, has_errors, lex};
 
 fn pretty(source: &str) -> String {
@@ -27,21 +30,21 @@ fn enum_derive() {
 fn the_same_input_gives_the_same_expansion() {
     let source = include_str!("machines/everything.txt");
     let first = pretty(source);
-    // Another thread has other seeds for its hash maps.
+    // Each hash map has seeds of its own, so code that followed the order of one would differ between runs.
     assert_eq!(first, std::thread::spawn(|| pretty(source)).join().unwrap());
 }
 
 #[test]
 fn generated_code_has_no_unsafe() {
     for source in crate::mutations::MACHINES {
-        assert!(!crate::tokens::words(expand(&lex(source))).has("unsafe"));
+        assert!(!words(expand(&lex(source))).contains("unsafe"));
     }
 }
 
 #[test]
 fn an_editors_marker_changes_no_text() {
     for (marked, plain) in [("self.raCompletionMarker && a", "self. && a"), ("self.hraCompletionMarker", "self.h")] {
-        assert_eq!(crate::text::text(lex(marked)), crate::text::text(lex(plain)));
+        assert_eq!(text(lex(marked)), text(lex(plain)));
     }
 }
 
@@ -53,7 +56,7 @@ fn user_text_is_spaced_as_a_person_would() {
         "a.b::<u8>(-1, *c)? < LIMIT",
         "x[0] >> 2 > MAX - 1",
     ];
-    assert_eq!(texts.map(|text| crate::text::text(lex(text))), texts);
+    assert_eq!(texts.map(|source| text(lex(source))), texts);
 }
 
 #[test]

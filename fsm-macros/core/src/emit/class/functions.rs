@@ -1,0 +1,122 @@
+//! The user's functions, each as a method of the struct.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Attribute, FnArg, ReturnType, Signature};
+
+use super::Class;
+use crate::attributes::MetaExt;
+use crate::emit::is_doc;
+use crate::model::{Access, Function, HookKind, ROOT};
+use crate::signatures::{GenericsExt, ParameterKind as Kind, parameter_name};
+use crate::tokens::{generated, is_keyword, name_of, regroup, replace_word, words};
+
+/// A signature that passes its arguments on.
+pub struct Forwarding {
+    pub sig: Signature,
+    pub this: Ident,
+    pub arguments: Vec<Ident>,
+    pub types: Vec<syn::Type>,
+}
+
+impl Forwarding {
+    pub fn of(written: &Signature) -> Self {
+        let mut sig = written.clone();
+        sig.constness = None;
+        sig.fn_token.span = generated(sig.fn_token.span);
+        let this = Ident::new("self", sig.receiver().map_or(Span::call_site(), |receiver| receiver.self_token.span));
+        if let Some(FnArg::Receiver(receiver)) = sig.inputs.first_mut() {
+            receiver.mutability = None;
+        }
+        let mut arguments = Vec::new();
+        let mut types = Vec::new();
+        let mut taken = BTreeSet::new();
+        for input in &mut sig.inputs {
+            let FnArg::Typed(input) = input else { continue };
+            let name = parameter_name(input).map(|name| name_of(name).trim_start_matches('_').to_owned());
+            let is_usable = |name: &String| {
+                name.starts_with(char::is_alphabetic) && !is_keyword(name) && taken.insert(name.clone())
+            };
+            let name = name.filter(is_usable).unwrap_or_else(|| format!("__argument{}", arguments.len() + 1));
+            let name = Ident::new(&name, Span::mixed_site());
+            (input.attrs, *input.pat) = (Vec::new(), syn::Pat::Verbatim(name.to_token_stream()));
+            types.push((*input.ty).clone());
+            arguments.push(name);
+        }
+        Self { sig, this, arguments, types }
+    }
+
+    /// A call of `method`, which has this signature.
+    pub fn call(&self, this: &Ident, method: &Ident, arguments: &[impl ToTokens]) -> TokenStream {
+        let generics = self.sig.generics.of_kind(&[Kind::Type, Kind::Const]);
+        let turbofish = (!generics.is_empty()).then(|| quote!(::<#(#generics),*>));
+        let wait = self.sig.asyncness.is_some().then(|| quote!(.await));
+        quote!(#this.#method #turbofish(#(#arguments),*) #wait)
+    }
+}
+
+/// Whether an attribute is about calling a method, not about its body.
+pub fn concerns_callers(attr: &Attribute) -> bool {
+    is_doc(attr) || attr.is("must_use") || attr.is("deprecated")
+}
+
+impl Class<'_> {
+    /// A method that no state defines.
+    pub(super) fn plain_method(&self, function: &Function) -> TokenStream {
+        let Function { attrs, vis, sig, braces, body, .. } = function;
+        let body = regroup(Delimiter::Brace, *braces, self.statements(*body));
+        quote!(#(#attrs)* #vis #sig #body)
+    }
+
+    pub(super) fn definition_name(&self, function: &Function) -> Ident {
+        self.hidden_method(function.state, &name_of(&function.sig.ident), function.sig.ident.span())
+    }
+
+    /// A hook, or one definition of a method, under a private name.
+    pub(super) fn definition(&self, function: &Function, is_within_step: bool) -> TokenStream {
+        let code = &self.model.code[function.body];
+        let mut sig = function.sig.clone();
+        sig.ident = self.definition_name(function);
+        sig.fn_token.span = generated(sig.fn_token.span);
+        if is_within_step {
+            sig.output = self.without_capturing_self(&sig);
+        }
+        // A helper's `goto` must be able to tell whose it is.
+        let may_call_helpers = code.uses_whole_self && code.site.access == Access::Exclusive;
+        let wrapper = (is_within_step && may_call_helpers && (function.state != ROOT || self.model.options.tracing))
+            .then(|| {
+                let forwarding = Forwarding::of(&sig);
+                sig.ident = format_ident!("{}_body", sig.ident);
+                let Forwarding { sig: outer, this, arguments, .. } = &forwarding;
+                let call = self.traced_call(code, forwarding.call(&format_ident!("__this"), &sig.ident, arguments));
+                if function.state == ROOT {
+                    return quote!(#outer { let __this = #this; #call });
+                }
+                let state = self.state(function.state);
+                let is_hook =
+                    HookKind::named(&function.sig.ident).is_some() && matches!(sig.output, ReturnType::Default);
+                let run_as = if is_hook { quote!(run_hook_as) } else { quote!(run_as) };
+                quote!(#[inline] #outer { __fsm::#run_as(#this, #state, |__this| #call) })
+            });
+        let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
+        let inline = (!function.attrs.iter().any(|attr| attr.is("inline"))).then(|| quote!(#[inline]));
+        let lints = self.lints_in(function.state);
+        let body = self.statements(function.body);
+        let body = quote_spanned!(generated(function.braces)=> { #body });
+        quote!(#wrapper #lints #(#attrs)* #inline #sig #body)
+    }
+
+    /// The result of a step. An `impl Trait` in it must not hold on to `self`, which the rest of the step needs.
+    pub(super) fn without_capturing_self(&self, sig: &Signature) -> ReturnType {
+        let ReturnType::Type(arrow, ty) = &sig.output else { return ReturnType::Default };
+        if words(ty.clone()).contains("use") {
+            return sig.output.clone();
+        }
+        let outer = self.model.owner.generics.of_kind(&[Kind::Lifetime, Kind::Type, Kind::Const]);
+        let own = sig.generics.of_kind(&[Kind::Type, Kind::Const]);
+        let ty = replace_word(ty.to_token_stream(), "impl", &|word| quote!(#word use<#(#outer,)* #(#own,)*> +));
+        ReturnType::Type(*arrow, Box::new(syn::Type::Verbatim(ty)))
+    }
+}

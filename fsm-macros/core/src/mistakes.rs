@@ -1,0 +1,158 @@
+//! The one collector of errors and warnings, and the wording that many of them share.
+
+use std::fmt::Display;
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Error, Result, Type, parse_quote};
+
+use crate::tokens::{name_of, regroup};
+
+#[derive(Default)]
+pub struct Mistakes {
+    /// The name of the machine, once it is known.
+    pub machine: String,
+    pub has_given_up: bool,
+    has_placeholders: bool,
+    errors: Vec<Error>,
+    warnings: Vec<(Span, &'static str, String)>,
+}
+
+impl Mistakes {
+    pub fn error(&mut self, span: Span, message: impl Display) {
+        self.errors.push(Error::new(span, message));
+    }
+
+    /// An error after which too much is missing for other errors, or generated code, to make sense.
+    pub fn give_up(&mut self, span: Span, message: impl Display) {
+        if !std::mem::replace(&mut self.has_given_up, true) {
+            self.error(span, message);
+        }
+    }
+
+    /// An error that underlines all of `tokens`.
+    pub fn error_on(&mut self, tokens: impl ToTokens, message: impl Display) {
+        self.errors.push(Error::new_spanned(tokens, message));
+    }
+
+    /// Records the error of a failed parse.
+    pub fn ok<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.errors.push(error)).ok()
+    }
+
+    /// Records an error in a type, and returns what to write in its place.
+    ///
+    /// That is an alias whose own definition fails, and the compiler accepts any use of such a type.
+    pub fn placeholder_type(&mut self, error: Error) -> Type {
+        self.errors.push(error);
+        self.has_placeholders = true;
+        let alias = self.alias();
+        parse_quote!(#alias)
+    }
+
+    /// The same for an expression, as a single token.
+    pub fn placeholder(&mut self, error: Error) -> TokenTree {
+        let alias = self.placeholder_type(error);
+        regroup(Delimiter::Parenthesis, Span::call_site(), quote!(#alias::UNKNOWN))
+    }
+
+    pub fn is_placeholder(&self, ty: &Type) -> bool {
+        matches!(ty, Type::Path(ty) if ty.path.is_ident(&self.alias()))
+    }
+
+    fn alias(&self) -> Ident {
+        format_ident!("__{}Mistake", self.machine)
+    }
+
+    pub fn placeholder_at(&mut self, span: Span, message: impl Display) -> TokenStream {
+        self.placeholder(Error::new(span, message)).into()
+    }
+
+    /// `lint` is the name that the compiler shows for the warning.
+    pub fn warning(&mut self, span: Span, lint: &'static str, message: String) {
+        self.warnings.push((span, lint, message));
+    }
+
+    pub fn report(&mut self, error: Error) {
+        self.errors.push(error);
+    }
+
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    pub fn into_tokens(self) -> TokenStream {
+        if self.has_errors() {
+            let alias = self.has_placeholders.then(|| self.alias());
+            let mut errors = self.errors.iter().map(Error::to_compile_error);
+            let alias = alias
+                .map(|alias| (alias, errors.next()))
+                .map(|(alias, first)| quote!(type #alias = <[(); #first] as ::core::iter::IntoIterator>::Item;));
+            return quote!(#alias #(#errors)*);
+        }
+        // Stable Rust lets a macro warn only by using something deprecated.
+        let warning = |&(span, lint, ref message): &(Span, &str, String)| {
+            let declared = Ident::new(lint, Span::call_site());
+            let used = Ident::new(lint, span);
+            quote! {
+                const _: () = {
+                    #[deprecated(note = #message)]
+                    const #declared: () = ();
+                    #used
+                };
+            }
+        };
+        self.warnings.iter().map(warning).collect()
+    }
+}
+
+/// The error that `name` is no known `kind`, which suggests the nearest of `known`.
+pub fn unknown(kind: &str, name: &Ident, known: &[&Ident]) -> Error {
+    let known = known.iter().map(|name| name_of(name)).collect::<Vec<_>>();
+    let written = name_of(name);
+    let advice = match nearest(&written, &known.iter().map(String::as_str).collect::<Vec<_>>()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if known.is_empty() => "declare it first".to_owned(),
+        None => format!("expected {}", list(&known, "or")),
+    };
+    Error::new(name.span(), format!("there is no {kind} `{written}`: {advice}"))
+}
+
+pub fn not_in_a_table(what: &str) -> String {
+    format!("a table has no {what}: use `stateful!`, or the derive on a struct")
+}
+
+/// The candidate that `written` is most likely a misspelling of.
+pub fn nearest<'a>(written: &str, candidates: &[&'a str]) -> Option<&'a str> {
+    let written = written.to_lowercase();
+    let tolerance = (written.len() / 3).max(1);
+    let mut best = None;
+    let mut limit = written.len().min(tolerance + 1);
+    for candidate in candidates {
+        if candidate.len().abs_diff(written.len()) <= tolerance {
+            let distance = strsim::osa_distance(&written, &candidate.to_lowercase());
+            if distance < limit {
+                (best, limit) = (Some(*candidate), distance);
+            }
+        }
+    }
+    best
+}
+
+/// Whether `written` may be a misspelling of one of `names`.
+pub fn resembles(written: &str, names: &[String]) -> bool {
+    nearest(written, &names.iter().map(String::as_str).collect::<Vec<_>>()).is_some()
+}
+
+/// Names in backticks, as in "`A`, `B` or `C`". A long list is cut short.
+pub fn list(names: &[impl Display], conjunction: &str) -> String {
+    const SHOWN: usize = 8;
+    let mut parts = names.iter().take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>();
+    if names.len() > SHOWN {
+        parts.push(format!("{} more", names.len() - SHOWN));
+    }
+    match parts.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
+}

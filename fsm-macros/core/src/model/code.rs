@@ -1,0 +1,176 @@
+//! The user's code, with each use of `self` and `super` picked out. Everything else stays as it was written.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+
+use super::StateId;
+use crate::tokens::calls_macro;
+
+/// A position in `Model::code`.
+pub type CodeId = usize;
+
+pub struct Code {
+    pub site: Site,
+    pub written: TokenStream,
+    pub pieces: Vec<Piece>,
+    /// The fields and clocks that it uses.
+    pub places: BTreeSet<Place>,
+    /// Whether it uses `self` for more than fields, `goto` and `send`.
+    pub uses_whole_self: bool,
+    /// The states that its `goto`s name.
+    pub gotos: Vec<StateId>,
+}
+
+impl Code {
+    /// Whether it may queue a request: by itself, through a helper, or through a macro that makes up a `self`.
+    pub fn may_request(&self) -> bool {
+        let mut requests = self.uses_whole_self;
+        Piece::walk(&self.pieces, &mut |piece| requests |= matches!(piece, Piece::Goto { .. } | Piece::Send { .. }));
+        requests || calls_macro(self.written.clone())
+    }
+}
+
+/// Where code is written, which decides what it may do.
+#[derive(Clone)]
+pub struct Site {
+    pub state: StateId,
+    /// The method's name, or the kind of item, for messages and diagrams.
+    pub label: String,
+    pub access: Access,
+    pub requests: RequestMode,
+    /// The `self` of the surrounding `fn`.
+    pub receiver: Option<Span>,
+    /// The variables that hold the context, or else the first part that is out of reach.
+    pub context: Result<Vec<Ident>, Ident>,
+    /// Whether it is a method that runs without the context, and so cannot use `goto` or `send`.
+    pub must_list_context: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Shared,
+    Exclusive,
+    /// `self` by value, or in a box.
+    Owned,
+    /// The initialiser of the field at this position. It has fields, but no `self`.
+    Initialiser(usize),
+}
+
+/// What `goto` and `send` do.
+#[derive(Clone, PartialEq)]
+pub enum RequestMode {
+    /// The code only runs within a step. Its `goto`s belong to this state, if any.
+    Queued(Option<StateId>),
+    /// They call the public methods.
+    Direct,
+    /// `send` is queued and `goto` is an error.
+    Leaving,
+    /// Both are errors, for this reason.
+    Refused(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub state: StateId,
+    pub member: Member,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Member {
+    Field(usize),
+    Clock,
+}
+
+pub enum Piece {
+    /// A token, or a group with nothing to rewrite.
+    Token(TokenTree),
+    Group(Delimiter, Span, Vec<Piece>),
+    /// `self`, borrowed as a whole.
+    SelfValue(Span),
+    /// `self`, followed by a member of the struct that the macro does not track.
+    SelfMember(Span),
+    /// `self.name`.
+    Field {
+        this: Span,
+        dot: TokenTree,
+        name: Ident,
+        place: Place,
+    },
+    /// `self`, followed by what may become the name of a state's field.
+    Unfinished(Span),
+    /// `self.goto(..)`, to be queued.
+    Goto {
+        this: Span,
+        owner: Option<StateId>,
+        target: Vec<Piece>,
+    },
+    /// `self.send(..)`, to be queued.
+    Send {
+        this: Span,
+        event: Vec<Piece>,
+    },
+    /// The name of `tick` or `try_goto`, called within a step and without the context.
+    WithoutContext(Ident),
+    /// `, context..`, to complete a call.
+    Context(Vec<Ident>),
+    /// A bare name as the target of `goto`.
+    Target {
+        state: StateId,
+        name: Ident,
+        arguments: Vec<Vec<Piece>>,
+    },
+    /// A bare name as a state.
+    State(Ident),
+    /// A bare name as an event.
+    Event(Ident),
+    /// `super.name`, which calls the definition in this state.
+    Super {
+        this: Span,
+        name: Ident,
+        state: StateId,
+    },
+}
+
+impl Piece {
+    /// The lists of pieces directly inside this one.
+    pub fn children(&self) -> &[Vec<Piece>] {
+        match self {
+            Piece::Group(_, _, inner) | Piece::Goto { target: inner, .. } | Piece::Send { event: inner, .. } => {
+                std::slice::from_ref(inner)
+            }
+            Piece::Target { arguments, .. } => arguments,
+            _ => &[],
+        }
+    }
+
+    pub fn token(&self) -> Option<&TokenTree> {
+        if let Piece::Token(token) = self { Some(token) } else { None }
+    }
+
+    /// Visits `pieces` and all that lie inside them.
+    pub fn walk<'a>(pieces: &'a [Piece], visit: &mut dyn FnMut(&'a Piece)) {
+        for piece in pieces {
+            visit(piece);
+            for inner in piece.children() {
+                Self::walk(inner, visit);
+            }
+        }
+    }
+
+    pub fn use_whole_self(pieces: &[Piece]) -> bool {
+        let mut whole = false;
+        Self::walk(pieces, &mut |piece| whole |= matches!(piece, Piece::SelfValue(_) | Piece::Super { .. }));
+        whole
+    }
+
+    pub fn places(pieces: &[Piece]) -> BTreeSet<Place> {
+        let mut places = BTreeSet::new();
+        Self::walk(pieces, &mut |piece| {
+            if let Piece::Field { place, .. } = piece {
+                places.insert(*place);
+            }
+        });
+        places
+    }
+}

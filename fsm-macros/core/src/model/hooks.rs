@@ -1,0 +1,147 @@
+//! `init`, `on_enter`, `on_exit` and `on_transition`.
+
+use proc_macro2::Ident;
+use strsim::osa_distance;
+use syn::{PatType, ReturnType, Signature};
+
+use super::code::RequestMode;
+use super::resolve::Resolver;
+use super::{Function, ROOT, StateId};
+use crate::attributes::MetaExt;
+use crate::mistakes::list;
+use crate::signatures::{Passing, SignatureExt, parameter_name};
+use crate::syntax;
+use crate::text::text;
+use crate::tokens::name_of;
+
+pub struct Hook {
+    pub kind: HookKind,
+    pub function: Function,
+    /// `None` if the signature is wrong, so that it cannot be called.
+    pub parameters: Option<Vec<HookParameter>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HookKind {
+    Init,
+    Enter,
+    Exit,
+    Transition,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum HookParameter {
+    From,
+    To,
+    /// This part of the context.
+    Context(usize),
+}
+
+impl HookKind {
+    const ALL: [Self; 4] = [Self::Init, Self::Enter, Self::Exit, Self::Transition];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Init => "init",
+            Self::Enter => "on_enter",
+            Self::Exit => "on_exit",
+            Self::Transition => "on_transition",
+        }
+    }
+
+    fn own_parameters(self) -> &'static [(&'static str, HookParameter)] {
+        match self {
+            Self::Init => &[],
+            Self::Enter => &[("from", HookParameter::From)],
+            Self::Exit => &[("to", HookParameter::To)],
+            Self::Transition => &[("from", HookParameter::From), ("to", HookParameter::To)],
+        }
+    }
+
+    pub fn named(name: &Ident) -> Option<Self> {
+        let name = name_of(name);
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// The hook that `name` is probably a misspelling of.
+    pub(super) fn misspelled_as(name: &Ident) -> Option<&'static str> {
+        /// One letter away from a hook, but words in their own right.
+        const INNOCENT: [&str; 3] = ["on_edit", "on_emit", "on_center"];
+        let name = name_of(name).to_lowercase();
+        let is_near = |kind: &Self| match kind {
+            Self::Init => {
+                osa_distance(&name, "init") <= 1 && name.len() >= 4 && name.chars().all(|c| "init".contains(c))
+            }
+            Self::Enter => osa_distance(&name, kind.name()) <= 1 || name == "on_entry",
+            Self::Exit => osa_distance(&name, kind.name()) <= 1,
+            Self::Transition => osa_distance(&name, kind.name()) <= 2,
+        };
+        Self::ALL.into_iter().find(is_near).filter(|_| !INNOCENT.contains(&&*name)).map(Self::name)
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn hook(&mut self, state: StateId, kind: HookKind, written: syntax::Function) {
+        let name = &written.sig.ident;
+        let objection = match (kind, state) {
+            _ if self.model.states[state].hook(kind).is_some() => "is written twice here: merge the two",
+            (HookKind::Enter, ROOT) => "belongs in a state: beside the struct, write `init` or `on_transition`",
+            (HookKind::Exit, ROOT) => "belongs in a state: beside the struct, write `on_transition`",
+            (HookKind::Init | HookKind::Transition, 1..) => "belongs beside the struct: in a state, write `on_enter`",
+            _ => "",
+        };
+        if !objection.is_empty() {
+            return self.mistakes.error(name.span(), format!("`{name}` {objection}"));
+        }
+        if let Some(cascade) = written.attrs.iter().find(|attr| attr.is("cascade")) {
+            self.mistakes.error_on(cascade, "remove this: a hook runs in every state that is entered or left");
+        }
+        let parameters = self.hook_parameters(kind, &written.sig);
+        let requests = match kind {
+            HookKind::Exit => RequestMode::Leaving,
+            _ => RequestMode::Queued((state != ROOT).then_some(state)),
+        };
+        let function = self.function(state, written, requests);
+        self.model.states[state].hooks.push(Hook { kind, function, parameters });
+    }
+
+    fn hook_parameters(&mut self, kind: HookKind, sig: &Signature) -> Option<Vec<HookParameter>> {
+        let name = &sig.ident;
+        let is_plain = sig.asyncness.is_none() && sig.generics.type_params().next().is_none();
+        if sig.passing() != Some(Passing::Exclusive) || !is_plain {
+            self.mistakes.error(name.span(), format!("a hook is a plain method: write `fn {name}(&mut self)`"));
+            return None;
+        }
+        if let ReturnType::Type(_, result) = &sig.output {
+            self.mistakes.error_on(result, format!("`{name}` has no result: to change state, call `self.goto(..)`"));
+            return None;
+        }
+        let mut offered =
+            kind.own_parameters().iter().map(|(name, parameter)| ((*name).to_owned(), *parameter)).collect::<Vec<_>>();
+        for (at, part) in self.model.context.iter().enumerate() {
+            offered.push((name_of(&part.name), HookParameter::Context(at)));
+        }
+        let state_type = format!("{}State", name_of(&self.model.owner.name));
+        let mut resolve = |input: &PatType| {
+            let written = parameter_name(input).map(|name| name_of(name).trim_start_matches('_').to_owned());
+            let found = offered.iter().find(|(name, _)| Some(name.trim_start_matches('_')) == written.as_deref());
+            if found.is_none() {
+                let names = offered.iter().map(|(name, _)| name).collect::<Vec<_>>();
+                let takes = if names.is_empty() { "only `&mut self`".to_owned() } else { list(&names, "and") };
+                self.mistakes
+                    .error_on(&input.pat, format!("a hook's parameters go by name, and `{name}` may take {takes}"));
+            }
+            if let (HookKind::Enter, Some((_, HookParameter::From))) = (kind, found)
+                && text(&input.ty) == state_type
+            {
+                self.mistakes
+                    .error_on(&input.ty, format!("write `Option<{state_type}>`: at the start, no state is left"));
+                return None;
+            }
+            found.map(|(_, parameter)| *parameter)
+        };
+        // Every parameter is checked before the first mistake decides the result.
+        let parameters: Vec<_> = sig.typed_inputs().map(&mut resolve).collect();
+        parameters.into_iter().collect()
+    }
+}

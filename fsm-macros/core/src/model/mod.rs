@@ -1,0 +1,164 @@
+//! The machine with every name resolved: a tree of states, and flat lists that refer to it by position.
+//!
+//! What cannot be resolved is reported and left out, so that code can be generated from any model.
+
+mod code;
+mod components;
+mod events;
+mod hooks;
+mod methods;
+mod requests;
+mod resolve;
+mod scan;
+mod targets;
+mod transitions;
+mod tree;
+
+use std::collections::HashMap;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use syn::{Attribute, Path, Signature, Type, Visibility};
+
+use crate::Options;
+
+pub use code::{Access, Code, CodeId, Member, Piece, Place, RequestMode, Site};
+pub use hooks::{Hook, HookKind, HookParameter};
+pub use methods::Method;
+pub use resolve::resolve;
+
+pub use crate::syntax::{Alternative, FieldKind, Form, History, Output, Owner, Variant};
+
+/// A position in [`Model::states`]. States are in source order, so a state's descendants follow it.
+pub type StateId = usize;
+
+/// The machine itself, as the state around all others. Its fields are the struct's.
+pub const ROOT: StateId = 0;
+
+pub struct Model {
+    pub owner: Owner,
+    /// The path of `fsm-runtime`.
+    pub runtime: TokenStream,
+    pub options: Options,
+    pub states: Vec<State>,
+    pub events: Option<Events>,
+    /// Ordered by the state that they are written in, and then as written.
+    pub transitions: Vec<Transition>,
+    pub methods: Vec<Method>,
+    pub providers: Vec<Provider>,
+    /// Every piece of the user's code.
+    pub code: Vec<Code>,
+    pub context: Vec<ContextPart>,
+    pub queue: usize,
+    /// The clock's type, if the machine has a `tick`.
+    pub time: Option<Type>,
+    pub output: Option<Output>,
+    /// The derives for the types that hold the states.
+    pub derives: Vec<Path>,
+    /// The `self` that guards, actions and other code outside a `fn` are compiled against.
+    pub receiver: Span,
+    /// Bare names whose tokens would otherwise be missing from the expansion.
+    pub mentions: Vec<Mention>,
+    state_names: HashMap<String, usize>,
+}
+
+pub enum Mention {
+    State(Ident),
+    Event(Ident),
+}
+
+pub struct State {
+    pub attrs: Vec<Attribute>,
+    pub name: Ident,
+    pub parent: StateId,
+    /// One past its last descendant.
+    pub end: StateId,
+    pub is_region: bool,
+    pub children: Vec<StateId>,
+    /// `None` if it has no children, or regions.
+    pub initial: Option<StateId>,
+    /// Arguments first.
+    pub fields: Vec<Field>,
+    pub hooks: Vec<Hook>,
+    pub transitions: std::ops::Range<usize>,
+    /// The providers that it names or declares.
+    pub with: Vec<(usize, Span)>,
+    pub has_clock: bool,
+    /// Whether it has `#[allow(unreachable_state)]`.
+    pub may_be_unreachable: bool,
+}
+
+pub struct Field {
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub kind: FieldKind,
+    pub name: Ident,
+    pub ty: Type,
+    pub value: Option<CodeId>,
+}
+
+pub struct ContextPart {
+    pub name: Ident,
+    pub ty: Type,
+}
+
+pub struct Events {
+    pub source: EventSource,
+    pub names: Vec<Ident>,
+    /// Positions in `names`, highest first.
+    pub priority: Vec<usize>,
+    positions: HashMap<String, usize>,
+}
+
+pub enum EventSource {
+    Generated { attrs: Vec<Attribute>, keyword: Ident, variants: Vec<Variant> },
+    Existing(Path),
+}
+
+pub struct Transition {
+    pub docs: Vec<Attribute>,
+    pub source: StateId,
+    pub trigger: Trigger,
+    pub guard: Option<CodeId>,
+    pub target: Option<Target>,
+    pub output: Option<TokenStream>,
+    pub action: Option<CodeId>,
+}
+
+pub enum Trigger {
+    /// Each alternative with its event, or `None` for any.
+    On(Vec<(Option<usize>, Alternative)>),
+    When,
+    After(CodeId),
+}
+
+pub struct Target {
+    pub state: StateId,
+    pub arguments: Vec<CodeId>,
+    pub reenter: bool,
+    pub history: Option<History>,
+}
+
+/// A `fn` written in the machine.
+pub struct Function {
+    pub state: StateId,
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub sig: Signature,
+    pub braces: Span,
+    pub body: CodeId,
+}
+
+/// A `component` item.
+pub struct Provider {
+    pub name: Ident,
+    pub ty: Type,
+    /// The state that it is declared in.
+    pub state: StateId,
+    /// Its place among all the items of the machine.
+    pub order: usize,
+    pub is_kept: bool,
+    pub attrs: Vec<Attribute>,
+    pub value: CodeId,
+    /// The method that receives the removed value.
+    pub on_remove: Option<Ident>,
+}

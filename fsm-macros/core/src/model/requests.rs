@@ -1,0 +1,187 @@
+//! `self.goto(..)`, `self.send(..)` and the other generated methods that take bare names inside the macro.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::quote;
+
+use super::code::RequestMode;
+use super::scan::Scanner;
+use super::{Mention, Piece};
+use crate::syntax::{split_expressions, visible_tokens};
+use crate::tokens::{is_camel_case, name_of, starts_with_pair, trees};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Call {
+    Goto,
+    TryGoto,
+    Send,
+    Tick,
+    Can,
+    Is,
+}
+
+impl Scanner<'_> {
+    /// Scans `self.name(arguments)` if that calls a generated method.
+    pub(super) fn request(
+        &mut self,
+        this: Span,
+        dot: &TokenTree,
+        name: &Ident,
+        arguments: &Group,
+        pieces: &mut Vec<Piece>,
+    ) -> bool {
+        let written = name_of(name);
+        let call = match &*written {
+            "goto" => Call::Goto,
+            "try_goto" => Call::TryGoto,
+            "send" if self.model.events.is_some() => Call::Send,
+            "can" if self.model.events.is_some() => Call::Can,
+            "tick" => Call::Tick,
+            "is" => Call::Is,
+            _ => return false,
+        };
+        let given = split_expressions(arguments);
+        if self.model.method_named(&written).is_some() || given.is_empty() {
+            return false;
+        }
+        if let Some(objection) = self.objection(call, &given) {
+            pieces.push(self.mistake_at(name.span(), objection));
+            return true;
+        }
+        let mut inner = self.first_argument(call, given[0].clone());
+        let is_queued = self.site.requests != RequestMode::Direct;
+        let owner = if let RequestMode::Queued(owner) = self.site.requests { owner } else { None };
+        match call {
+            Call::Goto if is_queued => pieces.push(Piece::Goto { this, owner, target: inner }),
+            Call::Send if is_queued => pieces.push(Piece::Send { this, event: inner }),
+            _ => {
+                let lacks_context = given.len() == 1 && call != Call::Is && !self.model.context.is_empty();
+                let mut method = Piece::Token(name.clone().into());
+                match &self.site.context {
+                    _ if !lacks_context => {}
+                    _ if is_queued && call != Call::Can => method = Piece::WithoutContext(name.clone()),
+                    Ok(variables) => inner.push(Piece::Context(variables.clone())),
+                    Err(_) => {}
+                }
+                for argument in &given[1..] {
+                    inner.extend(self.scan(quote!(, #argument)));
+                }
+                let arguments = Piece::Group(Delimiter::Parenthesis, arguments.span(), inner);
+                pieces.extend(vec![Piece::SelfValue(this), Piece::Token(dot.clone()), method, arguments]);
+            }
+        }
+        true
+    }
+
+    fn objection(&self, call: Call, given: &[TokenStream]) -> Option<String> {
+        // Without a clock, `tick` is a method of the user's in some `impl` block.
+        if matches!(call, Call::Can | Call::Is | Call::Tick) {
+            return None;
+        }
+        match (&self.site.requests, &self.site.context) {
+            (RequestMode::Refused(reason), _) => Some(reason.clone()),
+            (RequestMode::Leaving, _) if call != Call::Send => {
+                Some("`on_exit` cannot `goto`: the target is already chosen. Use the target's `on_enter`".to_owned())
+            }
+            _ if call == Call::TryGoto && given.len() > 1 => None,
+            (_, Err(missing)) if self.site.must_list_context => {
+                let parameter =
+                    |part: &super::ContextPart| format!("{}: {}", part.name, crate::text::text(part.ty.clone()));
+                let parameters = self.model.context.iter().map(parameter).collect::<Vec<_>>();
+                let method = &self.site.label;
+                let parameters = parameters.join(", ");
+                Some(format!(
+                    "`{method}` lacks `{missing}`: to change state it must list the whole context, `{parameters}`"
+                ))
+            }
+            _ if given.len() > 1 && self.model.context.is_empty() => Some(
+                "this takes one argument: write a state's or event's own in its parentheses, as in `Level(3)`"
+                    .to_owned(),
+            ),
+            _ if given.len() > 1 => {
+                Some("inside the machine this takes one argument: leave out the context".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    fn first_argument(&mut self, call: Call, argument: TokenStream) -> Vec<Piece> {
+        let tokens = visible_tokens(argument.clone());
+        let by_reference = usize::from(call == Call::Can && crate::tokens::is_punct(tokens.first(), '&'));
+        let (name, payload) = match &tokens[by_reference..] {
+            [TokenTree::Ident(name)] => (name, None),
+            [TokenTree::Ident(name), TokenTree::Group(payload)] if payload.delimiter() != Delimiter::Bracket => {
+                (name, Some(payload))
+            }
+            _ => return self.other_expression(call, argument),
+        };
+        let resolved = match (call, &self.model.events) {
+            (Call::Send | Call::Can, Some(events)) => events.named(name),
+            (Call::Goto | Call::TryGoto | Call::Is, _) => self.model.known_state(name),
+            _ => return self.scan(argument),
+        };
+        let piece = match (resolved, call, payload) {
+            (Err(_), ..) if !is_camel_case(name) => return self.scan(argument),
+            (Err(error), ..) => {
+                let mention = if matches!(call, Call::Send | Call::Can) { Mention::Event } else { Mention::State };
+                self.mentions.push(mention(name.clone()));
+                self.mistake(error)
+            }
+            (Ok(_), Call::Send | Call::Can, _) => {
+                let payload = self.scan(quote!(#payload));
+                return std::iter::once(Piece::Event(name.clone())).chain(payload).collect::<Vec<_>>();
+            }
+            (Ok(state), Call::Goto, _) => self.target(state, name, payload),
+            (Ok(_), _, Some(payload)) => {
+                self.mistake_at(payload.span(), format!("this takes no arguments: write just `{name}`"))
+            }
+            (Ok(state), _, None) => {
+                self.gotos.extend((call == Call::TryGoto).then_some(state));
+                Piece::State(name.clone())
+            }
+        };
+        vec![piece]
+    }
+
+    fn target(&mut self, state: super::StateId, name: &Ident, arguments: Option<&Group>) -> Piece {
+        self.gotos.push(state);
+        if let Some(braces) = arguments.filter(|group| group.delimiter() == Delimiter::Brace) {
+            return self.mistake_at(braces.span(), format!("a state's arguments go by position: write `{name}(..)`"));
+        }
+        let arguments = arguments.map(split_expressions).unwrap_or_default();
+        if let Err(error) = self.model.check_target(self.site.state, (state, name), &arguments, false) {
+            return self.mistake(error);
+        }
+        Piece::Target {
+            state,
+            name: name.clone(),
+            arguments: arguments.into_iter().map(|given| self.scan(given)).collect::<Vec<_>>(),
+        }
+    }
+
+    /// An argument that is passed on as it is. The states that it names by path still count as led to.
+    fn other_expression(&mut self, call: Call, argument: TokenStream) -> Vec<Piece> {
+        if matches!(call, Call::Goto | Call::TryGoto) {
+            self.note_paths(argument.clone());
+        }
+        self.scan(argument)
+    }
+
+    fn note_paths(&mut self, tokens: TokenStream) {
+        let tokens = trees(tokens);
+        let machine = name_of(&self.model.owner.name);
+        for (at, token) in tokens.iter().enumerate() {
+            match (token, tokens.get(at + 3)) {
+                (TokenTree::Group(group), _) => self.note_paths(group.stream()),
+                (TokenTree::Ident(ty), Some(TokenTree::Ident(name)))
+                    if starts_with_pair(&tokens[at + 1..], ':', ':') =>
+                {
+                    let ty = name_of(ty);
+                    if ty == "Self" || ty == machine || ty.strip_suffix("State") == Some(&machine) {
+                        self.gotos.extend(self.model.state_named(name));
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Builds the model: first the tree of states, then what is written in them, then the user's code.
+
+use std::collections::{BTreeSet, HashMap};
+
+use proc_macro2::{Span, TokenStream};
+use syn::{Attribute, Path, parse_quote};
+
+use super::code::{Access, RequestMode};
+use super::{Code, CodeId, ContextPart, Field, Form, Member, Model, Owner, ROOT, Site, State, StateId, Trigger};
+use crate::Options;
+use crate::attributes::{MetaExt, last_name};
+use crate::mistakes::Mistakes;
+use crate::syntax::{self, Body};
+use crate::tokens::name_of;
+
+const MAX_STATES: usize = 4096;
+const DEFAULT_QUEUE: usize = 4;
+
+/// The derives on a `stateful!` struct that reach the types that hold the states.
+const FORWARDED: [&str; 9] =
+    ["Debug", "Clone", "Copy", "PartialEq", "Eq", "Hash", "Serialize", "Deserialize", "Reflect"];
+
+pub(super) struct Resolver<'a> {
+    pub model: Model,
+    pub mistakes: &'a mut Mistakes,
+}
+
+/// `None` if too little is left to generate anything.
+pub fn resolve(
+    machine: syntax::Machine,
+    runtime: TokenStream,
+    options: Options,
+    mistakes: &mut Mistakes,
+) -> Option<Model> {
+    let syntax::Machine { owner, settings, body } = machine;
+    if body.states.is_empty() && !mistakes.has_errors() {
+        let example = if owner.form == Form::Table { "a variant" } else { "one, as in `state Idle;`" };
+        mistakes.error(owner.name.span(), format!("`{}` has no states: add {example}", owner.name));
+    }
+    if body.states.is_empty() || mistakes.has_given_up {
+        return None;
+    }
+    let root = syntax::State { attrs: Vec::new(), name: owner.name.clone(), is_region: false, initial: None, body };
+    let context = settings.context.unwrap_or_default().into_iter();
+    let model = Model {
+        derives: forwarded_derives(&owner, settings.derives),
+        owner,
+        runtime,
+        options,
+        states: Vec::new(),
+        events: None,
+        transitions: Vec::new(),
+        methods: Vec::new(),
+        providers: Vec::new(),
+        code: Vec::new(),
+        context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).collect::<Vec<_>>(),
+        queue: settings.queue.unwrap_or(DEFAULT_QUEUE),
+        time: settings.clock,
+        output: settings.output,
+        receiver: Span::call_site(),
+        mentions: Vec::new(),
+        state_names: HashMap::new(),
+    };
+    let mut resolver = Resolver { model, mistakes };
+    let mut bodies = Vec::new();
+    resolver.declare(root, ROOT, &mut bodies);
+    resolver.events(settings.events, settings.priority, &bodies);
+    if resolver.mistakes.has_given_up {
+        return None;
+    }
+    resolver.contents(bodies);
+    resolver.scan_code();
+    resolver.find_clocks();
+    (!resolver.mistakes.has_given_up).then_some(resolver.model)
+}
+
+fn forwarded_derives(owner: &Owner, asked: Vec<Path>) -> Vec<Path> {
+    let mut all = Vec::new();
+    for attr in owner.attrs.iter().filter(|_| owner.form == Form::Class) {
+        let paths = attr.paths_in("derive").unwrap_or_default();
+        all.extend(
+            paths.into_iter().filter(|path| FORWARDED.contains(&&*last_name(path).to_string())).collect::<Vec<_>>(),
+        );
+    }
+    all.extend(asked);
+    let mut seen = BTreeSet::new();
+    all.into_iter().filter(|path| seen.insert(last_name(path).to_string())).collect::<Vec<_>>()
+}
+
+impl Resolver<'_> {
+    /// Adds `state` and its descendants to the tree, and their other items to `bodies`.
+    fn declare(&mut self, state: syntax::State, parent: StateId, bodies: &mut Vec<Body>) {
+        let syntax::State { mut attrs, name, is_region, mut body, .. } = state;
+        let id = self.model.states.len();
+        if id > MAX_STATES {
+            let message = format!("a machine has at most 4,096 states, and `{name}` is one more: split the machine");
+            return self.mistakes.give_up(name.span(), message);
+        }
+        if id != ROOT {
+            self.model.state_names.insert(name_of(&name), id);
+        }
+        let children = std::mem::take(&mut body.states);
+        bodies.push(body);
+        self.model.states.push(State {
+            may_be_unreachable: take_unreachable_allowance(&mut attrs),
+            attrs,
+            name,
+            parent,
+            end: id + 1,
+            is_region,
+            children: Vec::new(),
+            initial: None,
+            fields: Vec::new(),
+            hooks: Vec::new(),
+            transitions: 0..0,
+            with: Vec::new(),
+            has_clock: false,
+        });
+        self.declare_children(id, children, bodies);
+        self.model.states[id].end = self.model.states.len();
+    }
+
+    fn declare_children(&mut self, parent: StateId, children: Vec<syntax::State>, bodies: &mut Vec<Body>) {
+        let are_regions = children.first().is_some_and(|first| first.is_region);
+        let mut marked = None;
+        for mut child in children {
+            let name = &child.name;
+            let id = self.model.states.len();
+            if self.model.state_named(name).is_some() {
+                let message =
+                    format!("there already is a state `{name}`: names are unique in a machine, so rename one");
+                self.mistakes.error(name.span(), message);
+                continue;
+            }
+            if std::mem::replace(&mut child.is_region, are_regions) != are_regions {
+                let (others, advice) = if are_regions {
+                    ("regions", "move it into a region, or make it a `region`")
+                } else {
+                    ("states", "make it a `state`, or put the states into a region of their own")
+                };
+                self.mistakes.error(name.span(), format!("`{name}` cannot stand beside {others}: {advice}"));
+            }
+            match (child.initial, marked) {
+                (Some(_), None) => marked = Some(id),
+                (Some(span), Some(first)) => {
+                    let first = self.model.states.get(first).map_or(name, |first: &State| &first.name);
+                    self.mistakes.error(span, format!("`{first}` is already the initial state here: mark only one"));
+                }
+                (None, _) => {}
+            }
+            self.model.states[parent].children.push(id);
+            self.declare(child, parent, bodies);
+        }
+        let parent = &mut self.model.states[parent];
+        parent.initial = marked.or(parent.children.first().copied()).filter(|_| !are_regions);
+    }
+
+    fn contents(&mut self, mut bodies: Vec<Body>) {
+        for (state, body) in bodies.iter_mut().enumerate() {
+            self.fields(state, std::mem::take(&mut body.fields));
+            self.providers(state, std::mem::take(&mut body.components));
+        }
+        let mut functions = Vec::new();
+        for (state, body) in bodies.into_iter().enumerate() {
+            self.transitions(state, body.transitions);
+            self.with(state, body.with);
+            functions.extend(body.functions.into_iter().map(|function| (state, function)).collect::<Vec<_>>());
+        }
+        functions.sort_by_key(|(_, function)| function.order);
+        self.functions(functions);
+    }
+
+    fn fields(&mut self, state: StateId, fields: Vec<syntax::Field>) {
+        for syntax::Field { attrs, vis, kind, name, ty, value } in fields {
+            let declared = &self.model.states[state].fields;
+            let objection = match &*name_of(&name) {
+                written if declared.iter().any(|field| name_of(&field.name) == written) => "is declared twice",
+                "state" if state == ROOT && self.model.owner.form == Form::Class => {
+                    "is the field that holds the states"
+                }
+                "state_time" if state != ROOT => "is the state's own clock",
+                _ => "",
+            };
+            if !objection.is_empty() {
+                self.mistakes.error(name.span(), format!("`{name}` {objection}: give this field another name"));
+                continue;
+            }
+            let refusal = RequestMode::Refused("an initialiser cannot call methods".to_owned());
+            let site = self.site(state, &name_of(&name), Access::Initialiser(declared.len()), refusal);
+            let value = value.map(|value| self.add_code(site, value));
+            self.model.states[state].fields.push(Field { attrs, vis, kind, name, ty, value });
+        }
+    }
+
+    /// The site of code outside any `fn`, which sees the context by its declared names.
+    pub fn site(&self, state: StateId, label: &str, access: Access, requests: RequestMode) -> Site {
+        let context = Ok(self.model.context.iter().map(|part| part.name.clone()).collect::<Vec<_>>());
+        Site { state, label: label.to_owned(), access, requests, receiver: None, context, must_list_context: false }
+    }
+
+    /// Notes code, to be scanned once every name is known.
+    pub fn add_code(&mut self, site: Site, written: TokenStream) -> CodeId {
+        let (pieces, places, gotos) = Default::default();
+        self.model.code.push(Code { site, written, pieces, places, uses_whole_self: false, gotos });
+        self.model.code.len() - 1
+    }
+
+    /// Gives a clock to each state that has a timer or uses `state_time`, and to no other.
+    fn find_clocks(&mut self) {
+        let Model { states, transitions, code, time, .. } = &mut self.model;
+        for code in code {
+            for place in code.places.iter() {
+                states[place.state].has_clock |= place.member == Member::Clock;
+            }
+        }
+        for transition in &*transitions {
+            states[transition.source].has_clock |= matches!(transition.trigger, Trigger::After(_));
+        }
+        let has_when = transitions.iter().any(|transition| matches!(transition.trigger, Trigger::When));
+        if has_when || states.iter().any(|state| state.has_clock) {
+            time.get_or_insert_with(|| parse_quote!(::core::primitive::f32));
+        }
+    }
+}
+
+/// Removes `unreachable_state` from a state's `allow`s, since the compiler does not know that lint.
+fn take_unreachable_allowance(attrs: &mut Vec<Attribute>) -> bool {
+    let mut is_allowed = false;
+    for mut attr in std::mem::take(attrs) {
+        let lints = attr.paths_in("allow").or_else(|| attr.paths_in("expect")).unwrap_or_default();
+        let others = lints.iter().filter(|lint| !lint.is_ident("unreachable_state")).collect::<Vec<_>>();
+        is_allowed |= lints.iter().any(|lint| lint.is_ident("unreachable_state") || lint.is_ident("dead_code"));
+        if others.len() < lints.len() {
+            if others.is_empty() {
+                continue;
+            }
+            let level = attr.path();
+            attr.meta = parse_quote!(#level(#(#others),*));
+        }
+        attrs.push(attr);
+    }
+    is_allowed
+}

@@ -1,0 +1,162 @@
+//! Resolves the events and targets of transitions.
+
+use proc_macro2::{Delimiter, Group, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Fields;
+
+use super::code::{Access, RequestMode};
+use super::resolve::Resolver;
+use super::{Alternative, EventSource, Form, Mention, ROOT, StateId, Target, Transition, Trigger, Variant};
+use crate::mistakes::{not_in_a_table, resembles};
+use crate::syntax::{self, Pattern, split_expressions};
+use crate::text::text;
+use crate::tokens::{is_punct, name_of, starts_with_pair, trees};
+
+impl Resolver<'_> {
+    pub(super) fn transitions(&mut self, source: StateId, written: Vec<syntax::Transition>) {
+        let first = self.model.transitions.len();
+        for mut transition in written {
+            if self.suits_the_form(&mut transition) {
+                let resolved = self.transition(source, transition);
+                self.model.transitions.extend(resolved);
+            }
+        }
+        self.model.states[source].transitions = first..self.model.transitions.len();
+    }
+
+    /// Reports and removes the parts that this form of machine cannot have.
+    fn suits_the_form(&mut self, transition: &mut syntax::Transition) -> bool {
+        let is_table = self.model.owner.form == Form::Table;
+        if let Some(output) = transition.output.take_if(|_| !is_table || self.model.output.is_none()) {
+            let advice = if is_table {
+                "an output needs a type: add `output i32 = 0;` or the like to `#[machine(..)]`"
+            } else {
+                "only an enum's table has outputs: write an action in braces"
+            };
+            self.mistakes.error_on(&output, advice);
+        }
+        if !is_table {
+            return true;
+        }
+        let mut refuse = |tokens: TokenStream, what: &str| self.mistakes.error_on(&tokens, not_in_a_table(what));
+        if let syntax::Trigger::When(span) | syntax::Trigger::After(span, _) = transition.trigger {
+            refuse(quote_spanned!(span=> _), "`when` or `after`");
+            return false;
+        }
+        if let Some(guard) = transition.guard.take() {
+            refuse(guard, "guards");
+            transition.guard = Some(TokenStream::new());
+        }
+        if let Some(action) = transition.action.take().filter(|action| !action.stream().is_empty()) {
+            refuse(quote!(#action), "actions");
+        }
+        true
+    }
+
+    fn transition(&mut self, source: StateId, written: syntax::Transition) -> Option<Transition> {
+        let has_target = written.target.is_some();
+        let label = match &written.trigger {
+            syntax::Trigger::On(_) if self.model.owner.form == Form::Table => String::new(),
+            syntax::Trigger::On(pattern) => {
+                let name = |alternative: &Alternative| alternative.event.as_ref().map_or("_".to_owned(), name_of);
+                format!("on {}", pattern.alternatives.iter().map(name).collect::<Vec<_>>().join(" | "))
+            }
+            syntax::Trigger::When(_) => "when".to_owned(),
+            syntax::Trigger::After(..) => "after".to_owned(),
+        };
+        let owner = (!has_target && source != ROOT).then_some(source);
+        let acting = self.site(source, &label, Access::Exclusive, RequestMode::Queued(owner));
+        let refusal = |what| RequestMode::Refused(format!("{what} cannot change the state: do that in an action"));
+        let trigger = match written.trigger {
+            syntax::Trigger::On(pattern) => self.alternatives(pattern).map(Trigger::On),
+            syntax::Trigger::When(span) if !has_target => {
+                self.mistakes.error(span, "`when` needs a target, or it would run without end: write `=> State`");
+                None
+            }
+            syntax::Trigger::When(_) => Some(Trigger::When),
+            syntax::Trigger::After(_, delay) => {
+                let site = self.site(source, "after", Access::Exclusive, refusal("a delay"));
+                Some(Trigger::After(self.add_code(site, delay)))
+            }
+        };
+        let guard = written.guard.map(|guard| {
+            let site = self.site(source, &label, Access::Shared, refusal("a guard"));
+            self.add_code(site, guard)
+        });
+        let target = written.target.and_then(|target| self.target(target, &acting));
+        let action = written.action.map(|action| self.add_code(acting, action.stream()));
+        // One whose target is wrong stays, so that its guard and action are still checked.
+        let trigger = trigger.filter(|trigger| target.is_some() || !matches!(trigger, Trigger::When))?;
+        Some(Transition { docs: written.docs, source, trigger, guard, target, output: written.output, action })
+    }
+
+    fn alternatives(&mut self, pattern: Pattern) -> Option<Vec<(Option<usize>, Alternative)>> {
+        // Every alternative is checked before the first mistake decides the result.
+        let resolved: Vec<_> = pattern.alternatives.into_iter().map(|written| self.alternative(written)).collect();
+        resolved.into_iter().collect()
+    }
+
+    fn alternative(&mut self, mut alternative: Alternative) -> Option<(Option<usize>, Alternative)> {
+        let Some(events) = &self.model.events else {
+            self.mistakes.error(alternative.span, "declare the events first, as in `events { Jump, Land }`");
+            return None;
+        };
+        let Some(name) = alternative.event.clone() else { return Some((None, alternative)) };
+        // A variable takes any event, as in `match`, unless it looks like an event's name in the wrong case.
+        if alternative.binds_any_event() && events.position(&name).is_none() {
+            let names = events.names.iter().map(name_of).collect::<Vec<_>>();
+            if !resembles(&name_of(&name), &names) {
+                alternative.binding = alternative.event.take().map(|name| quote!(#name));
+                return Some((None, alternative));
+            }
+        }
+        let event = self.mistakes.ok(events.named(&name));
+        if event.is_none() || self.model.owner.form == Form::Table {
+            self.model.mentions.push(Mention::Event(name));
+        }
+        let event = event?;
+        if let (Some(payload), EventSource::Generated { variants, .. }) = (&alternative.payload, &events.source)
+            && let Some(advice) = mismatch(&variants[event], payload)
+        {
+            self.mistakes.error(payload.span(), advice);
+            return None;
+        }
+        Some((Some(event), alternative))
+    }
+
+    fn target(&mut self, written: syntax::Target, site: &super::Site) -> Option<Target> {
+        let syntax::Target { name, arguments, reenter, mut history } = written;
+        self.model.mentions.push(Mention::State(name.clone()));
+        let state = self.mistakes.ok(self.model.known_state(&name))?;
+        let arguments = arguments.as_ref().map(split_expressions).unwrap_or_default();
+        self.mistakes.ok(self.model.check_target(site.state, (state, &name), &arguments, reenter.is_some()))?;
+        if let Some((span, _)) = history.take_if(|_| self.model.states[state].children.is_empty()) {
+            self.mistakes.error(span, format!("`{name}` has no states inside it to restore: write just `{name}`"));
+        }
+        let arguments = arguments.into_iter().map(|argument| self.add_code(site.clone(), argument)).collect::<Vec<_>>();
+        let history = history.map(|(_, depth)| depth);
+        Some(Target { state, arguments, reenter: reenter.is_some(), history })
+    }
+}
+
+/// Why `payload` cannot match `variant`. The compiler would say so too, but once for each copy of the pattern.
+fn mismatch(variant: &Variant, payload: &Group) -> Option<String> {
+    let name = &variant.ident;
+    let tokens = trees(payload.stream());
+    let parts = tokens.split(|token| is_punct(Some(token), ',')).filter(|part| !part.is_empty()).collect::<Vec<_>>();
+    let has_rest = parts.iter().any(|part| part.len() == 2 && starts_with_pair(part, '.', '.'));
+    match (&variant.payload, payload.delimiter()) {
+        (_, Delimiter::Brace) if has_rest && parts.len() == 1 => None,
+        (Fields::Unit, _) => Some(format!("`{name}` has no payload: write just `{name}`")),
+        (fields, written) => {
+            let has_all = has_rest || parts.len() == fields.len();
+            let fits = if written == Delimiter::Brace {
+                matches!(fields, Fields::Named(_))
+            } else {
+                matches!(fields, Fields::Unnamed(_)) && has_all
+            };
+            (!fits)
+                .then(|| format!("this does not fit the event, which is declared as `{}`", text(quote!(#name #fields))))
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Questions about the tree of states.
+
+use std::ops::Range;
+
+use proc_macro2::Ident;
+use syn::Path;
+
+use super::{
+    CodeId, Field, FieldKind, Form, Hook, HookKind, Method, Model, ROOT, State, StateId, Target, Transition, Trigger,
+};
+use crate::attributes::last_name;
+use crate::text::text;
+use crate::tokens::name_of;
+
+impl State {
+    pub fn arguments(&self) -> std::slice::Iter<'_, Field> {
+        let count = self.fields.iter().position(|field| field.kind != FieldKind::Argument);
+        self.fields[..count.unwrap_or(self.fields.len())].iter()
+    }
+
+    pub fn kept_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| field.kind == FieldKind::Keep)
+    }
+
+    /// The first argument without a default.
+    pub fn required_argument(&self) -> Option<&Field> {
+        self.arguments().find(|argument| argument.value.is_none())
+    }
+
+    pub fn hook(&self, kind: HookKind) -> Option<&Hook> {
+        self.hooks.iter().find(|hook| hook.kind == kind)
+    }
+
+    pub fn has_regions(&self) -> bool {
+        !self.children.is_empty() && self.initial.is_none()
+    }
+}
+
+impl Model {
+    /// Every state but the root.
+    pub fn state_ids(&self) -> Range<StateId> {
+        ROOT + 1..self.states.len()
+    }
+
+    pub fn state_named(&self, name: &Ident) -> Option<StateId> {
+        self.state_names.get(&name_of(name)).copied()
+    }
+
+    pub fn event_names(&self) -> &[Ident] {
+        self.events.as_ref().map_or(&[], |events| &events.names)
+    }
+
+    pub fn method_named(&self, name: &str) -> Option<&Method> {
+        self.methods.iter().find(|method| method.name == name)
+    }
+
+    /// `state` and its descendants.
+    pub fn subtree(&self, state: StateId) -> Range<StateId> {
+        state..self.states[state].end
+    }
+
+    /// Whether `inner` is `outer` or lies inside it.
+    pub fn contains(&self, outer: StateId, inner: StateId) -> bool {
+        self.subtree(outer).contains(&inner)
+    }
+
+    /// `state`, the states around it, and the root.
+    pub fn outwards(&self, mut state: StateId) -> std::vec::IntoIter<StateId> {
+        let mut states = vec![state];
+        while state != ROOT {
+            state = self.states[state].parent;
+            states.push(state);
+        }
+        states.into_iter()
+    }
+
+    /// The innermost state that contains both.
+    pub fn common_ancestor(&self, a: StateId, b: StateId) -> StateId {
+        self.outwards(a).find(|outer| self.contains(*outer, b)).unwrap_or(ROOT)
+    }
+
+    /// The states without children in the subtree of `state`.
+    pub fn leaves(&self, state: StateId) -> impl Iterator<Item = StateId> {
+        self.subtree(state).filter(|inner| self.states[*inner].children.is_empty())
+    }
+
+    /// The most leaves that can be active at once in `state`.
+    pub fn width(&self, state: StateId) -> usize {
+        let mut width = 0;
+        let has_regions = self.states[state].has_regions();
+        for child in &self.states[state].children {
+            width = if has_regions { width + self.width(*child) } else { width.max(self.width(*child)) };
+        }
+        width.max(1)
+    }
+
+    /// Whether the two lie in different regions of one state.
+    pub fn in_sibling_regions(&self, a: StateId, b: StateId) -> bool {
+        let around = self.common_ancestor(a, b);
+        around != a && around != b && self.states[around].has_regions()
+    }
+
+    /// Whether entering the parent of `state` enters it too.
+    pub fn is_entered_by_default(&self, state: StateId) -> bool {
+        self.states[state].is_region || self.states[self.states[state].parent].initial == Some(state)
+    }
+
+    /// Whether a new machine is in `state`.
+    pub fn is_first(&self, state: StateId) -> bool {
+        self.outwards(state).all(|outer| outer == ROOT || self.is_entered_by_default(outer))
+    }
+
+    /// Whether `init` and the first `on_enter` wait for `start`.
+    pub fn starts_late(&self) -> bool {
+        self.owner.form == Form::Derived || !self.context.is_empty()
+    }
+
+    pub fn transitions_of(&self, state: StateId) -> impl Iterator<Item = (usize, &Transition)> {
+        self.states[state].transitions.clone().map(|position| (position, &self.transitions[position]))
+    }
+
+    pub fn timers_of(&self, state: StateId) -> impl Iterator<Item = (usize, &Transition)> {
+        self.transitions_of(state).filter(|(_, transition)| matches!(transition.trigger, Trigger::After(_)))
+    }
+
+    /// The state whose children all give way to a `reenter`: the nearest without regions strictly outside both ends.
+    pub fn reenter_domain(&self, source: StateId, target: StateId) -> StateId {
+        let is_domain = |outer: &StateId| *outer != source && *outer != target && !self.states[*outer].has_regions();
+        self.outwards(self.common_ancestor(source, target)).find(is_domain).unwrap_or(ROOT)
+    }
+
+    /// The states whose last active child a transition to `target` may restore.
+    pub fn restored_by(&self, target: &Target) -> impl Iterator<Item = StateId> {
+        let depth = match target.history {
+            Some(super::History::Deep) => self.subtree(target.state),
+            Some(super::History::Shallow) => target.state..target.state + 1,
+            None => ROOT..ROOT,
+        };
+        depth.filter(|state| self.states[*state].initial.is_some())
+    }
+
+    /// Each different `goto` in the user's code: the state and the method that it is written in, and its target.
+    pub fn gotos(&self) -> Vec<(StateId, &str, StateId)> {
+        let mut gotos = Vec::new();
+        let mut by_source = vec![Vec::new(); self.states.len()];
+        for code in &self.code {
+            for target in &code.gotos {
+                let goto = (code.site.state, &*code.site.label, *target);
+                if !by_source[code.site.state].contains(&goto) {
+                    by_source[code.site.state].push(goto);
+                    gotos.push(goto);
+                }
+            }
+        }
+        gotos
+    }
+
+    /// The user's code as they would have written it.
+    pub fn text_of(&self, code: CodeId) -> String {
+        text(self.code[code].written.clone())
+    }
+
+    /// The derive with this name that reaches the types that hold the states.
+    pub fn derive(&self, name: &str) -> Option<&Path> {
+        self.derives.iter().find(|path| last_name(path) == name)
+    }
+}

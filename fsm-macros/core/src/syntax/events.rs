@@ -1,0 +1,71 @@
+//! `events { .. }` and `events Existing;`.
+
+use proc_macro2::{Delimiter, Group, Ident};
+use syn::parse::Parse;
+use syn::{Attribute, Fields, Path, parse_quote};
+
+use super::cursor::{Cursor, parse_all, visible_tokens};
+use super::{Events, Parser, Variant};
+use crate::tokens::{group_in, is_punct};
+
+impl Parser {
+    pub(super) fn events(&mut self, cursor: &mut Cursor, attrs: Vec<Attribute>, keyword: Ident) -> Option<Events> {
+        if let Some(list) = cursor.eat_group(Delimiter::Brace) {
+            let variants = self.variants(list);
+            self.end_block(cursor);
+            return Some(Events::Generated { attrs, keyword, variants });
+        }
+        self.refuse_attributes(&attrs, "events Existing;");
+        let tokens = cursor.until(|_| false);
+        let Ok(path) = parse_all(tokens, Path::parse) else {
+            let span = tokens.first().map_or(keyword.span(), |token| token.span());
+            self.mistakes
+                .give_up(span, "write `events { Jump, Hit(i32) }`, or `events Input;` for an enum of your own");
+            cursor.skip_item();
+            return None;
+        };
+        self.end_item(cursor);
+        Some(Events::Existing(path))
+    }
+
+    fn variants(&mut self, list: &Group) -> Vec<Variant> {
+        let tokens = visible_tokens(list.stream());
+        let mut cursor = Cursor::new(&tokens, list.span());
+        let mut variants = Vec::new();
+        while !cursor.is_empty() {
+            let attrs = self.attributes(&mut cursor);
+            let Some(ident) = cursor.eat_name() else {
+                self.mistakes.error(cursor.span(), "expected an event's name");
+                cursor.listed_expression();
+                cursor.eat_punct(',');
+                continue;
+            };
+            let payload = self.payload(&mut cursor);
+            if is_punct(cursor.peek(0), '=') {
+                self.mistakes.error(cursor.span(), "remove the number: events are numbered in the order written");
+                cursor.listed_expression();
+            }
+            if is_punct(cursor.peek(0), ';') {
+                self.mistakes.error(cursor.take(1)[0].span(), "write `,` between events, not `;`");
+            } else if !cursor.eat_punct(',') && !cursor.is_empty() {
+                self.mistakes.error(cursor.last_span(), "a `,` is missing after this");
+            }
+            variants.extend(attrs.map(|attrs| Variant { attrs, ident, payload }));
+        }
+        variants
+    }
+
+    fn payload(&mut self, cursor: &mut Cursor) -> Fields {
+        let parsed = if group_in(cursor.peek(0), Delimiter::Parenthesis).is_some() {
+            parse_all(cursor.take(1), Parse::parse).map(Fields::Unnamed)
+        } else if group_in(cursor.peek(0), Delimiter::Brace).is_some() {
+            parse_all(cursor.take(1), Parse::parse).map(Fields::Named)
+        } else {
+            Ok(Fields::Unit)
+        };
+        parsed.unwrap_or_else(|error| {
+            let placeholder = self.mistakes.placeholder_type(error);
+            Fields::Unnamed(parse_quote!((#placeholder)))
+        })
+    }
+}

@@ -1,0 +1,250 @@
+//! The items of a machine or a state.
+
+use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+use quote::quote;
+use syn::{Attribute, Visibility};
+
+use super::cursor::{Cursor, ITEM_WORDS, visible_tokens};
+use super::fields::Separator;
+use super::functions::function_keyword;
+use super::{Body, Field, FieldKind, MAX_DEPTH, Parser, Settings, State};
+use crate::mistakes::nearest;
+use crate::tokens::{is_punct, is_word};
+
+/// Where the items being parsed go.
+pub struct Scope<'a> {
+    pub body: &'a mut Body,
+    pub settings: &'a mut Settings,
+    /// How many states lie around them.
+    pub depth: usize,
+}
+
+/// What comes before an item's own tokens.
+pub struct Head {
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub keyword: Ident,
+}
+
+impl Parser {
+    pub(super) fn items(&mut self, cursor: &mut Cursor, scope: &mut Scope) {
+        while !cursor.is_empty() {
+            let start = cursor.position;
+            self.items_seen += 1;
+            match self.attributes(cursor) {
+                Some(attrs) => self.item(cursor, attrs, scope),
+                None => {
+                    let body = &mut Body::default();
+                    let settings = &mut Settings::default();
+                    let mut unheard = Parser::new(super::Conditions::default());
+                    unheard.item(cursor, Vec::new(), &mut Scope { body, settings, depth: scope.depth });
+                }
+            }
+            if cursor.position == start {
+                cursor.take(1);
+            }
+        }
+    }
+
+    fn item(&mut self, cursor: &mut Cursor, attrs: Vec<Attribute>, scope: &mut Scope) {
+        let vis = self.visibility(cursor);
+        if let Some(keyword) = function_keyword(cursor) {
+            scope.body.functions.extend(self.function(cursor, keyword, attrs, vis));
+            return self.end_block(cursor);
+        }
+        let Some(keyword) = self.keyword(cursor) else { return cursor.skip_item() };
+        let word = keyword.to_string();
+        if !matches!(vis, Visibility::Inherited) && !matches!(&*word, "field" | "keep") {
+            self.mistakes.error_on(&vis, "remove this: states, events and the like are as visible as their machine");
+        }
+        let head = Head { attrs, vis, keyword };
+        match &*word {
+            "state" | "region" => self.state(cursor, head, None, scope),
+            "initial" => self.initial_state(cursor, head, scope),
+            "field" | "component" => self.field_item(cursor, head, FieldKind::Plain, scope),
+            "keep" => self.kept_item(cursor, head, scope),
+            "with" => {
+                self.refuse_attributes(&head.attrs, "with");
+                scope.body.with.extend(self.names(cursor, ',', "a component's name"));
+            }
+            "on" | "when" | "after" => scope.body.transitions.extend(self.transition_item(cursor, &head)),
+            _ => self.setting(cursor, head, scope),
+        }
+    }
+
+    /// Takes the word that starts an item. After a mistake, returns the word that was probably meant.
+    fn keyword(&mut self, cursor: &mut Cursor) -> Option<Ident> {
+        let span = cursor.span();
+        let word = match cursor.peek(0) {
+            Some(TokenTree::Ident(ident)) => ident.to_string(),
+            _ => String::new(),
+        };
+        if cursor.peek_name(0).is_some() && is_punct(cursor.peek(1), ':') && !is_punct(cursor.peek(2), ':') {
+            self.mistakes.error(span, format!("a state's field starts with `field`: write `field {word}: ..`"));
+            return Some(Ident::new("field", span));
+        }
+        let meant = match &*word {
+            "crate" => "crate",
+            "let" => {
+                self.mistakes.error(span, "write `field`, not `let`");
+                cursor.take(1);
+                cursor.eat_word("mut");
+                return Some(Ident::new("field", span));
+            }
+            "impl" | "const" | "static" | "type" | "use" | "struct" | "enum" | "trait" | "mod" => {
+                self.mistakes.error(span, format!("move this `{word}` out of the machine: it is ordinary Rust"));
+                return None;
+            }
+            _ if ITEM_WORDS.contains(&&*word) && word != "fn" => &*word,
+            _ => {
+                let Some(near) = nearest(&word, &ITEM_WORDS).filter(|near| *near != "fn") else {
+                    let expected = "`state`, `region`, `field`, `fn`, `on`, `when`, `after`, `component` or `with`";
+                    self.mistakes.error(span, format!("expected an item, which starts with a word such as {expected}"));
+                    return None;
+                };
+                self.mistakes.error(span, format!("`{word}` starts no item: did you mean `{near}`?"));
+                near
+            }
+        };
+        cursor.take(1);
+        Some(Ident::new(meant, span))
+    }
+
+    /// Takes the second word of an item, which must be one of `choices`, and returns the one that was meant.
+    fn second_word(&mut self, cursor: &mut Cursor, first: &Ident, choices: &[&'static str]) -> Ident {
+        let written = cursor.peek_name(0).map(Ident::to_string).unwrap_or_default();
+        let is_extra_word = cursor.peek_name(1).is_some();
+        let meant = nearest(&written, choices).filter(|_| is_extra_word);
+        let span = if is_extra_word { cursor.take(1)[0].span() } else { first.span() };
+        if meant != Some(&*written) {
+            let spellings = choices.iter().map(|choice| format!("{first} {choice}")).collect::<Vec<_>>();
+            self.mistakes.error(span, format!("write {}", crate::mistakes::list(&spellings, "or")));
+        }
+        Ident::new(meant.unwrap_or(choices[0]), span)
+    }
+
+    fn initial_state(&mut self, cursor: &mut Cursor, head: Head, scope: &mut Scope) {
+        if is_word(cursor.peek(0), "region") {
+            self.mistakes.error(head.keyword.span(), "remove `initial`: all regions are active at once");
+            let keyword = Ident::new("region", cursor.take(1)[0].span());
+            return self.state(cursor, Head { keyword, ..head }, None, scope);
+        }
+        let initial = head.keyword.span();
+        let keyword = self.second_word(cursor, &head.keyword, &["state"]);
+        self.state(cursor, Head { keyword, ..head }, Some(initial), scope);
+    }
+
+    fn kept_item(&mut self, cursor: &mut Cursor, head: Head, scope: &mut Scope) {
+        let keyword = self.second_word(cursor, &head.keyword, &["field", "component"]);
+        self.field_item(cursor, Head { keyword, ..head }, FieldKind::Keep, scope);
+    }
+
+    fn state(&mut self, cursor: &mut Cursor, head: Head, initial: Option<Span>, scope: &mut Scope) {
+        let Head { attrs, keyword, .. } = head;
+        let Some(name) = cursor.eat_name() else {
+            self.mistakes.error(cursor.span(), format!("expected a name, as in `{keyword} Idle {{ .. }}`"));
+            return cursor.skip_item();
+        };
+        let mut body = Body::default();
+        if let Some(arguments) = cursor.eat_group(Delimiter::Parenthesis) {
+            body.fields = self.field_list(arguments, FieldKind::Argument);
+        }
+        let block = cursor.eat_group(Delimiter::Brace);
+        if block.is_some() {
+            self.end_block(cursor)
+        } else {
+            self.end_item(cursor)
+        }
+        if scope.depth == MAX_DEPTH {
+            let message = format!("states nest at most {MAX_DEPTH} levels deep, and `{name}` is one level deeper");
+            self.mistakes.give_up(name.span(), message);
+            return;
+        }
+        if let Some(block) = block {
+            let tokens = visible_tokens(block.stream());
+            let mut inner = Scope { body: &mut body, settings: scope.settings, depth: scope.depth + 1 };
+            self.items(&mut Cursor::new(&tokens, block.span()), &mut inner);
+        }
+        scope.body.states.push(State { attrs, name, is_region: keyword == "region", initial, body });
+    }
+
+    fn field_item(&mut self, cursor: &mut Cursor, head: Head, kind: FieldKind, scope: &mut Scope) {
+        let Head { attrs, vis, keyword } = head;
+        let Some(mut field) = self.field(cursor, attrs, vis, kind, Separator::Semicolon) else {
+            return cursor.skip_item();
+        };
+        if field.value.is_none() {
+            let Field { name, ty, .. } = &field;
+            let or_argument = if keyword == "field" { ", or make it an argument of the state" } else { "" };
+            let message = format!("`{name}` needs a value: write `{keyword} {name}: Type = value;`{or_argument}");
+            // A bare name has been reported for its type, with the whole spelling.
+            let is_reported = self.mistakes.is_placeholder(ty);
+            field.value = Some(if is_reported {
+                quote!(#ty::UNKNOWN)
+            } else {
+                self.mistakes.placeholder_at(name.span(), message)
+            });
+        }
+        self.end_item(cursor);
+        if keyword == "component" {
+            return scope.body.components.push((self.items_seen, field));
+        }
+        if scope.depth == 0 {
+            self.mistakes.error(keyword.span(), "`field` belongs in a state: move it there, or into the struct");
+            field.kind = FieldKind::Plain;
+        }
+        scope.body.fields.push(field);
+    }
+
+    /// Takes names up to the end of the item.
+    pub(super) fn names(&mut self, cursor: &mut Cursor, separator: char, expected: &str) -> Vec<Ident> {
+        let mut names = Vec::new();
+        loop {
+            let Some(name) = cursor.eat_name() else {
+                self.mistakes.error(cursor.span(), format!("expected {expected}"));
+                cursor.skip_item();
+                return names;
+            };
+            names.push(name);
+            if !is_punct(cursor.peek(0), separator) || cursor.starts_item(1) {
+                break;
+            }
+            cursor.take(1);
+            if is_punct(cursor.peek(0), ';') {
+                break;
+            }
+        }
+        if matches!(cursor.peek(0), Some(TokenTree::Punct(_)))
+            && cursor.peek_name(1).is_some()
+            && !cursor.starts_item(1)
+            && !is_punct(cursor.peek(0), ';')
+        {
+            self.mistakes.error(cursor.span(), format!("write `{separator}` between the names"));
+            cursor.skip_item();
+        } else {
+            self.end_item(cursor);
+        }
+        names
+    }
+
+    pub(super) fn end_item(&mut self, cursor: &mut Cursor) {
+        if cursor.eat_punct(';') {
+            return;
+        }
+        if is_punct(cursor.peek(0), ',') {
+            self.mistakes.error(cursor.take(1)[0].span(), "write `;` here, not `,`");
+        } else if cursor.is_empty() || cursor.starts_item(0) {
+            self.mistakes.error(cursor.last_span(), "a `;` is missing after this");
+        } else {
+            self.mistakes.error(cursor.span(), "expected `;` here");
+            cursor.skip_item();
+        }
+    }
+
+    /// After an item that ends in braces.
+    pub(super) fn end_block(&mut self, cursor: &mut Cursor) {
+        if !cursor.eat_punct(';') && is_punct(cursor.peek(0), ',') {
+            self.mistakes.error(cursor.take(1)[0].span(), "remove this `,`: nothing stands between items");
+        }
+    }
+}

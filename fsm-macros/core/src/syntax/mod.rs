@@ -1,0 +1,180 @@
+//! Tokens to a syntax tree. The three forms share one tree, and users' code stays as tokens.
+//!
+//! Parsing never stops at a mistake: it reports it, keeps what it can of the item, and goes on with the next.
+
+mod attributes;
+mod class;
+mod cursor;
+mod derived;
+mod events;
+mod expressions;
+mod fields;
+mod functions;
+mod items;
+mod pattern;
+mod settings;
+mod transition;
+
+use proc_macro2::{Group, Ident, Span, TokenStream};
+use syn::{Attribute, Fields, Generics, Member, Path, Signature, Type, Visibility};
+
+pub use attributes::Conditions;
+pub use cursor::{Cursor, visible_tokens};
+pub use expressions::{needs_parentheses, split_expressions};
+pub use pattern::{Alternative, Pattern};
+
+use crate::mistakes::Mistakes;
+
+pub const MAX_DEPTH: usize = 32;
+
+pub struct Parser {
+    pub mistakes: Mistakes,
+    pub conditions: Conditions,
+    items_seen: usize,
+}
+
+impl Parser {
+    pub fn new(conditions: Conditions) -> Self {
+        Self { mistakes: Mistakes::default(), conditions, items_seen: 0 }
+    }
+}
+
+pub struct Machine {
+    pub owner: Owner,
+    pub settings: Settings,
+    /// The items beside the struct. Its fields are the struct's.
+    pub body: Body,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// `stateful!`
+    Class,
+    /// The derive on a struct.
+    Derived,
+    /// The derive on an enum.
+    Table,
+}
+
+/// The user's struct or enum.
+pub struct Owner {
+    pub form: Form,
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub name: Ident,
+    pub generics: Generics,
+    /// The field that holds the states. `None` if the user failed to mark one.
+    pub state_field: Option<Member>,
+    /// Whether it is an enum with discriminants of its own.
+    pub has_discriminants: bool,
+}
+
+/// The items that concern the whole machine.
+#[derive(Default)]
+pub struct Settings {
+    pub events: Option<Events>,
+    pub priority: Option<Vec<Ident>>,
+    pub queue: Option<usize>,
+    pub clock: Option<Type>,
+    pub context: Option<Vec<Field>>,
+    pub output: Option<Output>,
+    pub derives: Vec<Path>,
+    pub runtime: Option<TokenStream>,
+}
+
+pub enum Events {
+    Generated { attrs: Vec<Attribute>, keyword: Ident, variants: Vec<Variant> },
+    Existing(Path),
+}
+
+/// An event in `events { .. }`.
+pub struct Variant {
+    pub attrs: Vec<Attribute>,
+    pub ident: Ident,
+    pub payload: Fields,
+}
+
+#[derive(Clone)]
+pub struct Output {
+    pub ty: Type,
+    pub default: TokenStream,
+}
+
+#[derive(Default)]
+pub struct Body {
+    pub fields: Vec<Field>,
+    pub functions: Vec<Function>,
+    pub transitions: Vec<Transition>,
+    /// Each with its place among all the items of the machine.
+    pub components: Vec<(usize, Field)>,
+    pub with: Vec<Ident>,
+    pub states: Vec<State>,
+    /// The place of `priority` among the machine's items, if it is written here.
+    pub priority_order: Option<usize>,
+}
+
+pub struct State {
+    pub attrs: Vec<Attribute>,
+    pub name: Ident,
+    pub is_region: bool,
+    /// The word `initial`, if it is there.
+    pub initial: Option<Span>,
+    pub body: Body,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FieldKind {
+    Argument,
+    Plain,
+    Keep,
+}
+
+/// Anything written as `name: Type = value`: a field, an argument, a component or a part of the context.
+pub struct Field {
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub kind: FieldKind,
+    pub name: Ident,
+    pub ty: Type,
+    pub value: Option<TokenStream>,
+}
+
+pub struct Function {
+    pub attrs: Vec<Attribute>,
+    pub vis: Visibility,
+    pub sig: Signature,
+    pub body: Group,
+    /// Its place among the machine's items.
+    pub order: usize,
+}
+
+pub struct Transition {
+    pub docs: Vec<Attribute>,
+    pub trigger: Trigger,
+    /// A `when`'s condition is its guard.
+    pub guard: Option<TokenStream>,
+    pub target: Option<Target>,
+    pub output: Option<TokenStream>,
+    pub action: Option<Group>,
+    /// Its place among the machine's items.
+    pub order: usize,
+}
+
+pub enum Trigger {
+    On(Pattern),
+    When(Span),
+    After(Span, TokenStream),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum History {
+    Shallow,
+    Deep,
+}
+
+pub struct Target {
+    pub name: Ident,
+    pub arguments: Option<Group>,
+    pub reenter: Option<Span>,
+    pub history: Option<(Span, History)>,
+}
