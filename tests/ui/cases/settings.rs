@@ -17,4 +17,15 @@ stateful! {
 stateful! { struct Toad; events 3; state Idle; }
 stateful! { struct Newt; clock i8; state Idle; }
 
+stateful! { #[derive(Clone, Copy)] struct Eft; queue unbounded; state Idle; }
+stateful! { struct Olm; derive(Clone, Copy); journal; state Idle; }
+stateful! { struct Siren; eager; state Idle; }
+stateful! { struct Axolotl; eager when true => Idle; state Idle; }
+
+#[derive(Clone, Copy, fsm_runtime::StateMachine)]
+#[machine(eager when; queue unbounded; journal;)]
+enum Light {
+    Red,
+}
+
 fn main() {}

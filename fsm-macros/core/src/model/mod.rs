@@ -10,6 +10,7 @@ mod methods;
 mod requests;
 mod resolve;
 mod scan;
+mod settings;
 mod targets;
 mod transitions;
 mod tree;
@@ -26,7 +27,7 @@ pub use hooks::{Hook, HookKind, HookParameter};
 pub use methods::Method;
 pub use resolve::resolve;
 
-pub use crate::syntax::{Alternative, FieldKind, Form, History, Output, Owner, Variant};
+pub use crate::syntax::{Alternative, FieldKind, Form, History, Output, Owner, Queue, Variant};
 
 /// A position in [`Model::states`]. States are in source order, so a state's descendants follow it.
 pub type StateId = usize;
@@ -48,7 +49,11 @@ pub struct Model {
     /// Every piece of the user's code.
     pub code: Vec<Code>,
     pub context: Vec<ContextPart>,
-    pub queue: usize,
+    pub queue: Queue,
+    /// Whether the `when`s are also tried at the start of every step.
+    pub is_eager: bool,
+    /// The word `journal`, if the machine keeps one.
+    pub journal: Option<Span>,
     /// The clock's type, if the machine has a `tick`.
     pub time: Option<Type>,
     pub output: Option<Output>,

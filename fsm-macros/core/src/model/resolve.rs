@@ -1,24 +1,19 @@
 //! Builds the model: first the tree of states, then what is written in them, then the user's code.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use proc_macro2::{Span, TokenStream};
-use syn::{Attribute, Path, parse_quote};
+use syn::{Attribute, parse_quote};
 
 use super::code::{Access, RequestMode};
-use super::{Code, CodeId, ContextPart, Field, Form, Member, Model, Owner, ROOT, Site, State, StateId, Trigger};
+use super::{Code, CodeId, ContextPart, Field, Form, Member, Model, ROOT, Site, State, StateId, Trigger, settings};
 use crate::Options;
-use crate::attributes::{MetaExt, last_name};
+use crate::attributes::MetaExt;
 use crate::mistakes::Mistakes;
 use crate::syntax::{self, Body};
 use crate::tokens::name_of;
 
 const MAX_STATES: usize = 4096;
-const DEFAULT_QUEUE: usize = 4;
-
-/// The derives on a `stateful!` struct that reach the types that hold the states.
-const FORWARDED: [&str; 9] =
-    ["Debug", "Clone", "Copy", "PartialEq", "Eq", "Hash", "Serialize", "Deserialize", "Reflect"];
 
 pub(super) struct Resolver<'a> {
     pub model: Model,
@@ -32,7 +27,7 @@ pub fn resolve(
     options: Options,
     mistakes: &mut Mistakes,
 ) -> Option<Model> {
-    let syntax::Machine { owner, settings, body } = machine;
+    let syntax::Machine { owner, mut settings, body } = machine;
     if body.states.is_empty() && !mistakes.has_errors() {
         let example = if owner.form == Form::Table { "a variant" } else { "one, as in `state Idle;`" };
         mistakes.error(owner.name.span(), format!("`{}` has no states: add {example}", owner.name));
@@ -40,10 +35,12 @@ pub fn resolve(
     if body.states.is_empty() || mistakes.has_given_up {
         return None;
     }
+    let derives = settings::derives(&owner, std::mem::take(&mut settings.derives));
+    settings::remove_unsuitable(&mut settings, owner.form, &derives, mistakes);
     let root = syntax::State { attrs: Vec::new(), name: owner.name.clone(), is_region: false, initial: None, body };
     let context = settings.context.unwrap_or_default().into_iter();
     let model = Model {
-        derives: forwarded_derives(&owner, settings.derives),
+        derives,
         owner,
         runtime,
         options,
@@ -54,7 +51,9 @@ pub fn resolve(
         providers: Vec::new(),
         code: Vec::new(),
         context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).collect::<Vec<_>>(),
-        queue: settings.queue.unwrap_or(DEFAULT_QUEUE),
+        queue: settings.queue.unwrap_or_default(),
+        is_eager: settings.eager.is_some(),
+        journal: settings.journal,
         time: settings.clock,
         output: settings.output,
         receiver: Span::call_site(),
@@ -72,19 +71,6 @@ pub fn resolve(
     resolver.scan_code();
     resolver.find_clocks();
     (!resolver.mistakes.has_given_up).then_some(resolver.model)
-}
-
-fn forwarded_derives(owner: &Owner, asked: Vec<Path>) -> Vec<Path> {
-    let mut all = Vec::new();
-    for attr in owner.attrs.iter().filter(|_| owner.form == Form::Class) {
-        let paths = attr.paths_in("derive").unwrap_or_default();
-        all.extend(
-            paths.into_iter().filter(|path| FORWARDED.contains(&&*last_name(path).to_string())).collect::<Vec<_>>(),
-        );
-    }
-    all.extend(asked);
-    let mut seen = BTreeSet::new();
-    all.into_iter().filter(|path| seen.insert(last_name(path).to_string())).collect::<Vec<_>>()
 }
 
 impl Resolver<'_> {

@@ -29,6 +29,9 @@ pub const ITEM_WORDS: [&str; 18] = [
     "derive",
 ];
 
+/// More words that start an item. They are ordinary names anywhere else, even at the end of a list.
+pub const CONTEXTUAL_WORDS: [&str; 2] = ["eager", "journal"];
+
 #[derive(Clone)]
 pub struct Cursor<'a> {
     tokens: &'a [TokenTree],
@@ -176,6 +179,10 @@ impl<'a> Cursor<'a> {
             Some(TokenTree::Ident(ident)) => match &*ident.to_string() {
                 "pub" => true,
                 "fn" => self.peek_name(ahead + 1).is_some(),
+                // Two operands in a row cannot belong to one expression or type.
+                word if CONTEXTUAL_WORDS.contains(&word) => {
+                    self.peek_name(ahead + 1).is_some() || matches!(self.peek(ahead + 1), Some(TokenTree::Literal(_)))
+                }
                 word => ITEM_WORDS.contains(&word) && !matches!(self.peek(ahead + 1), Some(TokenTree::Punct(_)) | None),
             },
             token => is_punct(token, '#'),

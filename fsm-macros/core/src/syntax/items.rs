@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 use quote::quote;
 use syn::{Attribute, Visibility};
 
-use super::cursor::{Cursor, ITEM_WORDS, visible_tokens};
+use super::cursor::{CONTEXTUAL_WORDS, Cursor, ITEM_WORDS, visible_tokens};
 use super::fields::Separator;
 use super::functions::function_keyword;
 use super::{Body, Field, FieldKind, MAX_DEPTH, Parser, Settings, State};
@@ -83,6 +83,7 @@ impl Parser {
             self.mistakes.error(span, format!("a state's field starts with `field`: write `field {word}: ..`"));
             return Some(Ident::new("field", span));
         }
+        let words: Vec<&str> = ITEM_WORDS.into_iter().chain(CONTEXTUAL_WORDS).collect();
         let meant = match &*word {
             "crate" => "crate",
             "let" => {
@@ -95,9 +96,9 @@ impl Parser {
                 self.mistakes.error(span, format!("move this `{word}` out of the machine: it is ordinary Rust"));
                 return None;
             }
-            _ if ITEM_WORDS.contains(&&*word) && word != "fn" => &*word,
+            _ if words.contains(&&*word) && word != "fn" => &*word,
             _ => {
-                let Some(near) = nearest(&word, &ITEM_WORDS).filter(|near| *near != "fn") else {
+                let Some(near) = nearest(&word, &words).filter(|near| *near != "fn") else {
                     let expected = "`state`, `region`, `field`, `fn`, `on`, `when`, `after`, `component` or `with`";
                     self.mistakes.error(span, format!("expected an item, which starts with a word such as {expected}"));
                     return None;

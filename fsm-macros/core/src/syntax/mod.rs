@@ -74,12 +74,26 @@ pub struct Owner {
 pub struct Settings {
     pub events: Option<Events>,
     pub priority: Option<Vec<Ident>>,
-    pub queue: Option<usize>,
+    pub queue: Option<Queue>,
+    /// The word `eager` of `eager when;`.
+    pub eager: Option<Span>,
+    pub journal: Option<Span>,
     pub clock: Option<Type>,
     pub context: Option<Vec<Field>>,
     pub output: Option<Output>,
     pub derives: Vec<Path>,
     pub runtime: Option<TokenStream>,
+}
+
+/// How many requests can wait at once.
+#[derive(Clone, Copy, Default)]
+pub enum Queue {
+    /// There is no `queue` item.
+    #[default]
+    Default,
+    Length(usize),
+    /// With the span of the word `unbounded`.
+    Unbounded(Span),
 }
 
 pub enum Events {

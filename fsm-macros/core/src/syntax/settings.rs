@@ -1,13 +1,13 @@
 //! The items that concern the whole machine: `priority`, `queue`, `clock`, `context` and the like.
 
-use proc_macro2::{Delimiter, Ident, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Path, Token, Visibility};
 
 use super::cursor::{Cursor, parse_all};
 use super::fields::Separator;
 use super::items::{Head, Scope};
-use super::{Field, FieldKind, Output, Parser};
+use super::{Field, FieldKind, Output, Parser, Queue};
 use crate::tokens::{is_punct, stream, trees, words};
 
 const LONGEST_QUEUE: usize = 4096;
@@ -31,6 +31,8 @@ impl Parser {
             "events" => set(&mut settings.events, self.events(cursor, attrs, keyword.clone())),
             "priority" => set(&mut settings.priority, Some(self.names(cursor, '>', "an event's name"))),
             "queue" => set(&mut settings.queue, self.queue(cursor)),
+            "eager" => set(&mut settings.eager, self.eager(cursor, &keyword)),
+            "journal" => set(&mut settings.journal, Some(keyword.span())),
             "clock" => set(&mut settings.clock, Some(self.ty(cursor))),
             "context" => set(&mut settings.context, Some(self.context(cursor))),
             "output" => set(&mut settings.output, Some(self.output(cursor, &keyword))),
@@ -48,16 +50,29 @@ impl Parser {
         }
     }
 
-    fn queue(&mut self, cursor: &mut Cursor) -> Option<usize> {
+    fn eager(&mut self, cursor: &mut Cursor, keyword: &Ident) -> Option<Span> {
+        if cursor.eat_word("when").is_none() || !cursor.until(|_| false).is_empty() {
+            cursor.until(|_| false);
+            self.mistakes.error(keyword.span(), "write `eager when;` as an item of its own: it concerns every `when`");
+            return None;
+        }
+        Some(keyword.span())
+    }
+
+    fn queue(&mut self, cursor: &mut Cursor) -> Option<Queue> {
+        if let Some(span) = cursor.eat_word("unbounded") {
+            return Some(Queue::Unbounded(span));
+        }
         let tokens = cursor.until(|_| false);
         let length =
             syn::parse2::<syn::LitInt>(stream(tokens)).ok().and_then(|number| number.base10_digits().parse().ok());
         let length = length.filter(|length| (1..=LONGEST_QUEUE).contains(length));
         if length.is_none() {
-            let message = format!("the queue's length is a number from 1 to {LONGEST_QUEUE}, as in `queue 16;`");
+            let message =
+                format!("the queue's length is a number from 1 to {LONGEST_QUEUE}, as in `queue 16;`, or `unbounded`");
             self.mistakes.error(tokens.first().map_or(cursor.last_span(), |token| token.span()), message);
         }
-        length
+        length.map(Queue::Length)
     }
 
     fn context(&mut self, cursor: &mut Cursor) -> Vec<Field> {

@@ -94,7 +94,7 @@ impl Class<'_> {
         let arguments = self.arguments_type();
         let event = self.event_type();
         let time = self.time_type();
-        let queue = number(self.model.queue);
+        let queue = number(if let crate::model::Queue::Length(length) = self.model.queue { length } else { 4 });
         let remembered = number(self.layout.remembered.len());
         let parts = [
             ("active", Some(self.applied(&self.slot_type(TOP)))),
