@@ -18,9 +18,22 @@ pub fn derive_state_machine(input: TokenStream) -> TokenStream {
     expand::derive(input.into(), OPTIONS).into()
 }
 
-/// Goes on with a derive once the compiler has evaluated a `#[cfg]` inside `#[machine(..)]`.
+// Documented where `fsm-runtime` re-exports it.
+#[proc_macro]
+pub fn mixin(input: TokenStream) -> TokenStream {
+    expand::mixin(input.into()).into()
+}
+
+/// Goes on with a machine once its mixins have added their items to the input.
 #[doc(hidden)]
 #[proc_macro]
-pub fn resume_derive(input: TokenStream) -> TokenStream {
-    expand::resume_derive(input.into(), OPTIONS).into()
+pub fn resume(input: TokenStream) -> TokenStream {
+    expand::resume(input.into(), OPTIONS).into()
+}
+
+/// Goes on with a machine once the compiler has evaluated its `cfg` conditions.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn resume_with_conditions(_: TokenStream, item: TokenStream) -> TokenStream {
+    expand::resume_with_conditions(item.into(), OPTIONS).into()
 }

@@ -26,6 +26,7 @@ pub mod chart;
 mod diagram;
 mod ecs;
 mod engine;
+mod mixin;
 mod outcome;
 #[cfg(feature = "serde")]
 mod serde;
@@ -45,6 +46,7 @@ pub use ecs::components::{Holds, Provide};
 pub use ecs::hecs;
 #[doc = include_str!("derive.md")]
 pub use fsm_macros::StateMachine;
+pub use mixin::mixin;
 pub use outcome::{GotoError, Outcome};
 pub use traits::{Control, Receive, StateMachine, Tick};
 

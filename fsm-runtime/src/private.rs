@@ -20,7 +20,7 @@ pub use crate::__fsm_feature_off as with_serde;
 pub use crate::__fsm_feature_on as with_bevy;
 #[cfg(feature = "serde")]
 pub use crate::__fsm_feature_on as with_serde;
-pub use fsm_macros::{resume_derive, stateful};
+pub use fsm_macros::{resume, resume_with_conditions, stateful};
 
 pub mod rows {
     //! Constructors for the rows of a chart.

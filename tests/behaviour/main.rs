@@ -10,6 +10,7 @@ mod events;
 mod fields;
 mod large;
 mod methods;
+mod mixins;
 mod panics;
 mod regions;
 mod rust_syntax;

@@ -90,3 +90,79 @@ fn the_derives_read_tuple_structs_and_any_discriminant() {
     assert_eq!((gate.state(), gate.1.0, gate.1.1(gate.0.0, gate.0.1)), (GateState::Open, 1, 3));
     assert_eq!((Level::ALL.map(|level| level as u8), Level::First.next(LevelEvent::Next).index()), ([16, 2, 40], 2));
 }
+
+#[test]
+fn braces_in_a_head_are_not_its_body() {
+    struct Cube<const A: usize, const B: usize, const C: usize>;
+    macro_rules! byte {
+        () => {
+            u8
+        };
+    }
+    stateful! {
+        struct Board<const A: usize = { 1 + 1 }, const B: usize = 2> where Cube<{ 3 - 2 }, A, B>: Sized;
+        state Flat {
+            fn cube(&self) -> Cube<{ 1 + 1 }, 2, { 1 + 2 }> where Cube<{ 3 - 2 }, 2, 3>: Sized { Cube }
+            fn byte(&self) -> byte! {} { 7 }
+        }
+    }
+    let board: Board = Board::new();
+    let Cube::<2, 2, 3> = board.cube();
+    assert_eq!(board.byte(), 7);
+}
+
+#[test]
+fn a_delay_may_hold_an_if_and_still_have_a_guard() {
+    stateful! {
+        struct Lamp { is_dim: bool = true, fired: Vec<u32> = Vec::new() }
+        clock u32;
+        state On {
+            after 2 * if self.is_dim { 1 } else { 9 } => { self.fired.push(self.state_time); }
+            after if !self.is_dim { 9 } else if true { 3 } else { 9 } if self.is_dim => { self.fired.push(self.state_time); }
+            after 3 + if self.is_dim { 1 } else { 9 } if !self.is_dim => { self.fired.push(0); }
+        }
+    }
+    let mut lamp = Lamp::new();
+    lamp.tick(20);
+    assert_eq!(lamp.fired, [2, 3]);
+}
+
+#[test]
+#[allow(non_camel_case_types, non_upper_case_globals)]
+fn the_words_of_rarer_items_are_ordinary_names_elsewhere() {
+    type stack = u32;
+    const every: u32 = 2;
+    const done: u32 = 1;
+    stateful! {
+        struct Words { sequence: &'static stack = &done, mixin: u32 = 0 }
+        events { eager, journal }
+        priority eager > journal;
+        clock stack;
+        state push {
+            field unbounded: u32 = every;
+            on eager if *self.sequence >= done => pop;
+            after every => reenter journal { self.mixin = self.unbounded; }
+        }
+        state pop { on journal => push; }
+        state journal { fn stack(&mut self) { self.mixin += every; } }
+    }
+    let mut words = Words::new();
+    words.send(WordsEvent::eager);
+    assert_eq!(words.state(), WordsState::pop);
+    words.send(WordsEvent::journal);
+    words.tick(2);
+    words.stack();
+    assert_eq!((words.state(), words.mixin), (WordsState::journal, 4));
+}
+
+#[test]
+fn a_condition_inside_an_item_that_is_off_is_never_read() {
+    stateful! {
+        struct Nested;
+        #[cfg(not(test))]
+        state Off { #[cfg(no such syntax)] state Inner; }
+        #[cfg(test)]
+        state On { #[cfg(any())] state First; #[cfg_attr(all(), cfg(not(any())))] state Second; }
+    }
+    assert_eq!(NestedState::ALL, [NestedState::On, NestedState::Second]);
+}

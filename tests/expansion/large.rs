@@ -23,3 +23,12 @@ pub fn regions(regions: usize, states: usize) -> String {
     };
     format!("events {{ Next }}\n{}", (0..regions).map(region).collect::<String>())
 }
+
+/// States that each have a `cfg` of their own. Those with odd numbers are switched on.
+pub fn conditional(states: usize) -> String {
+    let state = |state: usize| {
+        let padding = "all(), ".repeat(state);
+        format!("#[cfg(all({padding}{}))] state S{state};\n", state % 2 == 1)
+    };
+    (0..states).map(state).collect()
+}

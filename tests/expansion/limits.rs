@@ -35,3 +35,8 @@ fn ten_times_the_states_is_at_most_ten_times_the_code() {
         assert!(large < 11 * small, "{large} bytes against {small}");
     }
 }
+
+#[test]
+fn all_conditions_are_asked_in_one_round() {
+    assert_eq!(expansion(&large::conditional(20)).matches("cfg_attr").count(), 20);
+}

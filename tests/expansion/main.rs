@@ -4,25 +4,24 @@ mod large;
 mod limits;
 mod mutations;
 mod snapshots;
+mod syntax;
 
 use fsm_macros_core::{Options, expand};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 
+/// What the compiler would say about the conditions and the mixin in `machines/everything.txt`.
+fn answers() -> TokenStream {
+    quote! {
+        holds(test)
+        mixin((parts::Mortal) (Home, stun) { on Hit(0) => Stunned; state Stunned { after stun * 2 => Home; } })
+    }
+}
+
 /// Expands the content of a `stateful!`, or an item that starts with `#[machine(..)]`.
-///
-/// Each `cfg` is taken to hold, as the compiler might decide.
 fn expand(input: &TokenStream) -> TokenStream {
-    let (is_derive, options) = (is_derive(input), Options { serde: true, tracing: false });
-    if is_derive && !input.to_string().contains("cfg") {
-        return expand::derive(input.clone(), options);
-    }
-    let header = quote!([::fsm_runtime] [true true true true true true true true]);
-    if is_derive {
-        expand::resume_derive(quote!(#header #input), options)
-    } else {
-        expand::stateful(quote!(#header #input), options)
-    }
+    let (form, answers) = (if is_derive(input) { quote!(derive) } else { quote!(stateful) }, answers());
+    expand::resume(quote!(#form [::fsm_runtime] { #input } #answers), Options { serde: true, tracing: false })
 }
 
 fn is_derive(input: &TokenStream) -> bool {

@@ -3,10 +3,11 @@
 //! `FSM_MUTATIONS=3000000` runs more cases, and `FSM_FIRST_SEED` other ones.
 
 use fastrand::Rng;
+use fsm_macros_core::questions::Questions;
 use fsm_macros_core::{Options, model, syntax};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-use crate::{expand, has_errors, is_derive, lex};
+use crate::{answers, expand, has_errors, is_derive, lex};
 
 pub const MACHINES: [&str; 4] = [
     include_str!("machines/frog.txt"),
@@ -16,6 +17,7 @@ pub const MACHINES: [&str; 4] = [
 ];
 
 const STRANGERS: &str = "self super Self _ r#fn r#type state region keep initial history deep reenter on when after if \
+    eager journal unbounded sequence final done every stack push pop mixin \
     fn pub mut ref let impl use crate 0 1.5 'a \"{self}\" () {} [] ; , . : :: = => -> | @ & < > # ! / ? $ é";
 
 /// Drops, swaps, repeats or inserts a token, somewhere in `tokens`.
@@ -51,7 +53,7 @@ fn size(tokens: TokenStream) -> usize {
 
 /// Whether all of the user's own code parses. The macro passes that on unread, for the compiler to report.
 fn users_code_parses(input: &TokenStream) -> bool {
-    let mut parser = syntax::Parser::new(syntax::Conditions::default());
+    let mut parser = syntax::Parser::new(Questions::with_answers(answers()));
     let machine = if is_derive(input) { parser.derived(input.clone()) } else { parser.class(input.clone()) };
     let model = machine
         .and_then(|machine| model::resolve(machine, TokenStream::new(), Options::default(), &mut Default::default()));

@@ -46,6 +46,23 @@ use false_primitives::*;
 )]
 struct Secret(i32);
 
+/// Added to a [`Frenzy`]'s count.
+pub const STEP: i32 = 1;
+
+::machines::mixin! {
+    /// A state that other crates can include.
+    #[macro_export]
+    pub Frenzy(Name, Home) {
+        /// Counts, and then calms down.
+        state Name {
+            field count: i32 = $crate::everything::STEP;
+            after 2 => Home { *log += i64::from(self.count); }
+        }
+    }
+}
+
+::machines::mixin! { Spill { on Tip => Empty; } }
+
 ::machines::stateful! {
     /// A class with every kind of item.
     #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::marker::Copy, ::core::cmp::PartialEq)]
@@ -80,6 +97,7 @@ struct Secret(i32);
         when self.hp <= 0 => Error(self.lives);
         on Hit(damage) if damage > self.best.0 => { self.hp -= damage; }
         on r#loop => None;
+        on Hit(0) => Raging;
 
         /// Runs one frame.
         #[cascade]
@@ -104,6 +122,7 @@ struct Secret(i32);
             fn on_exit(&mut self, to: KnightState) { self.r#type += i32::from(to == KnightState::None); }
         }
     }
+    mixin self::Frenzy(Raging, Alive);
     state None { on _ => deep history Alive; }
     state Error(
         /// What was left.
@@ -119,7 +138,7 @@ use ::core::convert::From;
     crate = ::machines;
     events Signal;
     state Empty { fn fill(&mut self, item: T) { self.goto(Full(item)) } }
-    state Full(#[doc = "What it holds."] pub item: T) { on Tip => Empty; after 1.5 => Empty; }
+    state Full(#[doc = "What it holds."] pub item: T) { #[cfg(not(any()))] mixin Spill; after 1.5 => Empty; }
 )]
 pub struct Bucket<T> {
     #[state]

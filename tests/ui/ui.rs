@@ -17,7 +17,9 @@ fn input_at_the_limits_compiles_and_runs() {
         fsm_runtime::stateful! {{ struct Wide; {wide} }}
         fsm_runtime::stateful! {{ struct Deep; {deep} }}
         fsm_runtime::stateful! {{ struct Grid; {grid} }}
+        fsm_runtime::stateful! {{ struct Switches; {switches} }}
         fn main() {{
+            assert_eq!((SwitchesState::COUNT, Switches::new().state()), (150, SwitchesState::S1));
             let mut wide = Wide::new();
             (0..4095).for_each(|step| _ = wide.send(WideEvent::ALL[step % 1024]));
             assert_eq!(wide.state(), WideState::S4095);
@@ -30,6 +32,7 @@ fn input_at_the_limits_compiles_and_runs() {
         }}",
         wide = large::ring(4096, 1024),
         deep = large::nest(32),
+        switches = large::conditional(300),
         grid = large::regions(8, 8),
     );
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("limits.rs");

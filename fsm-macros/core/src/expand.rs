@@ -4,69 +4,84 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use crate::mistakes::Mistakes;
-use crate::syntax::{self, Conditions, Parser};
+use crate::mixins::Definition;
+use crate::questions::{Questions, with_held_conditions};
+use crate::syntax::{self, Parser};
+use crate::tokens::is_word;
 use crate::{Options, checks, emit, model};
 
-/// Expands `[runtime's path] [cfg answers] struct ..; items`.
+/// Expands `[runtime's path] [answers] struct ..; items`.
 pub fn stateful(input: TokenStream, options: Options) -> TokenStream {
-    let (runtime, conditions, input) = split_header(input);
-    let mut parser = Parser::new(conditions);
-    let machine = parser.class(input.clone());
-    finish(parser, machine, runtime, &quote!(stateful), &input, options)
+    let mut tokens = input.into_iter();
+    let (runtime, answers) = (content(tokens.next()), content(tokens.next()));
+    Call { is_derive: false, runtime, input: tokens.collect(), answers }.expand(options)
 }
 
 /// Expands `#[derive(StateMachine)]`.
 pub fn derive(input: TokenStream, options: Options) -> TokenStream {
-    derive_with(Conditions::default(), &input, options)
+    Call { is_derive: true, runtime: quote!(::fsm_runtime), input, answers: TokenStream::new() }.expand(options)
 }
 
-/// Expands `[runtime's path] [cfg answers] item`.
-pub fn resume_derive(input: TokenStream, options: Options) -> TokenStream {
-    let (_, conditions, input) = split_header(input);
-    derive_with(conditions, &input, options)
+/// Expands `mixin!`.
+pub fn mixin(input: TokenStream) -> TokenStream {
+    syn::parse2(input).map_or_else(syn::Error::into_compile_error, Definition::into_macro)
 }
 
-fn derive_with(conditions: Conditions, input: &TokenStream, options: Options) -> TokenStream {
-    let mut parser = Parser::new(conditions);
-    let machine = parser.derived(input.clone());
-    finish(parser, machine, quote!(::fsm_runtime), &quote!(resume_derive), input, options)
-}
-
-fn split_header(input: TokenStream) -> (TokenStream, Conditions, TokenStream) {
+/// Expands `stateful [runtime's path] { input } answers`, or the same with `derive`. [`Questions`] has the answers' form.
+pub fn resume(input: TokenStream, options: Options) -> TokenStream {
     let mut tokens = input.into_iter();
-    let mut bracketed = || match tokens.next() {
-        Some(TokenTree::Group(group)) => group.stream(),
-        _ => TokenStream::new(),
-    };
-    let runtime = bracketed();
-    let answers = bracketed();
-    (runtime, Conditions::with_answers(answers), tokens.collect())
+    let is_derive = is_word(tokens.next().as_ref(), "derive");
+    let (runtime, input) = (content(tokens.next()), content(tokens.next()));
+    Call { is_derive, runtime, input, answers: tokens.collect() }.expand(options)
 }
 
-fn finish(
-    parser: Parser,
-    machine: Option<syntax::Machine>,
-    default_runtime: TokenStream,
-    entry_point: &TokenStream,
-    input: &TokenStream,
-    options: Options,
-) -> TokenStream {
-    let Parser { mut mistakes, conditions, .. } = parser;
-    let Some(machine) = machine else { return mistakes.into_tokens() };
-    let runtime = machine.settings.runtime.clone().unwrap_or(default_runtime);
-    if let Some(fork) =
-        conditions.fork(|answers| quote!(#runtime::__private::#entry_point! { [#runtime] [#answers] #input }))
-    {
-        return fork;
+/// [`resume`], for an item whose attributes say which conditions hold.
+pub fn resume_with_conditions(item: TokenStream, options: Options) -> TokenStream {
+    resume(with_held_conditions(item), options)
+}
+
+fn content(group: Option<TokenTree>) -> TokenStream {
+    if let Some(TokenTree::Group(group)) = group { group.stream() } else { TokenStream::new() }
+}
+
+/// One round of a machine's expansion.
+struct Call {
+    is_derive: bool,
+    /// The path of `fsm-runtime`, unless the machine names another.
+    runtime: TokenStream,
+    input: TokenStream,
+    answers: TokenStream,
+}
+
+impl Call {
+    fn expand(self, options: Options) -> TokenStream {
+        let Self { is_derive, runtime, input, answers } = self;
+        let mut parser = Parser::new(Questions::with_answers(answers.clone()));
+        let machine = if is_derive { parser.derived(input.clone()) } else { parser.class(input.clone()) };
+        let Parser { mut mistakes, questions, skipped_runtime, .. } = parser;
+
+        let named = machine.as_ref().and_then(|machine| machine.settings.runtime.clone());
+        let reachable = named.clone().or(skipped_runtime.filter(|_| is_derive)).unwrap_or_else(|| runtime.clone());
+        let form = if is_derive { quote!(derive) } else { quote!(stateful) };
+        let again = quote!(#form [#runtime] { #input } #answers);
+        if let Some(next_round) = questions.ask(&quote!(#reachable::__private), &again) {
+            return next_round;
+        }
+
+        let code = machine.and_then(|machine| generate(machine, named.unwrap_or(runtime), options, &mut mistakes));
+        let mistakes = mistakes.into_tokens();
+        // Messages quote the input, so if they came first, an editor's marker would shift all code after them.
+        quote!(#code #mistakes)
     }
-    let code = generate(machine, runtime, options, &mut mistakes);
-    let mistakes = mistakes.into_tokens();
-    // Messages quote the input, so if they came first, an editor's marker would shift all code after them.
-    quote!(#code #mistakes)
 }
 
-fn generate(machine: syntax::Machine, runtime: TokenStream, options: Options, mistakes: &mut Mistakes) -> TokenStream {
-    let Some(model) = model::resolve(machine, runtime, options, mistakes) else { return TokenStream::new() };
+fn generate(
+    machine: syntax::Machine,
+    runtime: TokenStream,
+    options: Options,
+    mistakes: &mut Mistakes,
+) -> Option<TokenStream> {
+    let model = model::resolve(machine, runtime, options, mistakes)?;
     checks::run(&model, mistakes);
-    if mistakes.has_given_up { TokenStream::new() } else { emit::generate(&model, mistakes.has_errors()) }
+    (!mistakes.has_given_up).then(|| emit::generate(&model, mistakes.has_errors()))
 }

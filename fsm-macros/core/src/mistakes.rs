@@ -6,6 +6,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Error, Result, Type, parse_quote};
 
+use crate::model::Lint;
 use crate::tokens::{name_of, regroup};
 
 #[derive(Default)]
@@ -15,7 +16,7 @@ pub struct Mistakes {
     pub has_given_up: bool,
     has_placeholders: bool,
     errors: Vec<Error>,
-    warnings: Vec<(Span, &'static str, String)>,
+    warnings: Vec<(Span, Lint, String)>,
 }
 
 impl Mistakes {
@@ -68,9 +69,8 @@ impl Mistakes {
         self.placeholder(Error::new(span, message)).into()
     }
 
-    /// `lint` is the name that the compiler shows for the warning.
-    pub fn warning(&mut self, span: Span, lint: &'static str, message: String) {
-        self.warnings.push((span, lint, message));
+    pub fn warning(&mut self, span: Span, lint: Lint, message: impl Display) {
+        self.warnings.push((span, lint, message.to_string()));
     }
 
     pub fn report(&mut self, error: Error) {
@@ -83,17 +83,17 @@ impl Mistakes {
 
     pub fn into_tokens(self) -> TokenStream {
         if self.has_errors() {
-            let alias = self.has_placeholders.then(|| self.alias());
             let mut errors = self.errors.iter().map(Error::to_compile_error);
-            let alias = alias
-                .map(|alias| (alias, errors.next()))
-                .map(|(alias, first)| quote!(type #alias = <[(); #first] as ::core::iter::IntoIterator>::Item;));
+            let alias = self.has_placeholders.then(|| {
+                let (alias, first) = (self.alias(), errors.next());
+                quote!(type #alias = <[(); #first] as ::core::iter::IntoIterator>::Item;)
+            });
             return quote!(#alias #(#errors)*);
         }
         // Stable Rust lets a macro warn only by using something deprecated.
-        let warning = |&(span, lint, ref message): &(Span, &str, String)| {
-            let declared = Ident::new(lint, Span::call_site());
-            let used = Ident::new(lint, span);
+        let warning = |&(span, lint, ref message): &(Span, Lint, String)| {
+            let declared = Ident::new(lint.name(), Span::call_site());
+            let used = Ident::new(lint.name(), span);
             quote! {
                 const _: () = {
                     #[deprecated(note = #message)]
@@ -107,10 +107,10 @@ impl Mistakes {
 }
 
 /// The error that `name` is no known `kind`, which suggests the nearest of `known`.
-pub fn unknown(kind: &str, name: &Ident, known: &[&Ident]) -> Error {
-    let known = known.iter().map(|name| name_of(name)).collect::<Vec<_>>();
+pub fn unknown(kind: &str, name: &Ident, known: impl IntoIterator<Item = impl Display>) -> Error {
+    let known: Vec<_> = known.into_iter().map(|name| name.to_string().replace("r#", "")).collect();
     let written = name_of(name);
-    let advice = match nearest(&written, &known.iter().map(String::as_str).collect::<Vec<_>>()) {
+    let advice = match nearest(&written, &known) {
         Some(near) => format!("did you mean `{near}`?"),
         None if known.is_empty() => "declare it first".to_owned(),
         None => format!("expected {}", list(&known, "or")),
@@ -123,33 +123,30 @@ pub fn not_in_a_table(what: &str) -> String {
 }
 
 /// The candidate that `written` is most likely a misspelling of.
-pub fn nearest<'a>(written: &str, candidates: &[&'a str]) -> Option<&'a str> {
+pub fn nearest<T: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
     let written = written.to_lowercase();
     let tolerance = (written.len() / 3).max(1);
-    let mut best = None;
-    let mut limit = written.len().min(tolerance + 1);
-    for candidate in candidates {
-        if candidate.len().abs_diff(written.len()) <= tolerance {
-            let distance = strsim::osa_distance(&written, &candidate.to_lowercase());
-            if distance < limit {
-                (best, limit) = (Some(*candidate), distance);
-            }
-        }
-    }
-    best
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.as_ref().len().abs_diff(written.len()) <= tolerance)
+        .map(|candidate| (strsim::osa_distance(&written, &candidate.as_ref().to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= tolerance && *distance < written.len())
+        .min_by_key(|(distance, _)| *distance)
+        .map(|(_, candidate)| candidate)
 }
 
 /// Whether `written` may be a misspelling of one of `names`.
-pub fn resembles(written: &str, names: &[String]) -> bool {
-    nearest(written, &names.iter().map(String::as_str).collect::<Vec<_>>()).is_some()
+pub fn resembles(written: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
+    nearest(written, names).is_some()
 }
 
 /// Names in backticks, as in "`A`, `B` or `C`". A long list is cut short.
-pub fn list(names: &[impl Display], conjunction: &str) -> String {
+pub fn list(names: impl IntoIterator<Item = impl Display>, conjunction: &str) -> String {
     const SHOWN: usize = 8;
-    let mut parts = names.iter().take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>();
-    if names.len() > SHOWN {
-        parts.push(format!("{} more", names.len() - SHOWN));
+    let mut names = names.into_iter();
+    let mut parts: Vec<_> = names.by_ref().take(SHOWN).map(|name| format!("`{name}`")).collect();
+    if let more @ 1.. = names.count() {
+        parts.push(format!("{more} more"));
     }
     match parts.split_last() {
         Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),

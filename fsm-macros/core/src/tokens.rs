@@ -27,7 +27,7 @@ pub fn is_camel_case(ident: &Ident) -> bool {
 }
 
 pub fn snake_case(ident: &Ident) -> String {
-    let letters = name_of(ident).chars().collect::<Vec<_>>();
+    let letters: Vec<char> = name_of(ident).chars().collect();
     let mut snake = String::new();
     for (at, letter) in letters.iter().enumerate() {
         let after_word = at > 0 && !letters[at - 1].is_uppercase() && letters[at - 1] != '_';
@@ -90,7 +90,7 @@ pub fn respan(tokens: TokenStream, span: Span) -> TokenStream {
 }
 
 pub fn trees(tokens: TokenStream) -> Vec<TokenTree> {
-    tokens.into_iter().collect::<Vec<_>>()
+    tokens.into_iter().collect()
 }
 
 /// The span of the first token.
@@ -127,6 +127,15 @@ pub fn words(tokens: impl ToTokens) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
     collect(tokens.into_token_stream(), &mut found);
     found
+}
+
+/// Whether one of `wanted` is an identifier anywhere in `tokens`.
+pub fn has_word(tokens: TokenStream, wanted: &[&str]) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(word) => wanted.contains(&&*word.to_string()),
+        TokenTree::Group(group) => has_word(group.stream(), wanted),
+        _ => false,
+    })
 }
 
 /// The names that a literal would capture if it were a format string.

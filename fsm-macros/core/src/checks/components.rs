@@ -1,27 +1,45 @@
 //! An entity has one component of each type.
 
+use std::collections::HashMap;
+
 use crate::mistakes::Mistakes;
-use crate::model::Model;
+use crate::model::{Model, StateId};
 use crate::text::text;
 
+/// A provider, and a state that declares or names it.
+#[derive(Clone, Copy)]
+struct Use {
+    provider: usize,
+    state: StateId,
+}
+
 pub fn one_provider_for_each_type(model: &Model, mistakes: &mut Mistakes) {
-    let types = model.providers.iter().map(|provider| text(provider.ty.clone())).collect::<Vec<_>>();
-    let mut uses = Vec::new();
-    for state in 0..model.states.len() {
-        for &(provider, span) in &model.states[state].with {
+    let types: Vec<_> = model.providers.iter().map(|provider| text(&provider.ty)).collect();
+    // For each state with regions and each type, the first two providers used there. Any use differs from one of them.
+    let mut in_regions: HashMap<(StateId, &str), Vec<Use>> = HashMap::new();
+    for (state, content) in model.states.iter().enumerate() {
+        let mut in_state = HashMap::new();
+        for &(provider, span) in &content.with {
+            let ty = &*types[provider];
+            let regions = || model.outwards(state).filter(|outer| model.states[*outer].is_region);
+            let keys = || regions().map(|region| (model.states[region].parent, ty));
             // Two regions may share a provider that is declared around them: it is one component either way.
-            let clashes = |&&(other_state, other): &&(usize, usize)| {
-                types[other] == types[provider]
-                    && (other_state == state || (other != provider && model.in_sibling_regions(other_state, state)))
-            };
-            if let Some(&(other_state, other)) = uses.iter().find(clashes) {
-                let (ty, other, home) =
-                    (&types[provider], &model.providers[other].name, &model.states[other_state].name);
+            let mut others = keys().filter_map(|key| in_regions.get(&key)).flatten();
+            let beside =
+                others.find(|other| other.provider != provider && model.in_sibling_regions(other.state, state));
+            if let Some(other) = beside.or(in_state.get(ty)) {
+                let (other, home) = (&model.providers[other.provider].name, &model.states[other.state].name);
                 let message =
                     format!("`{other}` in `{home}` already provides a `{ty}` at the same time: keep one of them");
                 mistakes.error(span, message);
-            } else {
-                uses.push((state, provider));
+                continue;
+            }
+            in_state.insert(ty, Use { provider, state });
+            for key in keys() {
+                let uses = in_regions.entry(key).or_default();
+                if uses.len() < 2 && uses.iter().all(|other| other.provider != provider) {
+                    uses.push(Use { provider, state });
+                }
             }
         }
     }

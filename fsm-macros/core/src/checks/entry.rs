@@ -1,11 +1,15 @@
 //! How states come to be entered.
 
+use std::collections::HashSet;
+
 use crate::mistakes::Mistakes;
-use crate::model::{Form, Model, ROOT};
+use crate::model::{Form, Lint, Model, ROOT};
 
 pub fn states_entered_unnamed_have_defaults(model: &Model, mistakes: &mut Mistakes) {
     let mut restorers = vec![None; model.states.len()];
-    for target in model.transitions.iter().filter_map(|transition| transition.target.as_ref()) {
+    let mut seen = HashSet::new();
+    let targets = model.transitions.iter().filter_map(|transition| transition.target.as_ref());
+    for target in targets.filter(|target| seen.insert((target.state, target.history))) {
         for parent in model.restored_by(target) {
             restorers[parent] = Some(target.state);
         }
@@ -41,19 +45,17 @@ pub fn every_state_is_led_to(model: &Model, mistakes: &mut Mistakes) {
             lead(transition.source, target.state);
         }
     }
-    for &(source, _, target) in &model.gotos() {
+    for (source, _, target) in model.gotos() {
         lead(source, target);
     }
     let is_lost = |state: usize| state != ROOT && !is_led_to[state] && !model.is_entered_by_default(state);
     for id in model.state_ids().filter(|state| is_lost(*state)) {
-        let is_covered =
-            model.outwards(id).any(|outer| model.states[outer].may_be_unreachable || (outer != id && is_lost(outer)));
-        if !is_covered {
+        if !model.outwards(id).skip(1).any(is_lost) && !model.allows_in_state(Lint::UnreachableState, id) {
             let name = &model.states[id].name;
             // A derive cannot take an attribute away, so on a variant the compiler must know the lint.
-            let lint = if model.owner.form == Form::Table { "dead_code" } else { "unreachable_state" };
+            let lint = if model.owner.form == Form::Table { "dead_code" } else { Lint::UnreachableState.name() };
             let message = format!("nothing leads to `{name}`: add a transition to it, or mark it `#[allow({lint})]`");
-            mistakes.warning(name.span(), "unreachable_state", message);
+            mistakes.warning(name.span(), Lint::UnreachableState, message);
         }
     }
 }

@@ -1,7 +1,9 @@
 //! A method with a result must have exactly one definition to run, whatever states are active.
 
+use std::collections::{BTreeSet, HashMap};
+
 use crate::mistakes::{Mistakes, list};
-use crate::model::{Method, Model, ROOT, StateId};
+use crate::model::{Function, Method, Model, ROOT, StateId};
 
 fn with_results(model: &Model) -> impl Iterator<Item = &Method> {
     model.methods.iter().filter(|method| method.result().is_some() && method.is_dispatched())
@@ -9,15 +11,11 @@ fn with_results(model: &Model) -> impl Iterator<Item = &Method> {
 
 pub fn a_result_is_never_missing(model: &Model, mistakes: &mut Mistakes) {
     for method in with_results(model) {
-        let mut defines = vec![false; model.states.len()];
-        for definition in method.definitions.iter().chain(&method.mismatched) {
-            defines[definition.state] = true;
-        }
-        let lacking =
-            lacking(model, &defines, ROOT).into_iter().map(|state| &model.states[state].name).collect::<Vec<_>>();
+        let defining = method.definitions.iter().chain(&method.mismatched).map(|function| function.state).collect();
+        let lacking = lacking(model, &defining, ROOT);
         if !lacking.is_empty() {
             let name = &method.sig().ident;
-            let states = list(&lacking, "and");
+            let states = list(lacking.into_iter().map(|state| &model.states[state].name), "and");
             let message =
                 format!("`{name}` has no result in {states}: define it there, or beside the struct for all states");
             mistakes.error(name.span(), message);
@@ -26,46 +24,30 @@ pub fn a_result_is_never_missing(model: &Model, mistakes: &mut Mistakes) {
 }
 
 /// The outermost states in `state` in which no definition is found.
-fn lacking(model: &Model, defines: &[bool], state: StateId) -> Vec<StateId> {
-    let has_some = |state: &StateId| model.subtree(*state).any(|inner| defines[inner]);
-    if defines[state] {
-        return Vec::new();
+fn lacking(model: &Model, defining: &BTreeSet<StateId>, state: StateId) -> Vec<StateId> {
+    let has_some = |state: &StateId| defining.range(model.subtree(*state)).next().is_some();
+    let lacking_in = |child| lacking(model, defining, child);
+    let children = model.states[state].children.iter().copied();
+    if defining.contains(&state) {
+        Vec::new()
+    } else if !has_some(&state) {
+        vec![state]
+    } else if model.states[state].has_regions() {
+        // One region with a definition in each of its states is enough.
+        children.filter(has_some).map(lacking_in).min_by_key(Vec::len).unwrap_or_default()
+    } else {
+        children.flat_map(lacking_in).collect()
     }
-    if !has_some(&state) {
-        return vec![state];
-    }
-    let mut found = None::<Vec<StateId>>;
-    let has_regions = model.states[state].has_regions();
-    for child in model.states[state].children.iter().filter(|child| !has_regions || has_some(child)) {
-        let inner = lacking(model, defines, *child);
-        match &mut found {
-            Some(found) if !has_regions => found.extend(inner),
-            // One region with a definition in each of its states is enough.
-            Some(found) if found.len() <= inner.len() => {}
-            _ => found = Some(inner),
-        }
-    }
-    found.unwrap_or_default()
 }
 
 pub fn a_result_has_one_source(model: &Model, mistakes: &mut Mistakes) {
     for method in with_results(model) {
         let name = &method.sig().ident;
         if method.cascades {
-            mistakes.error(
-                name.span(),
-                format!("`{name}` has a result, so only one definition can run: remove `#[cascade]`"),
-            );
+            let message = format!("`{name}` has a result, so only one definition can run: remove `#[cascade]`");
+            mistakes.error(name.span(), message);
         }
-        if model.width(ROOT) == 1 {
-            continue;
-        }
-        let rivals = method.definitions.iter().enumerate().find_map(|(at, later)| {
-            let earlier =
-                method.definitions[..at].iter().find(|other| model.in_sibling_regions(other.state, later.state))?;
-            Some((earlier, later))
-        });
-        if let Some((earlier, later)) = rivals {
+        if let Some((earlier, later)) = in_sibling_regions(model, &method.definitions) {
             let other = &model.states[earlier.state].name;
             let message = format!(
                 "`{name}` has a result, and `{other}` in another region gives one too: define it in one region only"
@@ -73,4 +55,18 @@ pub fn a_result_has_one_source(model: &Model, mistakes: &mut Mistakes) {
             mistakes.error(later.sig.ident.span(), message);
         }
     }
+}
+
+/// The first two definitions that lie in different regions of one state.
+fn in_sibling_regions<'a>(model: &Model, definitions: &'a [Function]) -> Option<(&'a Function, &'a Function)> {
+    let mut first_inside = HashMap::new();
+    for later in definitions {
+        for region in model.outwards(later.state).filter(|outer| model.states[*outer].is_region) {
+            let earlier = *first_inside.entry(model.states[region].parent).or_insert(later);
+            if !model.contains(region, earlier.state) {
+                return Some((earlier, later));
+            }
+        }
+    }
+    None
 }

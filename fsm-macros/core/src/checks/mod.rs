@@ -3,8 +3,10 @@
 mod components;
 mod entry;
 mod forms;
+mod hiding;
 mod methods;
 mod names;
+mod panics;
 mod transitions;
 
 use crate::mistakes::Mistakes;
@@ -21,6 +23,10 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         methods::a_result_is_never_missing,
         methods::a_result_has_one_source,
         components::one_provider_for_each_type,
+        hiding::no_method_stops_time,
+        hiding::no_clock_hides_a_field,
+        panics::no_argument_gives_up,
+        panics::no_loop_fills_the_queue,
     ];
     for rule in rules {
         rule(model, mistakes);

@@ -1,6 +1,6 @@
 //! Transitions that can never be taken.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use crate::mistakes::Mistakes;
 use crate::model::{Alternative, EventSource, Model, Trigger};
@@ -10,9 +10,9 @@ use crate::text::text;
 #[derive(Default)]
 struct Taken {
     everything: bool,
-    events: BTreeSet<usize>,
+    events: HashSet<usize>,
     /// Patterns that take some of an event's payloads, as written.
-    patterns: BTreeSet<(usize, String)>,
+    patterns: HashSet<(usize, String)>,
 }
 
 pub fn none_is_hidden(model: &Model, mistakes: &mut Mistakes) {
@@ -40,8 +40,8 @@ pub fn none_is_hidden(model: &Model, mistakes: &mut Mistakes) {
             for (event, alternative) in alternatives.iter().filter(|_| transition.guard.is_none()) {
                 match event {
                     None => taken.everything = true,
-                    Some(event) if alternative.is_irrefutable() => drop(taken.events.insert(*event)),
-                    Some(event) => drop(taken.patterns.insert((*event, payload(alternative)))),
+                    Some(event) if alternative.is_irrefutable() => _ = taken.events.insert(*event),
+                    Some(event) => _ = taken.patterns.insert((*event, payload(alternative))),
                 }
             }
         }

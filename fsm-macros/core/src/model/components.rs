@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use proc_macro2::Ident;
-use syn::{Attribute, Error, Path, Result, Signature};
+use syn::{Attribute, Error, Path, Signature};
 
 use super::code::{Access, RequestMode};
 use super::resolve::Resolver;
@@ -11,7 +11,7 @@ use super::{FieldKind, Model, Provider, ROOT, StateId};
 use crate::attributes::MetaExt;
 use crate::mistakes::unknown;
 use crate::signatures::{Passing, SignatureExt};
-use crate::syntax::{self};
+use crate::syntax;
 use crate::text::text;
 use crate::tokens::name_of;
 
@@ -31,14 +31,15 @@ impl Model {
             }
         }
         groups.sort_by_key(|(first, _)| *first);
-        groups.into_iter().map(|(_, group)| group).collect::<Vec<_>>()
+        groups.into_iter().map(|(_, group)| group).collect()
     }
 }
 
 impl Resolver<'_> {
     pub(super) fn providers(&mut self, state: StateId, written: Vec<(usize, syntax::Field)>) {
         for (order, syntax::Field { attrs, kind, name, ty, value, .. }) in written {
-            if self.named(&name).any(|provider| self.model.providers[provider].state == state) {
+            let position = self.model.providers.len();
+            if *self.provider_names.entry((state, name_of(&name))).or_insert(position) != position {
                 self.mistakes.error(name.span(), format!("there already is a component `{name}` here: rename one"));
                 continue;
             }
@@ -46,42 +47,39 @@ impl Resolver<'_> {
             let site = self.site(state, &name_of(&name), Access::Shared, refusal);
             let value = self.add_code(site, value.unwrap_or_default());
             if state != ROOT {
-                self.model.states[state].with.push((self.model.providers.len(), name.span()));
+                self.model.states[state].with.push((position, name.span()));
             }
             let is_kept = kind == FieldKind::Keep;
             self.model.providers.push(Provider { name, ty, state, order, is_kept, attrs, value, on_remove: None });
         }
     }
 
-    fn named(&self, name: &Ident) -> impl DoubleEndedIterator<Item = usize> {
-        let name = name_of(name);
-        (0..self.model.providers.len()).filter(move |provider| name_of(&self.model.providers[*provider].name) == name)
+    /// The nearest provider of this name that is declared in `state` or around it.
+    fn provider_around(&self, state: StateId, name: &Ident) -> Option<usize> {
+        self.model.outwards(state).find_map(|outer| self.provider_names.get(&(outer, name_of(name))).copied())
     }
 
-    /// The nearest provider of this name that is declared in `state` or around it.
-    fn visible(&self, state: StateId, name: &Ident) -> Result<usize> {
-        let Some(any) = self.named(name).next() else {
-            return Err(unknown(
-                "component",
-                name,
-                &self.model.providers.iter().map(|provider| &provider.name).collect::<Vec<_>>(),
-            ));
+    /// The providers of this name that are declared in `state` or inside it.
+    fn providers_inside(&self, state: StateId, name: &Ident) -> Vec<usize> {
+        self.model
+            .subtree(state)
+            .filter_map(|inner| self.provider_names.get(&(inner, name_of(name))).copied())
+            .collect()
+    }
+
+    fn provider_out_of_reach(&self, name: &Ident) -> Error {
+        let Some(&elsewhere) = self.providers_inside(ROOT, name).first() else {
+            return unknown("component", name, self.model.providers.iter().map(|provider| &provider.name));
         };
-        self.named(name).rfind(|provider| self.model.contains(self.model.providers[*provider].state, state)).ok_or_else(
-            || {
-                let home = &self.model.states[self.model.providers[any].state].name;
-                Error::new(
-                    name.span(),
-                    format!("`{name}` belongs to `{home}`: declare it beside the struct to share it"),
-                )
-            },
-        )
+        let home = &self.model.states[self.model.providers[elsewhere].state].name;
+        Error::new(name.span(), format!("`{name}` belongs to `{home}`: declare it beside the struct to share it"))
     }
 
     pub(super) fn with(&mut self, state: StateId, names: Vec<Ident>) {
         for name in names {
-            if let Some(provider) = self.mistakes.ok(self.visible(state, &name)) {
-                self.model.states[state].with.push((provider, name.span()));
+            match self.provider_around(state, &name) {
+                Some(provider) => self.model.states[state].with.push((provider, name.span())),
+                None => self.mistakes.report(self.provider_out_of_reach(&name)),
             }
         }
     }
@@ -89,7 +87,7 @@ impl Resolver<'_> {
     /// Makes the method with the signature `sig` receive the values that the attribute names.
     pub(super) fn on_remove(&mut self, state: StateId, attr: &Attribute, sig: &Signature) {
         let paths = attr.paths_in("on_remove").unwrap_or_default();
-        let names = paths.iter().filter_map(Path::get_ident).collect::<Vec<_>>();
+        let names: Vec<_> = paths.iter().filter_map(Path::get_ident).collect();
         if names.is_empty() || names.len() != paths.len() {
             return self.mistakes.error_on(attr.path(), "name the component, as in `#[on_remove(shield)]`");
         }
@@ -98,12 +96,11 @@ impl Resolver<'_> {
             return self.mistakes.error(sig.ident.span(), message);
         }
         for name in names {
-            let inside = |provider: &usize| self.model.contains(state, self.model.providers[*provider].state);
-            let providers = match (self.visible(state, name), self.named(name).filter(inside).collect::<Vec<_>>()) {
-                (Ok(provider), _) => vec![provider],
-                (Err(error), inner) if inner.is_empty() => return self.mistakes.report(error),
-                (Err(_), inner) => inner,
-            };
+            let around = self.provider_around(state, name);
+            let providers = around.map_or_else(|| self.providers_inside(state, name), |provider| vec![provider]);
+            if providers.is_empty() {
+                return self.mistakes.report(self.provider_out_of_reach(name));
+            }
             for provider in providers {
                 let provider = &mut self.model.providers[provider];
                 if provider.is_kept {

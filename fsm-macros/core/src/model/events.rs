@@ -1,12 +1,13 @@
 //! The list of events, and their priority.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashSet;
 
 use proc_macro2::Ident;
-use syn::{Error, Fields, Result};
+use quote::quote;
+use syn::{Attribute, Error, Fields, Result};
 
 use super::resolve::Resolver;
-use super::{EventSource, Events, Form, Mention};
+use super::{EventSource, Events, Form, Mention, Variant};
 use crate::mistakes::{not_in_a_table, resembles, unknown};
 use crate::syntax::{self, Body};
 use crate::text::text;
@@ -15,6 +16,11 @@ use crate::tokens::name_of;
 const MAX_EVENTS: usize = 1024;
 
 impl Events {
+    fn new(source: EventSource, names: Vec<Ident>) -> Self {
+        let positions = names.iter().map(name_of).zip(0..).collect();
+        Self { source, names, priority: Vec::new(), positions }
+    }
+
     pub fn position(&self, name: &Ident) -> Option<usize> {
         self.positions.get(&name_of(name)).copied()
     }
@@ -25,43 +31,27 @@ impl Events {
         variants.iter().all(|variant| matches!(variant.payload, Fields::Unit))
     }
 
-    fn insert(&mut self, name: &Ident) -> bool {
-        let is_new = self.position(name).is_none();
-        if is_new {
-            self.positions.insert(name_of(name), self.names.len());
-            self.names.push(name.clone());
-        }
-        is_new
+    /// Whether `name` may be a misspelling of an event's.
+    pub(super) fn resemble(&self, name: &Ident) -> bool {
+        resembles(&name_of(name), self.positions.keys())
     }
 
     pub(super) fn named(&self, name: &Ident) -> Result<usize> {
-        self.position(name).ok_or_else(|| {
-            let names = self.names.iter().map(name_of).collect::<Vec<_>>();
-            match &self.source {
-                EventSource::Existing(ty) if !resembles(&name_of(name), &names) => {
-                    let ty = text(ty.clone());
-                    Error::new(name.span(), format!("no transition names `{name}`: write it as `{ty}::{name}`"))
-                }
-                _ => unknown("event", name, &self.names.iter().collect::<Vec<_>>()),
+        self.position(name).ok_or_else(|| match &self.source {
+            EventSource::Existing(ty) if !self.resemble(name) => {
+                Error::new(name.span(), format!("no transition names `{name}`: write it as `{}::{name}`", text(ty)))
             }
+            _ => unknown("event", name, &self.names),
         })
     }
 }
 
 impl Resolver<'_> {
     pub(super) fn events(&mut self, declared: Option<syntax::Events>, priority: Option<Vec<Ident>>, bodies: &[Body]) {
-        let mut priority = priority.unwrap_or_default();
-        let mentions = || mentions(&priority, bodies);
-        let (source, names) = match declared {
-            Some(syntax::Events::Generated { attrs, keyword, mut variants }) => {
-                for variant in variants.iter_mut().filter(|_| self.model.owner.form == Form::Table) {
-                    let payload = std::mem::replace(&mut variant.payload, Fields::Unit);
-                    if !matches!(payload, Fields::Unit) {
-                        self.mistakes.error_on(&payload, not_in_a_table("events with payloads"));
-                    }
-                }
-                let names = variants.iter().map(|variant| variant.ident.clone()).collect::<Vec<_>>();
-                (EventSource::Generated { attrs, keyword, variants }, names)
+        let priority = priority.unwrap_or_default();
+        let mut events = match declared {
+            Some(syntax::Events::Generated { attrs, keyword, variants }) => {
+                self.generated_events(attrs, keyword, variants)
             }
             Some(syntax::Events::Existing(path)) => {
                 if self.model.owner.form == Form::Table {
@@ -69,58 +59,59 @@ impl Resolver<'_> {
                     self.mistakes.error_on(&path, message);
                     self.mistakes.has_given_up = true;
                 }
-                (EventSource::Existing(path), mentions())
+                Events::new(EventSource::Existing(path), mentioned(&priority, bodies))
             }
-            None => match mentions().first() {
-                Some(first) => return self.undeclared(first, mentions()),
+            None => match self.undeclared_events(mentioned(&priority, bodies)) {
+                Some(events) => events,
                 None => return,
             },
         };
-        let mut events = Events { source, names: Vec::new(), priority: Vec::new(), positions: HashMap::new() };
-        let are_new = names.iter().map(|name| events.insert(name)).collect::<Vec<_>>();
-        if let EventSource::Generated { variants, .. } = &mut events.source {
-            let mut are_new = are_new.into_iter();
-            for repeat in variants.extract_if(.., |_| are_new.next() == Some(false)) {
-                let name = repeat.ident;
-                self.mistakes.error(name.span(), format!("there already is an event `{name}`: remove or rename one"));
-            }
-        }
         if let Some(extra) = events.names.get(MAX_EVENTS) {
-            self.mistakes
-                .give_up(extra.span(), format!("a machine has at most 1,024 events, and `{extra}` is one more"));
+            let message = format!("a machine has at most 1,024 events, and `{extra}` is one more");
+            self.mistakes.give_up(extra.span(), message);
         }
-        for name in priority.drain(..) {
-            self.model.mentions.push(Mention::Event(name.clone()));
+        let mut ranked = HashSet::new();
+        for name in priority {
             match events.position(&name) {
-                Some(event) if events.priority.contains(&event) => {
-                    self.mistakes.error(name.span(), format!("`{name}` already has a priority: list it once"));
-                }
-                Some(event) => events.priority.push(event),
-                None => self.mistakes.report(unknown("event", &name, &events.names.iter().collect::<Vec<_>>())),
+                Some(event) if ranked.insert(event) => events.priority.push(event),
+                Some(_) => self.mistakes.error(name.span(), format!("`{name}` already has a priority: list it once")),
+                None => self.mistakes.report(unknown("event", &name, &events.names)),
             }
+            self.model.mentions.push(Mention::Event(name));
         }
         self.model.events = Some(events);
     }
 
-    /// Reports a missing `events` item once, and goes on as if it were there.
-    fn undeclared(&mut self, first: &Ident, mut names: Vec<Ident>) {
-        let mut seen = BTreeSet::new();
-        names.retain(|name| seen.insert(name_of(name)));
-        let listed = names.iter().map(Ident::to_string).collect::<Vec<_>>();
-        self.mistakes.error(first.span(), format!("declare the events first: `events {{ {} }}`", listed.join(", ")));
-        let variant = |ident| syntax::Variant { attrs: Vec::new(), ident, payload: Fields::Unit };
-        let keyword = Ident::new("events", first.span());
-        let variants = names.into_iter().map(variant).collect::<Vec<_>>();
-        self.events(Some(syntax::Events::Generated { attrs: Vec::new(), keyword, variants }), None, &[]);
+    fn generated_events(&mut self, attrs: Vec<Attribute>, keyword: Ident, mut variants: Vec<Variant>) -> Events {
+        for Variant { payload, .. } in &mut variants {
+            if self.model.owner.form == Form::Table && !matches!(payload, Fields::Unit) {
+                self.mistakes
+                    .error_on(std::mem::replace(payload, Fields::Unit), not_in_a_table("events with payloads"));
+            }
+        }
+        let mut seen = HashSet::new();
+        for Variant { ident, .. } in variants.extract_if(.., |variant| !seen.insert(name_of(&variant.ident))) {
+            self.mistakes.error(ident.span(), format!("there already is an event `{ident}`: remove or rename one"));
+        }
+        let names = variants.iter().map(|variant| variant.ident.clone()).collect();
+        Events::new(EventSource::Generated { attrs, keyword, variants }, names)
+    }
+
+    /// Reports a missing `events` item once, and makes one up. `None` if none is needed.
+    fn undeclared_events(&mut self, names: Vec<Ident>) -> Option<Events> {
+        let span = names.first()?.span();
+        self.mistakes.error(span, format!("declare the events first: `events {{ {} }}`", text(quote!(#(#names),*))));
+        let variants = names.into_iter().map(|ident| Variant { attrs: Vec::new(), ident, payload: Fields::Unit });
+        Some(self.generated_events(Vec::new(), Ident::new("events", span), variants.collect()))
     }
 }
 
-/// The events named in `priority` and in transitions, in the order written.
-fn mentions(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
+/// The events named in `priority` and in transitions, each once and in the order written.
+fn mentioned(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
     let mut found: Vec<(usize, Ident)> = Vec::new();
     for body in bodies {
         if let Some(order) = body.priority_order {
-            found.extend(priority.iter().map(|name| (order, name.clone())).collect::<Vec<_>>());
+            found.extend(priority.iter().map(|name| (order, name.clone())));
         }
         for transition in &body.transitions {
             let syntax::Trigger::On(pattern) = &transition.trigger else { continue };
@@ -132,5 +123,6 @@ fn mentions(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
         }
     }
     found.sort_by_key(|(order, _)| *order);
-    found.into_iter().map(|(_, name)| name).collect::<Vec<_>>()
+    let mut seen = HashSet::new();
+    found.into_iter().map(|(_, name)| name).filter(|name| seen.insert(name_of(name))).collect()
 }

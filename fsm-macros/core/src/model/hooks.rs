@@ -2,11 +2,11 @@
 
 use proc_macro2::Ident;
 use strsim::osa_distance;
-use syn::{PatType, ReturnType, Signature};
+use syn::{Error, PatType, Result, ReturnType, Signature};
 
 use super::code::RequestMode;
 use super::resolve::Resolver;
-use super::{Function, ROOT, StateId};
+use super::{Function, Model, ROOT, StateId};
 use crate::attributes::MetaExt;
 use crate::mistakes::list;
 use crate::signatures::{Passing, SignatureExt, parameter_name};
@@ -116,32 +116,33 @@ impl Resolver<'_> {
             self.mistakes.error_on(result, format!("`{name}` has no result: to change state, call `self.goto(..)`"));
             return None;
         }
-        let mut offered =
-            kind.own_parameters().iter().map(|(name, parameter)| ((*name).to_owned(), *parameter)).collect::<Vec<_>>();
-        for (at, part) in self.model.context.iter().enumerate() {
-            offered.push((name_of(&part.name), HookParameter::Context(at)));
-        }
-        let state_type = format!("{}State", name_of(&self.model.owner.name));
-        let mut resolve = |input: &PatType| {
-            let written = parameter_name(input).map(|name| name_of(name).trim_start_matches('_').to_owned());
-            let found = offered.iter().find(|(name, _)| Some(name.trim_start_matches('_')) == written.as_deref());
-            if found.is_none() {
-                let names = offered.iter().map(|(name, _)| name).collect::<Vec<_>>();
-                let takes = if names.is_empty() { "only `&mut self`".to_owned() } else { list(&names, "and") };
-                self.mistakes
-                    .error_on(&input.pat, format!("a hook's parameters go by name, and `{name}` may take {takes}"));
-            }
-            if let (HookKind::Enter, Some((_, HookParameter::From))) = (kind, found)
-                && text(&input.ty) == state_type
-            {
-                self.mistakes
-                    .error_on(&input.ty, format!("write `Option<{state_type}>`: at the start, no state is left"));
-                return None;
-            }
-            found.map(|(_, parameter)| *parameter)
-        };
         // Every parameter is checked before the first mistake decides the result.
-        let parameters: Vec<_> = sig.typed_inputs().map(&mut resolve).collect();
+        let parameters: Vec<_> =
+            sig.typed_inputs().map(|input| self.mistakes.ok(self.model.hook_parameter(kind, input))).collect();
         parameters.into_iter().collect()
+    }
+}
+
+impl Model {
+    fn hook_parameter(&self, kind: HookKind, input: &PatType) -> Result<HookParameter> {
+        let own = kind.own_parameters().iter().map(|&(name, parameter)| (name.to_owned(), parameter));
+        let context =
+            self.context.iter().enumerate().map(|(at, part)| (name_of(&part.name), HookParameter::Context(at)));
+        let offered: Vec<_> = own.chain(context).collect();
+        let written = parameter_name(input).map(name_of);
+        let written = written.as_deref().map(|name| name.trim_start_matches('_'));
+        let Some(&(_, parameter)) = offered.iter().find(|(name, _)| Some(name.trim_start_matches('_')) == written)
+        else {
+            let names = offered.iter().map(|(name, _)| name);
+            let takes = if offered.is_empty() { "only `&mut self`".to_owned() } else { list(names, "and") };
+            let message = format!("a hook's parameters go by name, and `{}` may take {takes}", kind.name());
+            return Err(Error::new_spanned(&input.pat, message));
+        };
+        let state_type = format!("{}State", name_of(&self.owner.name));
+        if kind == HookKind::Enter && parameter == HookParameter::From && text(&input.ty) == state_type {
+            let message = format!("write `Option<{state_type}>`: at the start, no state is left");
+            return Err(Error::new_spanned(&input.ty, message));
+        }
+        Ok(parameter)
     }
 }

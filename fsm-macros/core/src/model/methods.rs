@@ -1,12 +1,15 @@
 //! Gathers the definitions of each method.
 
+use std::collections::{HashMap, HashSet};
+
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Receiver, Safety, Signature, Type};
 
 use super::code::{Access, RequestMode};
+use super::lints::LintScope;
 use super::resolve::Resolver;
-use super::{Function, HookKind, Model, ROOT, Site, StateId};
+use super::{ContextPart, Function, HookKind, Model, ROOT, Site, StateId};
 use crate::attributes::MetaExt;
 use crate::signatures::{GenericsExt, Passing, SignatureExt, parameter_name};
 use crate::syntax;
@@ -25,6 +28,8 @@ pub struct Method {
     pub cascades: bool,
     /// For each part of the context, the position of the parameter after `self` that holds it.
     pub context: Option<Vec<usize>>,
+    /// The position in `definitions` for each state that has one.
+    positions: HashMap<StateId, usize>,
 }
 
 impl Method {
@@ -33,7 +38,7 @@ impl Method {
     }
 
     pub fn defined_in(&self, state: StateId) -> Option<&Function> {
-        self.definitions.iter().find(|definition| definition.state == state)
+        self.positions.get(&state).map(|&position| &self.definitions[position])
     }
 
     /// Whether some state defines it. Any other method is written out as it is.
@@ -80,16 +85,29 @@ fn why_no_step(sig: &Signature) -> Option<&'static str> {
     }
 }
 
+/// What `goto` and `send` do in one definition of a method.
+fn request_mode(state: StateId, function: &syntax::Function, is_dispatched: bool) -> RequestMode {
+    let sig = &function.sig;
+    if function.attrs.iter().any(|attr| attr.is("on_remove")) {
+        return RequestMode::Refused("`#[on_remove]` cannot change the state".to_owned());
+    }
+    match why_no_step(sig) {
+        Some(reason) if is_dispatched || sig.passing() == Some(Passing::Shared) => {
+            RequestMode::Refused(format!("`{}` cannot change the state: it {reason}", sig.ident))
+        }
+        _ if is_dispatched => RequestMode::Queued((state != ROOT).then_some(state)),
+        _ => RequestMode::Direct,
+    }
+}
+
 impl Model {
     /// The parameters that hold the context, or else the first part that has none.
     fn context_variables(&self, sig: &Signature) -> Result<Vec<Ident>, Ident> {
-        let mut variables = Vec::new();
-        for part in 0..self.context.len() {
-            let name =
-                self.context_parameter(sig, part).and_then(|at| parameter_name(sig.typed_inputs().nth(at)?).cloned());
-            variables.push(name.ok_or_else(|| self.context[part].name.clone())?);
-        }
-        Ok(variables)
+        let variable = |(position, part): (usize, &ContextPart)| {
+            let input = self.context_parameter(sig, position).and_then(|at| sig.typed_inputs().nth(at));
+            input.and_then(parameter_name).cloned().ok_or_else(|| part.name.clone())
+        };
+        self.context.iter().enumerate().map(variable).collect()
     }
 
     /// The position after `self` of the parameter that is named for this part of the context.
@@ -103,23 +121,28 @@ impl Model {
 impl Resolver<'_> {
     pub(super) fn functions(&mut self, functions: Vec<(StateId, syntax::Function)>) {
         let mut groups: Vec<(String, Vec<(StateId, syntax::Function)>)> = Vec::new();
-        for (mut state, mut function) in functions {
+        let mut defined = HashSet::new();
+        for (written_in, mut function) in functions {
             if let Some(kind) = HookKind::named(&function.sig.ident) {
-                self.hook(state, kind, function);
+                self.hook(written_in, kind, function);
                 continue;
             }
-            let receives = function.attrs.iter().filter(|attr| attr.is("on_remove"));
-            let receivers = receives.map(|attr| self.on_remove(state, attr, &function.sig)).collect::<Vec<_>>().len();
-            // By the time that a component is removed, the state that had it is no longer active.
-            state = if receivers > 0 { ROOT } else { state };
+            let mut state = written_in;
+            for attr in function.attrs.iter().filter(|attr| attr.is("on_remove")) {
+                self.on_remove(written_in, attr, &function.sig);
+                // By the time that a component is removed, the state that had it is no longer active.
+                state = ROOT;
+            }
             if !self.may_be_a_method(state, &mut function.sig) {
                 continue;
             }
             let name = name_of(&function.sig.ident);
-            match groups.iter_mut().find(|(known, _)| *known == name) {
-                Some((_, group)) if group.iter().any(|(other, _)| *other == state) => {
-                    self.mistakes.error(function.sig.ident.span(), format!("`{name}` is defined twice here: keep one"));
-                }
+            if !defined.insert((state, name.clone())) {
+                self.mistakes.error(function.sig.ident.span(), format!("`{name}` is defined twice here: keep one"));
+                continue;
+            }
+            let position = *self.model.method_names.entry(name.clone()).or_insert(groups.len());
+            match groups.get_mut(position) {
                 Some((_, group)) => group.push((state, function)),
                 None => groups.push((name, vec![(state, function)])),
             }
@@ -157,41 +180,30 @@ impl Resolver<'_> {
         let first = written[0].1.sig.clone();
         let is_dispatched = written.iter().any(|(state, _)| *state != ROOT);
         let is_step = is_dispatched && why_no_step(&first).is_none();
-        let mut method =
-            Method { name, definitions: Vec::new(), mismatched: Vec::new(), is_step, cascades: false, context: None };
+        let (mut definitions, mut mismatched, mut cascades) = (Vec::new(), Vec::new(), false);
         for (state, function) in written {
-            let has = |attribute| function.attrs.iter().any(|attr| attr.is(attribute));
-            let sig = &function.sig;
-            method.cascades |= has("cascade");
-            let requests = match why_no_step(sig) {
-                _ if has("on_remove") => RequestMode::Refused("`#[on_remove]` cannot change the state".to_owned()),
-                Some(reason) if is_dispatched || sig.passing() == Some(Passing::Shared) => {
-                    RequestMode::Refused(format!("`{}` cannot change the state: it {reason}", sig.ident))
-                }
-                _ if is_dispatched => RequestMode::Queued((state != ROOT).then_some(state)),
-                _ => RequestMode::Direct,
-            };
-            let fits = method.definitions.is_empty() || self.fits(sig, &first, first_state);
+            cascades |= function.attrs.iter().any(|attr| attr.is("cascade"));
+            let fits = definitions.is_empty() || self.fits(&function.sig, &first, first_state);
+            let requests = request_mode(state, &function, is_dispatched);
             let function = self.function(state, function, requests);
-            if fits { &mut method.definitions } else { &mut method.mismatched }.push(function);
+            if fits { &mut definitions } else { &mut mismatched }.push(function);
         }
-        let position =
-            |part| method.definitions.iter().find_map(|function| self.model.context_parameter(&function.sig, part));
-        method.context = (0..self.model.context.len()).map(position).collect();
-        if method.context.is_none() {
-            for function in &method.definitions {
-                self.model.code[function.body].site.must_list_context = true;
-            }
+        let parameter =
+            |part| definitions.iter().find_map(|function| self.model.context_parameter(&function.sig, part));
+        let context: Option<_> = (0..self.model.context.len()).map(parameter).collect();
+        for function in &definitions {
+            self.model.code[function.body].site.must_list_context = context.is_none();
         }
-        method
+        let positions = definitions.iter().map(|function| function.state).zip(0..).collect();
+        Method { name, definitions, mismatched, is_step, cascades, context, positions }
     }
 
     /// Whether `sig` can be another definition of the method that `home` first defines as `first`.
     fn fits(&mut self, sig: &Signature, first: &Signature, home: StateId) -> bool {
         let (name, home) = (&sig.ident, &self.model.states[home].name);
         let objection = if shape(sig) != shape(first) {
-            format!("must have the same signature everywhere: `{home}` has `{}`", text(first.to_token_stream()))
-        } else if words(sig.result().to_token_stream()).contains("impl") {
+            format!("must have the same signature everywhere: `{home}` has `{}`", text(first))
+        } else if words(sig.result()).contains("impl") {
             "returns `impl Trait`, so it can have one definition: return a named type or a `Box`".to_owned()
         } else {
             return true;
@@ -216,6 +228,8 @@ impl Resolver<'_> {
             context: self.model.context_variables(&sig),
         };
         attrs.retain(|attr| !attr.is("cascade") && !attr.is("on_remove"));
-        Function { state, attrs, vis, sig, braces: body.span(), body: self.add_code(site, body.stream()) }
+        let code = self.add_code(site, body.stream());
+        self.model.allow(LintScope::Function(code), &mut attrs);
+        Function { state, attrs, vis, sig, braces: body.span(), body: code }
     }
 }

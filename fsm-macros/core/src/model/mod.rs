@@ -6,24 +6,29 @@ mod code;
 mod components;
 mod events;
 mod hooks;
+mod lints;
 mod methods;
 mod requests;
 mod resolve;
 mod scan;
 mod settings;
+mod tables;
 mod targets;
 mod transitions;
 mod tree;
+mod unavailable;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Attribute, Path, Signature, Type, Visibility};
 
 use crate::Options;
+use lints::LintScope;
 
 pub use code::{Access, Code, CodeId, Member, Piece, Place, RequestMode, Site};
 pub use hooks::{Hook, HookKind, HookParameter};
+pub use lints::Lint;
 pub use methods::Method;
 pub use resolve::resolve;
 
@@ -63,7 +68,10 @@ pub struct Model {
     pub receiver: Span,
     /// Bare names whose tokens would otherwise be missing from the expansion.
     pub mentions: Vec<Mention>,
-    state_names: HashMap<String, usize>,
+    state_names: HashMap<String, StateId>,
+    /// The position of each method in `methods`.
+    method_names: HashMap<String, usize>,
+    allowed_lints: HashSet<(LintScope, Lint)>,
 }
 
 pub enum Mention {
@@ -78,6 +86,8 @@ pub struct State {
     /// One past its last descendant.
     pub end: StateId,
     pub is_region: bool,
+    /// The word `final`, if it is there.
+    pub final_word: Option<Span>,
     pub children: Vec<StateId>,
     /// `None` if it has no children, or regions.
     pub initial: Option<StateId>,
@@ -88,8 +98,6 @@ pub struct State {
     /// The providers that it names or declares.
     pub with: Vec<(usize, Span)>,
     pub has_clock: bool,
-    /// Whether it has `#[allow(unreachable_state)]`.
-    pub may_be_unreachable: bool,
 }
 
 pub struct Field {

@@ -1,14 +1,14 @@
 //! Builds the model: first the tree of states, then what is written in them, then the user's code.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
-use syn::{Attribute, parse_quote};
+use syn::parse_quote;
 
 use super::code::{Access, RequestMode};
+use super::lints::LintScope;
 use super::{Code, CodeId, ContextPart, Field, Form, Member, Model, ROOT, Site, State, StateId, Trigger, settings};
 use crate::Options;
-use crate::attributes::MetaExt;
 use crate::mistakes::Mistakes;
 use crate::syntax::{self, Body};
 use crate::tokens::name_of;
@@ -18,6 +18,8 @@ const MAX_STATES: usize = 4096;
 pub(super) struct Resolver<'a> {
     pub model: Model,
     pub mistakes: &'a mut Mistakes,
+    /// The position of each provider, by the state that declares it and its name.
+    pub provider_names: HashMap<(StateId, String), usize>,
 }
 
 /// `None` if too little is left to generate anything.
@@ -37,9 +39,10 @@ pub fn resolve(
     }
     let derives = settings::derives(&owner, std::mem::take(&mut settings.derives));
     settings::remove_unsuitable(&mut settings, owner.form, &derives, mistakes);
-    let root = syntax::State { attrs: Vec::new(), name: owner.name.clone(), is_region: false, initial: None, body };
+    let root = syntax::State { body, ..syntax::State::named(owner.name.clone()) };
+
     let context = settings.context.unwrap_or_default().into_iter();
-    let model = Model {
+    let mut model = Model {
         derives,
         owner,
         runtime,
@@ -50,7 +53,7 @@ pub fn resolve(
         methods: Vec::new(),
         providers: Vec::new(),
         code: Vec::new(),
-        context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).collect::<Vec<_>>(),
+        context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).collect(),
         queue: settings.queue.unwrap_or_default(),
         is_eager: settings.eager.is_some(),
         journal: settings.journal,
@@ -59,8 +62,13 @@ pub fn resolve(
         receiver: Span::call_site(),
         mentions: Vec::new(),
         state_names: HashMap::new(),
+        method_names: HashMap::new(),
+        allowed_lints: HashSet::new(),
     };
-    let mut resolver = Resolver { model, mistakes };
+    let mut attrs = std::mem::take(&mut model.owner.attrs);
+    model.allow(LintScope::State(ROOT), &mut attrs);
+    model.owner.attrs = attrs;
+    let mut resolver = Resolver { model, mistakes, provider_names: HashMap::new() };
     let mut bodies = Vec::new();
     resolver.declare(root, ROOT, &mut bodies);
     resolver.events(settings.events, settings.priority, &bodies);
@@ -69,14 +77,14 @@ pub fn resolve(
     }
     resolver.contents(bodies);
     resolver.scan_code();
-    resolver.find_clocks();
+    resolver.find_clocks(settings.needs_tick);
     (!resolver.mistakes.has_given_up).then_some(resolver.model)
 }
 
 impl Resolver<'_> {
     /// Adds `state` and its descendants to the tree, and their other items to `bodies`.
     fn declare(&mut self, state: syntax::State, parent: StateId, bodies: &mut Vec<Body>) {
-        let syntax::State { mut attrs, name, is_region, mut body, .. } = state;
+        let syntax::State { mut attrs, name, is_region, final_word, mut body, .. } = state;
         let id = self.model.states.len();
         if id > MAX_STATES {
             let message = format!("a machine has at most 4,096 states, and `{name}` is one more: split the machine");
@@ -85,15 +93,17 @@ impl Resolver<'_> {
         if id != ROOT {
             self.model.state_names.insert(name_of(&name), id);
         }
+        self.model.allow(LintScope::State(id), &mut attrs);
         let children = std::mem::take(&mut body.states);
         bodies.push(body);
+
         self.model.states.push(State {
-            may_be_unreachable: take_unreachable_allowance(&mut attrs),
             attrs,
             name,
             parent,
             end: id + 1,
             is_region,
+            final_word,
             children: Vec::new(),
             initial: None,
             fields: Vec::new(),
@@ -109,6 +119,7 @@ impl Resolver<'_> {
     fn declare_children(&mut self, parent: StateId, children: Vec<syntax::State>, bodies: &mut Vec<Body>) {
         let are_regions = children.first().is_some_and(|first| first.is_region);
         let mut marked = None;
+        let mut candidates = Vec::new();
         for mut child in children {
             let name = &child.name;
             let id = self.model.states.len();
@@ -135,14 +146,20 @@ impl Resolver<'_> {
                 (None, _) => {}
             }
             self.model.states[parent].children.push(id);
+            candidates.push((child.mixin_depth, id));
             self.declare(child, parent, bodies);
         }
-        let parent = &mut self.model.states[parent];
-        parent.initial = marked.or(parent.children.first().copied()).filter(|_| !are_regions);
+        // A body's own states go before those of its mixins.
+        let first = candidates.into_iter().min().map(|(_, id)| id);
+        self.model.states[parent].initial = marked.or(first).filter(|_| !are_regions);
     }
 
     fn contents(&mut self, mut bodies: Vec<Body>) {
         for (state, body) in bodies.iter_mut().enumerate() {
+            if self.model.owner.form == Form::Table {
+                self.reduce_to_table(body);
+            }
+            self.refuse_unavailable(state, body);
             self.fields(state, std::mem::take(&mut body.fields));
             self.providers(state, std::mem::take(&mut body.components));
         }
@@ -150,17 +167,17 @@ impl Resolver<'_> {
         for (state, body) in bodies.into_iter().enumerate() {
             self.transitions(state, body.transitions);
             self.with(state, body.with);
-            functions.extend(body.functions.into_iter().map(|function| (state, function)).collect::<Vec<_>>());
+            functions.extend(body.functions.into_iter().map(|function| (state, function)));
         }
         functions.sort_by_key(|(_, function)| function.order);
         self.functions(functions);
     }
 
     fn fields(&mut self, state: StateId, fields: Vec<syntax::Field>) {
+        let mut names = HashSet::new();
         for syntax::Field { attrs, vis, kind, name, ty, value } in fields {
-            let declared = &self.model.states[state].fields;
             let objection = match &*name_of(&name) {
-                written if declared.iter().any(|field| name_of(&field.name) == written) => "is declared twice",
+                written if !names.insert(written.to_owned()) => "is declared twice",
                 "state" if state == ROOT && self.model.owner.form == Form::Class => {
                     "is the field that holds the states"
                 }
@@ -172,7 +189,8 @@ impl Resolver<'_> {
                 continue;
             }
             let refusal = RequestMode::Refused("an initialiser cannot call methods".to_owned());
-            let site = self.site(state, &name_of(&name), Access::Initialiser(declared.len()), refusal);
+            let position = self.model.states[state].fields.len();
+            let site = self.site(state, &name_of(&name), Access::Initialiser(position), refusal);
             let value = value.map(|value| self.add_code(site, value));
             self.model.states[state].fields.push(Field { attrs, vis, kind, name, ty, value });
         }
@@ -180,7 +198,7 @@ impl Resolver<'_> {
 
     /// The site of code outside any `fn`, which sees the context by its declared names.
     pub fn site(&self, state: StateId, label: &str, access: Access, requests: RequestMode) -> Site {
-        let context = Ok(self.model.context.iter().map(|part| part.name.clone()).collect::<Vec<_>>());
+        let context = Ok(self.model.context.iter().map(|part| part.name.clone()).collect());
         Site { state, label: label.to_owned(), access, requests, receiver: None, context, must_list_context: false }
     }
 
@@ -192,8 +210,8 @@ impl Resolver<'_> {
     }
 
     /// Gives a clock to each state that has a timer or uses `state_time`, and to no other.
-    fn find_clocks(&mut self) {
-        let Model { states, transitions, code, time, .. } = &mut self.model;
+    fn find_clocks(&mut self, needs_tick: bool) {
+        let Model { owner, states, transitions, code, time, .. } = &mut self.model;
         for code in code {
             for place in code.places.iter() {
                 states[place.state].has_clock |= place.member == Member::Clock;
@@ -202,28 +220,8 @@ impl Resolver<'_> {
         for transition in &*transitions {
             states[transition.source].has_clock |= matches!(transition.trigger, Trigger::After(_));
         }
-        let has_when = transitions.iter().any(|transition| matches!(transition.trigger, Trigger::When));
-        if has_when || states.iter().any(|state| state.has_clock) {
+        if (needs_tick && owner.form != Form::Table) || states.iter().any(|state| state.has_clock) {
             time.get_or_insert_with(|| parse_quote!(::core::primitive::f32));
         }
     }
-}
-
-/// Removes `unreachable_state` from a state's `allow`s, since the compiler does not know that lint.
-fn take_unreachable_allowance(attrs: &mut Vec<Attribute>) -> bool {
-    let mut is_allowed = false;
-    for mut attr in std::mem::take(attrs) {
-        let lints = attr.paths_in("allow").or_else(|| attr.paths_in("expect")).unwrap_or_default();
-        let others = lints.iter().filter(|lint| !lint.is_ident("unreachable_state")).collect::<Vec<_>>();
-        is_allowed |= lints.iter().any(|lint| lint.is_ident("unreachable_state") || lint.is_ident("dead_code"));
-        if others.len() < lints.len() {
-            if others.is_empty() {
-                continue;
-            }
-            let level = attr.path();
-            attr.meta = parse_quote!(#level(#(#others),*));
-        }
-        attrs.push(attr);
-    }
-    is_allowed
 }

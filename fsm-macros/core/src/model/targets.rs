@@ -5,13 +5,21 @@ use syn::{Error, Result};
 
 use super::{Model, StateId};
 use crate::mistakes::unknown;
+use crate::syntax;
 use crate::text::text;
 
 impl Model {
     pub(super) fn known_state(&self, name: &Ident) -> Result<StateId> {
-        self.state_named(name).ok_or_else(|| {
-            unknown("state", name, &self.states[1..].iter().map(|state| &state.name).collect::<Vec<_>>())
-        })
+        let known = self.state_ids().map(|state| &self.states[state].name);
+        self.state_named(name).ok_or_else(|| unknown("state", name, known))
+    }
+
+    /// Whether `target` is the word `pop`, and not a state of that name.
+    pub(super) fn is_pop(&self, target: &syntax::Target) -> bool {
+        let syntax::Target { push: None, name, arguments: None, reenter: None, history: None } = target else {
+            return false;
+        };
+        name == "pop" && self.state_named(name).is_none()
     }
 
     /// Checks a target that is named in `source`.
@@ -37,7 +45,7 @@ impl Model {
         }
         if let Some(missing) = state.arguments().skip(arguments.len()).find(|argument| argument.value.is_none()) {
             let argument = &missing.name;
-            let ty = text(missing.ty.clone());
+            let ty = text(&missing.ty);
             let message =
                 format!("`{name}` needs its argument `{argument}: {ty}`: write `{name}(..)`, or give it a default");
             return Err(Error::new(name.span(), message));
@@ -46,7 +54,7 @@ impl Model {
         let is_on_the_way = |outer: StateId| outer != target && !self.contains(outer, stays);
         let needs_arguments =
             |outer: &StateId| is_on_the_way(*outer) && self.states[*outer].required_argument().is_some();
-        let Some(parent) = self.outwards(target).filter(needs_arguments).next() else {
+        let Some(parent) = self.outwards(target).find(needs_arguments) else {
             return Ok(());
         };
         let parent = &self.states[parent].name;

@@ -1,13 +1,12 @@
 //! Resolves the events and targets of transitions.
 
-use proc_macro2::{Delimiter, Group, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Delimiter, Group};
+use quote::{ToTokens, quote};
 use syn::Fields;
 
 use super::code::{Access, RequestMode};
 use super::resolve::Resolver;
-use super::{Alternative, EventSource, Form, Mention, ROOT, StateId, Target, Transition, Trigger, Variant};
-use crate::mistakes::{not_in_a_table, resembles};
+use super::{Alternative, EventSource, Form, Mention, ROOT, Site, StateId, Target, Transition, Trigger, Variant};
 use crate::syntax::{self, Pattern, split_expressions};
 use crate::text::text;
 use crate::tokens::{is_punct, name_of, starts_with_pair, trees};
@@ -16,16 +15,15 @@ impl Resolver<'_> {
     pub(super) fn transitions(&mut self, source: StateId, written: Vec<syntax::Transition>) {
         let first = self.model.transitions.len();
         for mut transition in written {
-            if self.suits_the_form(&mut transition) {
-                let resolved = self.transition(source, transition);
-                self.model.transitions.extend(resolved);
-            }
+            self.check_output(&mut transition);
+            let resolved = self.transition(source, transition);
+            self.model.transitions.extend(resolved);
         }
         self.model.states[source].transitions = first..self.model.transitions.len();
     }
 
-    /// Reports and removes the parts that this form of machine cannot have.
-    fn suits_the_form(&mut self, transition: &mut syntax::Transition) -> bool {
+    /// Reports and removes an output that the machine has no type for.
+    fn check_output(&mut self, transition: &mut syntax::Transition) {
         let is_table = self.model.owner.form == Form::Table;
         if let Some(output) = transition.output.take_if(|_| !is_table || self.model.output.is_none()) {
             let advice = if is_table {
@@ -35,22 +33,6 @@ impl Resolver<'_> {
             };
             self.mistakes.error_on(&output, advice);
         }
-        if !is_table {
-            return true;
-        }
-        let mut refuse = |tokens: TokenStream, what: &str| self.mistakes.error_on(&tokens, not_in_a_table(what));
-        if let syntax::Trigger::When(span) | syntax::Trigger::After(span, _) = transition.trigger {
-            refuse(quote_spanned!(span=> _), "`when` or `after`");
-            return false;
-        }
-        if let Some(guard) = transition.guard.take() {
-            refuse(guard, "guards");
-            transition.guard = Some(TokenStream::new());
-        }
-        if let Some(action) = transition.action.take().filter(|action| !action.stream().is_empty()) {
-            refuse(quote!(#action), "actions");
-        }
-        true
     }
 
     fn transition(&mut self, source: StateId, written: syntax::Transition) -> Option<Transition> {
@@ -63,6 +45,8 @@ impl Resolver<'_> {
             }
             syntax::Trigger::When(_) => "when".to_owned(),
             syntax::Trigger::After(..) => "after".to_owned(),
+            syntax::Trigger::Every(..) => "every".to_owned(),
+            syntax::Trigger::Done(_) => "done".to_owned(),
         };
         let owner = (!has_target && source != ROOT).then_some(source);
         let acting = self.site(source, &label, Access::Exclusive, RequestMode::Queued(owner));
@@ -78,6 +62,7 @@ impl Resolver<'_> {
                 let site = self.site(source, "after", Access::Exclusive, refusal("a delay"));
                 Some(Trigger::After(self.add_code(site, delay)))
             }
+            syntax::Trigger::Every(..) | syntax::Trigger::Done(_) => None,
         };
         let guard = written.guard.map(|guard| {
             let site = self.site(source, &label, Access::Shared, refusal("a guard"));
@@ -103,12 +88,9 @@ impl Resolver<'_> {
         };
         let Some(name) = alternative.event.clone() else { return Some((None, alternative)) };
         // A variable takes any event, as in `match`, unless it looks like an event's name in the wrong case.
-        if alternative.binds_any_event() && events.position(&name).is_none() {
-            let names = events.names.iter().map(name_of).collect::<Vec<_>>();
-            if !resembles(&name_of(&name), &names) {
-                alternative.binding = alternative.event.take().map(|name| quote!(#name));
-                return Some((None, alternative));
-            }
+        if alternative.binds_any_event() && events.position(&name).is_none() && !events.resemble(&name) {
+            alternative.binding = alternative.event.take().map(ToTokens::into_token_stream);
+            return Some((None, alternative));
         }
         let event = self.mistakes.ok(events.named(&name));
         if event.is_none() || self.model.owner.form == Form::Table {
@@ -124,8 +106,8 @@ impl Resolver<'_> {
         Some((Some(event), alternative))
     }
 
-    fn target(&mut self, written: syntax::Target, site: &super::Site) -> Option<Target> {
-        let syntax::Target { name, arguments, reenter, mut history } = written;
+    fn target(&mut self, written: syntax::Target, site: &Site) -> Option<Target> {
+        let syntax::Target { name, arguments, reenter, mut history, .. } = written;
         self.model.mentions.push(Mention::State(name.clone()));
         let state = self.mistakes.ok(self.model.known_state(&name))?;
         let arguments = arguments.as_ref().map(split_expressions).unwrap_or_default();
@@ -133,7 +115,7 @@ impl Resolver<'_> {
         if let Some((span, _)) = history.take_if(|_| self.model.states[state].children.is_empty()) {
             self.mistakes.error(span, format!("`{name}` has no states inside it to restore: write just `{name}`"));
         }
-        let arguments = arguments.into_iter().map(|argument| self.add_code(site.clone(), argument)).collect::<Vec<_>>();
+        let arguments = arguments.into_iter().map(|argument| self.add_code(site.clone(), argument)).collect();
         let history = history.map(|(_, depth)| depth);
         Some(Target { state, arguments, reenter: reenter.is_some(), history })
     }
@@ -143,20 +125,14 @@ impl Resolver<'_> {
 fn mismatch(variant: &Variant, payload: &Group) -> Option<String> {
     let name = &variant.ident;
     let tokens = trees(payload.stream());
-    let parts = tokens.split(|token| is_punct(Some(token), ',')).filter(|part| !part.is_empty()).collect::<Vec<_>>();
+    let parts: Vec<_> = tokens.split(|token| is_punct(Some(token), ',')).filter(|part| !part.is_empty()).collect();
     let has_rest = parts.iter().any(|part| part.len() == 2 && starts_with_pair(part, '.', '.'));
-    match (&variant.payload, payload.delimiter()) {
-        (_, Delimiter::Brace) if has_rest && parts.len() == 1 => None,
-        (Fields::Unit, _) => Some(format!("`{name}` has no payload: write just `{name}`")),
-        (fields, written) => {
-            let has_all = has_rest || parts.len() == fields.len();
-            let fits = if written == Delimiter::Brace {
-                matches!(fields, Fields::Named(_))
-            } else {
-                matches!(fields, Fields::Unnamed(_)) && has_all
-            };
-            (!fits)
-                .then(|| format!("this does not fit the event, which is declared as `{}`", text(quote!(#name #fields))))
-        }
-    }
+    let fields = &variant.payload;
+    let fits = match (fields, payload.delimiter()) {
+        (_, Delimiter::Brace) if has_rest && parts.len() == 1 => true,
+        (Fields::Unit, _) => return Some(format!("`{name}` has no payload: write just `{name}`")),
+        (Fields::Named(_), written) => written == Delimiter::Brace,
+        (Fields::Unnamed(_), written) => written == Delimiter::Parenthesis && (has_rest || parts.len() == fields.len()),
+    };
+    (!fits).then(|| format!("this does not fit the event, which is declared as `{}`", text(quote!(#name #fields))))
 }

@@ -1,12 +1,14 @@
 //! Questions about the tree of states.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use proc_macro2::Ident;
 use syn::Path;
 
 use super::{
-    CodeId, Field, FieldKind, Form, Hook, HookKind, Method, Model, ROOT, State, StateId, Target, Transition, Trigger,
+    Code, CodeId, Field, FieldKind, Form, History, Hook, HookKind, Method, Model, ROOT, State, StateId, Target,
+    Transition, Trigger,
 };
 use crate::attributes::last_name;
 use crate::text::text;
@@ -51,7 +53,7 @@ impl Model {
     }
 
     pub fn method_named(&self, name: &str) -> Option<&Method> {
-        self.methods.iter().find(|method| method.name == name)
+        self.method_names.get(name).map(|&position| &self.methods[position])
     }
 
     /// `state` and its descendants.
@@ -86,12 +88,9 @@ impl Model {
 
     /// The most leaves that can be active at once in `state`.
     pub fn width(&self, state: StateId) -> usize {
-        let mut width = 0;
-        let has_regions = self.states[state].has_regions();
-        for child in &self.states[state].children {
-            width = if has_regions { width + self.width(*child) } else { width.max(self.width(*child)) };
-        }
-        width.max(1)
+        let state = &self.states[state];
+        let widths = state.children.iter().map(|child| self.width(*child));
+        if state.has_regions() { widths.sum() } else { widths.max().unwrap_or(1) }
     }
 
     /// Whether the two lie in different regions of one state.
@@ -132,8 +131,8 @@ impl Model {
     /// The states whose last active child a transition to `target` may restore.
     pub fn restored_by(&self, target: &Target) -> impl Iterator<Item = StateId> {
         let depth = match target.history {
-            Some(super::History::Deep) => self.subtree(target.state),
-            Some(super::History::Shallow) => target.state..target.state + 1,
+            Some(History::Deep) => self.subtree(target.state),
+            Some(History::Shallow) => target.state..target.state + 1,
             None => ROOT..ROOT,
         };
         depth.filter(|state| self.states[*state].initial.is_some())
@@ -141,23 +140,17 @@ impl Model {
 
     /// Each different `goto` in the user's code: the state and the method that it is written in, and its target.
     pub fn gotos(&self) -> Vec<(StateId, &str, StateId)> {
-        let mut gotos = Vec::new();
-        let mut by_source = vec![Vec::new(); self.states.len()];
-        for code in &self.code {
-            for target in &code.gotos {
-                let goto = (code.site.state, &*code.site.label, *target);
-                if !by_source[code.site.state].contains(&goto) {
-                    by_source[code.site.state].push(goto);
-                    gotos.push(goto);
-                }
-            }
-        }
-        gotos
+        let all = self
+            .code
+            .iter()
+            .flat_map(|Code { site, gotos, .. }| gotos.iter().map(|target| (site.state, &*site.label, *target)));
+        let mut seen = HashSet::new();
+        all.filter(|goto| seen.insert(*goto)).collect()
     }
 
     /// The user's code as they would have written it.
     pub fn text_of(&self, code: CodeId) -> String {
-        text(self.code[code].written.clone())
+        text(&self.code[code].written)
     }
 
     /// The derive with this name that reaches the types that hold the states.

@@ -1,7 +1,6 @@
-//! Attributes and visibility, and `#[cfg]`, which a macro cannot evaluate by itself.
+//! Attributes and visibility, and the effect of `#[cfg]` and `#[cfg_attr]`.
 
-use proc_macro2::{Delimiter, Group, TokenStream};
-use quote::quote;
+use proc_macro2::{Delimiter, Group};
 use syn::parse::Parse;
 use syn::{Attribute, Visibility};
 
@@ -9,44 +8,8 @@ use super::Parser;
 use super::cursor::{Cursor, parse_all};
 use super::split_expressions;
 use crate::attributes::MetaExt;
+use crate::text::text;
 use crate::tokens::{group_in, is_punct, is_word, trees};
-
-/// The `cfg` predicates met so far, and the compiler's answers to the first of them.
-///
-/// To learn one more answer the macro expands to two calls of itself, of which the compiler keeps one. So the later
-/// stages never see an item that is switched off.
-#[derive(Default)]
-pub struct Conditions {
-    answers: Vec<bool>,
-    met: Vec<(String, TokenStream)>,
-}
-
-impl Conditions {
-    pub fn with_answers(answers: TokenStream) -> Self {
-        Self {
-            answers: answers.into_iter().map(|answer| is_word(Some(&answer), "true")).collect::<Vec<_>>(),
-            met: Vec::new(),
-        }
-    }
-
-    /// The two calls that settle the first predicate without an answer, if there is one.
-    pub fn fork(&self, call: impl Fn(TokenStream) -> TokenStream) -> Option<TokenStream> {
-        let (_, predicate) = self.met.get(self.answers.len())?;
-        let answers = &self.answers;
-        let yes = call(quote!(#(#answers)* true));
-        let no = call(quote!(#(#answers)* false));
-        Some(quote!(#[cfg(#predicate)] #yes #[cfg(not(#predicate))] #no))
-    }
-
-    fn holds(&mut self, predicate: TokenStream) -> bool {
-        let text = predicate.to_string();
-        let position = self.met.iter().position(|(met, _)| *met == text).unwrap_or_else(|| {
-            self.met.push((text, predicate));
-            self.met.len() - 1
-        });
-        self.answers.get(position).copied().unwrap_or(true)
-    }
-}
 
 impl Parser {
     /// Takes the attributes of an item. `None` means that the item is switched off.
@@ -74,7 +37,7 @@ impl Parser {
                 self.mistakes.error_on(attr.path(), "this needs a condition, as in `#[cfg(debug_assertions)]`");
                 continue;
             };
-            match (self.conditions.holds(predicate.clone()), is_cfg) {
+            match (self.questions.holds(predicate), is_cfg) {
                 (false, true) => return None,
                 (true, false) => {
                     let inner = contents
@@ -100,7 +63,7 @@ impl Parser {
     /// Reports attributes that would have no effect on `item`. Doc comments are welcome anywhere.
     pub(super) fn refuse_attributes(&mut self, attrs: &[Attribute], item: &str) {
         if let Some(attr) = attrs.iter().find(|attr| !attr.is("doc")) {
-            let name = crate::text::text(attr.path());
+            let name = text(attr.path());
             let message = format!("`#[{name}]` has no effect on `{item}`: put it on the state or the struct");
             self.mistakes.error_on(attr.path(), message);
         }

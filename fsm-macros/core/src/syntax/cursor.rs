@@ -30,7 +30,7 @@ pub const ITEM_WORDS: [&str; 18] = [
 ];
 
 /// More words that start an item. They are ordinary names anywhere else, even at the end of a list.
-pub const CONTEXTUAL_WORDS: [&str; 2] = ["eager", "journal"];
+pub const CONTEXTUAL_WORDS: [&str; 8] = ["eager", "journal", "sequence", "final", "done", "every", "stack", "mixin"];
 
 #[derive(Clone)]
 pub struct Cursor<'a> {
@@ -191,18 +191,10 @@ impl<'a> Cursor<'a> {
 
     /// Takes a type, which ends at an `=` or a `,` outside its angle brackets.
     pub fn type_tokens(&mut self) -> &'a [TokenTree] {
-        let (mut depth, mut in_arrow) = (0_usize, false);
-        self.until(|rest| {
-            let TokenTree::Punct(punct) = &rest[0] else { return false };
-            let closes_arrow = std::mem::replace(&mut in_arrow, starts_with_pair(rest, '-', '>'));
-            match punct.as_char() {
-                '<' => depth += 1,
-                '>' if !closes_arrow => depth = depth.saturating_sub(1),
-                '=' | ',' => return depth == 0,
-                _ => {}
-            }
-            false
-        })
+        let item = self.rest();
+        let ends_type = |at: &usize| ['=', ',', ';'].iter().any(|end| is_punct(item.get(*at), *end));
+        let end = outside_angles(item).find(ends_type).unwrap_or(item.len());
+        self.until(|rest| rest.len() == item.len() - end)
     }
 
     /// Takes an expression that ends at a comma. Closures and generic arguments may hold commas of their own.

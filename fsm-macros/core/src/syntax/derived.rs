@@ -19,6 +19,7 @@ impl Parser {
             return None;
         }
         self.mistakes.machine = name_of(&name);
+        self.is_table = matches!(data, Data::Enum(_));
         let mut body = Body::default();
         let mut settings = Settings::default();
         for attr in attrs.iter().filter(|attr| attr.is("machine")) {
@@ -30,7 +31,7 @@ impl Parser {
         }
         // A stray `field` has been reported, and cannot be added to a type that already exists.
         body.fields.clear();
-        let form = if matches!(data, Data::Enum(_)) { Form::Table } else { Form::Derived };
+        let form = if self.is_table { Form::Table } else { Form::Derived };
         let mut owner = Owner { form, attrs, vis, name, generics, state_field: None, has_discriminants: false };
         match data {
             Data::Enum(data) => self.derived_enum(data, &mut owner, &mut body)?,
@@ -84,7 +85,7 @@ impl Parser {
                 is_fieldless = false;
             }
             owner.has_discriminants |= discriminant.is_some();
-            let mut state = State { attrs: Vec::new(), name, is_region: false, initial: None, body: Body::default() };
+            let mut state = State::named(name);
             for attr in attrs {
                 if attr.is("initial") {
                     state.initial = Some(attr.path().span());

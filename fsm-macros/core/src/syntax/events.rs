@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, Ident};
 use syn::parse::Parse;
 use syn::{Attribute, Fields, Path, parse_quote};
 
-use super::cursor::{Cursor, parse_all, visible_tokens};
+use super::cursor::{Cursor, parse_all};
 use super::{Events, Parser, Variant};
 use crate::tokens::{group_in, is_punct};
 
@@ -29,30 +29,18 @@ impl Parser {
     }
 
     fn variants(&mut self, list: &Group) -> Vec<Variant> {
-        let tokens = visible_tokens(list.stream());
-        let mut cursor = Cursor::new(&tokens, list.span());
-        let mut variants = Vec::new();
-        while !cursor.is_empty() {
-            let attrs = self.attributes(&mut cursor);
+        self.comma_list(list.stream(), list.span(), "between events", |parser, cursor, attrs| {
             let Some(ident) = cursor.eat_name() else {
-                self.mistakes.error(cursor.span(), "expected an event's name");
-                cursor.listed_expression();
-                cursor.eat_punct(',');
-                continue;
+                parser.mistakes.error(cursor.span(), "expected an event's name");
+                return None;
             };
-            let payload = self.payload(&mut cursor);
+            let payload = parser.payload(cursor);
             if is_punct(cursor.peek(0), '=') {
-                self.mistakes.error(cursor.span(), "remove the number: events are numbered in the order written");
+                parser.mistakes.error(cursor.span(), "remove the number: events are numbered in the order written");
                 cursor.listed_expression();
             }
-            if is_punct(cursor.peek(0), ';') {
-                self.mistakes.error(cursor.take(1)[0].span(), "write `,` between events, not `;`");
-            } else if !cursor.eat_punct(',') && !cursor.is_empty() {
-                self.mistakes.error(cursor.last_span(), "a `,` is missing after this");
-            }
-            variants.extend(attrs.map(|attrs| Variant { attrs, ident, payload }));
-        }
-        variants
+            Some(Variant { attrs, ident, payload })
+        })
     }
 
     fn payload(&mut self, cursor: &mut Cursor) -> Fields {

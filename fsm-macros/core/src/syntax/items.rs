@@ -1,15 +1,15 @@
 //! The items of a machine or a state.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Attribute, Visibility};
 
 use super::cursor::{CONTEXTUAL_WORDS, Cursor, ITEM_WORDS, visible_tokens};
 use super::fields::Separator;
 use super::functions::function_keyword;
-use super::{Body, Field, FieldKind, MAX_DEPTH, Parser, Settings, State};
-use crate::mistakes::nearest;
-use crate::tokens::{is_punct, is_word};
+use super::{Body, Field, FieldKind, Parser, Settings};
+use crate::mistakes::{list, nearest};
+use crate::tokens::is_punct;
 
 /// Where the items being parsed go.
 pub struct Scope<'a> {
@@ -33,17 +33,19 @@ impl Parser {
             self.items_seen += 1;
             match self.attributes(cursor) {
                 Some(attrs) => self.item(cursor, attrs, scope),
-                None => {
-                    let body = &mut Body::default();
-                    let settings = &mut Settings::default();
-                    let mut unheard = Parser::new(super::Conditions::default());
-                    unheard.item(cursor, Vec::new(), &mut Scope { body, settings, depth: scope.depth });
-                }
+                None => self.switched_off_item(cursor, scope.depth),
             }
             if cursor.position == start {
                 cursor.take(1);
             }
         }
+    }
+
+    /// Takes an item, and drops it with its mistakes and its questions.
+    fn switched_off_item(&mut self, cursor: &mut Cursor, depth: usize) {
+        let (mut body, mut settings) = Default::default();
+        Self::default().item(cursor, Vec::new(), &mut Scope { body: &mut body, settings: &mut settings, depth });
+        self.skipped_runtime = self.skipped_runtime.take().or(settings.runtime);
     }
 
     fn item(&mut self, cursor: &mut Cursor, attrs: Vec<Attribute>, scope: &mut Scope) {
@@ -58,16 +60,21 @@ impl Parser {
             self.mistakes.error_on(&vis, "remove this: states, events and the like are as visible as their machine");
         }
         let head = Head { attrs, vis, keyword };
+        scope.settings.needs_tick |= matches!(&*word, "when" | "after" | "every" | "done" | "sequence");
         match &*word {
-            "state" | "region" => self.state(cursor, head, None, scope),
-            "initial" => self.initial_state(cursor, head, scope),
+            "state" | "region" | "initial" | "final" => self.state(cursor, head, scope),
             "field" | "component" => self.field_item(cursor, head, FieldKind::Plain, scope),
             "keep" => self.kept_item(cursor, head, scope),
             "with" => {
                 self.refuse_attributes(&head.attrs, "with");
                 scope.body.with.extend(self.names(cursor, ',', "a component's name"));
             }
-            "on" | "when" | "after" => scope.body.transitions.extend(self.transition_item(cursor, &head)),
+            "sequence" => scope.body.sequences.extend(self.sequence(cursor, head)),
+            "stack" => self.stack(cursor, &head, scope.body),
+            "mixin" => self.mixin(cursor, &head, scope),
+            "on" | "when" | "after" | "every" | "done" => {
+                scope.body.transitions.extend(self.transition_item(cursor, &head))
+            }
             _ => self.setting(cursor, head, scope),
         }
     }
@@ -83,7 +90,8 @@ impl Parser {
             self.mistakes.error(span, format!("a state's field starts with `field`: write `field {word}: ..`"));
             return Some(Ident::new("field", span));
         }
-        let words: Vec<&str> = ITEM_WORDS.into_iter().chain(CONTEXTUAL_WORDS).collect();
+        // A function has been taken by now, so its `fn` is no candidate.
+        let words = || ITEM_WORDS.into_iter().chain(CONTEXTUAL_WORDS).filter(|word| *word != "fn");
         let meant = match &*word {
             "crate" => "crate",
             "let" => {
@@ -96,9 +104,9 @@ impl Parser {
                 self.mistakes.error(span, format!("move this `{word}` out of the machine: it is ordinary Rust"));
                 return None;
             }
-            _ if words.contains(&&*word) && word != "fn" => &*word,
+            _ if words().any(|known| known == word) => &*word,
             _ => {
-                let Some(near) = nearest(&word, &words).filter(|near| *near != "fn") else {
+                let Some(near) = nearest(&word, words()) else {
                     let expected = "`state`, `region`, `field`, `fn`, `on`, `when`, `after`, `component` or `with`";
                     self.mistakes.error(span, format!("expected an item, which starts with a word such as {expected}"));
                     return None;
@@ -112,61 +120,29 @@ impl Parser {
     }
 
     /// Takes the second word of an item, which must be one of `choices`, and returns the one that was meant.
-    fn second_word(&mut self, cursor: &mut Cursor, first: &Ident, choices: &[&'static str]) -> Ident {
+    pub(super) fn second_word(&mut self, cursor: &mut Cursor, first: &Ident, choices: &[&'static str]) -> Ident {
         let written = cursor.peek_name(0).map(Ident::to_string).unwrap_or_default();
         let is_extra_word = cursor.peek_name(1).is_some();
-        let meant = nearest(&written, choices).filter(|_| is_extra_word);
+        let meant = nearest(&written, choices.iter().copied()).filter(|_| is_extra_word);
         let span = if is_extra_word { cursor.take(1)[0].span() } else { first.span() };
         if meant != Some(&*written) {
-            let spellings = choices.iter().map(|choice| format!("{first} {choice}")).collect::<Vec<_>>();
-            self.mistakes.error(span, format!("write {}", crate::mistakes::list(&spellings, "or")));
+            let spellings = choices.iter().map(|choice| format!("{first} {choice}"));
+            self.mistakes.error(span, format!("write {}", list(spellings, "or")));
         }
         Ident::new(meant.unwrap_or(choices[0]), span)
     }
 
-    fn initial_state(&mut self, cursor: &mut Cursor, head: Head, scope: &mut Scope) {
-        if is_word(cursor.peek(0), "region") {
-            self.mistakes.error(head.keyword.span(), "remove `initial`: all regions are active at once");
-            let keyword = Ident::new("region", cursor.take(1)[0].span());
-            return self.state(cursor, Head { keyword, ..head }, None, scope);
+    fn stack(&mut self, cursor: &mut Cursor, head: &Head, body: &mut Body) {
+        self.refuse_attributes(&head.attrs, "stack");
+        if body.stack.replace(head.keyword.span()).is_some() {
+            self.mistakes.error(head.keyword.span(), "`stack` is given twice: write it once");
         }
-        let initial = head.keyword.span();
-        let keyword = self.second_word(cursor, &head.keyword, &["state"]);
-        self.state(cursor, Head { keyword, ..head }, Some(initial), scope);
+        self.end_item(cursor);
     }
 
     fn kept_item(&mut self, cursor: &mut Cursor, head: Head, scope: &mut Scope) {
         let keyword = self.second_word(cursor, &head.keyword, &["field", "component"]);
         self.field_item(cursor, Head { keyword, ..head }, FieldKind::Keep, scope);
-    }
-
-    fn state(&mut self, cursor: &mut Cursor, head: Head, initial: Option<Span>, scope: &mut Scope) {
-        let Head { attrs, keyword, .. } = head;
-        let Some(name) = cursor.eat_name() else {
-            self.mistakes.error(cursor.span(), format!("expected a name, as in `{keyword} Idle {{ .. }}`"));
-            return cursor.skip_item();
-        };
-        let mut body = Body::default();
-        if let Some(arguments) = cursor.eat_group(Delimiter::Parenthesis) {
-            body.fields = self.field_list(arguments, FieldKind::Argument);
-        }
-        let block = cursor.eat_group(Delimiter::Brace);
-        if block.is_some() {
-            self.end_block(cursor)
-        } else {
-            self.end_item(cursor)
-        }
-        if scope.depth == MAX_DEPTH {
-            let message = format!("states nest at most {MAX_DEPTH} levels deep, and `{name}` is one level deeper");
-            self.mistakes.give_up(name.span(), message);
-            return;
-        }
-        if let Some(block) = block {
-            let tokens = visible_tokens(block.stream());
-            let mut inner = Scope { body: &mut body, settings: scope.settings, depth: scope.depth + 1 };
-            self.items(&mut Cursor::new(&tokens, block.span()), &mut inner);
-        }
-        scope.body.states.push(State { attrs, name, is_region: keyword == "region", initial, body });
     }
 
     fn field_item(&mut self, cursor: &mut Cursor, head: Head, kind: FieldKind, scope: &mut Scope) {
@@ -195,6 +171,34 @@ impl Parser {
             field.kind = FieldKind::Plain;
         }
         scope.body.fields.push(field);
+    }
+
+    /// Parses a list whose entries may have attributes. `entry` reports its own mistakes, and gives `None` to have the
+    /// rest of the entry skipped. `place` says where commas belong, for the message about a `;`.
+    pub(super) fn comma_list<T>(
+        &mut self,
+        list: TokenStream,
+        span: Span,
+        place: &str,
+        mut entry: impl FnMut(&mut Self, &mut Cursor, Vec<Attribute>) -> Option<T>,
+    ) -> Vec<T> {
+        let tokens = visible_tokens(list);
+        let mut cursor = Cursor::new(&tokens, span);
+        let mut entries = Vec::new();
+        while !cursor.is_empty() {
+            let attrs = self.attributes(&mut cursor);
+            let is_on = attrs.is_some();
+            match entry(self, &mut cursor, attrs.unwrap_or_default()) {
+                Some(entry) => entries.extend(is_on.then_some(entry)),
+                None => _ = cursor.listed_expression(),
+            }
+            if is_punct(cursor.peek(0), ';') {
+                self.mistakes.error(cursor.take(1)[0].span(), format!("write `,` {place}, not `;`"));
+            } else if !cursor.eat_punct(',') && !cursor.is_empty() {
+                self.mistakes.error(cursor.last_span(), "a `,` is missing after this");
+            }
+        }
+        entries
     }
 
     /// Takes names up to the end of the item.

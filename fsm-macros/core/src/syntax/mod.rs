@@ -11,31 +11,43 @@ mod expressions;
 mod fields;
 mod functions;
 mod items;
+mod mixins;
 mod pattern;
+mod sequences;
 mod settings;
+mod states;
 mod transition;
 
 use proc_macro2::{Group, Ident, Span, TokenStream};
 use syn::{Attribute, Fields, Generics, Member, Path, Signature, Type, Visibility};
 
-pub use attributes::Conditions;
 pub use cursor::{Cursor, visible_tokens};
 pub use expressions::{needs_parentheses, split_expressions};
 pub use pattern::{Alternative, Pattern};
 
 use crate::mistakes::Mistakes;
+use crate::questions::Questions;
 
 pub const MAX_DEPTH: usize = 32;
 
+/// Parses one machine, with [`Parser::class`] or [`Parser::derived`].
+#[derive(Default)]
 pub struct Parser {
     pub mistakes: Mistakes,
-    pub conditions: Conditions,
+    pub questions: Questions,
+    /// The path in a `crate = ..` under a `cfg`. A derive may have no other way to reach the runtime and ask about it.
+    pub skipped_runtime: Option<TokenStream>,
+    is_table: bool,
     items_seen: usize,
+    /// How many types were written without a name.
+    nameless_fields: usize,
+    /// The paths of the mixins that the item at hand is part of, outermost first.
+    open_mixins: Vec<String>,
 }
 
 impl Parser {
-    pub fn new(conditions: Conditions) -> Self {
-        Self { mistakes: Mistakes::default(), conditions, items_seen: 0 }
+    pub fn new(questions: Questions) -> Self {
+        Self { questions, ..Self::default() }
     }
 }
 
@@ -79,6 +91,8 @@ pub struct Settings {
     pub eager: Option<Span>,
     pub journal: Option<Span>,
     pub clock: Option<Type>,
+    /// Whether there is an item that gives the machine a `tick`, even if it has a mistake.
+    pub needs_tick: bool,
     pub context: Option<Vec<Field>>,
     pub output: Option<Output>,
     pub derives: Vec<Path>,
@@ -119,6 +133,9 @@ pub struct Body {
     pub fields: Vec<Field>,
     pub functions: Vec<Function>,
     pub transitions: Vec<Transition>,
+    pub sequences: Vec<Sequence>,
+    /// The word `stack`, if the item is there.
+    pub stack: Option<Span>,
     /// Each with its place among all the items of the machine.
     pub components: Vec<(usize, Field)>,
     pub with: Vec<Ident>,
@@ -133,7 +150,19 @@ pub struct State {
     pub is_region: bool,
     /// The word `initial`, if it is there.
     pub initial: Option<Span>,
+    /// The word `final`, if it is there.
+    pub final_word: Option<Span>,
+    /// How many mixins it has come through.
+    pub mixin_depth: usize,
     pub body: Body,
+}
+
+impl State {
+    /// A plain state with nothing in it.
+    pub fn named(name: Ident) -> Self {
+        let body = Body::default();
+        Self { attrs: Vec::new(), name, is_region: false, initial: None, final_word: None, mixin_depth: 0, body }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -162,6 +191,26 @@ pub struct Function {
     pub order: usize,
 }
 
+pub struct Sequence {
+    pub attrs: Vec<Attribute>,
+    pub keyword: Span,
+    /// `None` for the sequence that starts with its state.
+    pub name: Option<Ident>,
+    pub parameters: Vec<Parameter>,
+    pub body: Group,
+    /// Its place among the machine's items.
+    pub order: usize,
+}
+
+/// A parameter of a named sequence.
+pub struct Parameter {
+    pub attrs: Vec<Attribute>,
+    /// The word `mut`, if it is there.
+    pub mutability: Option<Span>,
+    pub name: Ident,
+    pub ty: Type,
+}
+
 pub struct Transition {
     pub docs: Vec<Attribute>,
     pub trigger: Trigger,
@@ -174,19 +223,25 @@ pub struct Transition {
     pub order: usize,
 }
 
+/// What sets a transition off. Each span is the keyword's.
 pub enum Trigger {
     On(Pattern),
     When(Span),
     After(Span, TokenStream),
+    Every(Span, TokenStream),
+    Done(Span),
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum History {
     Shallow,
     Deep,
 }
 
+/// What follows `=>`. `pop` is a name like any other here, since a state may have it.
 pub struct Target {
+    /// The word `push`, if it is there.
+    pub push: Option<Span>,
     pub name: Ident,
     pub arguments: Option<Group>,
     pub reenter: Option<Span>,

@@ -6,7 +6,7 @@ use syn::{Error, Pat, Result, Token};
 
 use super::Parser;
 use super::cursor::{Cursor, parse_all, visible_tokens};
-use crate::tokens::{group_in, is_punct, is_word, stream};
+use crate::tokens::{group_in, is_punct, is_word, name_of, stream};
 
 #[derive(Clone)]
 pub struct Pattern {
@@ -113,7 +113,7 @@ fn binding(cursor: &mut Cursor) -> Option<TokenStream> {
 impl Alternative {
     /// Whether it reads like a variable, which in a `match` takes anything.
     pub fn binds_any_event(&self) -> bool {
-        let is_variable = |name: &Ident| !crate::tokens::name_of(name).starts_with(char::is_uppercase);
+        let is_variable = |name: &Ident| !name_of(name).starts_with(char::is_uppercase);
         self.payload.is_none() && self.binding.is_none() && self.event.as_ref().is_some_and(is_variable)
     }
 

@@ -1,12 +1,14 @@
-//! `on`, `when` and `after`, as items and in `#[on(..)]`.
+//! `on`, `when`, `after`, `every` and `done`, as items and in `#[on(..)]`.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
-use super::cursor::{Cursor, visible_tokens};
+use super::cursor::Cursor;
+use super::expressions::is_complete;
 use super::fields::Separator;
 use super::items::Head;
 use super::{History, Parser, Target, Transition, Trigger};
-use crate::tokens::{is_punct, is_word, starts_with_pair};
+use crate::mistakes::nearest;
+use crate::tokens::{group_in, is_punct, is_word, starts_with_pair, stream};
 
 impl Parser {
     pub(super) fn transition_item(&mut self, cursor: &mut Cursor, head: &Head) -> Option<Transition> {
@@ -26,44 +28,35 @@ impl Parser {
 
     /// The content of `#[on(..)]`.
     pub(super) fn transition_list(&mut self, list: TokenStream, span: Span) -> Vec<Transition> {
-        let tokens = visible_tokens(list);
-        let mut cursor = Cursor::new(&tokens, span);
-        let mut transitions = Vec::new();
-        while !cursor.is_empty() {
-            let is_on = self.attributes(&mut cursor).is_some();
-            let before = cursor.last_span();
-            match self.transition(&mut cursor, "on", before, Separator::Comma) {
-                Some(transition) => transitions.extend(is_on.then_some(transition)),
-                None => drop(cursor.listed_expression()),
-            }
-            if is_punct(cursor.peek(0), ';') {
-                self.mistakes.error(cursor.take(1)[0].span(), "write `,` between transitions, not `;`");
-            } else if !cursor.eat_punct(',') && !cursor.is_empty() {
-                self.mistakes.error(cursor.last_span(), "a `,` is missing after this");
-            }
-        }
-        transitions
+        self.comma_list(list, span, "between transitions", |parser, cursor, _| {
+            parser.transition(cursor, "on", cursor.last_span(), Separator::Comma)
+        })
     }
 
     fn transition(&mut self, cursor: &mut Cursor, word: &str, span: Span, separator: Separator) -> Option<Transition> {
         let before_arrow = self.up_to_arrow(cursor, separator)?;
         let mut head = Cursor::new(before_arrow, span);
-        let guard_at = before_arrow.iter().position(|token| is_word(Some(token), "if")).filter(|_| word != "when");
-        let first = head.take(guard_at.unwrap_or(before_arrow.len()));
-        let (trigger, mut guard) = match word {
-            "on" => (self.pattern(first, span).map(Trigger::On), None),
+        let first = head.take(length_before_guard(word, before_arrow));
+        let mut guard = None;
+        let trigger = match word {
+            "on" => self.pattern(first, span).map(Trigger::On),
             "when" => {
-                (Some(Trigger::When(span)), Some(self.expression(first, &head, "expected a condition after this")))
+                guard = Some(self.expression(first, &head, "expected a condition after this"));
+                Some(Trigger::When(span))
             }
+            "after" => Some(Trigger::After(span, self.expression(first, &head, "expected a delay after this"))),
+            "every" => Some(Trigger::Every(span, self.expression(first, &head, "expected a period after this"))),
             _ => {
-                let delay = self.expression(first, &head, "expected a delay after this; put an `if` in parentheses");
-                (Some(Trigger::After(span, delay)), None)
+                if !first.is_empty() {
+                    self.mistakes.error_on(stream(first), "remove this: `done` takes only a guard, after `if`");
+                }
+                Some(Trigger::Done(span))
             }
         };
         if head.eat_word("if").is_some() {
             guard = Some(self.expression(head.rest(), &head, "expected a guard after this"));
         }
-        let is_action = crate::tokens::group_in(cursor.peek(0), Delimiter::Brace).is_some();
+        let is_action = group_in(cursor.peek(0), Delimiter::Brace).is_some();
         let target = if is_action { None } else { Some(self.target(cursor)?) };
         let output = cursor.eat_punct('/').then(|| self.value(cursor, separator));
         let action = cursor.clone().eat_group(Delimiter::Brace).cloned();
@@ -90,18 +83,21 @@ impl Parser {
         };
         *cursor = start;
         let tokens = cursor.take(thin_arrow);
-        self.mistakes.error_on(&crate::tokens::stream(cursor.take(2)), "write `=>`, not `->`");
+        self.mistakes.error_on(stream(cursor.take(2)), "write `=>`, not `->`");
         Some(tokens)
     }
 
     fn target(&mut self, cursor: &mut Cursor) -> Option<Target> {
         let mut modifier =
             |word| cursor.peek_name(1).filter(|_| !cursor.starts_item(1)).and_then(|_| cursor.eat_word(word));
+        let push = modifier("push");
         let reenter = modifier("reenter");
         let deep = modifier("deep");
         let shallow = modifier("history");
         let late_reenter = modifier("reenter");
-        if let Some(span) = late_reenter {
+        if let (Some(span), Some(_)) = (reenter.or(late_reenter), push) {
+            self.mistakes.error(span, "remove `reenter`: `push` always enters its target afresh");
+        } else if let Some(span) = late_reenter {
             self.mistakes.error(span, "`reenter` comes first, as in `reenter history Alive`");
         }
         if let (Some(span), None) = (deep, shallow) {
@@ -109,7 +105,7 @@ impl Parser {
         }
         let history = deep.map(|span| (span, History::Deep)).or(shallow.map(|span| (span, History::Shallow)));
         if let (Some(word), Some(_), false) = (cursor.peek_name(0), cursor.peek_name(1), cursor.starts_item(1))
-            && let Some(near) = crate::mistakes::nearest(&word.to_string(), &["reenter", "deep", "history"])
+            && let Some(near) = nearest(&word.to_string(), ["reenter", "deep", "history", "push"])
         {
             self.mistakes.error(word.span(), format!("`{word}` is no keyword: did you mean `{near}`?"));
             cursor.take(1);
@@ -124,10 +120,23 @@ impl Parser {
             return None;
         };
         if !path.is_empty() {
-            self.mistakes.error_on(&crate::tokens::stream(&path), format!("a target is a bare name: write `{name}`"));
+            self.mistakes.error_on(stream(&path), format!("a target is a bare name: write `{name}`"));
         }
         let arguments = cursor.eat_group(Delimiter::Parenthesis).cloned();
-        Some(Target { name, arguments, reenter: reenter.or(late_reenter), history })
+        Some(Target { push, name, arguments, reenter: reenter.or(late_reenter), history })
+    }
+}
+
+/// The position of the `if` that starts a guard, or else the end. An expression may have `if`s of its own.
+fn length_before_guard(word: &str, tokens: &[TokenTree]) -> usize {
+    let mut ifs = (0..tokens.len()).filter(|&at| is_word(tokens.get(at), "if"));
+    match (word, ifs.clone().next()) {
+        ("when", _) | (_, None) => tokens.len(),
+        ("after" | "every", Some(first)) => {
+            let after_expression = ifs.find(|&at| is_complete(&tokens[..at]));
+            after_expression.unwrap_or(if is_complete(tokens) { tokens.len() } else { first })
+        }
+        (_, Some(first)) => first,
     }
 }
 
