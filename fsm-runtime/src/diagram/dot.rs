@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::picture::{Node, Owner, Rule, escaped, indent};
+use super::picture::{Container, Label, Vertex, escaped, indent};
 use crate::chart::Chart;
 
 /// A label goes on in a new line at the first space after this many characters.
@@ -20,36 +20,36 @@ impl Display for Dot {
         writeln!(f, "    node [shape=box, style=rounded, fontname=Helvetica];")?;
         writeln!(f, "    edge [fontname=Helvetica, fontsize=11];")?;
         self.contents(f, None, 1)?;
-        self.0.arrows().try_for_each(|(from, to, rule)| self.arrow(f, from, to, rule))?;
+        self.0.arrows().try_for_each(|(from, to, label)| self.arrow(f, from, to, label))?;
         writeln!(f, "}}")
     }
 }
 
 impl Dot {
     #[inline]
-    fn contents(&self, f: &mut Formatter<'_>, owner: Owner, depth: usize) -> fmt::Result {
+    fn contents(&self, f: &mut Formatter<'_>, container: Container, depth: usize) -> fmt::Result {
         let (chart, margin) = (&self.0, indent(depth));
-        for child in chart.children(owner) {
-            let (node, state) = (Node::State(child), &chart.states[child]);
+        for child in chart.children(container) {
+            let (vertex, state) = (Vertex::State(child), &chart.states[child]);
             let style = if state.is_region { "dashed" } else { "rounded" };
             if chart.has_children(child) {
-                writeln!(f, "{margin}subgraph cluster_{node} {{")?;
+                writeln!(f, "{margin}subgraph cluster_{vertex} {{")?;
                 writeln!(f, "{margin}    graph [label=\"{}\", style={style}];", text(state.name))?;
                 self.contents(f, Some(child), depth + 1)?;
                 self.unseen_ends(f, child, depth + 1)?;
                 writeln!(f, "{margin}}}")?;
             } else {
-                self.plain_node(f, node, if state.is_region { ", style=dashed" } else { "" }, depth)?;
+                self.plain_vertex(f, vertex, if state.is_region { ", style=dashed" } else { "" }, depth)?;
             }
         }
-        for marker in chart.markers(owner) {
+        for marker in chart.markers(container) {
             let look = match marker {
-                Node::History(..) => ", shape=circle, width=0.4, fixedsize=true",
+                Vertex::History(..) => ", shape=circle, width=0.4, fixedsize=true",
                 _ => ", style=\"rounded,filled\", color=gray90",
             };
-            self.plain_node(f, marker, look, depth)?;
+            self.plain_vertex(f, marker, look, depth)?;
         }
-        let Some(initial) = chart.initial_child(owner).map(Node::State) else { return Ok(()) };
+        let Some(initial) = chart.initial_child(container).map(Vertex::State) else { return Ok(()) };
         writeln!(f, "{margin}to_{initial} [shape=point, width=0.12];")?;
         let (head, border) = (self.end(initial, "top"), self.border("lhead", initial));
         writeln!(f, "{margin}to_{initial} -> {head} [weight=4{border}];")
@@ -59,55 +59,55 @@ impl Dot {
     /// each cluster has an unseen node above all its content, and one below.
     #[inline]
     fn unseen_ends(&self, f: &mut Formatter<'_>, state: usize, depth: usize) -> fmt::Result {
-        let (cluster, margin) = (Node::State(state), indent(depth));
+        let (cluster, margin) = (Vertex::State(state), indent(depth));
         writeln!(f, "{margin}{cluster}_top, {cluster}_bottom [shape=point, width=0, style=invis];")?;
-        self.0.children(Some(state)).map(Node::State).chain(self.0.markers(Some(state))).try_for_each(|inner| {
+        self.0.children(Some(state)).map(Vertex::State).chain(self.0.markers(Some(state))).try_for_each(|inner| {
             let (top, bottom) = (self.end(inner, "top"), self.end(inner, "bottom"));
             writeln!(f, "{margin}{cluster}_top -> {top} [style=invis]; {bottom} -> {cluster}_bottom [style=invis];")
         })
     }
 
     #[inline]
-    fn arrow(&self, f: &mut Formatter<'_>, from: Node, to: Node, rule: Rule) -> fmt::Result {
+    fn arrow(&self, f: &mut Formatter<'_>, from: Vertex, to: Vertex, label: Label) -> fmt::Result {
         // Edges across borders all run down the page, in source order, so that they leave their clusters at once.
         let are_neighbours = self.parent(from) == self.parent(to) && !self.is_cluster(from) && !self.is_cluster(to);
-        let runs_back = !are_neighbours && to.state() < from.state() && !matches!(to, Node::Afresh(_));
+        let runs_back = !are_neighbours && to.state() < from.state() && !matches!(to, Vertex::Restart(_));
         let (upper, lower, direction) = if runs_back { (to, from, ", dir=back") } else { (from, to, "") };
         let (tail, head) = (self.border("ltail", upper), self.border("lhead", lower));
         let (upper, lower) = (self.end(upper, "bottom"), self.end(lower, "top"));
-        let style = if rule.is_goto() { ", style=dashed" } else { "" };
-        writeln!(f, "    {upper} -> {lower} [label=\" {} \"{tail}{head}{direction}{style}];", text(rule))
+        let style = if label.is_goto() { ", style=dashed" } else { "" };
+        writeln!(f, "    {upper} -> {lower} [label=\" {} \"{tail}{head}{direction}{style}];", text(label))
     }
 
     #[inline]
-    fn plain_node(&self, f: &mut Formatter<'_>, node: Node, look: &str, depth: usize) -> fmt::Result {
-        write!(f, "{}{node} [label=\"{}", indent(depth), text(self.0.title(node)))?;
-        self.0.actions(node).try_for_each(|rule| write!(f, "\\n• {}", text(rule)))?;
+    fn plain_vertex(&self, f: &mut Formatter<'_>, vertex: Vertex, look: &str, depth: usize) -> fmt::Result {
+        write!(f, "{}{vertex} [label=\"{}", indent(depth), text(self.0.title(vertex)))?;
+        self.0.actions(vertex).try_for_each(|label| write!(f, "\\n• {}", text(label)))?;
         writeln!(f, "\"{look}];")
     }
 
     #[inline]
-    fn parent(&self, node: Node) -> Owner {
-        if let Node::State(state) = node { self.0.states[state].parent } else { node.state() }
+    fn parent(&self, vertex: Vertex) -> Container {
+        if let Vertex::State(state) = vertex { self.0.states[state].parent } else { vertex.state() }
     }
 
     #[inline]
-    fn is_cluster(&self, node: Node) -> bool {
-        matches!(node, Node::State(state) if self.0.has_children(state))
+    fn is_cluster(&self, vertex: Vertex) -> bool {
+        matches!(vertex, Vertex::State(state) if self.0.has_children(state))
     }
 
-    /// The node itself, or the unseen one on this side of a cluster.
+    /// The vertex itself, or the unseen one on this side of a cluster.
     #[inline]
-    fn end(&self, node: Node, side: &'static str) -> impl Display {
-        let is_cluster = self.is_cluster(node);
-        fmt::from_fn(move |f| if is_cluster { write!(f, "{node}_{side}") } else { node.fmt(f) })
+    fn end(&self, vertex: Vertex, side: &'static str) -> impl Display {
+        let is_cluster = self.is_cluster(vertex);
+        fmt::from_fn(move |f| if is_cluster { write!(f, "{vertex}_{side}") } else { vertex.fmt(f) })
     }
 
-    /// The attribute that makes an edge stop at the border of `node`, if that is a cluster.
+    /// The attribute that makes an edge stop at the border of `vertex`, if that is a cluster.
     #[inline]
-    fn border(&self, attribute: &'static str, node: Node) -> impl Display {
-        let is_cluster = self.is_cluster(node);
-        fmt::from_fn(move |f| if is_cluster { write!(f, ", {attribute}=cluster_{node}") } else { Ok(()) })
+    fn border(&self, attribute: &'static str, vertex: Vertex) -> impl Display {
+        let is_cluster = self.is_cluster(vertex);
+        fmt::from_fn(move |f| if is_cluster { write!(f, ", {attribute}=cluster_{vertex}") } else { Ok(()) })
     }
 }
 

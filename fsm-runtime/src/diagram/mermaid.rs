@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::picture::{Node, Owner, escaped, indent};
+use super::picture::{Container, Vertex, escaped, indent};
 use crate::chart::Chart;
 
 /// Displays a chart as the source of a Mermaid state diagram. [`Chart::mermaid`] makes one.
@@ -14,35 +14,37 @@ impl Display for Mermaid {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "stateDiagram-v2")?;
         self.contents(f, None, 1)?;
-        self.0.arrows().try_for_each(|(from, to, rule)| writeln!(f, "    {from} --> {to} : {}", text(rule)))
+        self.0.arrows().try_for_each(|(from, to, label)| writeln!(f, "    {from} --> {to} : {}", text(label)))
     }
 }
 
 impl Mermaid {
     #[inline]
-    fn contents(&self, f: &mut Formatter<'_>, owner: Owner, depth: usize) -> fmt::Result {
+    fn contents(&self, f: &mut Formatter<'_>, container: Container, depth: usize) -> fmt::Result {
         let (chart, margin) = (&self.0, indent(depth));
-        for child in chart.children(owner) {
-            let (node, state) = (Node::State(child), &chart.states[child]);
+        for child in chart.children(container) {
+            let (vertex, state) = (Vertex::State(child), &chart.states[child]);
             let kind = if state.is_region { "region " } else { "" };
             let title = format_args!("{kind}{}", state.name);
             if chart.has_children(child) {
-                writeln!(f, "{margin}state \"{}\" as {node} {{", text(title))?;
+                writeln!(f, "{margin}state \"{}\" as {vertex} {{", text(title))?;
                 self.contents(f, Some(child), depth + 1)?;
                 writeln!(f, "{margin}}}")?;
             } else {
-                self.plain_node(f, node, title, depth)?;
+                self.plain_vertex(f, vertex, title, depth)?;
             }
         }
-        chart.markers(owner).try_for_each(|marker| self.plain_node(f, marker, chart.title(marker), depth))?;
-        chart.initial_child(owner).map_or(Ok(()), |initial| writeln!(f, "{margin}[*] --> {}", Node::State(initial)))
+        chart.markers(container).try_for_each(|marker| self.plain_vertex(f, marker, chart.title(marker), depth))?;
+        chart
+            .initial_child(container)
+            .map_or(Ok(()), |initial| writeln!(f, "{margin}[*] --> {}", Vertex::State(initial)))
     }
 
     #[inline]
-    fn plain_node(&self, f: &mut Formatter<'_>, node: Node, title: impl Display, depth: usize) -> fmt::Result {
+    fn plain_vertex(&self, f: &mut Formatter<'_>, vertex: Vertex, title: impl Display, depth: usize) -> fmt::Result {
         let margin = indent(depth);
-        writeln!(f, "{margin}state \"{}\" as {node}", text(title))?;
-        self.0.actions(node).try_for_each(|rule| writeln!(f, "{margin}{node} : {}", text(rule)))
+        writeln!(f, "{margin}state \"{}\" as {vertex}", text(title))?;
+        self.0.actions(vertex).try_for_each(|label| writeln!(f, "{margin}{vertex} : {}", text(label)))
     }
 }
 

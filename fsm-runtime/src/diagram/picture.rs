@@ -1,4 +1,4 @@
-//! What a diagram shows, whatever its format: the nodes, the arrows between them, and their words.
+//! What a diagram shows, whatever its format: the vertices, the arrows between them, and their words.
 //!
 //! The drawing code is all `#[inline]`, so that only programs that draw pay for compiling it.
 
@@ -7,61 +7,61 @@ use core::fmt::{self, Display, Formatter, Write};
 use crate::chart::{Chart, History, Transition, Trigger};
 
 /// A state, or `None` for the machine.
-pub(super) type Owner = Option<usize>;
+pub(super) type Container = Option<usize>;
 
 /// One end of an arrow. It displays as an identifier that no user's name can spoil.
 ///
 /// Neither format can join a box to something inside it, so such arrows end at a marker within the box.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Node {
+pub(super) enum Vertex {
     State(usize),
     /// The marker for whichever state is active inside this one.
-    Within(Owner),
+    AnyState(Container),
     /// The marker for entering this state again from inside.
-    Afresh(usize),
+    Restart(usize),
     History(usize, History),
 }
 
-impl Node {
+impl Vertex {
     /// The state that it is, or is a marker in.
     #[inline]
-    pub fn state(self) -> Owner {
+    pub fn state(self) -> Container {
         match self {
-            Self::State(state) | Self::Afresh(state) | Self::History(state, _) => Some(state),
-            Self::Within(owner) => owner,
+            Self::State(state) | Self::Restart(state) | Self::History(state, _) => Some(state),
+            Self::AnyState(container) => container,
         }
     }
 }
 
-impl Display for Node {
+impl Display for Vertex {
     #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::State(state) => write!(f, "s{state}"),
-            Self::Within(None) => f.write_str("any"),
-            Self::Within(Some(state)) => write!(f, "s{state}_any"),
-            Self::Afresh(state) => write!(f, "s{state}_afresh"),
+            Self::AnyState(None) => f.write_str("any"),
+            Self::AnyState(Some(state)) => write!(f, "s{state}_any"),
+            Self::Restart(state) => write!(f, "s{state}_afresh"),
             Self::History(state, History::Shallow) => write!(f, "s{state}_history"),
             Self::History(state, History::Deep) => write!(f, "s{state}_deep_history"),
         }
     }
 }
 
-/// Neighbouring transitions that differ only in their event. It displays as their label.
+/// The words for neighbouring transitions that differ only in their event.
 #[derive(Clone, Copy)]
-pub(super) struct Rule {
+pub(super) struct Label {
     events: &'static [&'static str],
     rows: &'static [Transition],
 }
 
-impl Rule {
+impl Label {
     #[inline]
     pub fn is_goto(self) -> bool {
         matches!(self.rows[0].trigger, Trigger::Goto(_))
     }
 }
 
-impl Display for Rule {
+impl Display for Label {
     #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         for (position, row) in self.rows.iter().enumerate() {
@@ -84,7 +84,7 @@ impl Display for Rule {
 
 impl Chart {
     #[inline]
-    pub(super) fn children(&self, parent: Owner) -> impl Iterator<Item = usize> {
+    pub(super) fn children(&self, parent: Container) -> impl Iterator<Item = usize> {
         let (first, end) = parent.map_or((0, self.states.len()), |parent| (parent + 1, self.states[parent].end));
         let inside = move |state: usize| (state < end).then_some(state);
         core::iter::successors(inside(first), move |sibling| inside(self.states[*sibling].end))
@@ -96,7 +96,7 @@ impl Chart {
     }
 
     #[inline]
-    pub(super) fn initial_child(&self, parent: Owner) -> Option<usize> {
+    pub(super) fn initial_child(&self, parent: Container) -> Option<usize> {
         self.children(parent).find(|child| self.states[*child].is_initial)
     }
 
@@ -107,68 +107,70 @@ impl Chart {
     }
 
     #[inline]
-    fn rules(&self) -> impl Iterator<Item = Rule> {
+    fn labels(&self) -> impl Iterator<Item = Label> {
         let are_alike = |a: &Transition, b: &Transition| {
             matches!((a.trigger, b.trigger), (Trigger::Event(_), Trigger::Event(_)))
                 && *a == Transition { trigger: a.trigger, ..*b }
         };
-        self.transitions.chunk_by(are_alike).map(|rows| Rule { events: self.events, rows })
+        self.transitions.chunk_by(are_alike).map(|rows| Label { events: self.events, rows })
     }
 
     #[inline]
-    fn ends(&self, row: &Transition) -> Option<(Node, Node)> {
+    fn ends(&self, row: &Transition) -> Option<(Vertex, Vertex)> {
         let target = row.target?;
         let from = match row.source {
-            Some(source) if !self.encloses(source, target) => Node::State(source),
-            source => Node::Within(source),
+            Some(source) if !self.encloses(source, target) => Vertex::State(source),
+            source => Vertex::AnyState(source),
         };
         let to = match row.history {
-            Some(depth) => Node::History(target, depth),
-            None if row.source.is_some_and(|source| self.encloses(target, source)) => Node::Afresh(target),
-            None => Node::State(target),
+            Some(depth) => Vertex::History(target, depth),
+            None if row.source.is_some_and(|source| self.encloses(target, source)) => Vertex::Restart(target),
+            None => Vertex::State(target),
         };
         Some((from, to))
     }
 
-    /// The rules that have a target, each with its two ends.
+    /// The transitions that have a target, each with its two ends.
     #[inline]
-    pub(super) fn arrows(&self) -> impl Iterator<Item = (Node, Node, Rule)> {
-        self.rules().filter_map(|rule| self.ends(&rule.rows[0]).map(|(from, to)| (from, to, rule)))
+    pub(super) fn arrows(&self) -> impl Iterator<Item = (Vertex, Vertex, Label)> {
+        self.labels().filter_map(|label| self.ends(&label.rows[0]).map(|(from, to)| (from, to, label)))
     }
 
-    /// The rules without a target that are listed in `node`.
+    /// The transitions without a target that are listed in `vertex`.
     #[inline]
-    pub(super) fn actions(&self, node: Node) -> impl Iterator<Item = Rule> {
-        self.rules().filter(move |rule| rule.rows[0].target.is_none() && self.home(rule.rows[0].source) == node)
+    pub(super) fn actions(&self, vertex: Vertex) -> impl Iterator<Item = Label> {
+        self.labels()
+            .filter(move |label| label.rows[0].target.is_none() && self.listed_in(label.rows[0].source) == vertex)
     }
 
     #[inline]
-    fn home(&self, source: Owner) -> Node {
-        source.filter(|state| !self.has_children(*state)).map_or(Node::Within(source), Node::State)
+    fn listed_in(&self, source: Container) -> Vertex {
+        source.filter(|state| !self.has_children(*state)).map_or(Vertex::AnyState(source), Vertex::State)
     }
 
-    /// The markers that are drawn directly inside `owner`.
+    /// The markers that are drawn directly inside `container`.
     #[inline]
-    pub(super) fn markers(&self, owner: Owner) -> impl Iterator<Item = Node> {
-        let of_state =
-            |state| [Node::Afresh(state), Node::History(state, History::Shallow), Node::History(state, History::Deep)];
-        let is_used = |marker: &Node| {
+    pub(super) fn markers(&self, container: Container) -> impl Iterator<Item = Vertex> {
+        let of_state = |state| {
+            [Vertex::Restart(state), Vertex::History(state, History::Shallow), Vertex::History(state, History::Deep)]
+        };
+        let is_used = |marker: &Vertex| {
             self.transitions.iter().any(|row| match self.ends(row) {
                 Some((from, to)) => from == *marker || to == *marker,
-                None => self.home(row.source) == *marker,
+                None => self.listed_in(row.source) == *marker,
             })
         };
-        [Node::Within(owner)].into_iter().chain(owner.into_iter().flat_map(of_state)).filter(is_used)
+        [Vertex::AnyState(container)].into_iter().chain(container.into_iter().flat_map(of_state)).filter(is_used)
     }
 
     #[inline]
-    pub(super) fn title(&self, node: Node) -> &'static str {
-        match node {
-            Node::State(state) => self.states[state].name,
-            Node::Within(_) => "any state",
-            Node::Afresh(_) => "start again",
-            Node::History(_, History::Shallow) => "H",
-            Node::History(_, History::Deep) => "H*",
+    pub(super) fn title(&self, vertex: Vertex) -> &'static str {
+        match vertex {
+            Vertex::State(state) => self.states[state].name,
+            Vertex::AnyState(_) => "any state",
+            Vertex::Restart(_) => "start again",
+            Vertex::History(_, History::Shallow) => "H",
+            Vertex::History(_, History::Deep) => "H*",
         }
     }
 }

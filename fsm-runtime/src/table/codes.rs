@@ -2,8 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::Table;
-use super::grid::width;
+use super::definition::{Table, width};
 use super::rules::Rule;
 use crate::chart::rows::NONE;
 

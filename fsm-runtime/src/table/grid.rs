@@ -1,6 +1,6 @@
 //! Spreads the rules over grids with a cell for each event and state, at compile time.
 
-use super::Table;
+use super::definition::Table;
 use super::rules::{Rule, Rules};
 use crate::chart::rows::NONE;
 
@@ -8,11 +8,6 @@ use crate::chart::rows::NONE;
 pub(super) const IGNORED: u8 = 0;
 pub(super) const HANDLED: u8 = 1;
 const TRANSITIONED: u8 = 2;
-
-/// The length of a grid's rows. A power of two, so that finding a row takes no multiplication.
-pub(super) const fn width<T: Table>() -> usize {
-    T::STATES.len().next_power_of_two()
-}
 
 /// The value of [`Table::TARGET_GRID`].
 pub const fn target_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[T::State; WIDTH]; ROWS] {

@@ -1,11 +1,10 @@
 //! Steps of one machine. States and events come as positions, since a `const fn` cannot call a trait's methods.
 
-use super::Table;
-use super::grid::{HANDLED, IGNORED, width};
-use super::shifts::Shifts;
+use super::definition::{Table, width};
+use super::grid::{HANDLED, IGNORED};
 use crate::Outcome;
 #[cfg(feature = "tracing")]
-use {super::describe, crate::engine::trace};
+use {super::definition::describe, crate::engine::trace};
 
 /// An event out of range finds the last row. The optimiser sees that both indices fit, and checks neither.
 #[inline(always)]
@@ -25,16 +24,6 @@ pub const fn next<T: Table>(state: usize, event: usize) -> T::State {
     let (position, last) = (cell::<T, _>(T::POSITION_GRID, state, event) as usize, T::STATES.len() - 1);
     // The limit is never reached, but it takes the place of a bounds check.
     T::STATES[if position < last { position } else { last }]
-}
-
-/// [`next`] for a machine whose next step may be waiting for the result.
-#[inline(always)]
-fn follow<T: Table>(state: T::State, event: usize) -> T::State {
-    // Without the optimiser a lookup is faster. This is the nearest test for that.
-    if const { !cfg!(debug_assertions) && T::CONVERTS_FREELY && Shifts::<T>::EXIST } {
-        return Shifts::<T>::next(state, event);
-    }
-    next::<T>(T::state_index(state), event)
 }
 
 /// The output for `event`.
@@ -62,7 +51,7 @@ pub fn can<T: Table>(state: T::State, event: T::Event) -> bool {
 #[inline]
 pub fn send<T: Table>(state: &mut T::State, event: T::Event) -> Outcome {
     let before = *state;
-    *state = follow::<T>(before, T::event_index(event));
+    *state = next::<T>(T::state_index(before), T::event_index(event));
     let outcome = outcome::<T>(before, event);
     #[cfg(feature = "tracing")]
     {
@@ -88,7 +77,7 @@ pub fn goto<T: Table>(state: &mut T::State, target: T::State) {
 /// Moves `state` on, and returns the output.
 #[inline(always)]
 pub fn step<T: Table>(state: &mut T::State, event: usize) -> T::Output {
-    let before = *state;
-    *state = follow::<T>(before, event);
-    output::<T>(T::state_index(before), event)
+    let before = T::state_index(*state);
+    *state = next::<T>(before, event);
+    output::<T>(before, event)
 }

@@ -1,7 +1,7 @@
 //! Many events through one machine, where each step has to wait for the one before.
 
-use super::Table;
 use super::codes::{Codes, MOST_KEYS};
+use super::definition::Table;
 use super::single::next;
 
 /// The bits of a shift by less than 64.

@@ -4,9 +4,9 @@ extern crate std;
 
 use std::vec::Vec;
 
-use super::blocks::{Comparisons, Job};
+use super::crowd::block::Batch;
+use super::crowd::comparisons::Comparisons;
 use super::crowd::{Kernel, broadcast_by, step_all_by, step_all_into_by};
-use super::shifts::Shifts;
 use super::{Rules, Table, next, outcome_grid, output, output_grid, run, target_grid};
 use crate::Chart;
 use crate::chart::rows::chart;
@@ -58,22 +58,15 @@ enum Way {
     Comparisons,
     #[cfg(feature = "simd")]
     Shuffles(fearless_simd::Level),
-    /// The lookup for AVX-512 and NEON, which other processors do in several instructions.
-    #[cfg(feature = "simd")]
-    WideShuffles,
 }
 
 impl Kernel for Way {
-    fn take(self, job: impl Job) -> bool {
+    fn take(self, batch: impl Batch) -> bool {
         match self {
             Self::OneByOne => return false,
-            Self::Comparisons => Comparisons::run(job),
+            Self::Comparisons => Comparisons::run(batch),
             #[cfg(feature = "simd")]
-            Self::Shuffles(level) => super::shuffles::run(level, job),
-            #[cfg(feature = "simd")]
-            Self::WideShuffles => {
-                fearless_simd::dispatch!(fearless_simd::Level::new(), simd => super::shuffles::run_wide(simd, job));
-            }
+            Self::Shuffles(level) => super::crowd::shuffles::run(level, batch),
         }
         true
     }
@@ -90,7 +83,7 @@ fn ways() -> Vec<Way> {
             [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2), best.as_avx512().map(Level::Avx512)];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
         let levels = [Some(best)];
-        ways.chain(levels.into_iter().flatten().map(Way::Shuffles)).chain([Way::WideShuffles])
+        ways.chain(levels.into_iter().flatten().map(Way::Shuffles))
     };
     ways.collect()
 }
@@ -104,15 +97,6 @@ fn check_lookups<T: Numbers>(rules: usize) {
             let [.., target, number] = first(state).or(first(ANY)).copied().unwrap_or([ANY, ANY, ANY, 0]);
             assert_eq!(next::<T>(state.into(), event), if target == ANY { state } else { target });
             assert_eq!(output::<T>(state.into(), event), T::OUTPUTS[usize::from(number)]);
-        }
-    }
-}
-
-fn check_shifts<T: Numbers>() {
-    assert_eq!(Shifts::<T>::EXIST, matches!(T::STATES.len(), 1..=6 | 8) && T::EVENTS <= 31);
-    for &state in T::STATES.iter().filter(|_| Shifts::<T>::EXIST) {
-        for event in (0..T::EVENTS + 40).chain([usize::MAX]) {
-            assert_eq!(Shifts::<T>::next(state, event), next::<T>(state.into(), event));
         }
     }
 }
@@ -176,7 +160,6 @@ macro_rules! random_tables {
                 }
             }
             check_lookups::<Random>($rules);
-            check_shifts::<Random>();
             check_kernels::<Random>();
         }
     )*};
@@ -190,8 +173,8 @@ random_tables! {
     two_shuffles: 5 x 6, 4 outputs, 15 rules;
     six_states: 6 x 5, 3 outputs, 30 rules;
     an_odd_number_of_shuffles: 7 x 6, 32 outputs, 40 rules;
-    the_largest_table_for_shifts: 8 x 31, 3 outputs, 200 rules;
-    too_many_events_for_shifts: 8 x 32, 3 outputs, 200 rules;
+    an_odd_number_of_events_folded: 8 x 31, 3 outputs, 200 rules;
+    an_even_number_of_events_folded: 8 x 32, 3 outputs, 200 rules;
     the_most_states_in_a_word: 10 x 9, 5 outputs, 70 rules;
     too_many_states_for_a_word: 11 x 13, 16 outputs, 100 rules;
     every_key_and_every_code: 16 x 16, 16 outputs, 400 rules;

@@ -5,65 +5,10 @@
 
 use core::hint::select_unpredictable;
 
-use super::Table;
-use super::codes::{Codes, MOST_KEYS};
-use super::grid::width;
-use super::single::next;
-
-/// The number of machines in a block.
-pub(super) const LANES: usize = 64;
-
-/// A byte for each machine of a block.
-pub(super) type Block = [u8; LANES];
-
-/// Work on whole blocks, which needs a way to turn keys into codes.
-pub(super) trait Job {
-    /// Every key is less than this.
-    const KEYS: usize;
-    /// The keys whose code may be other than 0.
-    const ACTIVE_KEYS: &'static [u8];
-    /// Whether it ignores the high four bits of a code.
-    #[cfg_attr(not(feature = "simd"), expect(dead_code, reason = "only shuffles gain from it"))]
-    const READS_NIBBLES: bool;
-
-    /// The code for each key.
-    fn codes(&self) -> [u8; MOST_KEYS];
-
-    fn run(self, lookup: &impl Lookup);
-}
-
-/// A way to turn keys into codes.
-pub(super) trait Lookup {
-    fn codes_of<J: Job>(&self, keys: &Block) -> Block;
-}
-
-/// Compares with each active key in turn, which any vector unit can do.
-pub(super) struct Comparisons([u8; MOST_KEYS]);
-
-impl Comparisons {
-    /// With more active keys than this, looking up one machine at a time is faster.
-    pub const MOST_ACTIVE_KEYS: usize = 16;
-
-    #[inline(always)]
-    pub fn run(job: impl Job) {
-        let lookup = Self(job.codes());
-        job.run(&lookup);
-    }
-}
-
-impl Lookup for Comparisons {
-    #[inline(always)]
-    fn codes_of<J: Job>(&self, keys: &Block) -> Block {
-        let mut codes = [0; LANES];
-        for &active in J::ACTIVE_KEYS {
-            let code = self.0[usize::from(active)];
-            for lane in 0..LANES {
-                codes[lane] |= code & u8::from(keys[lane] == active).wrapping_neg();
-            }
-        }
-        codes
-    }
-}
+use super::block::{Batch, Block, LANES, Lookup};
+use crate::table::codes::{Codes, MOST_KEYS};
+use crate::table::definition::{Table, width};
+use crate::table::single::next;
 
 /// `step_all`, or with `outputs` `step_all_into`.
 pub(super) struct Steps<'a, T: Table, const WRITES_OUTPUTS: bool> {
@@ -72,7 +17,7 @@ pub(super) struct Steps<'a, T: Table, const WRITES_OUTPUTS: bool> {
     pub outputs: &'a mut [[T::Output; LANES]],
 }
 
-impl<T: Table, const WRITES_OUTPUTS: bool> Job for Steps<'_, T, WRITES_OUTPUTS> {
+impl<T: Table, const WRITES_OUTPUTS: bool> Batch for Steps<'_, T, WRITES_OUTPUTS> {
     const KEYS: usize = Codes::<T>::KEYS;
     const ACTIVE_KEYS: &'static [u8] = Codes::<T>::ACTIVE_KEYS;
     const READS_NIBBLES: bool = !WRITES_OUTPUTS && T::STATES.len() <= 16;
@@ -104,7 +49,7 @@ pub(super) struct Broadcast<'a, T: Table> {
     pub event: T::Event,
 }
 
-impl<T: Table> Job for Broadcast<'_, T> {
+impl<T: Table> Batch for Broadcast<'_, T> {
     const KEYS: usize = if T::STATES.len() < MOST_KEYS { T::STATES.len() } else { MOST_KEYS };
     const ACTIVE_KEYS: &'static [u8] = EVERY_KEY.split_at(Self::KEYS).0;
     const READS_NIBBLES: bool = T::STATES.len() <= 16;

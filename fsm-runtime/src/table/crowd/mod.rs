@@ -1,8 +1,17 @@
 //! Steps of many machines at once: whole blocks by the fastest way that suits the table, and the rest one by one.
 
-use super::Table;
-use super::blocks::{Broadcast, Comparisons, Job, LANES, Steps};
+mod batches;
+pub(super) mod block;
+pub(super) mod comparisons;
+#[cfg(feature = "simd")]
+pub(super) mod shuffles;
+
+use batches::{Broadcast, Steps};
+use block::{Batch, LANES};
+use comparisons::Comparisons;
+
 use super::codes::Codes;
+use super::definition::Table;
 use super::single::{self, next};
 
 /// Gives each machine its own event.
@@ -33,31 +42,31 @@ fn check_length(machines: usize, length: usize, what: &str) {
 
 /// A way to do work on whole blocks.
 pub(super) trait Kernel {
-    /// Does all of `job`, or none of it and returns false.
-    fn take(self, job: impl Job) -> bool;
+    /// Does all of `batch`, or none of it and returns false.
+    fn take(self, batch: impl Batch) -> bool;
 }
 
 struct Fastest;
 
 impl Kernel for Fastest {
     #[inline]
-    fn take(self, job: impl Job) -> bool {
+    fn take(self, batch: impl Batch) -> bool {
         // Without the optimiser blocks are many times slower than lookups. This is the nearest test for that.
-        !cfg!(debug_assertions) && take_if_faster(job)
+        !cfg!(debug_assertions) && take_if_faster(batch)
     }
 }
 
 #[inline]
-fn take_if_faster<J: Job>(job: J) -> bool {
+fn take_if_faster<B: Batch>(batch: B) -> bool {
     #[cfg(feature = "simd")]
-    if let Some(level) = super::shuffles::level() {
-        super::shuffles::run(level, job);
+    if let Some(level) = shuffles::level() {
+        shuffles::run(level, batch);
         return true;
     }
     const HAS_VECTORS: bool = cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"));
-    let is_faster = const { HAS_VECTORS && J::ACTIVE_KEYS.len() <= Comparisons::MOST_ACTIVE_KEYS };
+    let is_faster = const { HAS_VECTORS && B::ACTIVE_KEYS.len() <= Comparisons::MOST_ACTIVE_KEYS };
     if is_faster {
-        Comparisons::run(job);
+        Comparisons::run(batch);
     }
     is_faster
 }
@@ -75,7 +84,12 @@ pub(super) fn step_all_by<T: Table>(kernel: impl Kernel, states: &mut [T::State]
         (const { T::CONVERTS_FREELY && Codes::<T>::EXIST })
             && kernel.take(Steps::<T, false> { states, events, outputs: &mut [] })
     });
-    for (state, event) in states[done..].iter_mut().zip(&events[done..]) {
+    step_each::<T>(&mut states[done..], &events[done..]);
+}
+
+#[inline]
+fn step_each<T: Table>(states: &mut [T::State], events: &[T::Event]) {
+    for (state, event) in states.iter_mut().zip(events) {
         *state = next::<T>(T::state_index(*state), T::event_index(*event));
     }
 }
@@ -92,11 +106,11 @@ pub(super) fn step_all_into_by<T: Table>(
         (const { T::CONVERTS_FREELY && Codes::<T>::HAVE_OUTPUTS })
             && kernel.take(Steps::<T, true> { states, events, outputs })
     });
-    for ((state, event), output) in states[done..].iter_mut().zip(&events[done..]).zip(&mut outputs[done..]) {
-        // No machine waits for another, and then lookups are less work than the shifts of `step`.
-        let (before, event) = (T::state_index(*state), T::event_index(*event));
-        (*state, *output) = (next::<T>(before, event), single::output::<T>(before, event));
+    // Two passes are faster than one whose stores alternate between two slices.
+    for ((state, event), output) in states[done..].iter().zip(&events[done..]).zip(&mut outputs[done..]) {
+        *output = single::output::<T>(T::state_index(*state), T::event_index(*event));
     }
+    step_each::<T>(&mut states[done..], &events[done..]);
 }
 
 #[inline]
