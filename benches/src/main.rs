@@ -1,61 +1,63 @@
-//! Compares this library with statig, smlang, rust-fsm and code written by hand, and ends with a table of ratios.
+//! Compares this library with others and with code written by hand, and prints a table of ratios.
 //!
-//! `cargo run --release --manifest-path benches/Cargo.toml [SECTION]..`
+//! `cargo run --release --manifest-path benches/Cargo.toml [PART]..`
+//!
+//! A profile or a feature holds for a whole program, so each part is a run of one of the programs in `bin/`.
 
-mod compile;
-mod crowds;
-mod fighter;
-mod frogs;
-mod motion;
-mod report;
-mod steps;
-mod timing;
+use std::process::{Command, ExitCode, Output};
 
-use std::process::{Command, ExitCode, Stdio};
+use fsm_benches::report::HEADING;
 
-use report::Ratio;
+/// A name, and the arguments of `cargo run`.
+type Part = (&'static str, &'static str);
 
-type Section = fn() -> Vec<Ratio>;
-
-const SECTIONS: [(&str, Section); 6] = [
-    ("steps", steps::measure),
-    ("send", fighter::measure),
-    ("update", frogs::measure),
-    ("crowds", crowds::measure_portable),
-    ("simd", in_simd_build),
-    ("compile", compile::measure),
+const USUAL: [Part; 7] = [
+    ("frames", "--release --bin frames"),
+    ("unoptimised", "--bin frames"),
+    ("send", "--release --bin calls -- send"),
+    ("update", "--release --bin calls -- update"),
+    ("steps", "--release --bin tables -- steps"),
+    ("crowds", "--release --bin tables -- crowds"),
+    ("simd", "--release --bin tables --features simd -- crowds"),
 ];
 
+/// These time the compiler, and take minutes each.
+const ON_REQUEST: [Part; 2] =
+    [("compile", "--release --bin builds -- compile"), ("scale", "--release --bin builds -- scale")];
+
 fn main() -> ExitCode {
-    if cfg!(debug_assertions) {
-        eprintln!("the figures of a debug build mean nothing: add `--release`");
-        return ExitCode::FAILURE;
+    let all = [USUAL.as_slice(), &ON_REQUEST].concat();
+    let mut parts = Vec::new();
+    for wanted in std::env::args().skip(1) {
+        let Some(part) = all.iter().find(|(name, _)| *name == wanted) else {
+            let names: Vec<_> = all.iter().map(|(name, _)| *name).collect();
+            eprintln!("there is no part `{wanted}`: choose from {}", names.join(", "));
+            return ExitCode::FAILURE;
+        };
+        parts.push(*part);
     }
-    if cfg!(feature = "simd") {
-        crowds::measure_simd().iter().for_each(|ratio| println!("{ratio}"));
-        return ExitCode::SUCCESS;
+    if parts.is_empty() {
+        parts.extend(USUAL);
     }
-    let (wanted, names): (Vec<String>, _) = (std::env::args().skip(1).collect(), SECTIONS.map(|(name, _)| name));
-    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        eprintln!("there is no section `{unknown}`: choose from {}", names.join(", "));
-        return ExitCode::FAILURE;
-    }
-    let mut rows = Vec::new();
-    for (name, measure) in SECTIONS {
-        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
-            rows.extend(measure());
-        }
-    }
-    println!("\n{}", report::HEADING);
-    rows.iter().for_each(|row| println!("{row}"));
-    ExitCode::SUCCESS
+
+    println!("{HEADING}");
+    let failures = parts.into_iter().filter(|part| !run(*part)).count();
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// A feature holds for a whole program, so this builds and runs a second one, which prints its rows.
-fn in_simd_build() -> Vec<Ratio> {
+/// Prints a part's rows, and says whether it ran to its end. What criterion says on the way is left out.
+fn run((name, arguments): Part) -> bool {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--release", "--features", "simd", "--target-dir", "target/simd"]);
-    let run = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).stderr(Stdio::inherit()).output().expect("cargo starts");
-    assert!(run.status.success(), "the build with the feature `simd` failed");
-    String::from_utf8_lossy(&run.stdout).lines().filter_map(Ratio::from_row).collect()
+    cargo.args(["run", "--quiet"]).args(arguments.split(' ')).current_dir(env!("CARGO_MANIFEST_DIR"));
+    let Output { status, stdout, stderr } = cargo.output().expect("cargo starts");
+    for row in String::from_utf8_lossy(&stdout).lines().filter(|line| line.starts_with('|')) {
+        println!("{row}");
+    }
+    if !status.success() {
+        eprintln!("the part `{name}` failed:");
+        for line in String::from_utf8_lossy(&stderr).lines().filter(|line| !line.starts_with("Benchmarking")) {
+            eprintln!("{line}");
+        }
+    }
+    status.success()
 }

@@ -1,19 +1,16 @@
 //! The platformer's table of 5 states and 6 events, written five ways. Each step gives a speed of one byte.
 
 mod by_hand;
-mod dense;
 mod with_rust_fsm;
 mod with_smlang;
 mod with_statig;
 
 pub use by_hand::ByHand;
-pub use dense::{Dense, DenseEvent};
+use fsm_benches::timing::random;
 use fsm_runtime::StateMachine;
 pub use with_rust_fsm::RustFsm;
 pub use with_smlang::Smlang;
 pub use with_statig::Statig;
-
-use crate::timing::random;
 
 pub trait Mover {
     const NAME: &str;

@@ -2,10 +2,9 @@
 
 use std::hint::black_box;
 
+use fsm_benches::report;
+use fsm_benches::timing::{contender, race};
 use fsm_runtime::stateful;
-
-use crate::report::Ratio;
-use crate::timing::{contender, race};
 
 const FROGS: usize = 10_000;
 const FRAMES: usize = 50;
@@ -125,7 +124,7 @@ fn check_the_share_of_changes(frogs: &mut [Frog]) {
     assert!((0.019..0.021).contains(&share), "{share} of the frogs change state in a frame");
 }
 
-pub fn measure() -> Vec<Ratio> {
+pub fn measure() {
     let work = "`update` on 10,000 objects, 2% changing state";
     let (mut ours, mut by_hand) = (pond(Frog::new, Frog::update), pond(ByHand::new, ByHand::update));
     check_the_share_of_changes(&mut ours);
@@ -137,5 +136,5 @@ pub fn measure() -> Vec<Ratio> {
         contender("enum by hand", || play(&mut by_hand, ByHand::update)),
     ];
     let [ours, by_hand] = race(work, FROGS * FRAMES, contenders);
-    vec![Ratio::cost(work, ours, by_hand, Some(1.15))]
+    report::cost(work, ours, by_hand, Some(1.15));
 }

@@ -5,10 +5,11 @@
 
 use std::hint::black_box;
 
-use crate::report::{Ratio, Time};
-use crate::timing::{contender, cycle, race, random};
+use fsm_benches::report::{self, Figure};
+use fsm_benches::timing::{contender, cycle, race, random};
 
-const EVENTS: usize = 500_000;
+/// Too many for a branch predictor to learn.
+const EVENTS: usize = 250_000;
 
 /// `Fighter` for a library's machine, from how it is made and how it takes an input.
 macro_rules! fighter {
@@ -111,17 +112,15 @@ trait Fighter: 'static {
     fn body(&self) -> &Body;
 }
 
-pub fn measure() -> Vec<Ratio> {
+pub fn measure() {
     use Input::{Hit, Jump, Land, Rest, Stop, Walk};
     let random = random(3, &[Walk, Stop, Jump, Land, Hit(2), Hit(9), Rest], EVENTS);
     let cyclic = cycle(&[Walk, Jump, Hit(2), Land, Walk, Stop, Hit(9), Rest], EVENTS);
-    let mut rows = Vec::new();
     for (order, inputs) in [("random events", random), ("events in a cycle", cyclic)] {
         for (shape, copies) in [("flat", FLAT), ("3 levels", NESTED), ("flat with helpers", HELPERS)] {
-            rows.extend(compare(&format!("`send`, {shape}, {order}"), copies, &inputs));
+            compare(&format!("`send`, {shape}, {order}"), copies, &inputs);
         }
     }
-    rows
 }
 
 fn play<F: Fighter>(inputs: &[Input]) -> Body {
@@ -134,15 +133,16 @@ fn play<F: Fighter>(inputs: &[Input]) -> Body {
     fighter.body().clone()
 }
 
-fn compare(work: &str, copies: [Rivals; COPIES], inputs: &[Input]) -> [Ratio; 2] {
+fn compare(work: &str, copies: [Rivals; COPIES], inputs: &[Input]) {
     const NAMES: [&str; 3] = ["fsm-runtime", "statig", "match by hand"];
     let plays = copies.as_flattened();
     assert!(plays.iter().all(|play| play(inputs) == plays[0](inputs)), "the contenders give other results");
     let contenders = std::array::from_fn(|at| contender(NAMES[at % 3], move || plays[at](inputs)));
-    let times: [Time; 3 * COPIES] = race(work, EVENTS, contenders);
+    let times: [Figure; 3 * COPIES] = race(work, EVENTS, contenders);
     let [ours, statig, by_hand] = NAMES.map(|name| {
-        let total: f64 = times.iter().filter(|time| time.name == name).map(|time| time.seconds).sum();
-        Time { name, seconds: total / COPIES as f64 }
+        let total: f64 = times.iter().filter(|time| time.name == name).map(|time| time.value).sum();
+        Figure { name, value: total / COPIES as f64, ..times[0] }
     });
-    [Ratio::cost(work, ours, statig, Some(1.0)), Ratio::cost(work, ours, by_hand, Some(1.15))]
+    report::cost(work, ours, statig, Some(1.0));
+    report::cost(work, ours, by_hand, Some(1.15));
 }

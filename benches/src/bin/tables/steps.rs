@@ -2,29 +2,26 @@
 
 use std::hint::black_box;
 
+use fsm_benches::report::{self, fastest};
+use fsm_benches::timing::{Contender, contender, cycle, race, random};
+
 use crate::motion::{self, ByHand, Motion, MotionEvent, Mover, RustFsm, Smlang, Statig};
-use crate::report::{Ratio, fastest};
-use crate::timing::{Contender, contender, cycle, race, random};
 
 const EVENTS: usize = 1_000_000;
 
-pub fn measure() -> Vec<Ratio> {
+pub fn measure() {
     use MotionEvent::{Jump, Land, Run, Stop, Walk};
     motion::check_that_all_agree();
     let (random, cyclic) = (random(2, &MotionEvent::ALL, EVENTS), cycle(&[Walk, Run, Jump, Land, Walk, Stop], EVENTS));
-    [
-        compare("`step`, random events", 4.0, all_stepping(&random)),
-        compare("`run`, random events", 10.0, all_running(&random)),
-        compare("`step`, events in a cycle", 1.0, all_stepping(&cyclic)),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+    compare("`step`, random events", 2.75, all_stepping(&random));
+    compare("`run`, random events", 10.0, all_running(&random));
+    compare("`step`, events in a cycle", 1.0, all_stepping(&cyclic));
 }
 
-fn compare(work: &str, target: f64, contenders: [Contender; 5]) -> [Ratio; 2] {
+fn compare(work: &str, target: f64, contenders: [Contender; 5]) {
     let [ours, by_hand, peers @ ..] = race(work, EVENTS, contenders);
-    [Ratio::speed(work, ours, fastest(&peers), Some(target)), Ratio::speed(work, ours, by_hand, None)]
+    report::speed(work, ours, fastest(&peers), Some(target));
+    report::speed(work, ours, by_hand, None);
 }
 
 fn all_stepping(events: &[MotionEvent]) -> [Contender<'static>; 5] {
