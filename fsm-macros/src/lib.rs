@@ -3,7 +3,8 @@
 use fsm_macros_core::{Options, expand};
 use proc_macro::TokenStream;
 
-const OPTIONS: Options = Options { serde: cfg!(feature = "serde"), tracing: cfg!(feature = "tracing") };
+const OPTIONS: Options =
+    Options { alloc: cfg!(feature = "alloc"), serde: cfg!(feature = "serde"), tracing: cfg!(feature = "tracing") };
 
 /// What `fsm_runtime::stateful!` expands to.
 #[doc(hidden)]

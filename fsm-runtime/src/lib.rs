@@ -11,6 +11,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `alloc` | The items `queue unbounded;` and `journal;`, which are all that allocates. |
 //! | `serde` | Exact saves, also without `std`. |
 //! | `hecs`, `bevy` | The modules of those names, which keep entities' components in step with their states. |
 //! | `simd` | Vector code for crowds of table machines, chosen at run time. |
@@ -19,7 +20,7 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-#[cfg(any(feature = "bevy", feature = "hecs"))]
+#[cfg(feature = "alloc")]
 extern crate alloc;
 
 pub mod chart;
@@ -44,6 +45,8 @@ pub use ecs::bevy;
 pub use ecs::components::{Holds, Provide};
 #[cfg(feature = "hecs")]
 pub use ecs::hecs;
+#[cfg(feature = "alloc")]
+pub use engine::journal::Change;
 #[doc = include_str!("derive.md")]
 pub use fsm_macros::StateMachine;
 pub use mixin::mixin;

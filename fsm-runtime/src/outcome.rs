@@ -19,16 +19,17 @@ pub enum Outcome {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct GotoError {
     pub(crate) target: &'static str,
-    pub(crate) needy: &'static str,
+    /// The state that needs arguments.
+    pub(crate) missing_arguments: &'static str,
 }
 
 impl fmt::Display for GotoError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { target, needy } = self;
-        if target == needy {
+        let Self { target, missing_arguments: outer } = self;
+        if target == outer {
             write!(f, "`{target}` cannot be entered by name alone: it needs arguments")
         } else {
-            write!(f, "`{target}` cannot be entered by name alone: it lies in `{needy}`, which needs arguments")
+            write!(f, "`{target}` cannot be entered by name alone: it lies in `{outer}`, which needs arguments")
         }
     }
 }

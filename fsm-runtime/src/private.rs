@@ -12,6 +12,7 @@ pub use core::primitive::{bool, str, usize};
 pub use core::result::Result;
 pub use core::{compile_error as missing_feature, fmt, mem};
 
+pub use crate::__fsm_display_by_name as display_by_name;
 #[cfg(not(feature = "bevy"))]
 pub use crate::__fsm_feature_off as with_bevy;
 #[cfg(not(feature = "serde"))]
@@ -39,18 +40,24 @@ pub use crate::chart::{History, State as Node};
 pub use crate::ecs::components::edits::{Pass, Providers};
 pub use crate::ecs::components::record::{Set, Synced};
 pub use crate::ecs::components::{Holds, Provide};
-pub use crate::engine::clock::Clock;
+pub use crate::engine::calls::{can, goto, queue_try_goto, send, try_goto};
+pub use crate::engine::clock::{ActiveClock, ActiveClocks, ClockWith};
 pub use crate::engine::faults::{not_active, unfinished};
+#[cfg(feature = "alloc")]
+pub use crate::engine::journal::{Change, Journal};
 pub use crate::engine::machine::Machine;
 pub use crate::engine::priority::{highest, highest_copied};
-pub use crate::engine::queue::{Queue, QueueOf, Request, Requests, queue_event, queue_goto};
-pub use crate::engine::regions::Pick;
-pub use crate::engine::requests::{can, goto, is, queue_try_goto, send, try_goto};
-pub use crate::engine::route::{NoArguments, Route, Rule, Target};
-pub use crate::engine::states::{Slot, States, find_name};
-pub use crate::engine::step::{queues_goto, run_as, run_hook_as, start, start_in, step, step_without_context};
-pub use crate::engine::timers::{TimerOf, Timers, arm, queue_tick, tick};
-pub use crate::support::{ClockOf, FieldsOf, copy_of, debug_state, into, kept_or_fresh, nth};
+pub use crate::engine::queue::{Queue, queue_event, queue_goto};
+pub use crate::engine::request::Bounded;
+#[cfg(feature = "alloc")]
+pub use crate::engine::request::Unbounded;
+pub use crate::engine::rule::Rule;
+pub use crate::engine::states::{Slot, States};
+pub use crate::engine::step::{queues_goto, run_as, start, step, step_without_context};
+pub use crate::engine::target::{NoArguments, Route, Target};
+pub use crate::engine::tick::{queue_tick, tick};
+pub use crate::engine::transition::{is, start_in};
+pub use crate::support::{ClockOf, FieldsOf, IntoTarget, copy_of, debug_state, find_name, into, kept_or_fresh, nth};
 pub use crate::traits::StateMachine;
 pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
 

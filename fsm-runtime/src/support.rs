@@ -27,6 +27,44 @@ pub fn copy_of<T: Shared>(value: &T) -> T {
     value.clone()
 }
 
+/// `Into`, for the `goto` of a machine in which a state's name is not always enough, with an error that says so.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no target for `goto`",
+    label = "some states need arguments, so give a `{Goto}`, or call `try_goto` with a state's name"
+)]
+pub trait IntoTarget<Goto>: Into<Goto> {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<Goto>, Goto> IntoTarget<Goto> for T {}
+
+/// The value whose name is `wanted`.
+pub fn find_name<T: Copy>(all: &[T], name: fn(T) -> &'static str, wanted: &str) -> Option<T> {
+    all.iter().copied().find(|value| name(*value) == wanted)
+}
+
+/// `Display` and `Debug` for an enum with a method `name`. A derived `Debug` has a `match` that takes long to check.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fsm_display_by_name {
+    ($names:ty) => {
+        #[automatically_derived]
+        impl ::core::fmt::Display for $names {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.pad(self.name())
+            }
+        }
+
+        #[automatically_derived]
+        impl ::core::fmt::Debug for $names {
+            #[inline]
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                f.write_str(self.name())
+            }
+        }
+    };
+}
+
 /// `Into::into`, with the result named first.
 #[inline]
 pub fn into<T>(value: impl Into<T>) -> T {

@@ -21,7 +21,10 @@ fn answers() -> TokenStream {
 /// Expands the content of a `stateful!`, or an item that starts with `#[machine(..)]`.
 fn expand(input: &TokenStream) -> TokenStream {
     let (form, answers) = (if is_derive(input) { quote!(derive) } else { quote!(stateful) }, answers());
-    expand::resume(quote!(#form [::fsm_runtime] { #input } #answers), Options { serde: true, tracing: false })
+    expand::resume(
+        quote!(#form [::fsm_runtime] { #input } #answers),
+        Options { alloc: true, serde: true, tracing: false },
+    )
 }
 
 fn is_derive(input: &TokenStream) -> bool {

@@ -61,8 +61,9 @@ fn user_text_is_spaced_as_a_person_would() {
 
 #[test]
 fn a_macro_in_an_action_may_make_a_request_unseen() {
-    for (action, asks) in [("self.hp += 1;", false), ("if !(self.hp > 0) {}", false), ("{ die!(); }", true)] {
-        let expansion = pretty(&format!("struct Orc {{ hp: u8 }} events {{ Hit }} on Hit => {{ {action} }} state Up;"));
-        assert!(expansion.contains(&format!("TRANSITIONS_ASK: __fsm::bool = {asks};")), "{action}");
+    for (action, room) in [("self.hp += 1;", 0), ("if !(self.hp > 0) {}", 0), ("{ die!(); }", 4)] {
+        let expansion =
+            expand(&lex(&format!("struct Orc {{ hp: u8 }} events {{ Hit }} on Hit => {{ {action} }} state Up;")));
+        assert!(expansion.to_string().contains(&format!("Never , {room} >")), "{action}");
     }
 }

@@ -3,8 +3,11 @@
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
+use crate::lower::Names;
+use crate::lower::class::Class;
 use crate::mistakes::Mistakes;
 use crate::mixins::Definition;
+use crate::model::Form;
 use crate::questions::{Questions, with_held_conditions};
 use crate::syntax::{self, Parser};
 use crate::tokens::is_word;
@@ -83,5 +86,9 @@ fn generate(
 ) -> Option<TokenStream> {
     let model = model::resolve(machine, runtime, options, mistakes)?;
     checks::run(&model, mistakes);
-    (!mistakes.has_given_up).then(|| emit::generate(&model, mistakes.has_errors()))
+    let names = (!mistakes.has_given_up).then(|| Names::new(&model))?;
+    Some(match model.owner.form {
+        Form::Table => emit::table(&names, mistakes.has_errors()),
+        Form::Class | Form::Derived => emit::class(&Class::new(&names), mistakes.has_errors()),
+    })
 }

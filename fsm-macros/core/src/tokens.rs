@@ -14,6 +14,30 @@ pub fn generated(user: Span) -> Span {
     Span::call_site().located_at(user)
 }
 
+/// The user's name as part of generated code: it points at their token, but no lint blames them for it.
+pub fn as_generated(name: &Ident) -> Ident {
+    let mut name = name.clone();
+    name.set_span(generated(name.span()));
+    name
+}
+
+/// Whether `tokens`, which are the rest of a pattern, start with a variable.
+pub fn is_variable_in_pattern(tokens: &[TokenTree]) -> bool {
+    let [TokenTree::Ident(name), rest @ ..] = tokens else { return false };
+    let after = rest.first();
+    let leads_on = is_punct(after, ':') || is_punct(after, '!') || matches!(after, Some(TokenTree::Group(_)));
+    !name_of(name).starts_with(char::is_uppercase) && !is_keyword(&name.to_string()) && !leads_on
+}
+
+/// Whether there is one at any depth of `pattern`.
+pub fn has_variable_in_pattern(pattern: TokenStream) -> bool {
+    let tokens = trees(pattern);
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(group) => has_variable_in_pattern(group.stream()),
+        _ => is_variable_in_pattern(&tokens[at..]),
+    })
+}
+
 /// The name without `r#`.
 pub fn name_of(ident: &Ident) -> String {
     let name = ident.to_string();

@@ -14,6 +14,7 @@ use bevy_reflect::{
 
 use crate::ecs::components::record::{Set, Synced};
 use crate::engine::queue::Queue;
+use crate::engine::request::RequestList;
 
 /// A value that can be rebuilt from a few flags.
 trait Summary: Clone {
@@ -24,7 +25,7 @@ trait Summary: Clone {
     fn rebuild(flags: &dyn Struct) -> Self;
 }
 
-impl<S, R, const N: usize> Summary for Queue<S, [Option<R>; N]> {
+impl<S, List: RequestList> Summary for Queue<S, List> {
     const FLAGS: &'static [&'static str] = &["started"];
 
     fn flag(&self, position: usize) -> Option<bool> {
@@ -187,6 +188,6 @@ macro_rules! reflect_as_summary {
 
 reflect_as_summary!(
     "Queue",
-    [S: Send + Sync + 'static, R: Send + Sync + 'static, const N: usize] Queue<S, [Option<R>; N]>
+    [S: Send + Sync + 'static, List: RequestList + Send + Sync + 'static] Queue<S, List>
 );
 reflect_as_summary!("Synced", [S: Set + Send + Sync + 'static] Synced<S>);

@@ -6,26 +6,21 @@ use super::faults;
 use super::states::States;
 
 const LIMIT: u32 = 1000;
+/// How many requests of a backlog, such as a long list of collisions, are taken before they count.
+const BACKLOG: u32 = 1_000_000;
 const NAMED: usize = 16;
 
 /// Counts the transitions of a step since time last passed.
+#[derive(Clone, Copy)]
 pub(crate) struct Budget<S> {
     spent: u32,
+    backlog: u32,
     /// States seen in the later half of the count, by when a loop has left its lead-in behind.
     looping: [Option<S>; NAMED],
 }
 
 impl<S: States> Budget<S> {
-    #[inline]
-    pub(crate) fn new() -> Self {
-        Self { spent: 0, looping: [None; NAMED] }
-    }
-
-    /// A budget for a `tick` that starts here. It counts the tick, so that ticks that queue ticks are stopped too.
-    #[inline]
-    pub(crate) fn for_tick(&self) -> Self {
-        Self { spent: self.spent, looping: self.looping }
-    }
+    pub(crate) const FULL: Self = Self { spent: 0, backlog: 0, looping: [None; NAMED] };
 
     /// Counts a transition that concerns `state`.
     #[inline]
@@ -34,6 +29,12 @@ impl<S: States> Budget<S> {
         if self.spent > LIMIT / 2 {
             self.watch(state);
         }
+    }
+
+    /// Counts a transition while other requests wait, which is more likely a long list of work than a loop.
+    #[inline]
+    pub(crate) fn spend_on_backlog(&mut self, state: S) {
+        if self.backlog < BACKLOG { self.backlog += 1 } else { self.spend(state) }
     }
 
     #[cold]

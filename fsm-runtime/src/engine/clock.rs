@@ -1,100 +1,145 @@
-//! The types that can measure time.
-
-use core::convert::Infallible;
-use core::fmt::Debug;
-use core::time::Duration;
-
-/// A length of time.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be a machine's clock",
-    label = "write `f32`, `f64`, `u32`, `u64` or `core::time::Duration`"
+//! A state's clock and its timers, as the machine stores them.
+#![cfg_attr(
+    feature = "bevy",
+    allow(clippy::needless_maybe_sized, reason = "the derive of `Reflect` repeats the bound")
 )]
-pub trait Clock: Copy + PartialOrd + Debug {
-    /// No time at all.
-    fn zero() -> Self;
-    /// The sum, which stops at the largest finite value.
-    fn plus(self, other: Self) -> Self;
-    /// The difference, which stops at zero.
-    fn minus(self, other: Self) -> Self;
-    /// A value that is equal exactly when the representations are.
-    fn bits(self) -> u128;
-    /// Whether it is neither negative, NaN nor infinite.
-    fn is_span(self) -> bool {
+
+use core::cmp::Ordering;
+use core::hash::{Hash, Hasher};
+
+use super::faults;
+use super::time::Time;
+
+/// How far a timer has come in this visit to its state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+pub enum Phase {
+    /// It fires when the clock has reached its delay.
+    Waiting,
+    /// Its guard was false, so it waits for the next tick.
+    Refused,
+    /// It fires again only if the clock is set back below its delay.
+    Fired,
+    /// Its delay has not been evaluated.
+    Unset,
+}
+
+/// One `after` of an active state.
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+pub struct Timer<T> {
+    pub(crate) delay: T,
+    pub(crate) phase: Phase,
+}
+
+impl<T: Time> Timer<T> {
+    #[inline]
+    pub(crate) fn unset() -> Self {
+        Self { delay: T::zero(), phase: Phase::Unset }
+    }
+
+    /// The phase as the next tick sees it, which tries a refused timer like a waiting one.
+    #[inline(always)]
+    pub(crate) fn lasting_phase(self) -> u8 {
+        if matches!(self.phase, Phase::Refused) { Phase::Waiting as u8 } else { self.phase as u8 }
+    }
+}
+
+/// An active state's clock, with an array or a slice of timers.
+#[derive(Debug, Clone, Copy)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where Timers: Clone))]
+pub struct Clock<T, Timers: ?Sized> {
+    /// The time spent in the state, which its bodies may change.
+    pub state_time: T,
+    #[cfg_attr(feature = "bevy", reflect(clone))]
+    pub(crate) timers: Timers,
+}
+
+/// The clock that a state with `N` timers stores.
+pub type ClockWith<T, const N: usize> = Clock<T, [Timer<T>; N]>;
+
+/// A clock with any number of timers.
+pub type AnyClock<T> = Clock<T, [Timer<T>]>;
+
+impl<T: Time, const N: usize> ClockWith<T, N> {
+    /// Sets the timer at `position`. `state` and `machine` are names for the message if `delay` is NaN.
+    #[inline]
+    pub fn set(&mut self, position: usize, delay: T, state: &str, machine: &str) {
+        let delay = match delay.partial_cmp(&T::zero()) {
+            Some(Ordering::Greater) => delay,
+            Some(_) => T::zero(),
+            None => faults::bad_delay(machine, state),
+        };
+        self.timers[position] = Timer { delay, phase: Phase::Waiting };
+    }
+}
+
+impl<T: Time> AnyClock<T> {
+    /// Whether `dt` can pass without any of the timers needing attention.
+    #[inline(always)]
+    pub(crate) fn is_quiet_for(&self, dt: T) -> bool {
+        let (now, mut timers) = (self.state_time, &self.timers);
+        let end = now.plus(dt);
+        while let [timer, rest @ ..] = timers {
+            let is_quiet = match timer.phase {
+                Phase::Waiting | Phase::Refused => end < timer.delay,
+                Phase::Fired => now >= timer.delay,
+                Phase::Unset => false,
+            };
+            if !is_quiet {
+                return false;
+            }
+            timers = rest;
+        }
         true
     }
 }
 
-macro_rules! exact_clock {
-    ($($time:ty: $zero:expr, $bits:expr;)*) => {$(
-        impl Clock for $time {
-            #[inline]
-            fn zero() -> Self {
-                $zero
-            }
-            #[inline]
-            fn plus(self, other: Self) -> Self {
-                self.saturating_add(other)
-            }
-            #[inline]
-            fn minus(self, other: Self) -> Self {
-                self.saturating_sub(other)
-            }
-            #[inline]
-            fn bits(self) -> u128 {
-                $bits(self)
-            }
+impl<T: Time, const N: usize> Default for ClockWith<T, N> {
+    #[inline]
+    fn default() -> Self {
+        Self { state_time: T::zero(), timers: [Timer::unset(); N] }
+    }
+}
+
+/// Clocks are equal if they have the same future, so floats compare by their bits.
+impl<T: Time, const N: usize> PartialEq for ClockWith<T, N> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let (mut ours, mut theirs) = (self.timers.as_slice(), other.timers.as_slice());
+        let mut is_equal = self.state_time.is_identical(other.state_time);
+        while let ([a, after_a @ ..], [b, after_b @ ..]) = (ours, theirs) {
+            is_equal &= a.delay.is_identical(b.delay) & (a.lasting_phase() == b.lasting_phase());
+            (ours, theirs) = (after_a, after_b);
         }
-    )*};
+        is_equal
+    }
 }
 
-exact_clock! {
-    u32: 0, u128::from;
-    u64: 0, u128::from;
-    Duration: Duration::ZERO, |time: Duration| time.as_nanos();
-}
+impl<T: Time, const N: usize> Eq for ClockWith<T, N> {}
 
-macro_rules! float_clock {
-    ($($time:ty),*) => {$(
-        impl Clock for $time {
-            #[inline]
-            fn zero() -> Self {
-                0.0
-            }
-            #[inline]
-            fn plus(self, other: Self) -> Self {
-                let sum = self + other;
-                if sum > Self::MAX { Self::MAX } else { sum }
-            }
-            #[inline]
-            fn minus(self, other: Self) -> Self {
-                if self > other { self - other } else { 0.0 }
-            }
-            #[inline]
-            fn bits(self) -> u128 {
-                self.to_bits().into()
-            }
-            #[inline]
-            fn is_span(self) -> bool {
-                (0.0..=Self::MAX).contains(&self)
-            }
+impl<T: Time, const N: usize> Hash for ClockWith<T, N> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.state_time.hash_bits(hasher);
+        for timer in &self.timers {
+            timer.delay.hash_bits(hasher);
+            timer.lasting_phase().hash(hasher);
         }
-    )*};
+    }
 }
 
-float_clock!(f32, f64);
+/// An active state's clock, with the rule of its first timer. The rules of the other timers follow that one.
+pub type ActiveClock<'m, T> = (usize, &'m mut AnyClock<T>);
 
-/// The clock of a machine that has no `tick`. It has no values, so a queued tick takes no room.
-impl Clock for Infallible {
-    fn zero() -> Self {
-        super::faults::not_active()
-    }
-    fn plus(self, _: Self) -> Self {
+/// An array with room for all clocks that can be active at once, whose length only the macro knows.
+pub trait ActiveClocks<'m, T> {
+    /// Outermost first, and then in source order.
+    fn list(&mut self) -> &mut [Option<ActiveClock<'m, T>>];
+}
+
+impl<'m, T, const N: usize> ActiveClocks<'m, T> for [Option<ActiveClock<'m, T>>; N] {
+    #[inline(always)]
+    fn list(&mut self) -> &mut [Option<ActiveClock<'m, T>>] {
         self
-    }
-    fn minus(self, _: Self) -> Self {
-        self
-    }
-    fn bits(self) -> u128 {
-        match self {}
     }
 }

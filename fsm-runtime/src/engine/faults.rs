@@ -20,13 +20,21 @@ pub fn unfinished<'a, View>() -> &'a mut View {
     not_active()
 }
 
+/// `may_be_stuck` says that a call from outside the macro found a step running, as it always does in a stuck machine.
 #[cold]
-pub(crate) fn queue_full(machine: &str, length: usize) -> ! {
-    let more = length * 2;
+pub(crate) fn queue_full(machine: &str, length: usize, may_be_stuck: bool) -> ! {
+    const STUCK: &str = ". If no step is running, the machine was moved or copied out of one, \
+                         as by `mem::swap`, `mem::take` or `*self`: use `clone` there";
+    let (more, stuck) = (length * 2, if may_be_stuck { STUCK } else { "" });
     panic!(
         "the queue of `{machine}` is full: a step made more requests than `queue {length};` allows. \
-         Write `queue {more};` or more"
+         Write `queue {more};` or more{stuck}"
     )
+}
+
+#[cold]
+pub(crate) fn missing_arguments(machine: &str, target: &str) -> ! {
+    panic!("`{machine}` cannot enter `{target}`: a `?` or `return` in its arguments left them without a value")
 }
 
 #[cold]

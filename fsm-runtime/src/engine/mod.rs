@@ -1,17 +1,26 @@
-//! Runs a machine with states of its own fields. The macro supplies the pieces, through [`machine::Machine`].
+//! Runs a class: a machine whose states have fields and code. The macro supplies the pieces, as a [`machine`].
+//!
+//! A call from outside ([`calls`], [`tick`]) is a [`step`]. It picks [`rule`]s and runs each as a [`transition`]. What
+//! the user's code asks for meanwhile waits in the [`queue`].
 
 mod budget;
+pub(crate) mod calls;
 pub(crate) mod clock;
 pub(crate) mod faults;
+#[cfg(feature = "alloc")]
+pub(crate) mod journal;
 pub(crate) mod machine;
+pub(crate) mod picks;
 pub(crate) mod priority;
 pub(crate) mod queue;
-pub(crate) mod regions;
-pub(crate) mod requests;
-pub(crate) mod route;
+mod regions;
+pub(crate) mod request;
+pub(crate) mod rule;
 pub(crate) mod states;
 pub(crate) mod step;
-pub(crate) mod timers;
+pub(crate) mod target;
+pub(crate) mod tick;
+pub(crate) mod time;
 #[cfg(feature = "tracing")]
 pub(crate) mod trace;
-mod transition;
+pub(crate) mod transition;

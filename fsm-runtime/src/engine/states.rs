@@ -30,44 +30,44 @@ pub trait States: Copy + Eq + 'static {
 /// Whether `inner` is `outer` or lies inside it.
 #[inline]
 pub fn contains<S: States>(outer: S, inner: S) -> bool {
-    (outer.position()..outer.node().end).contains(&inner.position())
-}
-
-/// The value whose name is `wanted`.
-pub fn find_name<T: Copy>(all: &[T], name: fn(T) -> &'static str, wanted: &str) -> Option<T> {
-    all.iter().copied().find(|value| name(*value) == wanted)
+    outer.position() <= inner.position() && inner.position() < outer.node().end
 }
 
 /// A place that holds one active state at a time, as the range of all states that can be active in it.
 ///
 /// The children of a state share a slot, and each region has its own. A transition replaces one slot's content.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Slot(pub usize, pub usize);
+/// The machine itself has the number 0 here and its states count from 1, so no two slots have the same `first`.
+#[derive(Debug, Clone, Copy)]
+pub struct Slot {
+    /// The number of its first state, by which generated code knows it.
+    pub first: u16,
+    pub(crate) end: u16,
+}
 
 impl Slot {
-    #[inline]
-    pub(crate) fn whole<S: States>() -> Self {
-        Self(0, S::NODES.len())
-    }
+    /// The slot that holds all others.
+    pub(crate) const TOP: Self = Self { first: 0, end: u16::MAX };
 
     /// The slot that `state` sits in.
     #[inline]
     pub(crate) fn of<S: States>(state: S) -> Self {
         let node = state.node();
-        match node.parent {
-            _ if node.is_region => Self(state.position(), node.end),
-            Some(parent) => Self(parent + 1, S::NODES[parent].end),
-            None => Self::whole::<S>(),
-        }
+        let (first, end) = match node.parent {
+            _ if node.is_region => (state.position(), node.end),
+            Some(parent) => (parent + 1, S::NODES[parent].end),
+            None => return Self::TOP,
+        };
+        Self { first: first as u16 + 1, end: end as u16 + 1 }
     }
 
     #[inline]
     pub(crate) fn holds<S: States>(self, state: S) -> bool {
-        (self.0..self.1).contains(&state.position())
+        let number = state.position() as u16 + 1;
+        self.first <= number && number < self.end
     }
 
     pub(crate) fn overlaps(self, other: Self) -> bool {
-        self.0 < other.1 && other.0 < self.1
+        self.first < other.end && other.first < self.end
     }
 }
 

@@ -5,79 +5,83 @@ use core::marker::PhantomData;
 
 use super::budget::Budget;
 use super::machine::Machine;
-use super::queue::{ASKED, BUSY, FRESH, Request};
-use super::route::{Route, Target};
-use super::states::Slot;
-use super::{timers, transition};
+use super::picks::Choices;
+use super::queue::{BUSY, HAS_GOTO, HAS_REQUESTS, REENTERED, UNSTARTED};
+use super::request::{Request, RequestList};
+use super::target::Target;
+use super::{tick, transition};
 
 /// Marks the machine as within a step. Dropping it, which only a panic does, leaves the machine usable.
-struct Step<'m, M: Machine<Cx>, Cx> {
+struct Busy<'m, M: Machine<Cx>, Cx> {
     machine: &'m mut M,
-    /// The flags from before the step.
-    outer: u8,
-    /// The state that was running before the step.
+    /// Whether a step was already running.
+    is_nested: bool,
+    /// The state whose code was running.
     caller: Option<M::State>,
     context: PhantomData<Cx>,
 }
 
-impl<'m, M: Machine<Cx>, Cx> Step<'m, M, Cx> {
-    #[inline(always)]
-    fn begin(machine: &'m mut M, outer: u8, caller: Option<M::State>) -> Self {
-        machine.fsm_queue().flags = outer | BUSY;
-        Self { machine, outer, caller, context: PhantomData }
-    }
-
-    #[inline(always)]
-    fn end(self, flags: u8) {
-        self.machine.fsm_queue().flags = flags;
-        core::mem::forget(self);
+impl<M: Machine<Cx>, Cx> Drop for Busy<'_, M, Cx> {
+    fn drop(&mut self) {
+        let queue = self.machine.fsm_queue();
+        if self.is_nested { queue.running = self.caller } else { queue.reset() }
     }
 }
 
-impl<M: Machine<Cx>, Cx> Drop for Step<'_, M, Cx> {
-    fn drop(&mut self) {
-        let queue = self.machine.fsm_queue();
-        queue.running = self.caller;
-        if self.outer & BUSY == 0 {
-            queue.flags &= FRESH;
-            queue.clear();
-        }
+/// Runs `body` in a machine that is marked as within a step. If no code can make a request, none can tell.
+///
+/// The flags start as a constant, so the optimiser sees that code which asks for nothing leaves nothing to do.
+#[inline(always)]
+fn while_busy<M: Machine<Cx>, Cx, R>(machine: &mut M, flags: u8, body: impl FnOnce(&mut M) -> R) -> R {
+    if !M::MAY_REQUEST {
+        return body(machine);
     }
+    machine.fsm_queue().flags = flags | BUSY;
+    let busy = Busy { machine, is_nested: false, caller: None, context: PhantomData };
+    let result = body(busy.machine);
+    // The step may have put a new machine in the place of this one.
+    busy.machine.fsm_queue().flags &= UNSTARTED;
+    core::mem::forget(busy);
+    result
 }
 
 /// Gets the machine ready for a step of its own, and says whether it could: it cannot while one is running.
 #[inline(always)]
 pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
-    let flags = machine.fsm_queue().flags;
-    if flags != 0 {
+    let queue = machine.fsm_queue();
+    if queue.flags != 0 {
         cold_path();
-        if flags & BUSY != 0 {
+        if M::MAY_REQUEST && queue.flags & BUSY != 0 {
+            queue.flags |= REENTERED;
             return false;
         }
         catch_up(machine, cx);
+    } else if M::IS_EAGER {
+        own_step(machine, cx, |_, _| {});
+        start(machine, cx);
     }
     true
 }
 
 /// Runs `body` as a step of a machine that is ready for one.
-///
-/// The flags start as a constant, so the optimiser sees that code which asks for nothing leaves nothing to do.
 #[inline(always)]
 pub(crate) fn own_step<M: Machine<Cx>, Cx, R>(
     machine: &mut M,
     cx: &mut Cx,
     body: impl FnOnce(&mut M, &mut Cx) -> R,
 ) -> R {
-    let step = Step::begin(machine, 0, None);
-    let result = body(step.machine, cx);
-    if M::HAS_WHEN {
-        finish(step.machine, cx);
-    } else if step.machine.fsm_queue().flags & ASKED != 0 {
-        cold_path();
-        finish(step.machine, cx);
-    }
-    step.end(0);
-    result
+    while_busy(
+        machine,
+        0,
+        #[inline(always)]
+        |machine| {
+            let result = body(machine, cx);
+            if let Some(whens) = unsettled(machine, cx) {
+                settle(machine, whens, &mut { Budget::FULL }, cx);
+            }
+            result
+        },
+    )
 }
 
 /// Runs `body` as a step, or as part of the one that is running.
@@ -94,75 +98,121 @@ fn inner_step<M: Machine<Cx>, Cx, R>(machine: &mut M, cx: &mut Cx, body: impl Fn
 /// Runs a method, and leaves its requests to the step around it, or else to the next one that has the context.
 #[inline]
 pub fn step_without_context<M: Machine<Cx>, Cx, R>(machine: &mut M, body: impl FnOnce(&mut M) -> R) -> R {
+    if !M::MAY_REQUEST {
+        return body(machine);
+    }
     let queue = machine.fsm_queue();
-    let (outer, caller) = (queue.flags, queue.running);
-    let step = Step::begin(machine, outer, caller);
-    let result = body(step.machine);
-    let asked = step.machine.fsm_queue().flags & ASKED;
-    step.end(outer | asked);
+    let (was_busy, caller) = (queue.flags & BUSY, queue.running);
+    queue.flags |= BUSY;
+    let busy = Busy { machine, is_nested: was_busy != 0, caller, context: PhantomData };
+    let result = body(busy.machine);
+    let queue = busy.machine.fsm_queue();
+    queue.flags = queue.flags & !BUSY | was_busy;
+    core::mem::forget(busy);
     result
+}
+
+/// Runs `init` and the first `on_enter`, unless they have run.
+#[inline]
+pub fn start<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
+    if machine.fsm_queue().flags & (UNSTARTED | BUSY) == UNSTARTED {
+        catch_up(machine, cx);
+    }
 }
 
 /// Does what had to wait for a step: the start, and requests made without the context.
 #[cold]
 fn catch_up<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
-    let is_fresh = !machine.fsm_queue().started();
-    let step = Step::begin(machine, ASKED, None);
-    if is_fresh {
-        step.machine.fsm_init(cx);
-        step.machine.fsm_enter(Slot::whole::<M::State>(), None, cx);
-    }
-    finish(step.machine, cx);
-    step.end(0);
-}
-
-#[inline(never)]
-fn finish<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
-    settle(machine, &mut Budget::new(), cx);
-}
-
-/// Runs requests and `when`s until there are none.
-pub(crate) fn settle<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::State>, cx: &mut Cx) {
+    let mut budget = Budget::FULL;
     loop {
-        if M::HAS_WHEN
-            && !machine.fsm_queue().goto_is_next()
-            && let Some(state) = transition::take_when(machine, cx)
-        {
-            budget.spend(state);
-            continue;
+        let started = machine.fsm_queue().started();
+        machine.fsm_queue().flags = 0;
+        while_busy(machine, HAS_REQUESTS, |machine| {
+            if !started {
+                transition::enter_first_states(machine, cx);
+            }
+            settle(machine, Choices::NONE, &mut budget, cx);
+        });
+        // Unless that put another new machine in its place.
+        if machine.fsm_queue().started() {
+            return;
         }
-        let queue = machine.fsm_queue();
-        match queue.remove(queue.front()) {
-            Some(Request::Goto(target, _)) => {
-                budget.spend(target.state);
-                transition::take_goto(machine, target, cx);
+        budget.spend(machine.fsm_leaf());
+    }
+}
+
+/// `None` if there is nothing left to do, as after most steps. Otherwise the true `when`s, if it has tried them.
+#[inline(always)]
+pub(crate) fn unsettled<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Option<M::Choices> {
+    if M::MAY_REQUEST && machine.fsm_queue().flags != BUSY {
+        cold_path();
+        return Some(Choices::NONE);
+    }
+    if M::HAS_WHEN {
+        let whens = machine.fsm_choose_when(cx);
+        if !whens.is_empty() {
+            cold_path();
+            return Some(whens);
+        }
+    }
+    None
+}
+
+/// Takes `whens`, and then requests and `when`s until there are none.
+#[inline(never)]
+pub(crate) fn settle<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    mut whens: M::Choices,
+    budget: &mut Budget<M::State>,
+    cx: &mut Cx,
+) {
+    loop {
+        if M::MAY_REQUEST {
+            // A new machine that was put in the place of this one belongs to the step, but does nothing until it starts.
+            machine.fsm_queue().flags |= BUSY;
+            if !machine.fsm_queue().started() {
+                return;
             }
-            Some(Request::Event(event)) => {
-                if let Some((_, state)) = transition::take_event_out_of_line(machine, event, cx) {
-                    budget.spend(state);
-                }
-            }
-            // The test spares a machine without a clock the compiling of all the timers' code.
-            Some(Request::Tick(dt)) if const { size_of::<M::Time>() > 0 } => {
-                timers::run_queued(machine, dt, budget, cx)
-            }
-            Some(Request::Tick(_) | Request::Barrier) | None => return,
+        }
+        if M::HAS_WHEN && whens.is_empty() && !(M::MAY_REQUEST && machine.fsm_queue().goto_is_next()) {
+            whens = machine.fsm_choose_when(cx);
+        }
+        if M::HAS_WHEN && !whens.is_empty() {
+            let taken = transition::take_chosen(machine, core::mem::replace(&mut whens, Choices::NONE), None, cx);
+            budget.spend(taken.state(machine));
+        } else if !(M::MAY_REQUEST && take_request(machine, budget, cx)) {
+            return;
         }
     }
 }
 
-/// Runs `init` and the first `on_enter`, unless they have run.
-pub fn start<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
-    if machine.fsm_queue().flags & (FRESH | BUSY) == FRESH {
-        catch_up(machine, cx);
-    }
-}
-
-/// Replaces the initial states, which have not been entered, by those that the builder was asked for.
-pub fn start_in<M: Machine<Cx>, Cx>(target: Option<Target<M::State, M::Arguments>>, machine: &mut M, cx: &mut Cx) {
-    if let Some(target) = target {
-        machine.fsm_replace(Slot::whole::<M::State>(), Route::to(target), cx);
-    }
+/// Runs the next request, and says whether there was one.
+#[inline]
+fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::State>, cx: &mut Cx) -> bool {
+    let Some(request) = machine.fsm_queue().pop() else { return false };
+    let is_backlog = M::Requests::CAPACITY.is_none() && !machine.fsm_queue().is_empty();
+    let mut spend = |state| if is_backlog { budget.spend_on_backlog(state) } else { budget.spend(state) };
+    let (goto, arguments) = match request {
+        Request::Goto(goto) => (goto, None),
+        Request::GotoWith(goto, arguments) => (goto, Some(arguments)),
+        Request::Event(event) => {
+            let choices = transition::choose(machine, &event, cx);
+            if !choices.is_empty() {
+                spend(transition::take_chosen(machine, choices, Some(event), cx).state(machine));
+            }
+            return true;
+        }
+        // The test spares a machine without a clock the compiling of all the timers' code.
+        Request::Tick(dt) if const { size_of::<M::Time>() > 0 } => {
+            spend(machine.fsm_leaf());
+            tick::run_queued(machine, dt, budget, cx);
+            return true;
+        }
+        Request::Tick(_) | Request::Barrier => return false,
+    };
+    spend(goto.target);
+    transition::take_goto(machine, Target { state: goto.target, arguments, origin: goto.origin }, cx);
+    true
 }
 
 /// Runs code of `state`, so that a `goto` in a helper that it calls belongs to it.
@@ -174,20 +224,13 @@ pub fn run_as<M: Machine<Cx>, Cx, R>(machine: &mut M, state: M::State, code: imp
     result
 }
 
-/// [`run_as`] for a hook, which only runs while no other code of a state does.
-#[inline]
-pub fn run_hook_as<M: Machine<Cx>, Cx>(machine: &mut M, state: M::State, hook: impl FnOnce(&mut M)) {
-    machine.fsm_queue().running = Some(state);
-    hook(machine);
-    machine.fsm_queue().running = None;
-}
-
 /// Runs one definition of a cascade, and says whether it asked for a `goto`.
 #[inline]
 pub fn queues_goto<M: Machine<Cx>, Cx>(machine: &mut M, definition: impl FnOnce(&mut M)) -> bool {
-    let earlier = core::mem::take(&mut machine.fsm_queue().has_goto);
+    let earlier = machine.fsm_queue().flags & HAS_GOTO;
+    machine.fsm_queue().flags &= !HAS_GOTO;
     definition(machine);
-    let asked = machine.fsm_queue().has_goto;
-    machine.fsm_queue().has_goto |= earlier;
-    asked
+    let has_goto = machine.fsm_queue().flags & HAS_GOTO != 0;
+    machine.fsm_queue().flags |= earlier;
+    has_goto
 }

@@ -1,9 +1,10 @@
 //! Reports what machines do to `tracing`, at the level `DEBUG` and with the target `fsm_runtime`.
 
 use super::machine::Machine;
-use super::route::Origin;
-use super::states::{Slot, States};
-use super::transition::{aim, leaf_in};
+use super::picks::{Pick, Replacement};
+use super::rule::Cause;
+use super::states::States;
+use super::target::Origin;
 
 /// Reports a change of state.
 pub(crate) fn transition(machine: &str, from: &str, to: &str, cause: core::fmt::Arguments<'_>) {
@@ -20,34 +21,29 @@ pub(crate) fn ignored(machine: &str, state: &str, event: &str) {
     tracing::debug!(target: "fsm_runtime", machine, state, event, "ignored");
 }
 
-pub(crate) fn rule<M: Machine<Cx>, Cx>(machine: &M, position: usize, event: Option<&M::Event>) {
-    let (kind, name) = match event {
-        Some(event) => ("event ", M::fsm_event_name(event)),
-        None if position < M::TIMERS => ("timer", ""),
-        None => ("when", ""),
+fn replacement<S: States>(Replacement { from, to, .. }: &Replacement<S>, cause: core::fmt::Arguments<'_>) {
+    transition(S::MACHINE, from.map_or("", |from| from.node().name), to.node().name, cause);
+}
+
+/// Reports a rule that is about to run. A `goto` has been reported with its origin.
+pub(crate) fn rule<M: Machine<Cx>, Cx>(machine: &M, pick: &Pick<M::State, M::Arguments>, event: Option<&M::Event>) {
+    let Some(rule) = pick.rule.map(|position| M::RULES[position]) else { return };
+    let kind = match rule.cause {
+        Cause::Event => "event ",
+        Cause::When => "when",
+        Cause::Timer | Cause::GuardedTimer => "timer",
     };
-    let (rule, cause) = (M::RULES[position], format_args!("{kind}{name}"));
-    match aim(machine, rule) {
-        Some((to, slot)) => transition(M::State::MACHINE, leaf_in(machine, slot).node().name, to.node().name, cause),
+    let name = event.map_or("", M::fsm_event_name);
+    let cause = format_args!("{kind}{name}");
+    match &pick.replacement {
+        Some(change) => replacement(change, cause),
         None => handled(M::State::MACHINE, rule.source.unwrap_or_else(|| machine.fsm_leaf()).node().name, cause),
     }
 }
 
-pub(crate) fn goto<M: Machine<Cx>, Cx>(machine: &M, slot: Slot, to: M::State, origin: Origin) {
+pub(crate) fn goto<S: States>(change: &Replacement<S>, origin: Origin) {
     let (link, method) = origin.method.map_or(("", ""), |method| (" in ", method));
-    transition(
-        M::State::MACHINE,
-        leaf_in(machine, slot).node().name,
-        to.node().name,
-        format_args!("goto{link}{method}"),
-    );
-}
-
-/// Reports `event` as ignored unless it `is_taken`.
-pub(crate) fn offered<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, is_taken: bool) {
-    if !is_taken {
-        ignored(M::State::MACHINE, machine.fsm_leaf().node().name, M::fsm_event_name(event));
-    }
+    replacement(change, format_args!("goto{link}{method}"));
 }
 
 /// Runs `code`, so that a `goto` in a helper outside the macro is put down to `method`.

@@ -1,14 +1,38 @@
-//! One change of state: exits, the action, `on_transition`, the new fields, entries.
+//! Changes of state: exits, actions, `on_transition`, the new fields, entries.
 
+use super::faults;
 use super::machine::Machine;
-use super::regions::{self, Picks};
-use super::requests::is;
-use super::route::{Route, Rule, Target};
-use super::states::{Slot, States};
+use super::picks::{Choices, Pick, Replacement};
+use super::queue::{BUSY, UNSTARTED};
+use super::regions::resolve_conflicts;
+use super::states::{Slot, States, contains};
+use super::target::{Route, Target};
 use crate::Outcome;
+use crate::chart::History;
 
-/// What a rule did, and the state that it entered or else ran in.
-pub(crate) type Taken<S> = (Outcome, S);
+type PickOf<M, Cx> = Pick<<M as Machine<Cx>>::State, <M as Machine<Cx>>::Arguments>;
+
+/// What some rules did.
+pub(crate) struct Taken<S> {
+    pub outcome: Outcome,
+    target: Option<S>,
+}
+
+impl<S: Copy> Taken<S> {
+    /// A state that they entered or ran in, to name if they turn out to loop.
+    #[inline]
+    pub fn state<Cx>(&self, machine: &impl Machine<Cx, State = S>) -> S {
+        if let Some(target) = self.target { target } else { machine.fsm_leaf() }
+    }
+}
+
+/// Whether `state` is active.
+#[inline]
+pub fn is<M: Machine<Cx>, Cx>(machine: &M, state: M::State) -> bool {
+    let mut active = false;
+    machine.fsm_leaves(&mut |leaf| active |= contains(state, leaf));
+    active
+}
 
 /// The slot whose content gives way to `target`, or a state on the way there that needs arguments.
 #[inline]
@@ -23,170 +47,209 @@ pub(crate) fn slot_for<M: Machine<Cx>, Cx>(machine: &M, target: M::State) -> Res
     Ok(Slot::of(outermost))
 }
 
-/// The target of `rule`, and the slot that it replaces.
-#[inline]
-pub(crate) fn aim<M: Machine<Cx>, Cx>(machine: &M, rule: Rule<M::State>) -> Option<(M::State, Slot)> {
-    let target = rule.target?;
-    Some((target, rule.slot.or_else(|| slot_for(machine, target).ok())?))
-}
-
 /// The first innermost active state in `slot`.
 #[inline]
-pub(crate) fn leaf_in<M: Machine<Cx>, Cx>(machine: &M, slot: Slot) -> M::State {
+fn leaf_in<M: Machine<Cx>, Cx>(machine: &M, slot: Slot) -> M::State {
     let mut found = None;
-    if const { M::Picks::LENGTH > 1 } {
+    if M::Choices::WIDTH > 1 {
         machine.fsm_leaves(&mut |leaf| found = found.or(slot.holds(leaf).then_some(leaf)));
     }
     found.unwrap_or_else(|| machine.fsm_leaf())
 }
 
-/// Whether the states that a transition leaves may have `goto`s in the queue, which must be dropped.
-#[derive(Clone, Copy, PartialEq)]
-enum Gotos {
-    Possible,
-    Impossible,
-}
-
-/// Runs a whole transition. `act` runs between the exits and `on_transition`.
 #[inline(always)]
-fn change<M: Machine<Cx>, Cx>(
-    machine: &mut M,
-    gotos: Gotos,
+fn replacement<M: Machine<Cx>, Cx>(
+    machine: &M,
     slot: Slot,
-    mut route: Route<M::State, M::Arguments>,
-    cx: &mut Cx,
-    act: impl FnOnce(&mut M, &mut Option<M::Arguments>, &mut Cx),
-) {
-    let from = leaf_in(machine, slot);
-    machine.fsm_exit(slot, route.target, cx);
-    act(machine, &mut route.arguments, cx);
-    machine.fsm_on_transition(from, route.target, cx);
-    if gotos == Gotos::Possible {
-        machine.fsm_queue().silence(slot);
-    }
-    machine.fsm_replace(slot, route, cx);
-    machine.fsm_enter(slot, Some(from), cx);
+    to: M::State,
+    history: Option<History>,
+) -> Option<Replacement<M::State>> {
+    let from = if M::READS_FROM || cfg!(feature = "tracing") { Some(leaf_in(machine, slot)) } else { None };
+    Some(Replacement { slot, from, to, history })
 }
 
-/// Enters `target`, unless a parent that needs arguments has been left.
-pub(crate) fn take_goto<M: Machine<Cx>, Cx>(machine: &mut M, target: Target<M::State, M::Arguments>, cx: &mut Cx) {
-    if let Ok(slot) = slot_for(machine, target.state) {
-        #[cfg(feature = "tracing")]
-        super::trace::goto(machine, slot, target.state, target.origin);
-        change(machine, Gotos::Possible, slot, Route::to(target), cx, |_, _, _| {});
+/// What the rule at `position` will do to the active states.
+#[inline(always)]
+fn pick<M: Machine<Cx>, Cx>(machine: &M, position: usize, in_slot_order: usize) -> PickOf<M, Cx> {
+    let rule = &M::RULES[position];
+    let replacement = match (rule.target, rule.slot) {
+        (Some(to), Some(slot)) => replacement(machine, slot, to, rule.history),
+        (Some(to), None) => slot_for(machine, to).ok().and_then(|slot| replacement(machine, slot, to, rule.history)),
+        (None, _) => None,
+    };
+    Pick { rule: Some(position), replacement, arguments: None, in_slot_order }
+}
+
+/// The rules that the active states have for `event`.
+#[inline(always)]
+pub(crate) fn choose<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut Cx) -> M::Choices {
+    let choices = machine.fsm_choose(event, cx);
+    #[cfg(feature = "tracing")]
+    if choices.is_empty() {
+        super::trace::ignored(M::State::MACHINE, machine.fsm_leaf().node().name, M::fsm_event_name(event));
     }
+    choices
+}
+
+/// Runs the chosen rules together, less those that lose a conflict.
+#[inline(always)]
+pub(crate) fn take_chosen_inline<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    choices: M::Choices,
+    event: Option<M::Event>,
+    cx: &mut Cx,
+) -> Taken<M::State> {
+    M::Choices::with_picks(
+        #[inline(always)]
+        |picks: &mut [PickOf<M, Cx>]| {
+            // Regions that each keep to themselves have slots that follow one another.
+            let (mut choices, mut count, mut end, mut may_conflict) = (choices.list(), 0, 0, false);
+            while let [choice, rest @ ..] = choices {
+                if let Some(rule) = *choice {
+                    picks[count] = pick(machine, rule, count);
+                    if let Some(Replacement { slot, .. }) = picks[count].replacement {
+                        (may_conflict, end) = (may_conflict || slot.first < end, slot.end);
+                    }
+                    count += 1;
+                }
+                choices = rest;
+            }
+            if count == 0 {
+                return Taken { outcome: Outcome::Ignored, target: None };
+            }
+            if M::Choices::WIDTH > 1 && may_conflict {
+                count = resolve_conflicts(&mut picks[..count], M::RULES);
+            }
+            run(machine, picks, count, event, cx)
+        },
+    )
+}
+
+/// The one copy of [`take_chosen_inline`] for all but `send`.
+#[inline(never)]
+pub(crate) fn take_chosen<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    choices: M::Choices,
+    event: Option<M::Event>,
+    cx: &mut Cx,
+) -> Taken<M::State> {
+    take_chosen_inline(machine, choices, event, cx)
 }
 
 /// Runs the rule at `position`, alone.
 #[inline]
-pub(crate) fn take_rule<M: Machine<Cx>, Cx>(
-    machine: &mut M,
-    position: usize,
-    event: Option<M::Event>,
-    cx: &mut Cx,
-) -> Taken<M::State> {
-    take_rule_inline(machine, Gotos::Possible, position, event, cx)
+pub(crate) fn take_rule<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, cx: &mut Cx) -> Taken<M::State> {
+    run(machine, &mut [pick(machine, position, 0)], 1, None, cx)
 }
 
-/// [`take_rule`] with an empty queue, through a copy for each rule, in which the optimiser knows the action, the target
-/// and its hooks. That leaves what a person would write in the arm of a `match`.
+/// Enters `target`, unless a parent that needs arguments has been left.
+pub(crate) fn take_goto<M: Machine<Cx>, Cx>(machine: &mut M, target: Target<M::State, M::Arguments>, cx: &mut Cx) {
+    let Ok(slot) = slot_for(machine, target.state) else { return };
+    let replacement = replacement(machine, slot, target.state, None);
+    #[cfg(feature = "tracing")]
+    replacement.inspect(|replacement| super::trace::goto(replacement, target.origin));
+    run(machine, &mut [Pick { rule: None, replacement, arguments: target.arguments, in_slot_order: 0 }], 1, None, cx);
+}
+
+/// Runs the first `count` of `picks`. Every transition comes here.
+///
+/// The loops count by hand, since iterators take most of a step's time in a build without optimisation.
 #[inline(always)]
-fn take_known_rule<M: Machine<Cx>, Cx>(
+fn run<M: Machine<Cx>, Cx>(
     machine: &mut M,
-    position: usize,
-    event: Option<M::Event>,
-    cx: &mut Cx,
-) -> Taken<M::State> {
-    let gotos = if M::TRANSITIONS_ASK { Gotos::Possible } else { Gotos::Impossible };
-    macro_rules! copies {
-        ($($known:literal)*) => {
-            match position {
-                $($known if const { $known < M::RULES.len() } => take_rule_inline(machine, gotos, $known, event, cx),)*
-                _ => unreachable!(),
-            }
-        };
-    }
-    copies!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31)
-}
-
-/// Whether [`take_known_rule`] has enough copies, and an optimiser is likely to shrink them.
-const fn is_worth_copying<M: Machine<Cx>, Cx>() -> bool {
-    M::Picks::LENGTH == 1 && M::RULES.len() <= 32 && !cfg!(debug_assertions)
-}
-
-#[inline(always)]
-fn take_rule_inline<M: Machine<Cx>, Cx>(
-    machine: &mut M,
-    gotos: Gotos,
-    position: usize,
+    picks: &mut [PickOf<M, Cx>],
+    count: usize,
     mut event: Option<M::Event>,
     cx: &mut Cx,
 ) -> Taken<M::State> {
     #[cfg(feature = "tracing")]
-    super::trace::rule(machine, position, event.as_ref());
-    let rule = M::RULES[position];
-    let Some((target, slot)) = aim(machine, rule) else {
-        machine.fsm_act(position, &mut event, cx);
-        return (Outcome::Handled, rule.source.unwrap_or_else(|| machine.fsm_leaf()));
-    };
-    let route = Route { target, arguments: None, history: rule.history };
-    change(machine, gotos, slot, route, cx, |machine, arguments, cx| {
-        *arguments = machine.fsm_act(position, &mut event, cx)
+    picks[..count].iter().for_each(|pick| super::trace::rule(machine, pick, event.as_ref()));
+    macro_rules! for_each {
+        ($position:ident, $body:block) => {
+            let mut $position = 0;
+            while $position < count {
+                $body
+                $position += 1;
+            }
+        };
+    }
+    for_each!(position, {
+        if let Some(Replacement { slot, to, .. }) = picks[picks[count - 1 - position].in_slot_order].replacement {
+            machine.fsm_exit(slot, to, cx);
+        }
     });
-    (Outcome::Transitioned, target)
+    for_each!(position, {
+        act(machine, &mut picks[position], &mut event, cx);
+    });
+    if M::READS_FROM {
+        for_each!(position, {
+            if let Some(Replacement { from: Some(from), to, .. }) = picks[position].replacement {
+                machine.fsm_on_transition(from, to, cx);
+            }
+        });
+    }
+    if M::MAY_REQUEST && machine.fsm_queue().flags & (BUSY | UNSTARTED) != BUSY {
+        adopt_new_machine(machine, &mut picks[..count], cx);
+    }
+    for_each!(position, {
+        let pick = &mut picks[picks[position].in_slot_order];
+        if let Some(Replacement { slot, to, history, .. }) = pick.replacement {
+            if M::MAY_REQUEST {
+                machine.fsm_queue().cancel_gotos(slot);
+            }
+            machine.fsm_replace(slot, Route { target: to, arguments: pick.arguments.take(), history }, cx);
+        }
+    });
+    let mut taken = Taken { outcome: Outcome::Handled, target: None };
+    for_each!(position, {
+        if let Some(Replacement { slot, from, to, .. }) = picks[picks[position].in_slot_order].replacement {
+            machine.fsm_enter(slot, from, cx);
+            taken = Taken { outcome: Outcome::Transitioned, target: Some(to) };
+        }
+    });
+    if let (None, Some(rule)) = (taken.target, picks[0].rule) {
+        taken.target = M::RULES[rule].source;
+    }
+    taken
 }
 
-/// The rule that a machine without regions has for `event`.
+/// Runs a rule's action, and evaluates its target's arguments.
 #[inline(always)]
-fn pick<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut Cx) -> Option<usize> {
-    let position = machine.fsm_pick(machine.fsm_leaf(), event, cx);
-    #[cfg(feature = "tracing")]
-    super::trace::offered(machine, event, position.is_some());
-    position
-}
-
-/// Runs the rules that the active states have for `event`, if any.
-#[inline]
-pub(crate) fn take_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, cx: &mut Cx) -> Option<Taken<M::State>> {
-    if const { M::Picks::LENGTH > 1 } {
-        let picks = regions::select(machine, |leaf| machine.fsm_pick(leaf, &event, cx));
-        return regions::take_all(machine, picks, Some(event), cx);
-    }
-    let position = pick(machine, &event, cx)?;
-    Some(take_rule(machine, position, Some(event), cx))
-}
-
-/// [`take_event`] as the first thing in a step.
-#[inline]
-pub(crate) fn take_first_event<M: Machine<Cx>, Cx>(machine: &mut M, event: M::Event, cx: &mut Cx) -> Outcome {
-    if const { !is_worth_copying::<M, Cx>() } {
-        return take_event(machine, event, cx).map_or(Outcome::Ignored, |(outcome, _)| outcome);
-    }
-    match pick(machine, &event, cx) {
-        Some(position) => take_known_rule(machine, position, Some(event), cx).0,
-        None => Outcome::Ignored,
+fn act<M: Machine<Cx>, Cx>(machine: &mut M, pick: &mut PickOf<M, Cx>, event: &mut Option<M::Event>, cx: &mut Cx) {
+    let Some(rule) = pick.rule else { return };
+    pick.arguments = machine.fsm_act(rule, event, cx);
+    if const { size_of::<Option<M::Arguments>>() > 0 }
+        && let (None, true, Some(target)) = (&pick.arguments, M::RULES[rule].gives_arguments, M::RULES[rule].target)
+    {
+        faults::missing_arguments(M::State::MACHINE, target.node().name);
     }
 }
 
-/// [`take_event`] for the rare cases, which share one copy.
-#[inline(never)]
-pub(crate) fn take_event_out_of_line<M: Machine<Cx>, Cx>(
-    machine: &mut M,
-    event: M::Event,
-    cx: &mut Cx,
-) -> Option<Taken<M::State>> {
-    take_event(machine, event, cx)
+/// Goes on after the user's code has put a new machine in the place of this one. That starts before it moves.
+#[cold]
+fn adopt_new_machine<M: Machine<Cx>, Cx>(machine: &mut M, picks: &mut [PickOf<M, Cx>], cx: &mut Cx) {
+    machine.fsm_queue().flags |= BUSY;
+    if !machine.fsm_queue().started() && picks.iter().any(|pick| pick.replacement.is_some()) {
+        machine.fsm_queue().flags &= !UNSTARTED;
+        enter_first_states(machine, cx);
+    }
+    for pick in picks {
+        pick.replacement = pick.replacement.and_then(|old| {
+            let slot = slot_for(machine, old.to).ok()?;
+            Some(if slot.first < old.slot.first { Replacement { slot, ..old } } else { old })
+        });
+    }
 }
 
-/// Runs the `when`s that are true, if any, and returns a state that they entered.
-#[inline]
-pub(crate) fn take_when<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Option<M::State> {
-    let taken = if const { M::Picks::LENGTH > 1 } {
-        let picks = regions::select(machine, |leaf| machine.fsm_pick_when(leaf, cx));
-        regions::take_all(machine, picks, None, cx)?
-    } else {
-        let position = machine.fsm_pick_when(machine.fsm_leaf(), cx)?;
-        take_rule(machine, position, None, cx)
-    };
-    Some(taken.1)
+/// Runs `init` and the first `on_enter`.
+pub(crate) fn enter_first_states<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
+    machine.fsm_init(cx);
+    machine.fsm_enter(Slot::TOP, None, cx);
+}
+
+/// Replaces the initial states, which have not been entered, by those that the builder was asked for.
+pub fn start_in<M: Machine<Cx>, Cx>(target: Option<Target<M::State, M::Arguments>>, machine: &mut M, cx: &mut Cx) {
+    if let Some(target) = target {
+        machine.fsm_replace(Slot::TOP, Route::to(target), cx);
+    }
 }

@@ -15,8 +15,8 @@ use super::parts::{
 use super::start::{LoadArguments, StartIn};
 use super::time::{SavedTime, Time};
 use super::timers::load_timers;
-use crate::engine::route::Target;
-use crate::engine::timers::TimerOf;
+use crate::engine::clock::ClockWith;
+use crate::engine::target::Target;
 
 /// Something that reads entries of a map whose keys are states. Pairs join any number of them.
 pub trait Load<'de, S> {
@@ -136,7 +136,7 @@ fn from_nothing<'de, T: Deserialize<'de>, E: Error>() -> Result<T, E> {
 struct Common<S, F, T, const N: usize, I> {
     owner: Owner,
     fields: Option<F>,
-    clock: TimerOf<T, N>,
+    clock: ClockWith<T, N>,
     inner: I,
     has_active: bool,
     state: PhantomData<S>,
@@ -144,7 +144,7 @@ struct Common<S, F, T, const N: usize, I> {
 
 impl<S, F, T: SavedTime, const N: usize, I> Common<S, F, T, N, I> {
     fn new(owner: Owner, inner: I) -> Self {
-        Self { owner, fields: None, clock: TimerOf::default(), inner, has_active: false, state: PhantomData }
+        Self { owner, fields: None, clock: ClockWith::default(), inner, has_active: false, state: PhantomData }
     }
 }
 
@@ -167,7 +167,7 @@ where
             STATE_TIME if is_wanted => {
                 self.clock.state_time = Time::deserialize(from)?.checked(owner, Error::custom)?.0
             }
-            TIMERS if is_wanted => self.clock.alarms = load_timers(from, owner)?,
+            TIMERS if is_wanted => self.clock.timers = load_timers(from, owner)?,
             _ => ignore(from)?,
         }
         Ok(())
@@ -197,7 +197,7 @@ pub fn load_state<
     map: &mut M,
     state: S,
     inner: impl Load<'de, S>,
-) -> Result<(F, TimerOf<T, N>), M::Error> {
+) -> Result<(F, ClockWith<T, N>), M::Error> {
     let mut parts = Common::<S, F, T, N, _>::new(Owner::state(state), inner);
     map.next_value_seed(&mut parts)?;
     Ok((parts.fields.map_or_else(from_nothing, Ok)?, parts.clock))
@@ -226,7 +226,7 @@ pub fn cannot_start<S: Saved, E: Error>(state: S) -> E {
 /// The parts of a machine that are not read into their places.
 #[allow(missing_docs, reason = "each is a part of the same name")]
 pub struct Loaded<S, T, const N: usize, const RECORDS: usize, H, A> {
-    pub clock: TimerOf<T, N>,
+    pub clock: ClockWith<T, N>,
     pub history: [Option<S>; RECORDS],
     pub held: H,
     pub started: bool,

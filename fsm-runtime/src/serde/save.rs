@@ -8,8 +8,8 @@ use super::history::Records;
 use super::parts::{ACTIVE, FIELDS, HELD, HISTORY, KEPT, Owner, START_IN, STARTED, STATE_TIME, Saved, TIMERS};
 use super::time::{SavedTime, Time};
 use super::timers::SavingTimers;
-use crate::engine::route::Target;
-use crate::engine::timers::Timers;
+use crate::engine::clock::AnyClock;
+use crate::engine::target::Target;
 
 /// Something that writes entries of a map whose keys are states. Pairs join any number of them.
 pub trait Save {
@@ -77,7 +77,7 @@ impl<T: Save> Serialize for AsMap<T> {
 struct Common<'a, F, T, I> {
     owner: Owner,
     fields: &'a F,
-    clock: &'a Timers<T>,
+    clock: &'a AnyClock<T>,
     inner: I,
 }
 
@@ -107,7 +107,7 @@ pub fn save_state<M: SerializeMap, S: Saved + Serialize, T: SavedTime>(
     map: &mut M,
     state: S,
     fields: &impl Serialize,
-    clock: &Timers<T>,
+    clock: &AnyClock<T>,
     inner: impl Save,
 ) -> Result<(), M::Error> {
     map.serialize_entry(&state, &Common { owner: Owner::state(state), fields, clock, inner })
@@ -122,7 +122,7 @@ pub fn unsaved<S: Saved, E: Error>(state: S) -> E {
 /// A machine's parts. Its shape says which of them count.
 #[allow(missing_docs, reason = "each is a part of the same name")]
 pub struct Saving<'a, S, T, I, K, H, A> {
-    pub clock: &'a Timers<T>,
+    pub clock: &'a AnyClock<T>,
     pub active: I,
     pub history: &'a [Option<S>],
     pub kept: K,

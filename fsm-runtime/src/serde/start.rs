@@ -9,7 +9,7 @@ use serde::ser::SerializeMap;
 use super::load::Load;
 use super::parts::{Owner, START_IN, Saved};
 use super::save::Save;
-use crate::engine::route::{NoArguments, Target};
+use crate::engine::target::{NoArguments, Target};
 
 impl<S: Serialize, A: Save> Save for Option<&Target<S, A>> {
     fn count(&self) -> usize {

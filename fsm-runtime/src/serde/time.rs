@@ -8,10 +8,10 @@ use serde::de::{Error, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::parts::Owner;
-use crate::engine::clock::Clock;
+use crate::engine::time;
 
 /// A clock's type, as saves hold it.
-pub trait SavedTime: Clock {
+pub trait SavedTime: time::Time {
     /// Writes it exactly.
     fn save<W: Serializer>(self, to: W) -> Result<W::Ok, W::Error>;
     /// Reads what `save` wrote, or a person.

@@ -8,13 +8,13 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::parts::Owner;
 use super::time::{SavedTime, Time};
-use crate::engine::timers::{Alarm, Timer, TimerOf, Timers};
+use crate::engine::clock::{AnyClock, Clock, ClockWith, Phase, Timer};
 
 /// Stands in for the clock of a state that has none.
-pub type NoClock = TimerOf<u32, 0>;
+pub type NoClock = ClockWith<u32, 0>;
 
 /// The same as a value.
-pub const NO_CLOCK: &NoClock = &Timer { state_time: 0, alarms: [] };
+pub const NO_CLOCK: &NoClock = &Clock { state_time: 0, timers: [] };
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Timer", deny_unknown_fields)]
@@ -89,18 +89,14 @@ impl<'de> Visitor<'de> for AnyLabel {
     }
 }
 
-pub(super) struct SavingTimers<'a, T>(pub Owner, pub &'a Timers<T>);
+pub(super) struct SavingTimers<'a, T>(pub Owner, pub &'a AnyClock<T>);
 
 impl<T: SavedTime> Serialize for SavingTimers<'_, T> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
-        to.collect_seq(self.0.shape.timers.iter().zip(&self.1.alarms).map(|(label, alarm)| {
-            let (delay, fired) = match *alarm {
-                Alarm::Unset => (None, false),
-                // The next tick tries a refused timer again, just as it tries a waiting one.
-                Alarm::Waiting(delay) | Alarm::Refused(delay) => (Some(Time(delay)), false),
-                Alarm::Fired(delay) => (Some(Time(delay)), true),
-            };
-            Entry { after: Label(label), delay, fired }
+        to.collect_seq(self.0.shape.timers.iter().zip(&self.1.timers).map(|(label, timer)| {
+            // The next tick tries a refused timer again, just as it tries a waiting one.
+            let delay = (timer.phase != Phase::Unset).then_some(Time(timer.delay));
+            Entry { after: Label(label), delay, fired: timer.phase == Phase::Fired }
         }))
     }
 }
@@ -109,7 +105,7 @@ impl<T: SavedTime> Serialize for SavingTimers<'_, T> {
 pub(super) fn load_timers<'de, D: Deserializer<'de>, T: SavedTime, const N: usize>(
     from: D,
     owner: Owner,
-) -> Result<[Alarm<T>; N], D::Error> {
+) -> Result<[Timer<T>; N], D::Error> {
     let written = core::array::from_fn(|timer| Fingerprint::of(owner.shape.timers[timer]));
     from.deserialize_seq(Matching { owner, written, time: PhantomData })
 }
@@ -133,7 +129,7 @@ impl<T, const N: usize> Matching<T, N> {
     }
 
     /// Gives `saved` to the first timer that is most like it and has nothing better. What that had looks again.
-    fn place(&self, matches: &mut [Option<(Fingerprint, Alarm<T>)>; N], saved: (Fingerprint, Alarm<T>)) {
+    fn place(&self, matches: &mut [Option<(Fingerprint, Timer<T>)>; N], saved: (Fingerprint, Timer<T>)) {
         let mut homeless = Some(saved);
         while let Some(saved) = homeless {
             let present = |timer: usize| matches[timer].as_ref().map_or(0, |(other, _)| self.likeness(timer, *other));
@@ -145,7 +141,7 @@ impl<T, const N: usize> Matching<T, N> {
 }
 
 impl<'de, T: SavedTime, const N: usize> Visitor<'de> for Matching<T, N> {
-    type Value = [Alarm<T>; N];
+    type Value = [Timer<T>; N];
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "a list of the timers of `{}`", self.owner.name)
@@ -154,13 +150,12 @@ impl<'de, T: SavedTime, const N: usize> Visitor<'de> for Matching<T, N> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
         let mut matches = [None; N];
         while let Some(Entry { after, delay, fired }) = entries.next_element::<Entry<Fingerprint, T>>()? {
-            let alarm = match delay.map(|delay| delay.checked(self.owner, Error::custom)).transpose()? {
-                None => Alarm::Unset,
-                Some(Time(delay)) if fired => Alarm::Fired(delay),
-                Some(Time(delay)) => Alarm::Waiting(delay),
+            let timer = match delay.map(|delay| delay.checked(self.owner, Error::custom)).transpose()? {
+                None => Timer::unset(),
+                Some(Time(delay)) => Timer { delay, phase: if fired { Phase::Fired } else { Phase::Waiting } },
             };
-            self.place(&mut matches, (after, alarm));
+            self.place(&mut matches, (after, timer));
         }
-        Ok(matches.map(|found| found.map_or(Alarm::Unset, |(_, alarm)| alarm)))
+        Ok(matches.map(|found| found.map_or(Timer::unset(), |(_, timer)| timer)))
     }
 }

@@ -36,15 +36,25 @@ macro_rules! overhead {
 }
 
 #[test]
-fn a_plain_machine_adds_at_most_16_bytes() {
-    assert_eq!(overhead!(u8; events { Jump, Land }), 11);
-    assert_eq!(overhead!(u32; events { Jump, Land }), 12);
-    assert_eq!(overhead!(u64; events { Jump, Land }), 16);
+fn a_machine_whose_code_makes_no_request_has_no_queue() {
+    assert_eq!(overhead!(u8; events { Jump, Land }), 2);
+    assert_eq!(overhead!(u32; events { Jump, Hit(u32) } queue 16;), 4);
+    assert_eq!(overhead!(u32; events { Jump, Land } after 1.0 => Sitting;), 16);
 }
 
 #[test]
-fn the_queue_sets_the_rest() {
-    assert_eq!(overhead!(u8; events { Jump, Land } queue 1;), 5);
-    assert_eq!(overhead!(u32; events { Jump, Hit(u32) }), 36);
-    assert_eq!(overhead!(u32; events { Jump, Land } after 1.0 => Sitting;), 48);
+fn otherwise_the_queue_sets_the_rest() {
+    assert_eq!(overhead!(u8; events { Jump, Land } on Land => { self.send(Jump); }), 10);
+    assert_eq!(overhead!(u8; events { Jump, Land } on Land => { self.send(Jump); } queue 1;), 4);
+    assert_eq!(overhead!(u32; events { Jump, Hit(u32) } on Hit => { self.send(Jump); }), 36);
+}
+
+#[test]
+fn an_argument_takes_no_more_room_in_the_queue_than_a_payload() {
+    stateful! {
+        struct Frog { x: f32, y: f32 }
+        state Crouching { field wait: f32 = 1.0; fn update(&mut self) { self.goto(Jumping(2.0)) } }
+        state Jumping(power: f32 = 1.0) { fn update(&mut self) { self.goto(Crouching) } }
+    }
+    assert_eq!(size_of::<Frog>(), 52);
 }

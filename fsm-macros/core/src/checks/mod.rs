@@ -2,6 +2,7 @@
 
 mod components;
 mod entry;
+mod features;
 mod forms;
 mod hiding;
 mod methods;
@@ -16,6 +17,7 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
     let rules = [
         forms::a_table_is_only_data,
         forms::only_a_table_has_outputs,
+        features::what_allocates_has_the_feature,
         names::generated_names_do_not_clash,
         entry::states_entered_unnamed_have_defaults,
         entry::every_state_is_led_to,

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::Attribute;
 
-use super::{Generator, is_doc};
+use super::spelling::is_doc;
 use crate::model::{History, Model, ROOT, StateId, Transition, Trigger};
 use crate::text::text;
 use crate::tokens::name_of;
@@ -12,16 +12,14 @@ use crate::tokens::name_of;
 /// Nobody reads a longer table, and everybody would wait for it to compile.
 const MAX_ROWS: usize = 128;
 
-impl Generator<'_> {
-    /// A doc attribute, to follow the item's other docs.
-    pub(super) fn doc_tables(&self) -> TokenStream {
-        let tables = tables(self.model);
-        quote!(#[doc = #tables])
-    }
+/// A doc attribute, to follow the item's other docs.
+pub fn tables(model: &Model) -> TokenStream {
+    let tables = markdown(model);
+    quote!(#[doc = #tables])
 }
 
 /// Each line starts with a space as in a `///` comment, or rustdoc would no longer take that space off the user's.
-fn tables(model: &Model) -> String {
+fn markdown(model: &Model) -> String {
     let states = model.state_ids().take(MAX_ROWS + 1).map(|state| state_row(model, state)).collect::<Vec<_>>();
     let mut transitions =
         model.transitions.iter().take(MAX_ROWS + 1).map(|written| transition_row(model, written)).collect::<Vec<_>>();

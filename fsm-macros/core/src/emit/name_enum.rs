@@ -3,8 +3,9 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::{Generator, as_generated, number};
-use crate::tokens::name_of;
+use super::spelling::number;
+use crate::lower::Names;
+use crate::tokens::{as_generated, name_of};
 
 /// What a generated fieldless enum has without being asked.
 pub const DERIVES: [&str; 8] = ["Debug", "Clone", "Copy", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
@@ -23,54 +24,40 @@ pub fn derives() -> TokenStream {
     }
 }
 
-impl Generator<'_> {
-    /// The items for an `impl` of `ty`. `index` computes the position of `self`, and `noun` is for the docs.
-    pub(super) fn name_items(&self, ty: &Ident, variants: &[&Ident], noun: &str, index: &TokenStream) -> TokenStream {
-        let vis = &self.vis;
-        let count = number(variants.len());
-        let names = variants.iter().map(|variant| name_of(variant)).collect::<Vec<_>>();
-        let variants = variants.iter().map(|variant| as_generated(variant)).collect::<Vec<_>>();
-        let all_doc = format!("Every {noun}, in source order.");
-        let count_doc = format!("The number of {noun}s.");
-        quote! {
-            #[doc = #all_doc]
-            #vis const ALL: [Self; #count] = [#(#ty::#variants),*];
-            #[doc = #count_doc]
-            #vis const COUNT: __fsm::usize = #count;
-            /// The position in `ALL`.
-            #[inline]
-            #vis const fn index(self) -> __fsm::usize {
-                #index
-            }
-            /// The name as written.
-            #[inline]
-            #vis const fn name(self) -> &'static __fsm::str {
-                const NAMES: &[&__fsm::str] = &[#(#names),*];
-                NAMES[self.index()]
-            }
-            /// The value with exactly this name.
-            #[inline]
-            #vis fn from_name(name: &__fsm::str) -> __fsm::Option<Self> {
-                __fsm::find_name(&Self::ALL, Self::name, name)
-            }
-        }
+/// The body of `name`, for an enum whose names stand nowhere else.
+pub fn listed_name(variants: &[&Ident]) -> TokenStream {
+    let names = variants.iter().map(|variant| name_of(variant));
+    quote! {
+        const NAMES: &[&__fsm::str] = &[#(#names),*];
+        NAMES[self.index()]
     }
+}
 
-    /// `Display`, and what a derived `Debug` would print, without its `match` for the compiler to check.
-    pub(super) fn display_by_name(ty: &Ident) -> TokenStream {
-        quote! {
-            impl __fsm::fmt::Display for #ty {
-                #[inline]
-                fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
-                    f.pad(self.name())
-                }
-            }
-            impl __fsm::fmt::Debug for #ty {
-                #[inline]
-                fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
-                    f.write_str(self.name())
-                }
-            }
+/// The items of the enum's `impl`. `index` and `name` are the bodies of those methods, and `noun` is for the docs.
+pub fn items(names: &Names, variants: &[&Ident], noun: &str, index: &TokenStream, name: &TokenStream) -> TokenStream {
+    let (vis, count) = (&names.vis, number(variants.len()));
+    let variants = variants.iter().map(|variant| as_generated(variant));
+    let all_doc = format!("Every {noun}, in source order.");
+    let count_doc = format!("The number of {noun}s.");
+    quote! {
+        #[doc = #all_doc]
+        #vis const ALL: [Self; #count] = [#(Self::#variants),*];
+        #[doc = #count_doc]
+        #vis const COUNT: __fsm::usize = #count;
+        /// The position in `ALL`.
+        #[inline]
+        #vis const fn index(self) -> __fsm::usize {
+            #index
+        }
+        /// The name as written.
+        #[inline]
+        #vis const fn name(self) -> &'static __fsm::str {
+            #name
+        }
+        /// The value with exactly this name.
+        #[inline]
+        #vis fn from_name(name: &__fsm::str) -> __fsm::Option<Self> {
+            __fsm::find_name(&Self::ALL, Self::name, name)
         }
     }
 }

@@ -8,6 +8,7 @@ mod events;
 mod hooks;
 mod lints;
 mod methods;
+mod queries;
 mod requests;
 mod resolve;
 mod scan;

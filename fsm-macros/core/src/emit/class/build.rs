@@ -3,314 +3,257 @@
 //! Initialisers run before the states around them, or even the struct, exist. So they get what they read as
 //! variables: `self.speed` becomes `self_speed`.
 
-use std::collections::BTreeSet;
-
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::body::Mode;
-use super::layout::{SlotId, TOP};
-use super::{Class, this};
-use crate::emit::{as_generated, number};
-use crate::model::{Field, FieldKind, Member, Place, ROOT, StateId};
-use crate::tokens::{generated, snake_case};
+use super::{body, components, context, kept, patterns, storage, targets};
+use crate::emit::spelling::{number, tuple};
+use crate::lower::class::{Class, Input, Part, SlotId, TOP};
+use crate::model::{Field, FieldKind, Member, Place, StateId};
+use crate::tokens::{as_generated, generated, snake_case};
 
-/// A parameter of the function that builds a slot.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Need {
-    /// A field outside the slot.
-    Field(Place),
-    /// The value that a `keep field` in the slot already has, if any.
-    Kept(Place),
-    History,
-    Context,
-}
-
+/// The variable through which initialisers see a field.
 pub fn local(name: &Ident) -> Ident {
     format_ident!("self_{}", name, span = generated(name.span()))
 }
 
-impl Class<'_> {
-    fn field_at(&self, place: Place) -> &Field {
-        let fields = &self.model.states[place.state].fields;
-        &fields[if let Member::Field(position) = place.member { position } else { 0 }]
-    }
+/// The variable for a given argument, or for a kept field's first value.
+fn fresh(field: &Field) -> Ident {
+    format_ident!("__new_{}", field.name, span = Span::call_site())
+}
 
-    fn needs(&self, slot: SlotId) -> BTreeSet<Need> {
-        let range = &self.layout.slots[slot].range;
-        let mut needs = BTreeSet::new();
-        for state in range.clone() {
-            for (position, field) in self.model.states[state].fields.iter().enumerate() {
-                if field.kind == FieldKind::Keep {
-                    needs.insert(Need::Kept(Place { state, member: Member::Field(position) }));
-                }
-                let Some(code) = field.value.map(|value| &self.model.code[value]) else { continue };
-                for place in code.places.iter().filter(|place| !range.contains(&place.state)) {
-                    needs.insert(Need::Field(*place));
-                }
-                if self.mentions_context(&code.written) {
-                    needs.insert(Need::Context);
-                }
-            }
+fn field_at<'c>(class: &'c Class, place: Place) -> &'c Field {
+    let fields = &class.model.states[place.state].fields;
+    &fields[if let Member::Field(position) = place.member { position } else { 0 }]
+}
+
+fn input_name(class: &Class, input: Input) -> Ident {
+    match input {
+        Input::Field(place) => local(&field_at(class, place).name),
+        Input::Kept(place) => {
+            let state = snake_case(&class.model.states[place.state].name);
+            format_ident!("__kept_{state}_{}", field_at(class, place).name, span = Span::call_site())
         }
-        if self.layout.remembered.iter().any(|state| range.contains(state) || self.layout.inner[*state] == [slot]) {
-            needs.insert(Need::History);
+        Input::History => format_ident!("__history"),
+        Input::Context => format_ident!("__cx"),
+    }
+}
+
+fn input_type(class: &Class, input: Input) -> TokenStream {
+    let (state, context) = (&class.names.state_type, context::wrapper_type(class));
+    match input {
+        Input::Field(place) | Input::Kept(place) => {
+            let ty = &field_at(class, place).ty;
+            if input == Input::Field(place) { quote!(&#ty) } else { quote!(__fsm::Option<&#ty>) }
         }
-        needs
+        Input::History => quote!(&[__fsm::Option<#state>]),
+        Input::Context => quote!(&mut #context),
     }
+}
 
-    fn need_name(&self, need: Need) -> Ident {
-        match need {
-            Need::Field(place) => local(&self.field_at(place).name),
-            Need::Kept(place) => {
-                let state = snake_case(&self.model.states[place.state].name);
-                format_ident!("__kept_{state}_{}", self.field_at(place).name, span = proc_macro2::Span::call_site())
-            }
-            Need::History => format_ident!("__history"),
-            Need::Context => format_ident!("__cx"),
-        }
-    }
+/// A call that builds `slot`, with what `supply` gives for each of its inputs.
+fn call(class: &Class, slot: SlotId, route: &TokenStream, supply: impl Fn(Input) -> TokenStream) -> TokenStream {
+    let (owner, build) = (class.names.owner_path(), class.layout.slots[slot].method("build"));
+    let supplies = class.build_inputs[slot].iter().copied().map(supply);
+    quote!(#owner::#build(#route #(, #supplies)*))
+}
 
-    fn need_type(&self, need: Need) -> TokenStream {
-        let state = &self.state_type;
-        let context = self.context_type();
-        match need {
-            Need::Field(place) | Need::Kept(place) => {
-                let ty = &self.field_at(place).ty;
-                if need == Need::Field(place) { quote!(&#ty) } else { quote!(__fsm::Option<&#ty>) }
-            }
-            Need::History => quote!(&[__fsm::Option<#state>]),
-            Need::Context => quote!(&mut #context),
-        }
-    }
-
-    /// A call that builds `slot`, with `supply` for each of its needs.
-    fn call_build(&self, slot: SlotId, route: &TokenStream, supply: &dyn Fn(Need) -> TokenStream) -> TokenStream {
-        let owner = self.turbofish(&as_generated(&self.model.owner.name));
-        let build = self.slot_method(slot, "build");
-        let supplies = self.needs(slot).iter().map(|need| supply(*need)).collect::<Vec<_>>();
-        quote!(#owner::#build(#route, #(#supplies),*))
-    }
-
-    /// The private function that builds the content of `slot` on the way to a target.
-    pub(super) fn build_function(&self, id: SlotId) -> TokenStream {
-        let slot = &self.layout.slots[id];
-        let by_default = self.model.states[slot.owner].initial.unwrap_or(slot.states[0]);
-        let arms = slot
-            .states
-            .iter()
-            .filter(|state| **state != by_default)
-            .map(|state| {
-                let inside = self.model.subtree(*state).map(|inner| self.state(inner)).collect::<Vec<_>>();
-                let build = self.build_state(*state, false);
-                let lints = self.lints_in(*state);
-                quote!(#lints #(#inside)|* => { #build })
-            })
-            .collect::<Vec<_>>();
-        let aim = match self.layout.remembered.binary_search(&slot.owner).map(number) {
-            Ok(record) => {
-                let owner = self.state(slot.owner);
-                quote!(__route.recall(#owner, __history[#record]))
-            }
-            Err(_) => quote!(__route.target),
-        };
-        let default = self.build_state(by_default, false);
-        let lints = self.lints_in(by_default);
-        let body =
-            if slot.states.len() == 1 { default } else { quote!(match #aim { #(#arms)* #lints _ => { #default } }) };
-        let needs = self.needs(id);
-        let names = needs.iter().map(|need| self.need_name(*need)).collect::<Vec<_>>();
-        let types = needs.iter().map(|need| self.need_type(*need)).collect::<Vec<_>>();
-        let name = self.slot_method(id, "build");
-        let result = self.applied(&self.draft_type(id));
-        let state = &self.state_type;
-        let arguments = self.arguments_type();
-        quote! {
-            #[inline]
-            fn #name(__route: &mut __fsm::Route<#state, #arguments>, #(#names: #types),*) -> #result {
-                #body
-            }
+/// The private function that builds the content of a slot on the way to a target.
+pub fn function(class: &Class, id: SlotId) -> TokenStream {
+    let Class { model, names, layout, .. } = class;
+    let slot = &layout.slots[id];
+    let arms = slot.states.iter().filter(|state| **state != slot.initial).map(|&state| {
+        let inside = model.subtree(state).map(|inner| names.state(inner));
+        let (lints, build) = (storage::lints_in(class, state), Builder::on_route(class).state(state));
+        quote!(#lints #(#inside)|* => { #build })
+    });
+    let wanted = layout.record_of(slot.owner).map(number).map_or(quote!(__route.target), |record| {
+        let owner = names.state(slot.owner);
+        quote!(__route.recall(#owner, __history[#record]))
+    });
+    let (lints, initial) = (storage::lints_in(class, slot.initial), Builder::on_route(class).state(slot.initial));
+    let body =
+        if slot.states.len() == 1 { initial } else { quote!(match #wanted { #(#arms)* #lints _ => { #initial } }) };
+    let inputs = class.build_inputs[id].iter().map(|input| input_name(class, *input));
+    let types = class.build_inputs[id].iter().map(|input| input_type(class, *input));
+    let (name, result) = (slot.method("build"), names.applied(&slot.draft_type()));
+    let (state, arguments) = (&names.state_type, targets::arguments_type(class));
+    quote! {
+        #[inline]
+        fn #name(__route: &mut __fsm::Route<#state, #arguments> #(, #inputs: #types)*) -> #result {
+            #body
         }
     }
+}
 
-    /// The content of the top slot in a machine that has not started: no target, no context, nothing kept.
-    pub(super) fn first_states(&self) -> TokenStream {
-        self.first_in(TOP)
+/// The content of `slot` in a machine that has not started: no target, no context, nothing kept.
+pub fn first_states(class: &Class, slot: SlotId) -> TokenStream {
+    let build = Builder { class, is_first: true }.state(class.layout.slots[slot].initial);
+    quote!({ #build })
+}
+
+/// The content of the outermost slot in a machine that starts at once, at the end of `__route`.
+pub fn starting_states(class: &Class) -> TokenStream {
+    let records = number(class.layout.remembered.len());
+    let build = call(class, TOP, &quote!(&mut __route), |input| match (input, input_name(class, input)) {
+        (Input::Field(_), name) => quote!(&#name),
+        (Input::History, _) => quote!(&[__fsm::None; #records]),
+        (Input::Kept(_) | Input::Context, _) => quote!(__fsm::None),
+    });
+    if class.layout.slots[TOP].keeps { quote!(#build.finish(&mut __kept)) } else { build }
+}
+
+struct Builder<'c> {
+    class: &'c Class<'c>,
+    /// Whether it builds the first states of a machine, in one function, so that every field is a local variable.
+    is_first: bool,
+}
+
+impl<'c> Builder<'c> {
+    fn on_route(class: &'c Class<'c>) -> Self {
+        Self { class, is_first: false }
     }
 
-    fn first_in(&self, slot: SlotId) -> TokenStream {
-        let slot = &self.layout.slots[slot];
-        let build = self.build_state(self.model.states[slot.owner].initial.unwrap_or(slot.states[0]), true);
-        quote!({ #build })
+    /// Whether the variable for `place` is a reference while `state` is being built.
+    fn is_reference(&self, state: StateId, place: Place) -> bool {
+        !self.is_first && (place.state != state || field_at(self.class, place).kind == FieldKind::Keep)
     }
 
-    /// The content of the top slot in a machine that starts at once, at the end of `__route`.
-    pub(super) fn starting_states(&self) -> TokenStream {
-        let remembered = number(self.layout.remembered.len());
-        let build = self.call_build(TOP, &quote!(&mut __route), &|need| match need {
-            Need::Field(place) => {
-                let name = local(&self.field_at(place).name);
-                quote!(&#name)
-            }
-            Need::History => quote!(&[__fsm::None; #remembered]),
-            Need::Kept(_) | Need::Context => quote!(__fsm::None),
-        });
-        if self.keeps_in(TOP) { quote!(#build.finish(&mut __kept)) } else { build }
-    }
-
-    /// Statements that end in the variant of `state`. In a first state, everything is a local variable.
-    fn build_state(&self, id: StateId, is_first: bool) -> TokenStream {
-        let state = &self.model.states[id];
-        let is_reference =
-            |place: Place| !is_first && (place.state != id || self.field_at(place).kind == FieldKind::Keep);
-        let is_draft = !is_first && self.keeps_in(self.layout.home[id]);
-        let mut statements = TokenStream::new();
-        let mut parts = Vec::new();
-        if self.has_fields(id) {
-            statements.extend(self.given_arguments(id).filter(|_| !is_first));
-            statements.extend(
-                (0..state.fields.len())
-                    .map(|field| self.build_field(id, field, is_first, &is_reference))
-                    .collect::<Vec<_>>(),
-            );
-            let value = |field: &Field| match field.kind {
-                FieldKind::Keep if !is_first => fresh(field).into_token_stream(),
-                _ => local(&field.name).into_token_stream(),
-            };
-            let values = state.fields.iter().map(value).collect::<Vec<_>>();
-            let fields = if is_draft && self.keeps(id) { quote!((#(#values,)*)) } else { self.new_fields(id, value) };
-            parts.push(quote!(fields: #fields));
+    /// Statements that end in the variant of `state`.
+    fn state(&self, id: StateId) -> TokenStream {
+        let Class { names, layout, parts, model, .. } = self.class;
+        let slot = layout.slot_of(id);
+        let (ty, name) = (if self.is_first { slot.ty.clone() } else { slot.draft_type() }, names.variant(id));
+        if parts.of_state[id].is_empty() {
+            return quote!(#ty::#name);
         }
-        parts.extend(self.has_clock(id).then(|| quote!(clock: __fsm::Default::default())));
+        let count = if parts.state_has(id, Part::Fields) { model.states[id].fields.len() } else { 0 };
+        let (given, fields) = (self.given_arguments(id), (0..count).map(|position| self.field(id, position)));
         // The inner slots come first, since they borrow the fields.
-        let inner = self.layout.inner[id].iter().map(|&slot| {
-            let supply = |need| match (need, self.need_name(need)) {
-                (Need::Field(place), name) if !is_reference(place) => quote!(&#name),
+        let (inner, own): (Vec<_>, Vec<_>) = parts.of_state[id].iter().partition(|part| matches!(part, Part::Inner(_)));
+        let members = inner.iter().chain(&own).map(|part: &Part| part.name(layout));
+        let values = inner.iter().chain(&own).map(|part| self.part(id, *part));
+        quote!(#given #(#fields)* #ty::#name { #(#members: #values),* })
+    }
+
+    fn part(&self, state: StateId, part: Part) -> TokenStream {
+        let class = self.class;
+        let value = |field: &Field| match field.kind {
+            FieldKind::Keep if !self.is_first => fresh(field).into_token_stream(),
+            _ => local(&field.name).into_token_stream(),
+        };
+        match part {
+            Part::Inner(slot) if self.is_first => first_states(class, slot),
+            Part::Inner(slot) => call(class, slot, &quote!(__route), |input| match (input, input_name(class, input)) {
+                (Input::Field(place), name) if !self.is_reference(state, place) => quote!(&#name),
                 (_, name) => quote!(#name),
-            };
-            let content = if is_first { self.first_in(slot) } else { self.call_build(slot, &quote!(__route), &supply) };
-            let field = self.slot_field(slot);
-            quote!(#field: #content)
-        });
-        let ty = if is_draft { self.draft_type(self.layout.home[id]) } else { self.slot_type(self.layout.home[id]) };
-        let name = as_generated(&state.name);
-        let parts = inner.chain(parts).collect::<Vec<_>>();
-        if parts.is_empty() { quote!(#ty::#name) } else { quote!(#statements #ty::#name { #(#parts),* }) }
+            }),
+            Part::Fields if !self.is_first && class.layout.keeps(state) => {
+                tuple(class.model.states[state].fields.iter().map(value))
+            }
+            Part::Fields => storage::new_fields(class, state, value),
+            _ => quote!(__fsm::Default::default()),
+        }
     }
 
     /// Binds each argument that the route has for `state`. One with a default is an `Option`.
     fn given_arguments(&self, id: StateId) -> Option<TokenStream> {
-        let state = &self.model.states[id];
-        let names = state.arguments().map(|field| as_generated(&field.name)).collect::<Vec<_>>();
-        let given = state.arguments().map(fresh).collect::<Vec<_>>();
-        let ty = self.hidden_type(ROOT, "Arguments");
-        let variant = as_generated(&state.name);
-        let name = self.state(id);
-        let nothing = given.iter().map(|_| quote!(__fsm::None)).collect::<Vec<_>>();
-        let otherwise =
-            if state.required_argument().is_some() { quote!(__fsm::not_active()) } else { quote!((#(#nothing,)*)) };
-        (!names.is_empty()).then(|| {
-            quote! {
-                let (#(#given,)*) = match __route.arguments_of(#name) {
-                    __fsm::Some(#ty::#variant { #(#names: #given),* }) => (#(#given,)*),
-                    _ => #otherwise,
-                };
-            }
+        let state = &self.class.model.states[id];
+        if self.is_first || state.arguments().len() == 0 {
+            return None;
+        }
+        let variables: Vec<_> = state.arguments().map(fresh).collect();
+        let values = |count: usize| {
+            let each = state.arguments().zip(&variables).enumerate();
+            tuple(each.map(|(position, (argument, variable))| match argument.value {
+                _ if position >= count => quote!(__fsm::None),
+                Some(_) => quote!(__fsm::Some(#variable)),
+                None => quote!(#variable),
+            }))
+        };
+        let lists = state.argument_counts().map(|count| targets::arguments(self.class, id, &variables[..count]));
+        let results = state.argument_counts().map(values);
+        let otherwise = if state.required_argument().is_some() { quote!(__fsm::not_active()) } else { values(0) };
+        let (name, variables) = (self.class.names.state(id), tuple(&variables));
+        Some(quote! {
+            let #variables = match __route.arguments_of(#name) { #(__fsm::Some(#lists) => #results,)* _ => #otherwise };
         })
     }
 
-    fn build_field(
-        &self,
-        state: StateId,
-        position: usize,
-        is_first: bool,
-        is_reference: &dyn Fn(Place) -> bool,
-    ) -> TokenStream {
-        let field = &self.model.states[state].fields[position];
-        let name = local(&field.name);
-        let fresh = fresh(field);
-        let ty = self.field_type(field);
+    fn field(&self, state: StateId, position: usize) -> TokenStream {
+        let class = self.class;
+        let field = &class.model.states[state].fields[position];
+        let (name, fresh, ty) = (local(&field.name), fresh(field), class.names.without_self(&field.ty));
         let Some(value) = field.value else {
-            return if is_first { quote!(let #name: #ty = __fsm::not_active();) } else { quote!(let #name = #fresh;) };
+            return if self.is_first {
+                quote!(let #name: #ty = __fsm::not_active();)
+            } else {
+                quote!(let #name = #fresh;)
+            };
         };
-        let mut value = self.initialiser(value, is_reference);
-        if !is_first && !self.model.is_first(state) {
-            value = self.with_context(value);
+        let mut value = body::initialiser(class, value, &|place| self.is_reference(state, place));
+        if !self.is_first && !class.model.is_first(state) {
+            value = context::in_scope(class, value);
         }
-        let kept = self.need_name(Need::Kept(Place { state, member: Member::Field(position) }));
+        let kept = input_name(class, Input::Kept(Place { state, member: Member::Field(position) }));
         match field.kind {
-            FieldKind::Argument if !is_first => {
+            FieldKind::Argument if !self.is_first => {
                 quote!(let #name: #ty = match #fresh { __fsm::None => #value, __fsm::Some(given) => given };)
             }
-            FieldKind::Keep if !is_first => quote! {
+            FieldKind::Keep if !self.is_first => quote! {
                 let #fresh: __fsm::Option<#ty> = if #kept.is_some() { __fsm::None } else { __fsm::Some(#value) };
                 let #name = __fsm::kept_or_fresh(#kept, &#fresh);
             },
             _ => quote!(let #name: #ty = #value;),
         }
     }
-
-    pub(super) fn initialiser(&self, code: usize, is_reference: &dyn Fn(Place) -> bool) -> TokenStream {
-        let code = &self.model.code[code];
-        self.render(code, &code.pieces, Mode::Variables(is_reference))
-    }
-
-    /// The body of `fsm_replace` for one slot.
-    pub(super) fn replace(&self, id: SlotId) -> TokenStream {
-        let slot = &self.layout.slots[id];
-        let this = this();
-        let machine = self.machine_of(&this);
-        let records = self.layout.remembered.iter().enumerate().filter(|(_, state)| slot.range.contains(state));
-        let records = records
-            .map(|(record, state)| {
-                let record = number(record);
-                let pattern = self.part_pattern(*state, &quote!(inner));
-                quote!(if let #pattern = &#machine.active { #machine.history[#record] = __fsm::Some(inner.state()); })
-            })
-            .collect::<Vec<_>>();
-        let needs = self.needs(id);
-        let read = needs.iter().filter_map(|need| if let Need::Field(place) = need { Some(*place) } else { None });
-        let binding = self.binding(&this, &read.collect(), false);
-        let build = self.call_build(id, &quote!(&mut __route), &|need| match need {
-            Need::Field(place) => {
-                let holder = self.bound(&this, place);
-                let name = as_generated(&self.field_at(place).name);
-                quote!(&#holder.#name)
-            }
-            Need::Kept(place) => {
-                let name = as_generated(&self.field_at(place).name);
-                let kept = self.kept_field(place.state);
-                let active = self.part_pattern(place.state, &quote!(fields));
-                quote!(match &#machine.active {
-                    #active => __fsm::Some(&fields.#name),
-                    _ => #machine.kept.#kept.as_ref().map(|kept| &kept.#name),
-                })
-            }
-            Need::History => quote!(&#machine.history),
-            Need::Context => quote!(__cx),
-        });
-        let field = self.slot_field(id);
-        let find = if id == TOP {
-            quote!(let __old = &mut #machine.active;)
-        } else {
-            let pattern = self.part_pattern(slot.owner, &quote!(#field: __old));
-            quote!(let #pattern = &mut #machine.active else { __fsm::not_active() };)
-        };
-        let ty = self.slot_type(id);
-        let swap = if self.keeps_in(id) {
-            quote! {
-                let __left = __fsm::mem::replace(__old, #ty::__Vacant(__fsm::PhantomData)).stash(&mut #machine.kept);
-                *__old = __new.finish(&mut #machine.kept);
-            }
-        } else {
-            quote!(*__old = __new;)
-        };
-        let renewal = self.renew_providers(id);
-        quote!(#(#records)* #binding let __new = #build; #renewal #find #swap)
-    }
 }
 
-/// The variable for a given argument, or for a kept field's first value.
-fn fresh(field: &Field) -> Ident {
-    format_ident!("__new_{}", field.name, span = proc_macro2::Span::call_site())
+/// The body of `fsm_replace` for one slot.
+pub fn replace(class: &Class, id: SlotId) -> TokenStream {
+    let Class { names, layout, .. } = class;
+    let (slot, machine, this) = (&layout.slots[id], names.machine(), format_ident!("self"));
+    let left = layout.remembered.iter().enumerate().filter(|(_, state)| slot.range.contains(state));
+    let records = left.map(|(record, state)| {
+        let (record, pattern) = (number(record), patterns::part(class, *state, &quote!(inner)));
+        quote!(if let #pattern = &#machine.active { #machine.history[#record] = __fsm::Some(inner.state()); })
+    });
+    let read = class.build_inputs[id].iter().filter_map(|input| match input {
+        Input::Field(place) => Some(*place),
+        _ => None,
+    });
+    let binding = body::binding(class, &this, &read.collect(), false);
+    let build = call(class, id, &quote!(&mut __route), |input| match input {
+        Input::Field(place) => {
+            let (holder, name) = (body::bound(class, &this, place), as_generated(&field_at(class, place).name));
+            quote!(&#holder.#name)
+        }
+        Input::Kept(place) => {
+            let (name, kept) = (as_generated(&field_at(class, place).name), kept::field(class, place.state));
+            let active = patterns::part(class, place.state, &quote!(fields));
+            quote!(match &#machine.active {
+                #active => __fsm::Some(&fields.#name),
+                _ => #machine.kept.#kept.as_ref().map(|kept| &kept.#name),
+            })
+        }
+        Input::History => quote!(&#machine.history),
+        Input::Context => quote!(__cx),
+    });
+    let (ty, field) = (&slot.ty, &slot.field);
+    let find = if id == TOP {
+        quote!(let __old = &mut #machine.active;)
+    } else {
+        let pattern = patterns::part(class, slot.owner, &quote!(#field: __old));
+        quote!(let #pattern = &mut #machine.active else { __fsm::not_active() };)
+    };
+    let swap = if slot.keeps {
+        quote! {
+            let __left = __fsm::mem::replace(__old, #ty::__Vacant(__fsm::PhantomData)).stash(&mut #machine.kept);
+            *__old = __new.finish(&mut #machine.kept);
+        }
+    } else {
+        quote!(*__old = __new;)
+    };
+    let renewal = components::renewal(class, slot);
+    quote!(#(#records)* #binding let __new = #build; #renewal #find #swap)
 }

@@ -1,14 +1,15 @@
 //! `sync`, `resync` and `detach`: what the runtime needs to know of the providers, and where kept values wait.
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::layout::SlotId;
-use super::{Class, this};
-use crate::emit::{Output, as_generated, is_lint_level, lint_levels, number};
-use crate::model::{Provider, ROOT};
+use super::{api, body, derives, patterns, saves, storage};
+use crate::emit::Output;
+use crate::emit::spelling::{is_lint_level, lint_levels, number, trait_impl};
+use crate::lower::class::{Class, ComponentType, Part, Slot};
+use crate::model::{Provider, ROOT, StateId};
 use crate::signatures::GenericsExt;
-use crate::tokens::{generated, name_of, snake_case};
+use crate::tokens::{generated, name_of};
 
 const METHODS: [(&str, &str); 3] = [
     ("sync", "Makes `entity` match the active states, by applying what has changed since the last `sync`."),
@@ -16,246 +17,166 @@ const METHODS: [(&str, &str); 3] = [
     ("detach", "Removes all that the machine added to `entity`."),
 ];
 
-/// The providers of one type, each as its position in the model. The runtime numbers them from `first`.
-struct Kind {
-    first: usize,
-    providers: Vec<usize>,
+pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
+    if !class.parts.machine_has(Part::Synced) {
+        return;
+    }
+    if class.parts.machine_has(Part::Held) {
+        held_struct(class, output);
+    }
+    items.extend(class.model.providers.iter().map(|provider| value_method(class, provider)));
+    for (name, doc) in METHODS {
+        let method = format_ident!("{name}");
+        // The bound names no component, so their types may be more private than the machine.
+        let rest = quote! {
+            <__Entity: ?__fsm::Sized>(&mut self, entity: &mut __Entity) where Self: __fsm::Provide<__Entity> {
+                __fsm::Provide::#method(self, entity);
+            }
+        };
+        items.extend(api::public(class, name, doc, &rest));
+    }
+    output.impls.extend([providers_impl(class), provide_impl(class)]);
 }
 
-impl Kind {
-    fn numbered(&self) -> impl Iterator<Item = (usize, usize)> {
-        (self.first..).zip(self.providers.iter().copied())
+/// A set with a bit for each provider.
+pub fn set_type(class: &Class) -> TokenStream {
+    let bytes = number(class.model.providers.len().div_ceil(8));
+    quote!([::core::primitive::u8; #bytes])
+}
+
+/// Notes that the states in `slot` are being left, so that the providers declared in them count as new next time.
+pub fn renewal(class: &Class, slot: &Slot) -> Option<TokenStream> {
+    let model = class.model;
+    if slot.range.clone().all(|state| model.states[state].with.is_empty()) {
+        return None;
+    }
+    let mut declared = vec![0_u8; model.providers.len().div_ceil(8)];
+    for (bit, provider) in class.components.types.iter().flat_map(ComponentType::numbered) {
+        declared[bit / 8] |= u8::from(slot.range.contains(&model.providers[provider].state)) << (bit % 8);
+    }
+    let (machine, declared) = (class.names.machine(), declared.into_iter().map(Literal::u8_unsuffixed));
+    Some(quote!(#machine.synced.leave([#(#declared),*]);))
+}
+
+fn held_struct(class: &Class, output: &mut Output) {
+    let Class { model, names, components, .. } = class;
+    let (private, declaration, name) = (&names.private, &names.declaration, names.hidden_type(ROOT, "Held"));
+    let fields = components.held.iter().map(|(provider, field)| {
+        let Provider { attrs, ty, .. } = &model.providers[*provider];
+        let passed_on = attrs.iter().filter(|attr| !is_lint_level(attr));
+        let (lints, ty) = (lint_levels(attrs), names.without_self(ty));
+        quote!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
+    });
+    let (derives, marker) = (derives::except(class, &["Debug"]), storage::marker_field(class, ROOT, []));
+    let serde = saves::uses_serde_in(class, ROOT).then(|| quote!(#[serde(rename = "Held")]));
+    output.types.push(quote!(#derives #serde struct #name #declaration { #(#fields)* #marker }));
+
+    let (fields, marker) = (components.held.iter().map(|(_, field)| field), storage::marker_value(class, []));
+    let default = quote!(#[inline] fn default() -> Self { Self { #(#fields: __fsm::None,)* #marker } });
+    output.impls.extend(trait_impl(names, &quote!(__fsm::Default), &names.applied(&name), &default));
+}
+
+fn value_name(class: &Class, provider: &Provider) -> Ident {
+    class.names.hidden_method(&format!("provide_{}", name_of(&provider.name)), provider.state)
+}
+
+/// The private method that evaluates a provider's expression.
+fn value_method(class: &Class, provider: &Provider) -> TokenStream {
+    let (name, ty, this) = (value_name(class, provider), &provider.ty, class.names.receiver());
+    let (outer_lints, lints) = (storage::lints_in(class, provider.state), lint_levels(&provider.attrs));
+    let value = body::statements(class, provider.value);
+    quote!(#outer_lints #lints #[inline] fn #name(&#this) -> #ty { #value })
+}
+
+fn providers_impl(class: &Class) -> TokenStream {
+    let (machine, set) = (class.names.machine(), set_type(class));
+    let choices = class.components.types.iter().map(|ty| wanted_provider(class, ty));
+    let items = quote! {
+        type Set = #set;
+        #[inline]
+        fn fsm_wanted(&self) -> #set {
+            let mut __wanted = <#set as __fsm::Set>::EMPTY;
+            #(#choices)*
+            __wanted
+        }
+        #[inline]
+        fn fsm_synced(&self) -> &__fsm::Synced<#set> {
+            &#machine.synced
+        }
+        #[inline]
+        fn fsm_synced_mut(&mut self) -> &mut __fsm::Synced<#set> {
+            &mut #machine.synced
+        }
+    };
+    trait_impl(class.names, &quote!(__fsm::Providers), &class.names.owner_type(), &items)
+}
+
+/// Adds the provider of this type that the innermost active state names, if any does.
+///
+/// That state is the last in source order, since sibling regions cannot name different ones.
+fn wanted_provider(class: &Class, ty: &ComponentType) -> TokenStream {
+    let want = |state: StateId| {
+        let with = &class.model.states[state].with;
+        let (bit, _) = ty.numbered().find(|(_, provider)| with.iter().any(|(named, _)| named == provider))?;
+        let bit = number(bit);
+        Some(quote!(__fsm::Set::put(&mut __wanted, #bit, true)))
+    };
+    let arms = class.model.state_ids().rev().filter_map(|state| {
+        let (want, pattern) = (want(state)?, patterns::active(class, state));
+        Some(quote!(#pattern => #want,))
+    });
+    let (machine, otherwise) = (class.names.machine(), want(ROOT).unwrap_or_else(|| quote!({})));
+    quote!(match #machine.active { #(#arms)* _ => #otherwise })
+}
+
+fn provide_impl(class: &Class) -> TokenStream {
+    let Class { model, names, components, .. } = class;
+    let written = |ty: &ComponentType| names.without_self(&model.providers[ty.providers[0]].ty);
+    let visits = components.types.iter().map(|ty| {
+        let (first, end) = (number(ty.first), number(ty.first + ty.providers.len()));
+        let (written, make, receive) = (written(ty), make(class, ty), receive(class, ty));
+        quote!(__fsm::Pass::visit::<#written>(__pass, #first..#end, #make, #receive);)
+    });
+    let (types, generics, owner) = (components.types.iter().map(written), &model.owner.generics, names.owner_type());
+    let (parameters, bounds) = (generics.listed_for_impl(), generics.predicates());
+    quote! {
+        #[automatically_derived]
+        impl<#parameters __Entity> __fsm::Provide<__Entity> for #owner
+        where __Entity: ?__fsm::Sized #(+ __fsm::Holds<#types>)*, #(#bounds,)* {
+            #[inline]
+            fn fsm_types(__pass: &mut impl __fsm::Pass<Self, __Entity>) {
+                #(#visits)*
+            }
+        }
     }
 }
 
-impl Class<'_> {
-    /// The `keep component`s, each with its field in the machine's `held`.
-    pub(super) fn held_fields(&self) -> impl Iterator<Item = (Ident, &Provider)> {
-        let kept = self.model.providers.iter().filter(|provider| provider.is_kept);
-        kept.map(|provider| (self.held_field(provider), provider))
-    }
-
-    fn held_field(&self, provider: &Provider) -> Ident {
-        let name = name_of(&provider.name);
-        let namesakes = self.model.providers.iter().filter(|other| other.is_kept && name_of(&other.name) == name);
-        if provider.state == ROOT || namesakes.count() == 1 {
-            return as_generated(&provider.name);
+/// A closure that gives the value of a provider of this type.
+fn make(class: &Class, ty: &ComponentType) -> TokenStream {
+    let machine = class.names.machine_of(&format_ident!("__this"));
+    let arms = ty.numbered().map(|(bit, provider)| {
+        let (bit, method) = (number(bit), value_name(class, &class.model.providers[provider]));
+        match class.components.held_field(provider) {
+            Some(field) => quote!(#bit => #machine.held.#field.take().unwrap_or_else(|| Self::#method(__this)),),
+            None => quote!(#bit => Self::#method(__this),),
         }
-        format_ident!("{name}_in_{}", snake_case(&self.model.states[provider.state].name))
-    }
+    });
+    quote!(|__this: &mut Self, __provider| match __provider { #(#arms)* _ => __fsm::not_active() })
+}
 
-    /// The type of the machine's `held`: a struct with an `Option` for each `keep component`.
-    pub(super) fn held_type(&self) -> Option<TokenStream> {
-        self.held_fields().next().map(|_| self.applied(&self.hidden_type(ROOT, "Held")))
-    }
-
-    /// The type of the machine's `synced`: the record of the last `sync`. A loaded machine gets its `unknown()`.
-    pub(super) fn synced_type(&self) -> Option<TokenStream> {
-        let private = &self.private;
-        let set = self.set_type();
-        (!self.model.providers.is_empty()).then(|| quote!(#private::Synced<#set>))
-    }
-
-    /// Notes that the states in `slot` are being left, so that the providers declared in them count as new next time.
-    pub(super) fn renew_providers(&self, slot: SlotId) -> Option<TokenStream> {
-        let (providers, states) = (&self.model.providers, &self.layout.slots[slot].range);
-        if !self.any_in(slot, |state| !self.model.states[state].with.is_empty()) {
-            return None;
+/// A closure that hands a provider of this type its removed value.
+fn receive(class: &Class, ty: &ComponentType) -> TokenStream {
+    let (model, machine) = (class.model, class.names.machine_of(&format_ident!("__this")));
+    let arms = ty.numbered().filter_map(|(bit, provider)| {
+        let bit = number(bit);
+        if let Some(field) = class.components.held_field(provider) {
+            return Some(quote!((#bit, __old) => #machine.held.#field = __old,));
         }
-        let mut declared = vec![0_u8; providers.len().div_ceil(8)];
-        for (bit, &provider) in self.model.providers_by_type().concat().iter().enumerate() {
-            declared[bit / 8] |= u8::from(states.contains(&providers[provider].state)) << (bit % 8);
-        }
-        let machine = self.machine_of(&this());
-        let declared = declared.into_iter().map(Literal::u8_unsuffixed).collect::<Vec<_>>();
-        Some(quote!(#machine.synced.leave([#(#declared),*]);))
-    }
-
-    pub(super) fn components(&self, output: &mut Output, items: &mut TokenStream) {
-        if self.model.providers.is_empty() {
-            return;
-        }
-        self.held_struct(output);
-        items.extend(self.model.providers.iter().map(|provider| self.value_method(provider)).collect::<Vec<_>>());
-        for (name, doc) in METHODS {
-            let method = format_ident!("{name}");
-            // The bound names no component, so their types may be more private than the machine.
-            let rest = quote! {
-                <__Entity: ?__fsm::Sized>(&mut self, entity: &mut __Entity) where Self: __fsm::Provide<__Entity> {
-                    __fsm::Provide::#method(self, entity);
-                }
-            };
-            items.extend(self.public(name, doc, &rest));
-        }
-        let kinds = self.kinds();
-        output.impls.extend(vec![self.providers_impl(&kinds), self.provide_impl(&kinds)]);
-    }
-
-    fn kinds(&self) -> Vec<Kind> {
-        let mut next = 0;
-        let number = |providers: Vec<usize>| {
-            let first = next;
-            next += providers.len();
-            Kind { first, providers }
-        };
-        self.model.providers_by_type().into_iter().map(number).collect::<Vec<_>>()
-    }
-
-    fn set_type(&self) -> TokenStream {
-        let bytes = number(self.model.providers.len().div_ceil(8));
-        quote!([::core::primitive::u8; #bytes])
-    }
-
-    fn held_struct(&self, output: &mut Output) {
-        let Some(ty) = self.held_type() else { return };
-        let private = &self.private;
-        let name = self.hidden_type(ROOT, "Held");
-        let declaration = &self.declaration;
-        let fields = self
-            .held_fields()
-            .map(|(field, Provider { attrs, ty, .. })| {
-                let passed_on = attrs.iter().filter(|a| !is_lint_level(a));
-                let lints = lint_levels(attrs);
-                let ty = self.without_self(ty.clone());
-                quote!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
-            })
-            .collect::<Vec<_>>();
-        let derives = self.derives(&["Debug"]);
-        let marker = self.phantom().map(|phantom| quote!(__marker: #phantom));
-        let serde = self.uses_serde_in(ROOT).then(|| quote!(#[serde(rename = "Held")]));
-        let unsaved = marker.as_ref().map(|_| self.marker_attributes(ROOT));
-        output.types.push(quote!(#derives #serde struct #name #declaration { #(#fields)* #unsaved #marker }));
-
-        let fields = self.held_fields().map(|(field, _)| field).collect::<Vec<_>>();
-        let marker = marker.map(|_| quote!(__marker: __fsm::PhantomData));
-        let default = quote!(#[inline] fn default() -> Self { Self { #(#fields: __fsm::None,)* #marker } });
-        output.impls.extend(self.implement(Some(quote!(__fsm::Default)), &ty, &default));
-    }
-
-    fn value_name(&self, provider: &Provider) -> Ident {
-        self.hidden_method(provider.state, &format!("_provide_{}", name_of(&provider.name)), Span::call_site())
-    }
-
-    /// The private method that evaluates a provider's expression.
-    fn value_method(&self, provider: &Provider) -> TokenStream {
-        let name = self.value_name(provider);
-        let ty = &provider.ty;
-        let this = self.receiver();
-        let outer_lints = self.lints_in(provider.state);
-        let lints = lint_levels(&provider.attrs);
-        let value = self.statements(provider.value);
-        quote!(#outer_lints #lints #[inline] fn #name(&#this) -> #ty { #value })
-    }
-
-    fn providers_impl(&self, kinds: &[Kind]) -> TokenStream {
-        let machine = self.machine_of(&this());
-        let set = self.set_type();
-        let choices = kinds.iter().map(|kind| self.choice(kind)).collect::<Vec<_>>();
-        let items = quote! {
-            type Set = #set;
-            #[inline]
-            fn fsm_wanted(&self) -> #set {
-                let mut __wanted = <#set as __fsm::Set>::EMPTY;
-                #(#choices)*
-                __wanted
-            }
-            #[inline]
-            fn fsm_synced(&self) -> &__fsm::Synced<#set> {
-                &#machine.synced
-            }
-            #[inline]
-            fn fsm_synced_mut(&mut self) -> &mut __fsm::Synced<#set> {
-                &mut #machine.synced
-            }
-        };
-        self.implement(Some(quote!(__fsm::Providers)), &self.owner_type(), &items)
-    }
-
-    /// Adds the provider of this kind that the innermost active state names, if any does.
-    ///
-    /// That state is the last in source order, since sibling regions cannot name different ones.
-    fn choice(&self, kind: &Kind) -> TokenStream {
-        let wants = |state: usize| {
-            let with = &self.model.states[state].with;
-            let (bit, _) = kind.numbered().find(|(_, provider)| with.iter().any(|(named, _)| named == provider))?;
-            let bit = number(bit);
-            Some(quote!(__fsm::Set::put(&mut __wanted, #bit, true)))
-        };
-        let arms = self.model.state_ids().rev().filter_map(|state| {
-            let want = wants(state)?;
-            let pattern = self.active_pattern(state);
-            Some(quote!(#pattern => #want,))
-        });
-        let machine = self.machine_of(&this());
-        let otherwise = wants(ROOT).unwrap_or_else(|| quote!({}));
-        quote!(match #machine.active { #(#arms)* _ => #otherwise })
-    }
-
-    fn provide_impl(&self, kinds: &[Kind]) -> TokenStream {
-        let types = kinds.iter().map(|kind| self.without_self(self.model.providers[kind.providers[0]].ty.clone()));
-        let types = types.collect::<Vec<_>>();
-        let visits = kinds
-            .iter()
-            .zip(&types)
-            .map(|(kind, ty)| {
-                let first = number(kind.first);
-                let end = number(kind.first + kind.providers.len());
-                let make = self.make(kind);
-                let receive = self.receive(kind);
-                quote!(__fsm::Pass::visit::<#ty>(__pass, #first..#end, #make, #receive);)
-            })
-            .collect::<Vec<_>>();
-        let generics = &self.model.owner.generics;
-        let parameters = generics.listed_for_impl();
-        let bounds = generics.predicates();
-        let owner = self.owner_type();
-        quote! {
-            impl<#parameters __Entity> __fsm::Provide<__Entity> for #owner
-            where __Entity: ?__fsm::Sized #(+ __fsm::Holds<#types>)*, #(#bounds,)* {
-                #[inline]
-                fn fsm_types(__pass: &mut impl __fsm::Pass<Self, __Entity>) {
-                    #(#visits)*
-                }
-            }
-        }
-    }
-
-    /// A closure that gives the value of a provider of this kind.
-    fn make(&self, kind: &Kind) -> TokenStream {
-        let machine = self.machine_of(&format_ident!("__this"));
-        let arms = kind
-            .numbered()
-            .map(|(bit, provider)| {
-                let provider = &self.model.providers[provider];
-                let bit = number(bit);
-                let method = self.value_name(provider);
-                let field = self.held_field(provider);
-                if provider.is_kept {
-                    quote!(#bit => #machine.held.#field.take().unwrap_or_else(|| Self::#method(__this)),)
-                } else {
-                    quote!(#bit => Self::#method(__this),)
-                }
-            })
-            .collect::<Vec<_>>();
-        quote!(|__this: &mut Self, __provider| match __provider { #(#arms)* _ => __fsm::not_active() })
-    }
-
-    /// A closure that hands a provider of this kind its removed value.
-    fn receive(&self, kind: &Kind) -> TokenStream {
-        let machine = self.machine_of(&format_ident!("__this"));
-        let arms = kind.numbered().filter_map(|(bit, provider)| {
-            let bit = number(bit);
-            let provider = &self.model.providers[provider];
-            if provider.is_kept {
-                let field = self.held_field(provider);
-                return Some(quote!((#bit, __old) => #machine.held.#field = __old,));
-            }
-            let method =
-                provider.on_remove.as_ref().filter(|name| self.model.method_named(&name_of(name)).is_some())?;
-            // The argument points at the method, which is where a wrong type must be mended.
-            let old = quote_spanned!(generated(method.span())=> __old);
-            Some(quote!((#bit, __fsm::Some(__old)) => { Self::#method(__this, #old); }))
-        });
-        quote!(|__this: &mut Self, __provider, __old| match (__provider, __old) { #(#arms)* _ => {} })
-    }
+        let method = model.providers[provider].on_remove.as_ref();
+        let method = method.filter(|name| model.method_named(&name_of(name)).is_some())?;
+        // The argument points at the method, which is where a wrong type must be mended.
+        let old = quote_spanned!(generated(method.span())=> __old);
+        Some(quote!((#bit, __fsm::Some(__old)) => { Self::#method(__this, #old); }))
+    });
+    quote!(|__this: &mut Self, __provider, __old| match (__provider, __old) { #(#arms)* _ => {} })
 }

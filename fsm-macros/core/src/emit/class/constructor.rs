@@ -3,185 +3,184 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use super::Class;
-use super::build::local;
+use super::{body, build, context, kept, start_in, targets};
 use crate::attributes::{MetaExt, last_name};
-use crate::emit::{Output, as_generated, is_lint_level};
+use crate::emit::spelling::{inherent_impl, is_lint_level, number, trait_impl, unless_replaced};
+use crate::emit::{Output, docs};
+use crate::lower::class::{Class, Part, TOP};
 use crate::model::{Field, ROOT};
-use crate::tokens::name_of;
+use crate::tokens::{as_generated, name_of};
 
-impl Class<'_> {
-    pub(super) fn default_machine(&self, output: &mut Output) {
-        let machine = self.new_machine(&self.first_states(), &TokenStream::new());
-        let default = quote!(fn default() -> Self #machine);
-        output.impls.extend(self.implement(
-            Some(quote!(__fsm::Default)),
-            &self.applied(&self.type_name("Machine")),
-            &default,
-        ));
+pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
+    let Class { model, names, .. } = class;
+    output.types.insert(0, owner_struct(class));
+    builder(class, output);
+    let required = model.states[ROOT].fields.iter().filter(|field| field.value.is_none());
+    let (parameters, types): (Vec<_>, Vec<_>) = required.map(|field| (as_generated(&field.name), &field.ty)).unzip();
+    let (vis, builder) = (&names.vis, names.public_type("Builder"));
+    let (start, builder) = (quote!(#builder::__new(#(#parameters),*)), names.applied(&builder));
+    let new = quote! {
+        /// A new machine in its initial state.
+        #[inline]
+        #vis fn new(#(#parameters: #types),*) -> Self { #start.build() }
+    };
+    let start_builder = quote! {
+        /// Starts on a machine with other values than the defaults, or in another state.
+        #[inline]
+        #vis fn builder(#(#parameters: #types),*) -> #builder { #start }
+    };
+    items.extend(unless_replaced(names, "new", new));
+    items.extend(unless_replaced(names, "builder", start_builder));
+    items.extend(from_builder(class));
+    if parameters.is_empty() || model.owner.derives("Default") {
+        let default = quote! {
+            #[inline]
+            fn default() -> Self {
+                #(let #parameters = __fsm::Default::default();)*
+                #start.build()
+            }
+        };
+        output.impls.extend(trait_impl(names, &quote!(__fsm::Default), &names.owner_type(), &default));
     }
+}
 
-    pub(super) fn constructor(&self, output: &mut Output, items: &mut TokenStream) {
-        let (vis, fields) = (&self.vis, &self.model.states[ROOT].fields);
-        let derives_default = self.owner_struct(output);
-        self.builder(output);
-        self.waiting_arguments(output);
-        let required = fields.iter().filter(|field| field.value.is_none()).collect::<Vec<_>>();
-        let names = required.iter().map(|field| as_generated(&field.name)).collect::<Vec<_>>();
-        let types = required.iter().map(|field| &field.ty).collect::<Vec<_>>();
-        let builder = self.type_name("Builder");
-        let defaulted = fields
-            .iter()
-            .filter(|field| field.value.is_some())
-            .map(|field| as_generated(&field.name))
-            .collect::<Vec<_>>();
-        let start = quote!(#builder { #(#names,)* #(#defaulted: __fsm::None,)* __start: __fsm::None });
-        let builder = self.applied(&builder);
-        let new = quote! {
-            /// A new machine in its initial state.
-            #[inline]
-            #vis fn new(#(#names: #types),*) -> Self { #start.build() }
-        };
-        let start_builder = quote! {
-            /// Starts on a machine with other values than the defaults, or in another state.
-            #[inline]
-            #vis fn builder(#(#names: #types),*) -> #builder { #start }
-        };
-        items.extend(vec![self.unless_replaced("new", new), self.unless_replaced("builder", start_builder)]);
-        if required.is_empty() || derives_default {
-            let default =
-                quote!(#[inline] fn default() -> Self { #(let #names = __fsm::Default::default();)* #start.build() });
-            output.impls.extend(self.implement(Some(quote!(__fsm::Default)), &self.owner_type(), &default));
+pub fn default_machine(class: &Class, output: &mut Output) {
+    let (nothing_kept, machine) = (kept::nothing_kept(class), new_machine(class, &build::first_states(class, TOP)));
+    let default = quote!(fn default() -> Self { #nothing_kept #machine });
+    output.impls.extend(trait_impl(class.names, &quote!(__fsm::Default), &class.names.machine_type(), &default));
+}
+
+/// A new `FrogMachine`, in the states that `active` builds.
+fn new_machine(class: &Class, active: &TokenStream) -> TokenStream {
+    let parts = &class.parts.of_machine;
+    let values = parts.iter().map(|part| match part {
+        Part::Active => active.clone(),
+        Part::History => {
+            let records = number(class.layout.remembered.len());
+            quote!([__fsm::None; #records])
+        }
+        Part::Kept => quote!(__kept),
+        Part::StartIn => start_in::convert(class, &quote!(__start)),
+        Part::Queue => quote!(__fsm::Queue::new(false)),
+        _ => quote!(__fsm::Default::default()),
+    });
+    let (name, fields) = (class.names.public_type("Machine"), parts.iter().map(|part| part.name(&class.layout)));
+    quote!(#name { #(#fields: #values),* })
+}
+
+/// The struct as written, less the derives that are generated: a `Default` must build the states too.
+fn owner_struct(class: &Class) -> TokenStream {
+    let Class { model, names, .. } = class;
+    let owner = &model.owner;
+    let is_generated =
+        |path: &syn::Path| last_name(path) == "Default" || (last_name(path) == "Copy" && class.implements_copy_by_hand);
+    let attrs = owner.attrs.iter().filter(|attr| !is_lint_level(attr)).map(|attr| {
+        let Some(written) = attr.paths_in("derive") else { return attr.to_token_stream() };
+        let paths = written.iter().filter(|path| !is_generated(path));
+        quote!(#[derive(#(#paths),*)])
+    });
+    let fields = model.states[ROOT].fields.iter();
+    let fields = fields.map(|Field { attrs, vis, name, ty, .. }| quote!(#(#attrs)* #vis #name: #ty,));
+    let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &names.declaration);
+    let (machine, tables) = (names.machine_type(), docs::tables(model));
+    quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #field: #machine })
+}
+
+fn builder(class: &Class, output: &mut Output) {
+    let Class { model, names, .. } = class;
+    let (vis, private, declaration, goto) = (&names.vis, &names.private, &names.declaration, names.goto_type());
+    let (name, fields) = (names.public_type("Builder"), &model.states[ROOT].fields);
+    let stored = fields.iter().map(|field| {
+        let (name, ty) = (as_generated(&field.name), names.without_self(&field.ty));
+        if field.value.is_some() { quote!(#name: #private::Option<#ty>) } else { quote!(#name: #ty) }
+    });
+    let doc = format!("Builds a [`{}`].", name_of(&model.owner.name));
+    output.types.push(quote! {
+        #[doc = #doc]
+        #[must_use]
+        #vis struct #name #declaration { #(#stored,)* __start: #private::Option<#goto> }
+    });
+
+    let (defaulted, required): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.value.is_some());
+    let parameters: Vec<_> = required.iter().map(|field| as_generated(&field.name)).collect();
+    let types = required.iter().map(|field| names.without_self(&field.ty));
+    let unset = defaulted.iter().map(|field| as_generated(&field.name));
+    let setters = defaulted.iter().map(|field| setter(class, field));
+    let (owner, owner_path, target) = (names.owner_type(), names.owner_path(), targets::parameter_type(class));
+    let methods = quote! {
+        #[inline]
+        fn __new(#(#parameters: #types),*) -> Self {
+            Self { #(#parameters,)* #(#unset: __fsm::None,)* __start: __fsm::None }
+        }
+        #(#setters)*
+        /// Starts the machine in `target`, in place of its initial state.
+        #[inline]
+        #vis fn start_in(mut self, target: #target) -> Self {
+            self.__start = __fsm::Some(__fsm::Into::into(target));
+            self
+        }
+        /// Builds the machine.
+        #[inline]
+        #vis fn build(self) -> #owner {
+            #owner_path::__from_builder(self)
+        }
+    };
+    output.impls.extend(inherent_impl(names, &names.applied(&name), &methods));
+}
+
+fn setter(class: &Class, field: &Field) -> TokenStream {
+    let (vis, name, ty) = (&class.names.vis, as_generated(&field.name), class.names.without_self(&field.ty));
+    let is_taken = name == "build" || name == "start_in";
+    let setter = if is_taken { format_ident!("with_{name}") } else { name.clone() };
+    let doc = format!("Sets `{}`, in place of its default.", name_of(&name));
+    quote! {
+        #[doc = #doc]
+        #[inline]
+        #vis fn #setter(mut self, value: #ty) -> Self {
+            self.#name = __fsm::Some(value);
+            self
         }
     }
+}
 
-    /// Emits the struct, and says whether the user derives `Default`, which must build the states too.
-    fn owner_struct(&self, output: &mut Output) -> bool {
-        let owner = &self.model.owner;
-        let mut derives_default = false;
-        let attrs = owner
-            .attrs
-            .iter()
-            .filter(|attr| !is_lint_level(attr))
-            .map(|attr| {
-                let Some(written) = attr.paths_in("derive") else { return attr.to_token_stream() };
-                let paths = written.iter().filter(|path| last_name(path) != "Default").collect::<Vec<_>>();
-                derives_default |= paths.len() < written.len();
-                quote!(#[derive(#(#paths),*)])
-            })
-            .collect::<Vec<_>>();
-        let fields = self.model.states[ROOT]
-            .fields
-            .iter()
-            .map(|Field { attrs, vis, name, ty, .. }| quote!(#(#attrs)* #vis #name: #ty,))
-            .collect::<Vec<_>>();
-        let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &self.declaration);
-        let machine = self.applied(&self.type_name("Machine"));
-        let tables = self.doc_tables();
-        output
-            .types
-            .insert(0, quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #field: #machine }));
-        derives_default
-    }
-
-    fn builder(&self, output: &mut Output) {
-        let (model, private) = (self.model, &self.private);
-        let vis = &self.vis;
-        let fields = &model.states[ROOT].fields;
-        let name = self.type_name("Builder");
-        let declaration = &self.declaration;
-        let goto = self.applied(&self.type_name("Goto"));
-        let stored = fields
-            .iter()
-            .map(|field| {
-                let name = as_generated(&field.name);
-                let ty = self.field_type(field);
-                if field.value.is_some() { quote!(#name: #private::Option<#ty>) } else { quote!(#name: #ty) }
-            })
-            .collect::<Vec<_>>();
-        let doc = format!("Builds a [`{}`].", name_of(&model.owner.name));
-        output.types.push(quote! {
-            #[doc = #doc]
-            #[must_use]
-            #vis struct #name #declaration { #(#stored,)* __start: #private::Option<#goto> }
-        });
-        let setters = fields
-            .iter()
-            .filter(|field| field.value.is_some())
-            .map(|field| {
-                let name = as_generated(&field.name);
-                let ty = self.field_type(field);
-                let is_taken = name == "build" || name == "start_in";
-                let setter = if is_taken { format_ident!("with_{name}") } else { name.clone() };
-                let doc = format!("Sets `{}`, in place of its default.", name_of(&name));
-                quote! {
-                    #[doc = #doc]
-                    #[inline]
-                    #vis fn #setter(mut self, value: #ty) -> Self {
-                        self.#name = __fsm::Some(value);
-                        self
-                    }
-                }
-            })
-            .collect::<Vec<_>>();
-        let owner = self.owner_type();
-        let build = as_generated(&model.owner.name);
-        let members = fields.iter().map(|field| as_generated(&field.name)).collect::<Vec<_>>();
-        let build = self.turbofish(&build);
-        let methods = quote! {
-            #(#setters)*
-            /// Starts the machine in `target`, in place of its initial state.
-            #[inline]
-            #vis fn start_in(mut self, target: impl __fsm::Into<#goto>) -> Self {
-                self.__start = __fsm::Some(__fsm::Into::into(target));
-                self
-            }
-            /// Builds the machine.
-            #[inline]
-            #vis fn build(self) -> #owner {
-                #build::__from_builder(#(self.#members,)* self.__start.map(|start| start.0))
-            }
+/// The private function behind `build`, on the struct so that `Self` in a default means the struct.
+fn from_builder(class: &Class) -> TokenStream {
+    let Class { model, names, .. } = class;
+    let fields = &model.states[ROOT].fields;
+    let values = fields.iter().map(|field| {
+        let (local, name, ty) = (build::local(&field.name), as_generated(&field.name), &field.ty);
+        let Some(default) = field.value.map(|value| body::initialiser(class, value, &|_| false)) else {
+            return quote!(let #local = __builder.#name;);
         };
-        output.impls.extend(self.implement(None, &self.applied(&name), &methods));
-        output.impls.extend(self.implement(None, &owner, &self.build_owner()));
-    }
-
-    /// The private function behind `build`, on the struct so that `Self` in a default means the struct.
-    fn build_owner(&self) -> TokenStream {
-        let fields = &self.model.states[ROOT].fields;
-        let names = fields.iter().map(|field| as_generated(&field.name)).collect::<Vec<_>>();
-        let locals = fields.iter().map(|field| local(&field.name)).collect::<Vec<_>>();
-        let types = fields
-            .iter()
-            .map(|Field { ty, value, .. }| if value.is_some() { quote!(__fsm::Option<#ty>) } else { quote!(#ty) })
-            .collect::<Vec<_>>();
-        let defaults = fields.iter().zip(&locals).filter_map(|(field, local)| {
-            let ty = &field.ty;
-            let value = self.initialiser(field.value?, &|_| false);
-            Some(quote!(let #local: #ty = match #local { __fsm::None => #value, __fsm::Some(given) => given };))
-        });
-        let state = &self.state_type;
-        let arguments = self.arguments_type();
-        let field = &self.model.owner.state_field;
-        let (route, active, start) = if self.defers_start_in() {
-            (None, self.first_states(), None)
-        } else {
-            let root = &self.model.states[ROOT];
-            let initial = self.state(root.initial.unwrap_or(root.children[0]));
-            let context = Self::context_from(&[]);
-            let route = quote!(let mut __route = __fsm::Route::to(__start.unwrap_or(__fsm::Target::named(#initial))););
-            (Some(route), self.starting_states(), Some(quote!(__fsm::start(&mut __this, #context);)))
-        };
-        let machine = self.new_machine(&active, &quote!(__start));
+        quote!(let #local: #ty = match __builder.#name { __fsm::None => #default, __fsm::Some(given) => given };)
+    });
+    let members = fields.iter().map(|field| as_generated(&field.name));
+    let locals = fields.iter().map(|field| build::local(&field.name));
+    let (builder, field) = (names.applied(&names.public_type("Builder")), &model.owner.state_field);
+    let literal = |active| {
+        let machine = new_machine(class, &active);
+        quote!(Self { #field: #machine, #(#members: #locals),* })
+    };
+    let finish = if class.parts.machine_has(Part::StartIn) {
+        literal(build::first_states(class, TOP))
+    } else {
+        let initial = names.state(model.states[ROOT].initial.unwrap_or(ROOT + 1));
+        let (literal, context) = (literal(build::starting_states(class)), context::from_variables(&[]));
         quote! {
-            #[inline]
-            fn __from_builder(#(#locals: #types,)* __start: __fsm::Option<__fsm::Target<#state, #arguments>>) -> Self {
-                #(#defaults)*
-                #route
-                let mut __this = Self { #field: #machine, #(#names: #locals),* };
-                #start
-                __this
-            }
+            let mut __route = __fsm::Route::to(__start.unwrap_or(__fsm::Target::named(#initial)));
+            let mut __this = #literal;
+            __fsm::start(&mut __this, #context);
+            __this
+        }
+    };
+    let nothing_kept = kept::nothing_kept(class);
+    quote! {
+        #[inline]
+        fn __from_builder(__builder: #builder) -> Self {
+            #(#values)*
+            let __start = __builder.__start.map(|start| start.0);
+            #nothing_kept
+            #finish
         }
     }
 }

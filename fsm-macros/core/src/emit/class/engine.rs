@@ -3,206 +3,132 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::hooks::Pass;
-use super::layout::{SlotId, TOP};
-use super::{Class, this};
-use crate::emit::{Output, number};
-use crate::model::{HookKind, ROOT, StateId, Transition, Trigger};
+use super::{actions, build, choices, clocks, context, hooks, patterns, storage, targets, tracing};
+use crate::emit::spelling::{inherent_impl, number, trait_impl};
+use crate::emit::{Output, chart};
+use crate::lower::class::{Cause, Class, Rule, Slot, TOP};
+use crate::model::{ROOT, StateId};
 
-impl Class<'_> {
-    /// The `impl` itself. What it calls goes into `output` and `items`.
-    pub(super) fn engine(&self, output: &mut Output, items: &mut TokenStream) -> TokenStream {
-        for state in &self.model.states {
-            for hook in state.hooks.iter().filter(|hook| !self.is_merged(hook)) {
-                items.extend(self.definition(&hook.function, true));
-            }
+/// The `impl` itself. What it calls goes into `output` and `items`.
+pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> TokenStream {
+    let Class { model, names, layout, .. } = class;
+    for (id, slot) in layout.slots.iter().enumerate() {
+        items.extend(build::function(class, id));
+        let (leaf, child, leaves) = (leaf(class, slot), child(class, slot), leaves(class, slot));
+        output.impls.extend(inherent_impl(names, &names.applied(&slot.ty), &quote!(#leaf #child #leaves)));
+    }
+    output.impls.extend(quote! { struct __Context<Parts>(Parts); });
+    let (state, event, time, machine) = (&names.state_type, &names.event_type, &names.time_type, names.machine());
+    let (arguments, context) = (targets::arguments_type(class), context::wrapper_type(class));
+    let (width, requests) = (number(class.regions.width(ROOT)), storage::requests_type(class));
+    let rules = class.rules.list.iter().map(|written| rule(class, written));
+    let rules =
+        (!class.rules.list.is_empty()).then(|| quote!(const RULES: &'static [__fsm::Rule<#state>] = &[#(#rules),*];));
+    let is_eager = model.is_eager.then(|| {
+        quote!(
+            const IS_EAGER: __fsm::bool = true;
+        )
+    });
+    let leaves = (class.regions.width(ROOT) > 1).then(|| {
+        quote!(#[inline] fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); })
+    });
+    let choices = choices::engine_methods(class, items);
+    let (hooks, clocks) = (hooks::engine_methods(class, items), clocks::engine_methods(class, items));
+    let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
+    let replace =
+        patterns::match_slot(class, (0..layout.slots.len()).map(|id| (id, build::replace(class, id))).collect());
+    let methods = quote! {
+        type State = #state;
+        type Arguments = #arguments;
+        type Event = #event;
+        type Time = #time;
+        type Choices = [__fsm::Option<__fsm::usize>; #width];
+        #rules
+        #is_eager
+        #[inline(always)]
+        fn fsm_queue(&mut self) -> &mut __fsm::Queue<#state, Self::Requests> {
+            &mut #machine.queue
         }
-        for slot in self.slot_ids() {
-            items.extend(self.build_function(slot));
-            let leaf = self.leaf(slot);
-            let child = self.child(slot);
-            let leaves = self.leaves(slot);
-            let timers = self.timers(slot);
-            let walks = quote!(#leaf #child #leaves #timers);
-            output.impls.extend(self.implement(None, &self.applied(&self.slot_type(slot)), &walks));
+        #[inline]
+        fn fsm_leaf(&self) -> #state {
+            #machine.active.leaf()
         }
-        let state = &self.state_type;
-        let arguments = self.arguments_type();
-        let event = self.event_type();
-        let time = self.time_type();
-        let machine = self.machine_of(&this());
-        let context = self.context_type();
-        let width = self.model.width(ROOT);
-        let leaves = (width > 1).then(|| {
-            quote! {
-                #[inline]
-                fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); }
-            }
-        });
-        let optional = [
-            self.rule_table(),
-            leaves,
-            self.pick(),
-            self.pick_when(),
-            self.pass(Pass::Exit, items),
-            self.actions(),
-            self.pass(Pass::Enter, items),
-            self.all_timers(),
-            self.causes(),
-        ];
-        let hooks = self.machine_hooks();
-        let timer_code = self.timer_code();
-        let width = number(width);
-        let replace = self.match_slot(self.slot_ids().map(|slot| (slot, self.replace(slot))).collect::<Vec<_>>());
-        // An editor's marker can change this, and must not move the user's code. So it comes after all of that.
-        let transitions_ask = self.transitions_ask();
-        let methods = quote! {
-            type State = #state;
-            type Arguments = #arguments;
-            type Event = #event;
-            type Time = #time;
-            type Picks = [__fsm::Option<__fsm::Pick<#state, #arguments>>; #width];
-            #[inline]
-            fn fsm_queue(&mut self) -> &mut __fsm::Requests<#state, __fsm::Request<#state, #arguments, #event, #time>> {
-                &mut #machine.queue
-            }
-            #[inline]
-            fn fsm_leaf(&self) -> #state {
-                #machine.active.leaf()
-            }
-            #(#optional)*
-            #hooks
-            #timer_code
-            #[inline]
-            fn fsm_replace(
-                &mut self,
-                __slot: __fsm::Slot,
-                mut __route: __fsm::Route<#state, #arguments>,
-                __cx: &mut #context,
-            ) {
-                #replace
-            }
-            const TRANSITIONS_ASK: __fsm::bool = #transitions_ask;
+        #leaves
+        #choices
+        #hooks
+        #actions
+        #[inline]
+        fn fsm_replace(&mut self, __slot: __fsm::Slot, mut __route: __fsm::Route<#state, #arguments>, __cx: &mut #context) {
+            #replace
+        }
+        #clocks
+        #event_name
+        // An editor's marker can change this, and must not move the user's code. So it comes last.
+        type Requests = #requests;
+    };
+    trait_impl(names, &quote!(__fsm::Machine<#context>), &names.owner_type(), &methods)
+}
+
+fn rule(class: &Class, rule: &Rule) -> TokenStream {
+    let Class { names, layout, .. } = class;
+    let cause = match rule.cause {
+        Cause::Event => quote!(ON),
+        Cause::When => quote!(WHEN),
+        Cause::Timer => quote!(AFTER),
+        Cause::GuardedTimer => quote!(AFTER_IF),
+    };
+    let source = rule.source.map(|source| names.state(source)).map(|source| quote!(.written_in(#source)));
+    let target = rule.target.map(|target| {
+        let target = names.state(target);
+        let slot = match rule.slot.map(|slot| (slot, patterns::slot_bounds(&layout.slots[slot]))) {
+            Some((TOP, _)) => None,
+            Some((_, bounds)) => Some(quote!(.within(#bounds))),
+            None => Some(quote!(.within_active())),
         };
-        output.impls.extend(quote!(
-            struct __Context<Parts>(Parts);
-        ));
-        self.implement(Some(quote!(__fsm::Machine<#context>)), &self.owner_type(), &methods)
-    }
+        quote!(.to(#target) #slot)
+    });
+    let history = rule.history.map(chart::history).map(|history| quote!(.restoring(#history)));
+    let arguments = rule.gives_arguments.then(|| quote!(.with_arguments()));
+    quote!(__fsm::Rule::#cause #source #target #history #arguments)
+}
 
-    /// Whether any code that a transition runs may make a request.
-    fn transitions_ask(&self) -> bool {
-        let mut code = Vec::new();
-        for state in &self.model.states {
-            code.extend(
-                state
-                    .hooks
-                    .iter()
-                    .filter(|hook| hook.kind != HookKind::Init)
-                    .map(|hook| hook.function.body)
-                    .collect::<Vec<_>>(),
-            );
-        }
-        for Transition { trigger, target, action, .. } in &self.model.transitions {
-            code.extend(*action);
-            code.extend_from_slice(target.as_ref().map_or(&[], |target| &target.arguments));
-            code.extend(if let Trigger::After(delay) = trigger { Some(*delay) } else { None });
-        }
-        code.iter().any(|code| self.model.code[*code].may_request())
-    }
+/// A `match` on a slot's own enum. `arm` gives the parts of a state to bind, and the value.
+fn walk(class: &Class, slot: &Slot, arm: impl Fn(StateId) -> (TokenStream, TokenStream)) -> TokenStream {
+    let arms = slot.states.iter().map(|&state| {
+        let (variant, (bound, value)) = (patterns::variant(class, state), arm(state));
+        quote!(#variant { #bound .. } => #value,)
+    });
+    let vacancy = patterns::vacancy(slot);
+    quote!(match self { #(#arms)* #vacancy })
+}
 
-    /// A `match` on a slot's own enum. `arm` gives the parts of a state to bind, and the value.
-    fn walk(&self, slot: SlotId, arm: impl Fn(StateId) -> (TokenStream, TokenStream)) -> TokenStream {
-        let arms = self.layout.slots[slot]
-            .states
-            .iter()
-            .map(|state| {
-                let (variant, (bound, value)) = (self.variant(*state), arm(*state));
-                quote!(#variant { #bound .. } => #value,)
-            })
-            .collect::<Vec<_>>();
-        let vacant = self.vacant_arm(slot);
-        quote!(match self { #(#arms)* #vacant })
-    }
+fn leaf(class: &Class, slot: &Slot) -> TokenStream {
+    let body = walk(class, slot, |state| match class.layout.slots_in(state).next().map(|inner| &inner.field) {
+        Some(inner) => (quote!(#inner,), quote!(#inner.leaf())),
+        None => (TokenStream::new(), class.names.state(state)),
+    });
+    let state = &class.names.state_type;
+    quote!(#[inline] fn leaf(&self) -> #state { #body })
+}
 
-    fn leaf(&self, slot: SlotId) -> TokenStream {
-        let body =
-            self.walk(slot, |state| match self.layout.inner[state].first().map(|inner| self.slot_field(*inner)) {
-                Some(inner) => (quote!(#inner,), quote!(#inner.leaf())),
-                None => (TokenStream::new(), self.state(state)),
-            });
-        let state = &self.state_type;
-        quote!(#[inline] fn leaf(&self) -> #state { #body })
-    }
+/// Which child is active, for history.
+fn child(class: &Class, slot: &Slot) -> Option<TokenStream> {
+    class.layout.record_of(slot.owner)?;
+    let body = walk(class, slot, |state| (TokenStream::new(), class.names.state(state)));
+    let state = &class.names.state_type;
+    Some(quote!(#[inline] fn state(&self) -> #state { #body }))
+}
 
-    /// Which child is active, for history.
-    fn child(&self, slot: SlotId) -> Option<TokenStream> {
-        self.layout.remembered.binary_search(&self.layout.slots[slot].owner).ok()?;
-        let (state, body) = (&self.state_type, self.walk(slot, |state| (TokenStream::new(), self.state(state))));
-        Some(quote!(#[inline] fn state(&self) -> #state { #body }))
-    }
-
-    fn is_wide(&self, slot: SlotId) -> bool {
-        self.layout.slots[slot].states.iter().any(|state| self.model.width(*state) > 1)
-    }
-
-    fn leaves(&self, slot: SlotId) -> Option<TokenStream> {
-        let body = self.is_wide(slot).then(|| {
-            self.walk(slot, |state| {
-                let inner = self.layout.inner[state].iter().map(|inner| self.slot_field(*inner)).collect::<Vec<_>>();
-                let visits = self.layout.inner[state]
-                    .iter()
-                    .zip(&inner)
-                    .map(|(slot, inner)| {
-                        if self.is_wide(*slot) { quote!(#inner.leaves(visit);) } else { quote!(visit(#inner.leaf());) }
-                    })
-                    .collect::<Vec<_>>();
-                let visit = if inner.is_empty() {
-                    let state = self.state(state);
-                    quote!(visit(#state))
-                } else {
-                    quote!({ #(#visits)* })
-                };
-                (quote!(#(#inner,)*), visit)
-            })
-        })?;
-        let state = &self.state_type;
-        Some(quote!(#[inline] fn leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #body }))
-    }
-
-    fn has_clocks(&self, slot: SlotId) -> bool {
-        self.any_in(slot, |state| self.has_clock(state))
-    }
-
-    fn visit_clock(&self, state: StateId, clock: &TokenStream) -> TokenStream {
-        let first = number(self.model.timers_of(state).next().map_or(0, |(timer, _)| self.rules.of_transition[timer]));
-        quote!(visit(#first, #clock);)
-    }
-
-    fn timer_visitor(&self) -> TokenStream {
-        let time = self.time_type();
-        quote!(visit: &mut impl __fsm::FnMut(__fsm::usize, &mut __fsm::Timers<#time>))
-    }
-
-    fn timers(&self, slot: SlotId) -> Option<TokenStream> {
-        let body = self.has_clocks(slot).then(|| {
-            self.walk(slot, |state| {
-                let inner = self.layout.inner[state].iter().filter(|inner| self.has_clocks(**inner));
-                let inner = inner.map(|inner| self.slot_field(*inner)).collect::<Vec<_>>();
-                let (clock, visit) =
-                    self.has_clock(state).then(|| (quote!(clock,), self.visit_clock(state, &quote!(clock)))).unzip();
-                (quote!(#clock #(#inner,)*), quote!({ #visit #(#inner.timers(visit);)* }))
-            })
-        })?;
-        let visitor = self.timer_visitor();
-        Some(quote!(#[inline] fn timers(&mut self, #visitor) { #body }))
-    }
-
-    fn all_timers(&self) -> Option<TokenStream> {
-        let machine = self.machine_of(&this());
-        let visitor = self.timer_visitor();
-        let own = self.model.states[ROOT].has_clock.then(|| self.visit_clock(ROOT, &quote!(&mut #machine.clock)));
-        let inner = self.has_clocks(TOP).then(|| quote!(#machine.active.timers(visit);));
-        (own.is_some() || inner.is_some()).then(|| quote!(#[inline] fn fsm_timers(&mut self, #visitor) { #own #inner }))
-    }
+fn leaves(class: &Class, slot: &Slot) -> Option<TokenStream> {
+    let is_wide = |slot: &Slot| slot.states.iter().any(|state| class.regions.width(*state) > 1);
+    let arm = |state| {
+        let fields = class.layout.slots_in(state).map(|inner| &inner.field);
+        let visits = class.layout.slots_in(state).map(|inner @ Slot { field, .. }| {
+            if is_wide(inner) { quote!(#field.leaves(visit);) } else { quote!(visit(#field.leaf());) }
+        });
+        let (name, is_leaf) = (class.names.state(state), class.layout.inner[state].is_empty());
+        (quote!(#(#fields,)*), if is_leaf { quote!(visit(#name)) } else { quote!({ #(#visits)* }) })
+    };
+    let (body, state) = (is_wide(slot).then(|| walk(class, slot, arm))?, &class.names.state_type);
+    Some(quote!(#[inline] fn leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #body }))
 }

@@ -6,10 +6,11 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Attribute, FnArg, ReturnType, Signature};
 
-use super::Class;
+use super::{body, storage, tracing};
 use crate::attributes::MetaExt;
-use crate::emit::is_doc;
-use crate::model::{Access, Function, HookKind, ROOT};
+use crate::emit::spelling::is_doc;
+use crate::lower::class::Class;
+use crate::model::{Access, Function, ROOT};
 use crate::signatures::{GenericsExt, ParameterKind as Kind, parameter_name};
 use crate::tokens::{generated, is_keyword, name_of, regroup, replace_word, words};
 
@@ -62,61 +63,52 @@ pub fn concerns_callers(attr: &Attribute) -> bool {
     is_doc(attr) || attr.is("must_use") || attr.is("deprecated")
 }
 
-impl Class<'_> {
-    /// A method that no state defines.
-    pub(super) fn plain_method(&self, function: &Function) -> TokenStream {
-        let Function { attrs, vis, sig, braces, body, .. } = function;
-        let body = regroup(Delimiter::Brace, *braces, self.statements(*body));
-        quote!(#(#attrs)* #vis #sig #body)
-    }
+/// A method that no state defines.
+pub fn plain_method(class: &Class, function: &Function) -> TokenStream {
+    let Function { attrs, vis, sig, braces, body, .. } = function;
+    let body = regroup(Delimiter::Brace, *braces, body::statements(class, *body));
+    quote!(#(#attrs)* #vis #sig #body)
+}
 
-    pub(super) fn definition_name(&self, function: &Function) -> Ident {
-        self.hidden_method(function.state, &name_of(&function.sig.ident), function.sig.ident.span())
+/// A hook, or one definition of a method, under a private name.
+pub fn definition(class: &Class, function: &Function, is_within_step: bool) -> TokenStream {
+    let code = &class.model.code[function.body];
+    let mut sig = function.sig.clone();
+    sig.ident = class.names.definition(function.state, &sig.ident);
+    sig.fn_token.span = generated(sig.fn_token.span);
+    if is_within_step {
+        sig.output = without_capturing_self(class, &sig);
     }
+    // A helper's `goto` must be able to tell whose it is.
+    let may_call_helpers = code.uses_whole_self && code.site.access == Access::Exclusive;
+    let wrapper =
+        (is_within_step && may_call_helpers && (function.state != ROOT || class.model.options.tracing)).then(|| {
+            let forwarding = Forwarding::of(&sig);
+            sig.ident = format_ident!("{}_body", sig.ident);
+            let Forwarding { sig: outer, this, arguments, .. } = &forwarding;
+            let call = tracing::call(class, code, forwarding.call(&format_ident!("__this"), &sig.ident, arguments));
+            if function.state == ROOT {
+                return quote!(#outer { let __this = #this; #call });
+            }
+            let state = class.names.state(function.state);
+            quote!(#[inline] #outer { __fsm::run_as(#this, #state, |__this| #call) })
+        });
+    let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
+    let inline = (!function.attrs.iter().any(|attr| attr.is("inline"))).then(|| quote!(#[inline]));
+    let lints = storage::lints_in(class, function.state);
+    let body = body::statements(class, function.body);
+    let body = quote_spanned!(generated(function.braces)=> { #body });
+    quote!(#wrapper #lints #(#attrs)* #inline #sig #body)
+}
 
-    /// A hook, or one definition of a method, under a private name.
-    pub(super) fn definition(&self, function: &Function, is_within_step: bool) -> TokenStream {
-        let code = &self.model.code[function.body];
-        let mut sig = function.sig.clone();
-        sig.ident = self.definition_name(function);
-        sig.fn_token.span = generated(sig.fn_token.span);
-        if is_within_step {
-            sig.output = self.without_capturing_self(&sig);
-        }
-        // A helper's `goto` must be able to tell whose it is.
-        let may_call_helpers = code.uses_whole_self && code.site.access == Access::Exclusive;
-        let wrapper = (is_within_step && may_call_helpers && (function.state != ROOT || self.model.options.tracing))
-            .then(|| {
-                let forwarding = Forwarding::of(&sig);
-                sig.ident = format_ident!("{}_body", sig.ident);
-                let Forwarding { sig: outer, this, arguments, .. } = &forwarding;
-                let call = self.traced_call(code, forwarding.call(&format_ident!("__this"), &sig.ident, arguments));
-                if function.state == ROOT {
-                    return quote!(#outer { let __this = #this; #call });
-                }
-                let state = self.state(function.state);
-                let is_hook =
-                    HookKind::named(&function.sig.ident).is_some() && matches!(sig.output, ReturnType::Default);
-                let run_as = if is_hook { quote!(run_hook_as) } else { quote!(run_as) };
-                quote!(#[inline] #outer { __fsm::#run_as(#this, #state, |__this| #call) })
-            });
-        let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
-        let inline = (!function.attrs.iter().any(|attr| attr.is("inline"))).then(|| quote!(#[inline]));
-        let lints = self.lints_in(function.state);
-        let body = self.statements(function.body);
-        let body = quote_spanned!(generated(function.braces)=> { #body });
-        quote!(#wrapper #lints #(#attrs)* #inline #sig #body)
+/// The result of a step. An `impl Trait` in it must not hold on to `self`, which the rest of the step needs.
+pub fn without_capturing_self(class: &Class, sig: &Signature) -> ReturnType {
+    let ReturnType::Type(arrow, ty) = &sig.output else { return ReturnType::Default };
+    if words(ty.clone()).contains("use") {
+        return sig.output.clone();
     }
-
-    /// The result of a step. An `impl Trait` in it must not hold on to `self`, which the rest of the step needs.
-    pub(super) fn without_capturing_self(&self, sig: &Signature) -> ReturnType {
-        let ReturnType::Type(arrow, ty) = &sig.output else { return ReturnType::Default };
-        if words(ty.clone()).contains("use") {
-            return sig.output.clone();
-        }
-        let outer = self.model.owner.generics.of_kind(&[Kind::Lifetime, Kind::Type, Kind::Const]);
-        let own = sig.generics.of_kind(&[Kind::Type, Kind::Const]);
-        let ty = replace_word(ty.to_token_stream(), "impl", &|word| quote!(#word use<#(#outer,)* #(#own,)*> +));
-        ReturnType::Type(*arrow, Box::new(syn::Type::Verbatim(ty)))
-    }
+    let outer = class.model.owner.generics.of_kind(&[Kind::Lifetime, Kind::Type, Kind::Const]);
+    let own = sig.generics.of_kind(&[Kind::Type, Kind::Const]);
+    let ty = replace_word(ty.to_token_stream(), "impl", &|word| quote!(#word use<#(#outer,)* #(#own,)*> +));
+    ReturnType::Type(*arrow, Box::new(syn::Type::Verbatim(ty)))
 }

@@ -1,172 +1,120 @@
-//! Calls the hooks, in order.
+//! Runs what happens as states are left and entered, and the machine's own hooks.
 
-use proc_macro2::{Delimiter, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::body::Mode;
-use super::layout::{SlotId, TOP};
-use super::rules::may_return;
-use super::{Class, this};
-use crate::emit::{is_doc, number};
-use crate::model::{Function, Hook, HookKind, HookParameter, ROOT, StateId};
+use super::{clocks, context, functions, patterns, start_in};
+use crate::lower::class::{Class, Part, Passage, Slot, TOP, Task};
+use crate::model::{HookKind, HookParameter, ROOT, StateId};
 use crate::signatures::SignatureExt;
-use crate::tokens::{generated, regroup, span_of};
+use crate::tokens::{generated, respan, span_of};
 
-/// Leaving or entering the content of a slot.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Pass {
-    Exit,
-    Enter,
+/// The engine's methods that call hooks. The hooks themselves, and a method for each inner slot, go into `items`.
+pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
+    let hooks = class.model.states.iter().flat_map(|state| &state.hooks);
+    items.extend(hooks.map(|hook| functions::definition(class, &hook.function, true)));
+    let passages = Passage::ALL.map(|passage| passage_method(class, passage, items));
+    let (init, on_transition) = (init(class), on_transition(class));
+    let reads_from = class.passages.reads_from.then(|| {
+        quote!(
+            const READS_FROM: __fsm::bool = true;
+        )
+    });
+    quote!(#reads_from #init #on_transition #(#passages)*)
 }
 
-impl Pass {
-    fn hook(self) -> HookKind {
-        if self == Self::Exit { HookKind::Exit } else { HookKind::Enter }
+fn call(class: &Class, state: StateId, kind: HookKind) -> Option<TokenStream> {
+    let hook = class.model.states[state].hook(kind)?;
+    let parameters = hook.parameters.as_ref()?.iter().zip(hook.function.sig.typed_inputs());
+    // Each argument points at its parameter, which is where a wrong type must be mended.
+    let arguments = parameters.map(|(parameter, input)| match (parameter, generated(span_of(&input.pat))) {
+        (HookParameter::From, span) => quote_spanned!(span=> __from),
+        (HookParameter::To, span) => quote_spanned!(span=> __to),
+        (HookParameter::Context(part), span) => respan(context::part(class, *part), span),
+    });
+    let name = class.names.definition(state, &hook.function.sig.ident);
+    Some(quote!(self.#name(#(#arguments),*);))
+}
+
+/// How a passage is spelled.
+struct Spelling {
+    verb: &'static str,
+    /// The state at the other end of the transition, as a variable and its type.
+    other_end: (TokenStream, TokenStream),
+    /// Its variant of `Change`.
+    note: TokenStream,
+}
+
+impl Spelling {
+    fn of(class: &Class, passage: Passage) -> Self {
+        let state = &class.names.state_type;
+        match passage {
+            Passage::Exit => Self { verb: "exit", other_end: (quote!(__to), quote!(#state)), note: quote!(Exited) },
+            Passage::Enter => Self {
+                verb: "enter",
+                other_end: (quote!(__from), quote!(__fsm::Option<#state>)),
+                note: quote!(Entered),
+            },
+        }
+    }
+
+    fn call_slot(&self, slot: &Slot) -> TokenStream {
+        let (method, other_end) = (slot.method(self.verb), &self.other_end.0);
+        quote!(self.#method(#other_end, __cx);)
     }
 }
 
-/// The most states in a slot for which each hook is a function of its own.
-const LARGE_SLOT: usize = 32;
-
-impl Class<'_> {
-    pub(super) fn call_hook(&self, state: StateId, kind: HookKind) -> Option<TokenStream> {
-        let hook = self.model.states[state].hook(kind)?;
-        let inputs = hook.function.sig.typed_inputs();
-        // Each argument points at its parameter, which is where a wrong type must be mended.
-        let arguments = hook
-            .parameters
-            .as_ref()?
-            .iter()
-            .zip(inputs)
-            .map(|(parameter, input)| match parameter {
-                HookParameter::From => quote_spanned!(generated(span_of(&input.pat))=> __from),
-                HookParameter::To => quote_spanned!(generated(span_of(&input.pat))=> __to),
-                HookParameter::Context(part) => {
-                    crate::tokens::respan(self.context_part(*part), generated(span_of(&input.pat)))
-                }
-            })
-            .collect::<Vec<_>>();
-        let name = self.definition_name(&hook.function);
-        Some(quote!(self.#name(#(#arguments),*);))
-    }
-
-    /// Whether a hook's body is written into the arm that would call it.
-    ///
-    /// Each function that reaches a state's fields costs the compiler time for every state of the slot. In a large slot
-    /// the hooks therefore share one, if that cannot change their meaning.
-    pub(super) fn is_merged(&self, hook: &Hook) -> bool {
-        let Function { state, attrs, sig, body, .. } = &hook.function;
-        let code = &self.model.code[*body];
-        let is_in_large_slot = *state != ROOT && self.layout.slots[self.layout.home[*state]].states.len() > LARGE_SLOT;
-        is_in_large_slot
-            && self.model.states[*state].children.is_empty()
-            && hook.parameters.as_ref().is_some_and(Vec::is_empty)
-            && sig.generics.params.is_empty()
-            && attrs.iter().all(is_doc)
-            && !code.may_request()
-            && !may_return(code.written.clone())
-    }
-
-    /// The pattern and the body of the arm for a merged hook.
-    fn merged_arm(&self, state: StateId, pass: Pass) -> Option<TokenStream> {
-        let hook = self.model.states[state].hook(pass.hook()).filter(|hook| self.is_merged(hook))?;
-        let code = &self.model.code[hook.function.body];
-        let pattern = self.binding_pattern(&this(), state, &code.places, &quote!(ref mut));
-        let lints = self.lints_in(state);
-        let timers = self.arm_timers(state, pass);
-        let body = self.render(code, &code.pieces, Mode::Merged);
-        let body = regroup(Delimiter::Brace, generated(hook.function.braces), body);
-        Some(quote!(#lints #pattern => { #body #timers }))
-    }
-
-    fn arm_timers(&self, state: StateId, pass: Pass) -> TokenStream {
-        if pass == Pass::Exit || !self.model.states[state].has_clock {
-            return TokenStream::new();
+/// The engine's method for a passage, if any state has a task in it.
+fn passage_method(class: &Class, passage: Passage, items: &mut TokenStream) -> Option<TokenStream> {
+    let (spelling, context) = (Spelling::of(class, passage), context::wrapper_type(class));
+    let (variable, ty) = &spelling.other_end;
+    let mut bodies = Vec::new();
+    for (id, slot) in class.layout.slots.iter().enumerate() {
+        let Some(body) = slot_tasks(class, passage, &spelling, slot) else { continue };
+        if id == TOP {
+            bodies.push((id, body));
+        } else {
+            let method = slot.method(spelling.verb);
+            items.extend(quote!(#[inline] fn #method(&mut self, #variable: #ty, __cx: &mut #context) { #body }));
+            bodies.push((id, spelling.call_slot(slot)));
         }
-        let timers =
-            self.model.timers_of(state).map(|(timer, _)| number(self.rules.of_transition[timer])).collect::<Vec<_>>();
-        quote!(#(__fsm::arm(self, #timers, __cx);)*)
     }
+    let body = (!bodies.is_empty()).then(|| patterns::match_slot(class, bodies))?;
+    let name = quote::format_ident!("fsm_{}", spelling.verb);
+    Some(quote!(#[inline] fn #name(&mut self, __slot: __fsm::Slot, #variable: #ty, __cx: &mut #context) { #body }))
+}
 
-    /// What `state` itself does in a pass.
-    fn own_part(&self, state: StateId, pass: Pass) -> TokenStream {
-        let mut part = self.call_hook(state, pass.hook()).unwrap_or_default();
-        part.extend(self.arm_timers(state, pass));
-        part
-    }
-
-    fn has_work(&self, slot: SlotId, pass: Pass) -> bool {
-        self.any_in(slot, |state| !self.own_part(state, pass).is_empty())
-    }
-
-    fn call_pass(&self, slot: SlotId, pass: Pass) -> TokenStream {
-        let (name, other_end) = match pass {
-            Pass::Exit => (self.slot_method(slot, "exit"), quote!(__to)),
-            Pass::Enter => (self.slot_method(slot, "enter"), quote!(__from)),
-        };
-        quote!(self.#name(#other_end, __cx);)
-    }
-
-    fn pass_body(&self, slot: SlotId, pass: Pass) -> TokenStream {
-        let arms = self.layout.slots[slot].states.iter().filter_map(|&state| {
-            if let Some(arm) = self.merged_arm(state, pass) {
-                return Some(arm);
-            }
-            let own = if state == ROOT { TokenStream::new() } else { self.own_part(state, pass) };
-            let inner = self.layout.inner[state].iter().filter(|inner| self.has_work(**inner, pass));
-            let mut calls = std::iter::once(own)
-                .chain(inner.map(|inner| self.call_pass(*inner, pass)).collect::<Vec<_>>())
-                .collect::<Vec<_>>();
-            if pass == Pass::Exit {
-                calls.reverse();
-            }
-            let pattern = self.active_pattern(state);
-            calls.iter().any(|call| !call.is_empty()).then(|| quote!(#pattern => { #(#calls)* }))
+/// Runs the tasks of whichever state is active in `slot`.
+fn slot_tasks(class: &Class, passage: Passage, spelling: &Spelling, slot: &Slot) -> Option<TokenStream> {
+    let (machine, note) = (class.names.machine(), &spelling.note);
+    let with_tasks = slot.states.iter().filter(|state| !class.passages.tasks(passage, **state).is_empty());
+    let arms = with_tasks.map(|&state| {
+        let name = class.names.state(state);
+        let tasks = class.passages.tasks(passage, state).iter().map(|task| match *task {
+            Task::Note => Some(quote!(#machine.journal.note(__fsm::Change::#note(#name));)),
+            Task::Hook => call(class, state, passage.hook()),
+            Task::SetTimer(rule) => Some(clocks::set_timer(rule)),
+            Task::Inner(slot) => Some(spelling.call_slot(&class.layout.slots[slot])),
         });
-        let machine = self.machine_of(&this());
-        quote!(match #machine.active { #(#arms)* _ => {} })
-    }
+        (state, quote!({ #(#tasks)* }))
+    });
+    let arms: Vec<_> = arms.collect();
+    (!arms.is_empty()).then(|| patterns::match_active(class, &machine, &arms, &quote!({})))
+}
 
-    /// The engine's method for a pass, if any state takes part in it. Each inner slot gets a method in `items`.
-    pub(super) fn pass(&self, pass: Pass, items: &mut TokenStream) -> Option<TokenStream> {
-        let state = &self.state_type;
-        let context = self.context_type();
-        let (name, verb, other_end) = match pass {
-            Pass::Exit => (quote!(fsm_exit), "exit", quote!(__to: #state)),
-            Pass::Enter => (quote!(fsm_enter), "enter", quote!(__from: __fsm::Option<#state>)),
-        };
-        let mut bodies = Vec::new();
-        for slot in self.slot_ids().filter(|slot| self.has_work(*slot, pass)) {
-            let method = self.slot_method(slot, verb);
-            let body = self.pass_body(slot, pass);
-            if slot == TOP {
-                bodies.push((slot, body));
-            } else {
-                items.extend(quote!(#[inline] fn #method(&mut self, #other_end, __cx: &mut #context) { #body }));
-                bodies.push((slot, self.call_pass(slot, pass)));
-            }
-        }
-        let body = (!bodies.is_empty()).then(|| self.match_slot(bodies))?;
-        Some(quote!(#[inline] fn #name(&mut self, __slot: __fsm::Slot, #other_end, __cx: &mut #context) { #body }))
-    }
+fn init(class: &Class) -> Option<TokenStream> {
+    let (machine, context) = (class.names.machine(), context::wrapper_type(class));
+    let start_in = class.parts.machine_has(Part::StartIn).then(|| {
+        let target = start_in::convert(class, &quote!(#machine.start_in.take()));
+        quote!(__fsm::start_in(#target, self, __cx);)
+    });
+    let (hook, timers) = (call(class, ROOT, HookKind::Init), class.rules.timers[ROOT].clone().map(clocks::set_timer));
+    let body = quote!(#start_in #hook #(#timers)*);
+    (!body.is_empty()).then(|| quote!(fn fsm_init(&mut self, __cx: &mut #context) { #body }))
+}
 
-    /// The engine's `fsm_init` and `fsm_on_transition`, where the machine needs them.
-    pub(super) fn machine_hooks(&self) -> TokenStream {
-        let state = &self.state_type;
-        let context = self.context_type();
-        let machine = self.machine_of(&this());
-        let target = self.convert_start_in(&quote!(#machine.start_in.take()));
-        let start_in = self.defers_start_in().then(|| quote!(__fsm::start_in(#target, self, __cx);));
-        let init = self.call_hook(ROOT, HookKind::Init);
-        let timers = self.own_part(ROOT, Pass::Enter);
-        let init = quote!(#start_in #init #timers);
-        let init = (!init.is_empty()).then(|| quote!(fn fsm_init(&mut self, __cx: &mut #context) { #init }));
-        let on_transition = self.call_hook(ROOT, HookKind::Transition).map(|call| {
-            quote! {
-                #[inline]
-                fn fsm_on_transition(&mut self, __from: #state, __to: #state, __cx: &mut #context) { #call }
-            }
-        });
-        quote!(#init #on_transition)
-    }
+fn on_transition(class: &Class) -> Option<TokenStream> {
+    let call = call(class, ROOT, HookKind::Transition)?;
+    let (state, context) = (&class.names.state_type, context::wrapper_type(class));
+    Some(quote!(#[inline] fn fsm_on_transition(&mut self, __from: #state, __to: #state, __cx: &mut #context) { #call }))
 }

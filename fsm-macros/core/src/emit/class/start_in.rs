@@ -6,86 +6,62 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
-use super::Class;
-use super::storage::BY_HAND;
-use crate::emit::{Output, as_generated};
-use crate::model::{Form, ROOT, StateId};
+use super::{build, derives, storage, targets};
+use crate::emit::Output;
+use crate::emit::spelling::inherent_impl;
+use crate::lower::class::{Class, Part};
+use crate::model::{ROOT, StateId};
+use crate::tokens::as_generated;
 
-impl Class<'_> {
-    pub(super) fn defers_start_in(&self) -> bool {
-        self.model.owner.form == Form::Class && self.model.starts_late()
+/// The enum of arguments that wait, if any can.
+pub fn enum_name(class: &Class) -> Option<Ident> {
+    let is_needed = class.parts.machine_has(Part::StartIn) && !class.targets.with_arguments.is_empty();
+    is_needed.then(|| class.names.hidden_type(ROOT, "Waiting"))
+}
+
+pub fn struct_name(class: &Class, state: StateId) -> Ident {
+    class.names.hidden_type(state, "Waiting")
+}
+
+pub fn arguments_type(class: &Class) -> TokenStream {
+    let private = &class.names.private;
+    enum_name(class).map_or_else(|| quote!(#private::NoArguments), |name| class.names.applied(&name))
+}
+
+/// An optional target, changed from the engine's form to the one that waits, or back.
+pub fn convert(class: &Class, target: &TokenStream) -> TokenStream {
+    let arguments = match enum_name(class) {
+        Some(_) => quote!(target.arguments.map(|arguments| arguments.convert())),
+        None => quote!(__fsm::None),
+    };
+    quote!(#target.map(|target| __fsm::Target::new(target.state, #arguments)))
+}
+
+pub fn emit(class: &Class, output: &mut Output) {
+    let Some(name) = enum_name(class) else { return };
+    let Class { model, names, .. } = class;
+    let (mut variants, mut as_given, mut as_waiting) = (Vec::new(), Vec::new(), Vec::new());
+    for &state in &class.targets.with_arguments {
+        let (variant, fields) = (names.variant(state), struct_name(class, state));
+        let arguments: Vec<_> = model.states[state].arguments().collect();
+        output.types.push(storage::partial_struct(class, state, &fields, &arguments));
+        let ty = names.applied(&fields);
+        variants.push(quote!(#variant(#ty)));
+
+        let members = arguments.iter().map(|argument| as_generated(&argument.name));
+        let locals: Vec<_> = arguments.iter().map(|argument| build::local(&argument.name)).collect();
+        let marker = storage::marker_value(class, arguments.iter().copied());
+        as_given.push(targets::arguments(class, state, &locals));
+        as_waiting.push(quote!(#name::#variant(#fields { #(#members: #locals,)* #marker })));
     }
+    let (derives, declaration) = (derives::except(class, &derives::BY_HAND), &names.declaration);
+    output.types.push(quote!(#derives enum #name #declaration { #(#variants),* }));
 
-    /// The enum of arguments that wait, if any can.
-    pub(super) fn waiting_enum(&self) -> Option<Ident> {
-        let is_needed = self.defers_start_in() && self.states_with_arguments().next().is_some();
-        is_needed.then(|| self.hidden_type(ROOT, "Waiting"))
-    }
-
-    pub(super) fn waiting_struct(&self, state: StateId) -> Ident {
-        self.hidden_type(state, "Waiting")
-    }
-
-    pub(super) fn waiting_type(&self) -> TokenStream {
-        let private = &self.private;
-        self.waiting_enum().map_or_else(|| quote!(#private::NoArguments), |name| self.applied(&name))
-    }
-
-    /// The type of the machine's `start_in`.
-    pub(super) fn start_in_type(&self) -> Option<TokenStream> {
-        let private = &self.private;
-        let state = &self.state_type;
-        let arguments = self.waiting_type();
-        self.defers_start_in().then(|| quote!(#private::Option<#private::Target<#state, #arguments>>))
-    }
-
-    /// An optional target, changed from the engine's form to the one that waits, or back.
-    pub(super) fn convert_start_in(&self, target: &TokenStream) -> TokenStream {
-        let arguments = match self.waiting_enum() {
-            Some(_) => quote!(target.arguments.map(|arguments| arguments.convert())),
-            None => quote!(__fsm::None),
-        };
-        quote!(#target.map(|target| __fsm::Target::new(target.state, #arguments)))
-    }
-
-    pub(super) fn waiting_arguments(&self, output: &mut Output) {
-        let Some(waiting) = self.waiting_enum() else { return };
-        let given = self.hidden_type(ROOT, "Arguments");
-        let mut variants = Vec::new();
-        let mut to_waiting = Vec::new();
-        let mut to_given = Vec::new();
-        for id in self.states_with_arguments() {
-            let state = &self.model.states[id];
-            let name = self.waiting_struct(id);
-            let arguments = state.arguments().collect::<Vec<_>>();
-            output.types.push(self.partial_struct(id, &name, &arguments));
-            let variant = as_generated(&state.name);
-            let ty = self.applied(&name);
-            variants.push(quote!(#variant(#ty)));
-
-            let members = arguments.iter().map(|argument| as_generated(&argument.name)).collect::<Vec<_>>();
-            let locals = arguments.iter().map(|argument| super::build::local(&argument.name)).collect::<Vec<_>>();
-            let optional = arguments
-                .iter()
-                .zip(&locals)
-                .map(|(argument, local)| match argument.value {
-                    Some(_) => quote!(__fsm::Some(#local)),
-                    None => quote!(#local),
-                })
-                .collect::<Vec<_>>();
-            let marker = self.marker_for(state.arguments()).map(|_| quote!(__marker: __fsm::PhantomData));
-            let as_given = quote!(#given::#variant { #(#members: #optional),* });
-            let as_waiting = quote!(#waiting::#variant(#name { #(#members: #locals,)* #marker }));
-            to_waiting.push(quote!(#as_given => #as_waiting,));
-            to_given.push(quote!(#as_waiting => #as_given,));
-        }
-        let derives = self.derives(&BY_HAND);
-        let declaration = &self.declaration;
-        output.types.push(quote!(#derives enum #waiting #declaration { #(#variants),* }));
-        let waiting = self.applied(&waiting);
-        let given = self.applied(&given);
-        let wait = quote!(fn convert(self) -> #waiting { match self { #(#to_waiting)* _ => __fsm::not_active() } });
-        let give = quote!(fn convert(self) -> #given { match self { #(#to_given)* } });
-        output.impls.extend(vec![self.implement(None, &given, &wait), self.implement(None, &waiting, &give)]);
-    }
+    let (waiting, given) = (names.applied(&name), targets::arguments_type(class));
+    let has_defaults = |state: &StateId| model.states[*state].argument_counts().count() > 1;
+    let has_other_variants = names.phantom.is_some() || class.targets.with_arguments.iter().any(has_defaults);
+    let others = has_other_variants.then(|| quote!(_ => __fsm::not_active(),));
+    let wait = quote!(fn convert(self) -> #waiting { match self { #(#as_given => #as_waiting,)* #others } });
+    let give = quote!(fn convert(self) -> #given { match self { #(#as_waiting => #as_given,)* } });
+    output.impls.extend([inherent_impl(names, &given, &wait), inherent_impl(names, &waiting, &give)]);
 }

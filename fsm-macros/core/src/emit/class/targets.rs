@@ -1,138 +1,104 @@
 //! `FrogGoto`, the targets `Frog::Jumping` and `Frog::Crouching(..)`, and the enum of arguments behind them.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 
-use super::Class;
-use crate::emit::{Output, as_generated};
+use crate::emit::Output;
+use crate::emit::spelling::{inherent_impl, trait_impl, unless_replaced};
+use crate::lower::class::Class;
 use crate::model::{ROOT, StateId};
-use crate::tokens::name_of;
+use crate::tokens::{as_generated, name_of};
 
-/// Methods that every machine has. A state with such a name has no target of its own, and is named by its enum.
-const TAKEN: [&str; 7] = ["new", "builder", "state", "is", "active", "goto", "try_goto"];
-
-impl Class<'_> {
-    pub(super) fn states_with_arguments(&self) -> impl Iterator<Item = StateId> {
-        self.model.state_ids().filter(|state| self.model.states[*state].arguments().next().is_some())
+pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
+    let Class { model, names, targets, .. } = class;
+    let (vis, private, state) = (&names.vis, &names.private, &names.state_type);
+    let (name, ty, arguments) = (names.public_type("Goto"), names.goto_type(), arguments_type(class));
+    let (generics, bounds) = (&model.owner.generics, names.without_self(&model.owner.generics.where_clause));
+    let doc = format!("A state of [`{}`] with its arguments: a target for `goto`.", name_of(&model.owner.name));
+    output.types.push(quote! {
+        #[doc = #doc]
+        #[must_use = "this only names a state: to enter it, pass it to `goto`"]
+        #vis struct #name #generics(#private::Target<#state, #arguments>) #bounds;
+    });
+    output.types.extend(has_arguments_enum(class).then(|| arguments_enum(class)));
+    let named = quote!(#[inline] const fn __named(state: #state) -> Self { Self(__fsm::Target::named(state)) });
+    output.impls.extend(inherent_impl(names, &ty, &named));
+    if targets.names_suffice {
+        let from = quote!(#[inline] fn from(state: #state) -> Self { Self::__named(state) });
+        output.impls.extend(trait_impl(names, &quote!(__fsm::From<#state>), &ty, &from));
     }
-
-    pub(super) fn has_arguments_enum(&self) -> bool {
-        self.states_with_arguments().next().is_some() || self.phantom().is_some()
-    }
-
-    pub(super) fn arguments_type(&self) -> TokenStream {
-        let private = &self.private;
-        if self.has_arguments_enum() {
-            self.applied(&self.hidden_type(ROOT, "Arguments"))
+    for &id in &targets.public {
+        let (state, item) = (&model.states[id], names.variant(id));
+        let (parameters, types): (Vec<_>, Vec<_>) =
+            state.arguments().map(|field| (as_generated(&field.name), &field.ty)).unzip();
+        let definition = if parameters.is_empty() {
+            let state = names.state(id);
+            quote!(const #item: #ty = #name::__named(#state);)
         } else {
-            quote!(#private::Never)
-        }
-    }
-
-    /// The first arguments of `state`. The rest are left to their defaults.
-    pub(super) fn given(&self, state: StateId, mut values: impl Iterator<Item = TokenStream>) -> TokenStream {
-        let state = &self.model.states[state];
-        let arguments = state
-            .arguments()
-            .map(|argument| {
-                let name = as_generated(&argument.name);
-                let ty = self.field_type(argument);
-                match (values.next(), argument.value) {
-                    (Some(value), None) => quote!(#name: #value),
-                    (Some(value), Some(_)) => quote!(#name: { let __given: #ty = #value; __fsm::Some(__given) }),
-                    (None, _) => quote!(#name: __fsm::None),
-                }
-            })
-            .collect::<Vec<_>>();
-        let ty = self.hidden_type(ROOT, "Arguments");
-        let variant = as_generated(&state.name);
-        quote!(#ty::#variant { #(#arguments),* })
-    }
-
-    /// The runtime's `Target` for `state`, which the user has written as `name`.
-    pub(super) fn target(
-        &self,
-        state: StateId,
-        name: &Ident,
-        values: impl ExactSizeIterator<Item = TokenStream>,
-    ) -> TokenStream {
-        let name = self.state_as_written(name);
-        if values.len() == 0 {
-            return quote!(__fsm::Target::named(#name));
-        }
-        let arguments = self.given(state, values);
-        quote!(__fsm::Target::with(#name, #arguments))
-    }
-
-    pub(super) fn targets(&self, output: &mut Output, items: &mut TokenStream) {
-        let (model, private) = (self.model, &self.private);
-        let vis = &self.vis;
-        let name = self.type_name("Goto");
-        let state = &self.state_type;
-        let arguments = self.arguments_type();
-        let generics = &model.owner.generics;
-        let bounds = self.without_self(model.owner.generics.split_for_impl().2);
-        let doc = format!("A state of [`{}`] with its arguments: a target for `goto`.", name_of(&model.owner.name));
-        output
-            .types
-            .push(quote!(#[doc = #doc] #vis struct #name #generics(#private::Target<#state, #arguments>) #bounds;));
-        output.types.extend(self.has_arguments_enum().then(|| self.arguments_enum()));
-
-        let needs_arguments = |state: StateId| model.states[state].required_argument().is_some();
-        if !model.state_ids().any(needs_arguments) {
-            let from = quote!(#[inline] fn from(state: #state) -> Self { Self::__named(state) });
-            output.impls.extend(self.implement(Some(quote!(__fsm::From<#state>)), &self.applied(&name), &from));
-        }
-        let ty = self.applied(&name);
-        let state_type = state;
-        let named = quote!(#[inline] const fn __named(state: #state) -> Self { Self(__fsm::Target::named(state)) });
-        output.impls.extend(self.implement(None, &ty, &named));
-        let has_target = |state: &StateId| {
-            !model.outwards(*state).skip(1).any(needs_arguments)
-                && !TAKEN.contains(&&*name_of(&model.states[*state].name))
+            let target = target(class, id, &item, parameters.iter().map(ToTokens::to_token_stream).collect());
+            quote!(const fn #item(#(#parameters: #types),*) -> #ty { #name(#target) })
         };
-        for id in model.state_ids().filter(has_target) {
-            let state = &model.states[id];
-            let names = state.arguments().map(|field| as_generated(&field.name)).collect::<Vec<_>>();
-            let types = state.arguments().map(|field| &field.ty).collect::<Vec<_>>();
-            let item = as_generated(&state.name);
-            let doc = format!("The state `{}` as a target for `goto`.", name_of(&state.name));
-            let definition = if names.is_empty() {
-                quote!(const #item: #ty = #name::__named(#state_type::#item);)
-            } else {
-                let target = self.target(id, &item, names.iter().map(ToTokens::to_token_stream));
-                quote!(const fn #item(#(#names: #types),*) -> #ty { #name(#target) })
-            };
-            items.extend(self.unless_replaced(&name_of(&state.name), quote!(#[doc = #doc] #vis #definition)));
-        }
+        let doc = format!("The state `{}` as a target for `goto`.", name_of(&state.name));
+        items.extend(unless_replaced(names, &name_of(&state.name), quote!(#[doc = #doc] #vis #definition)));
     }
+}
 
-    fn arguments_enum(&self) -> TokenStream {
-        let private = &self.private;
-        let variants = self
-            .states_with_arguments()
-            .map(|state| {
-                let state = &self.model.states[state];
-                let arguments = state
-                    .arguments()
-                    .map(|argument| {
-                        let name = as_generated(&argument.name);
-                        let ty = self.field_type(argument);
-                        if argument.value.is_some() { quote!(#name: #private::Option<#ty>) } else { quote!(#name: #ty) }
-                    })
-                    .collect::<Vec<_>>();
-                let name = as_generated(&state.name);
-                quote!(#name { #(#arguments),* },)
-            })
-            .collect::<Vec<_>>();
-        // Queued arguments are never cloned or compared.
-        let derives = match self.model.derive("Copy") {
-            Some(copy) => quote!(#[derive(::core::clone::Clone, #copy)]),
-            None => TokenStream::new(),
-        };
-        let name = self.hidden_type(ROOT, "Arguments");
-        let declaration = &self.declaration;
-        let vacant = self.phantom().map(|marker| quote!(__Vacant(#marker)));
-        quote!(#derives enum #name #declaration { #(#variants)* #vacant })
+/// The type of a public method's target.
+pub fn parameter_type(class: &Class) -> TokenStream {
+    let goto = class.names.goto_type();
+    if class.targets.names_suffice { quote!(impl __fsm::Into<#goto>) } else { quote!(impl __fsm::IntoTarget<#goto>) }
+}
+
+fn has_arguments_enum(class: &Class) -> bool {
+    !class.targets.with_arguments.is_empty() || class.names.phantom.is_some()
+}
+
+pub fn arguments_type(class: &Class) -> TokenStream {
+    let (names, private) = (class.names, &class.names.private);
+    if has_arguments_enum(class) { names.applied(&enum_name(class)) } else { quote!(#private::Never) }
+}
+
+fn enum_name(class: &Class) -> Ident {
+    class.names.hidden_type(ROOT, "Arguments")
+}
+
+/// The variant for the first `count` arguments of `state`. Having one for each count keeps `Option`s out of the queue.
+fn variant_name(class: &Class, state: StateId, count: usize) -> Ident {
+    let name = class.names.variant(state);
+    if count == class.model.states[state].arguments().count() { name } else { format_ident!("__{}_{count}", name) }
+}
+
+/// A value of, or a pattern for, the first arguments of `state`. The rest are left to their defaults.
+pub fn arguments(class: &Class, state: StateId, values: &[impl ToTokens]) -> TokenStream {
+    let (ty, variant) = (enum_name(class), variant_name(class, state, values.len()));
+    let members = class.model.states[state].arguments().map(|argument| as_generated(&argument.name));
+    quote!(#ty::#variant { #(#members: #values),* })
+}
+
+/// The runtime's `Target` for `state`, which the user has written as `name`.
+pub fn target(class: &Class, state: StateId, name: &Ident, values: Vec<TokenStream>) -> TokenStream {
+    let name = class.names.state_as_written(name);
+    if values.is_empty() {
+        return quote!(__fsm::Target::named(#name));
     }
+    let arguments = arguments(class, state, &values);
+    quote!(__fsm::Target::with(#name, #arguments))
+}
+
+fn arguments_enum(class: &Class) -> TokenStream {
+    let Class { model, names, .. } = class;
+    let variants = class.targets.with_arguments.iter().flat_map(|&state| {
+        model.states[state].argument_counts().map(move |count| {
+            let given = model.states[state].arguments().take(count);
+            let members = given.clone().map(|argument| as_generated(&argument.name));
+            let types = given.map(|argument| names.without_self(&argument.ty));
+            let name = variant_name(class, state, count);
+            quote!(#name { #(#members: #types),* })
+        })
+    });
+    // Queued arguments are never cloned or compared.
+    let derives = model.derive("Copy").map(|copy| quote!(#[derive(::core::clone::Clone, #copy)]));
+    let (name, declaration) = (enum_name(class), &names.declaration);
+    let vacant = names.phantom.as_ref().map(|marker| quote!(__Vacant(#marker)));
+    quote!(#derives enum #name #declaration { #(#variants,)* #vacant })
 }

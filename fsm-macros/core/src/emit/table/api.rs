@@ -4,20 +4,21 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::Table;
-use crate::emit::number;
+use crate::emit::spelling::number;
+use crate::emit::{docs, events, name_enum};
 use crate::model::ROOT;
 
 impl Table<'_> {
     pub(super) fn inherent_items(&self) -> TokenStream {
         let (ty, vis) = (&self.state_type, &self.vis);
         let variants = self.model.states[ROOT + 1..].iter().map(|state| &state.name).collect::<Vec<_>>();
-        let names = self.name_items(ty, &variants, "state", &self.index());
+        let names = name_enum::items(self, &variants, "state", &self.index(), &name_enum::listed_name(&variants));
         let initial = self.state(self.model.states[ROOT].initial.unwrap_or(ROOT + 1));
-        let tables = self.doc_tables();
+        let tables = docs::tables(self.model);
         let states = number(variants.len());
         let events = number(self.event_count());
         let steps = if self.model.events.is_some() {
-            vec![self.single_steps(), self.crowd_steps(), self.highest()]
+            vec![self.single_steps(), self.crowd_steps(), events::highest(self).unwrap_or_default()]
         } else {
             Vec::new()
         };
@@ -56,7 +57,7 @@ impl Table<'_> {
 
     fn single_steps(&self) -> TokenStream {
         let vis = &self.vis;
-        let event = self.event_type();
+        let event = &self.event_type;
         let result = self.model.output.as_ref().map(|_| &self.output_type).map(|ty| quote!(-> #ty));
         quote! {
             /// The state that follows this one on `event`.
@@ -100,7 +101,7 @@ impl Table<'_> {
 
     fn crowd_steps(&self) -> TokenStream {
         let vis = &self.vis;
-        let event = self.event_type();
+        let event = &self.event_type;
         let output = &self.output_type;
         quote! {
             /// Steps each machine with the event at its position.
@@ -131,7 +132,7 @@ impl Table<'_> {
 
     pub(super) fn public_traits(&self) -> TokenStream {
         let ty = &self.state_type;
-        let event = self.event_type();
+        let event = &self.event_type;
         let receive = self.model.events.as_ref().map(|_| {
             quote! {
                 impl __fsm::Receive<#event> for #ty {

@@ -4,7 +4,8 @@ use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
 use super::Table;
-use crate::emit::number;
+use crate::emit::chart;
+use crate::emit::spelling::number;
 use crate::tokens::name_of;
 
 /// The most states for which crowds are worth stepping with vector code, which needs a `match` over all of them.
@@ -84,7 +85,7 @@ impl Table<'_> {
 
     pub(super) fn table_impl(&self) -> TokenStream {
         let state = &self.state_type;
-        let event = self.event_type();
+        let event = &self.event_type;
         let output = &self.output_type;
         let default = self.model.output.as_ref().map_or(quote!(()), |output| output.default.clone());
         let outputs =
@@ -101,8 +102,8 @@ impl Table<'_> {
         let state_at = self.state_at();
         let rules = self.rules.packed.rules();
         let name = name_of(&self.model.owner.name);
-        let states = self.chart_states();
-        let event_names = self.chart_events();
+        let states = chart::states(self);
+        let event_names = chart::events(self);
         let transitions = self.transitions();
         let event_index = if self.model.events.is_some() { quote!(event.index()) } else { quote!(match event {}) };
         let grids = [

@@ -7,32 +7,33 @@ mod rules;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{Generator, Output};
+use super::Output;
+use crate::lower::Names;
 use rules::Rules;
 
 struct Table<'g> {
-    generator: &'g Generator<'g>,
+    names: &'g Names<'g>,
     rules: Rules,
     /// The type of a step's result.
     output_type: TokenStream,
 }
 
 impl<'g> std::ops::Deref for Table<'g> {
-    type Target = Generator<'g>;
+    type Target = Names<'g>;
 
     fn deref(&self) -> &Self::Target {
-        self.generator
+        self.names
     }
 }
 
-pub(super) fn generate(generator: &Generator, output: &mut Output) {
-    let model = generator.model;
+pub fn emit(names: &Names, output: &mut Output) {
+    let model = names.model;
     // The checks refuse a generic enum, and an `impl` without its parameters would only add errors.
     if !model.owner.generics.params.is_empty() {
         return;
     }
-    let output_type = model.output.as_ref().map_or(quote!(()), |output| generator.without_self(output.ty.clone()));
-    let table = Table { generator, rules: Rules::of(model), output_type };
+    let output_type = model.output.as_ref().map_or(quote!(()), |output| names.without_self(output.ty.clone()));
+    let table = Table { names, rules: Rules::of(model), output_type };
     output.impls.extend(vec![table.inherent_items(), table.public_traits(), table.table_impl()]);
     output.impls.extend(table.positions());
 }

@@ -8,10 +8,11 @@ mod format;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-pub use attributes::is_serde;
+pub use attributes::{derives_in, field_attributes, name_options, shared_options, struct_options, uses_serde_in};
 
-use super::Class;
 use crate::emit::Output;
+use crate::emit::spelling::inherent_impl;
+use crate::lower::class::Class;
 use crate::model::ROOT;
 use crate::tokens::span_of;
 
@@ -29,35 +30,33 @@ impl Direction {
     }
 }
 
-impl Class<'_> {
-    pub(super) fn saves(&self, output: &mut Output) {
-        let Some(derive) = Direction::BOTH.iter().find_map(|direction| self.model.derive(direction.derive())) else {
-            return;
-        };
-        let format = self.model.options.serde.then(|| self.format());
-        let message = "saving a machine needs the feature `serde` of `fsm-runtime`: turn it on in Cargo.toml";
-        let error = quote_spanned!(span_of(derive)=> __fsm::missing_feature!(#message););
-        output.impls.extend(self.initial_values());
-        if !self.model.options.serde {
-            let nothing = quote!(
-                fn __unsaved<__Part>() -> __Part {
-                    __fsm::not_active()
-                }
-            );
-            output.impls.extend(self.implement(None, &self.owner_type(), &nothing));
-        }
-        output.impls.extend(quote!(__fsm::with_serde! { { #format } else { #error } }));
+pub fn emit(class: &Class, output: &mut Output) {
+    let Some(derive) = Direction::BOTH.iter().find_map(|direction| class.model.derive(direction.derive())) else {
+        return;
+    };
+    let format = class.model.options.serde.then(|| format::impls(class));
+    let message = "saving a machine needs the feature `serde` of `fsm-runtime`: turn it on in Cargo.toml";
+    let error = quote_spanned!(span_of(derive)=> __fsm::missing_feature!(#message););
+    output.impls.extend(attributes::initial_values(class));
+    if !class.model.options.serde {
+        let nothing = quote!(
+            fn __unsaved<__Part>() -> __Part {
+                __fsm::not_active()
+            }
+        );
+        output.impls.extend(inherent_impl(class.names, &class.names.owner_type(), &nothing));
     }
+    output.impls.extend(quote!(__fsm::with_serde! { { #format } else { #error } }));
+}
 
-    /// Without the feature, attributes for the machine and for each of its parts that derive empty `impl`s. Then the
-    /// error that names the feature is the only one.
-    pub(super) fn serde_placeholder(&self) -> Option<(TokenStream, TokenStream)> {
-        (!self.model.options.serde && self.uses_serde_in(ROOT)).then(|| {
-            let derives = Direction::BOTH.iter().filter_map(|direction| self.model.derive(direction.derive()));
-            let owner = self.turbofish(&self.model.owner.name);
-            let options = self.shared_serde_options(&[]);
-            let nothing = quote!(#owner::__unsaved).to_string();
-            (quote!(#[derive(#(#derives),*)] #options), quote!(#[serde(skip, default = #nothing)]))
-        })
-    }
+/// Without the feature, attributes for the machine and for each of its parts that derive empty `impl`s. Then the
+/// error that names the feature is the only one.
+pub fn placeholder(class: &Class) -> Option<(TokenStream, TokenStream)> {
+    (!class.model.options.serde && uses_serde_in(class, ROOT)).then(|| {
+        let derives = Direction::BOTH.iter().filter_map(|direction| class.model.derive(direction.derive()));
+        let owner = class.names.turbofish(&class.model.owner.name);
+        let options = shared_options(class, &[]);
+        let nothing = quote!(#owner::__unsaved).to_string();
+        (quote!(#[derive(#(#derives),*)] #options), quote!(#[serde(skip, default = #nothing)]))
+    })
 }

@@ -2,43 +2,8 @@
 
 use core::hash::{Hash, Hasher};
 
-use super::states::{Slot, States, contains};
+use super::states::{States, contains};
 use crate::chart::History;
-
-/// What the engine knows of a written transition. Its guard and action are found by its position.
-#[derive(Debug, Clone, Copy)]
-pub struct Rule<S> {
-    pub(crate) source: Option<S>,
-    pub(crate) target: Option<S>,
-    /// The slot that it replaces, if that does not depend on the active states.
-    pub(crate) slot: Option<Slot>,
-    pub(crate) history: Option<History>,
-}
-
-impl<S: Copy> Rule<S> {
-    /// A transition without a target.
-    pub const STAY: Self = Self { source: None, target: None, slot: None, history: None };
-
-    /// A transition to `target`.
-    pub const fn to(target: S) -> Self {
-        Self { target: Some(target), ..Self::STAY }
-    }
-
-    /// Names the state that it is written in, which settles conflicts between regions and ties between timers.
-    pub const fn written_in(self, source: S) -> Self {
-        Self { source: Some(source), ..self }
-    }
-
-    /// Fixes the slot that it replaces.
-    pub const fn replacing(self, first: usize, end: usize) -> Self {
-        Self { slot: Some(Slot(first, end)), ..self }
-    }
-
-    /// Makes it restore its target's children.
-    pub const fn restoring(self, history: History) -> Self {
-        Self { history: Some(history), ..self }
-    }
-}
 
 /// The arguments of a waiting `start_in`, where no state has any. `Infallible` is not `Reflect`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -126,7 +91,7 @@ impl<S: States, A> Route<S, A> {
         Self { target: target.state, arguments: target.arguments, history: None }
     }
 
-    /// The arguments, if they are meant for `state`.
+    /// Takes the arguments, if they are meant for `state`.
     #[inline]
     pub fn arguments_of(&mut self, state: S) -> Option<A> {
         if self.target == state { self.arguments.take() } else { None }

@@ -1,0 +1,193 @@
+//! Lets the active states choose their rules: patterns, guards and `when`s.
+//!
+//! Each branch of the machine (see `Regions::branch`) has a method that tries its active states, innermost first. A
+//! branch that finds nothing falls back on the one around it, which is tried at most once.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use super::{body, context, event_patterns, patterns, storage};
+use crate::emit::spelling::number;
+use crate::lower::class::{Cause, Class, RuleId};
+use crate::model::{ROOT, StateId, Transition};
+
+/// The engine's `fsm_choose` and `fsm_choose_when`, where the machine needs them. What they call goes into `items`.
+pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
+    let (event, context) = (&class.names.event_type, context::wrapper_type(class));
+    let events = Chooser {
+        class,
+        cause: Cause::Event,
+        verb: "choose",
+        parameters: quote!(__event: &#event, __cx: &mut #context),
+        arguments: quote!(__event, __cx),
+        try_all: try_events,
+    };
+    let whens = Chooser {
+        class,
+        cause: Cause::When,
+        verb: "choose_when",
+        parameters: quote!(__cx: &mut #context),
+        arguments: quote!(__cx),
+        try_all: try_whens,
+    };
+    let (events, whens) = (events.engine_method(items), whens.engine_method(items));
+    let has_when = whens.is_some().then(|| {
+        quote!(
+            const HAS_WHEN: __fsm::bool = true;
+        )
+    });
+    quote!(#events #has_when #whens)
+}
+
+/// A transition with its rule.
+type Candidate<'m> = (&'m Transition, RuleId);
+
+/// Writes the choice among the transitions with one kind of cause.
+struct Chooser<'c> {
+    class: &'c Class<'c>,
+    cause: Cause,
+    verb: &'static str,
+    parameters: TokenStream,
+    arguments: TokenStream,
+    /// Statements that return the rule of the first of a state's transitions that applies.
+    try_all: fn(&Class, &[Candidate]) -> TokenStream,
+}
+
+impl Chooser<'_> {
+    fn engine_method(&self, items: &mut TokenStream) -> Option<TokenStream> {
+        let Self { class, parameters, .. } = self;
+        let (this, mut choosers) = (class.names.receiver(), Vec::new());
+        for branch in class.regions.branches() {
+            let Some(body) = self.try_state(branch) else { continue };
+            let name = class.names.hidden_method(self.verb, branch);
+            items.extend(quote! {
+                #[inline]
+                fn #name(&#this, #parameters) -> __fsm::Option<__fsm::usize> { #body __fsm::None }
+            });
+            choosers.push(branch);
+        }
+        let body = match class.regions.width(ROOT) {
+            _ if choosers.is_empty() => return None,
+            1 => {
+                let call = self.call(ROOT);
+                quote!([#call])
+            }
+            width => {
+                let shared = choosers.iter().filter(|branch| class.regions.width(**branch) > 1).copied().map(was_tried);
+                let (width, walk) = (number(width), self.walk(ROOT, &choosers));
+                quote!(let mut __choices = [__fsm::None; #width]; #(let mut #shared = false;)* #walk __choices)
+            }
+        };
+        let name = format_ident!("fsm_{}", self.verb);
+        Some(quote!(#[inline(always)] fn #name(&self, #parameters) -> Self::Choices { #body }))
+    }
+
+    fn call(&self, branch: StateId) -> TokenStream {
+        let (name, arguments) = (self.class.names.hidden_method(self.verb, branch), &self.arguments);
+        quote!(self.#name(#arguments))
+    }
+
+    /// Makes a choice for each innermost active state in `state`. `choosers` are the branches that have a method.
+    fn walk(&self, state: StateId, choosers: &[StateId]) -> TokenStream {
+        let Class { model, regions, names, .. } = self.class;
+        let children = &model.states[state].children;
+        if regions.width(state) == 1 {
+            return self.choose_outwards(state, choosers);
+        }
+        if model.states[state].has_regions() {
+            return children.iter().map(|region| self.walk(*region, choosers)).collect();
+        }
+        let wide = children.iter().filter(|child| regions.width(**child) > 1);
+        let arms: Vec<_> = wide.map(|child| (*child, block(&self.walk(*child, choosers)))).collect();
+        patterns::match_active(self.class, &names.machine(), &arms, &block(&self.choose_outwards(state, choosers)))
+    }
+
+    /// Makes the choice of the one innermost active state in `state`, from its own branch or one further out.
+    fn choose_outwards(&self, state: StateId, choosers: &[StateId]) -> TokenStream {
+        let Class { model, regions, .. } = self.class;
+        let lane = number(regions.leaves.first[state]);
+        let branches: Vec<_> = model.outwards(state).filter(|outer| choosers.contains(outer)).collect();
+        branches.iter().rev().fold(TokenStream::new(), |further_out, &branch| {
+            let call = self.call(branch);
+            let fallback = (!further_out.is_empty()).then(|| quote!(if __choices[#lane].is_none() { #further_out }));
+            let (choose, was_tried) = (quote!(__choices[#lane] = #call; #fallback), was_tried(branch));
+            if regions.width(branch) == 1 { choose } else { quote!(if !#was_tried { #was_tried = true; #choose }) }
+        })
+    }
+
+    /// Tries the active states in `state` that belong to its branch, and then `state` itself.
+    fn try_state(&self, state: StateId) -> Option<TokenStream> {
+        let Class { model, regions, names, .. } = self.class;
+        let children = model.states[state].children.iter().filter(|child| regions.branch[**child] != **child);
+        let arms: Vec<_> = children.filter_map(|child| Some((*child, block(&self.try_state(*child)?)))).collect();
+        let machine = names.machine_of(&names.receiver());
+        let inner = (!arms.is_empty()).then(|| patterns::match_active(self.class, &machine, &arms, &quote!({})));
+        let own = self.try_own(state);
+        (inner.is_some() || own.is_some()).then(|| quote!(#inner #own))
+    }
+
+    fn try_own(&self, state: StateId) -> Option<TokenStream> {
+        let class @ Class { model, rules, .. } = self.class;
+        let all = model.transitions_of(state).map(|(position, transition)| (transition, rules.of_transition[position]));
+        let candidates: Vec<_> = all.filter(|(_, rule)| rules.list[*rule].cause == self.cause).collect();
+        if candidates.is_empty() {
+            return None;
+        }
+        let guards = candidates.iter().filter_map(|(transition, _)| transition.guard);
+        let places = guards.flat_map(|guard| model.code[guard].places.iter().copied()).collect();
+        let binding = body::binding(class, &class.names.receiver(), &places, false);
+        let (lints, tries) = (storage::lints_in(class, state), (self.try_all)(class, &candidates));
+        let context = context::bindings(class, &tries);
+        let needs_scope = binding.is_some() || !context.is_empty() || !lints.is_empty();
+        Some(if needs_scope { quote!(#lints { #context #binding #tries }) } else { tries })
+    }
+}
+
+fn was_tried(branch: StateId) -> Ident {
+    format_ident!("__has_tried_{branch}")
+}
+
+fn block(statements: &TokenStream) -> TokenStream {
+    quote!({ #statements })
+}
+
+fn try_events(class: &Class, candidates: &[Candidate]) -> TokenStream {
+    let pattern = |(transition, rule): &Candidate| {
+        event_patterns::for_guard(class, transition, class.rules.list[*rule].code.is_some())
+    };
+    let is_plain = |(transition, _): &Candidate| transition.guard.is_none() && !transition.binds_variables();
+    if candidates.iter().all(is_plain) {
+        // One `Some` around all arms takes the compiler much less time than one in each.
+        let (patterns, rules) = (candidates.iter().map(pattern), candidates.iter().map(|(_, rule)| number(*rule)));
+        return quote!('next: { return __fsm::Some(match *__event { #(#patterns => #rules,)* _ => break 'next }); });
+    }
+    let arms = candidates.iter().map(|candidate @ (transition, rule)| {
+        let (pattern, rule) = (pattern(candidate), number(*rule));
+        let (guard, found) =
+            (transition.guard.map(|guard| body::guard(class, guard)), quote!(return __fsm::Some(#rule)));
+        match guard {
+            // Returning from inside the guard means that the payload is never moved.
+            _ if transition.binds_variables() => {
+                let guard = guard.unwrap_or_else(|| quote!(true));
+                quote!(#pattern if #guard && (#found) => {})
+            }
+            Some(guard) => quote!(#pattern if #guard => #found,),
+            None => quote!(#pattern => #found,),
+        }
+    });
+    quote!(match *__event { #(#arms)* _ => {} })
+}
+
+fn try_whens(class: &Class, candidates: &[Candidate]) -> TokenStream {
+    let this = class.names.receiver();
+    let branches = candidates.iter().map(|(transition, rule)| {
+        let (condition, rule) = (transition.guard.map(|guard| body::guard(class, guard)), number(*rule));
+        let found = quote!(return __fsm::Some(#rule););
+        match transition.target.as_ref().filter(|target| !target.reenter).map(|target| class.names.state(target.state))
+        {
+            Some(target) => quote!(if #condition { if !__fsm::is(#this, #target) { #found } }),
+            None => quote!(if #condition { #found }),
+        }
+    });
+    quote!(#(#branches)else*)
+}

@@ -1,0 +1,86 @@
+//! Patterns and `match`es that find states in the nested enums.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::emit::spelling::number;
+use crate::lower::class::{Class, Slot, SlotId, TOP};
+use crate::model::StateId;
+
+/// The path of the variant that holds `state`.
+pub fn variant(class: &Class, state: StateId) -> TokenStream {
+    let (ty, name) = (&class.layout.slot_of(state).ty, class.names.variant(state));
+    quote!(#ty::#name)
+}
+
+/// A pattern for the machine's `active` that matches while `state` is active.
+///
+/// `bind` gives the parts to bind in that state and those around it, each followed by a comma.
+pub fn binding(class: &Class, state: StateId, bind: impl Fn(StateId) -> TokenStream) -> TokenStream {
+    let mut inner = TokenStream::new();
+    for state in class.model.outwards(state) {
+        let (variant, bound) = (variant(class, state), bind(state));
+        let pattern = quote!(#variant { #bound #inner .. });
+        if class.layout.home[state] == TOP {
+            return pattern;
+        }
+        let field = &class.layout.slot_of(state).field;
+        inner = quote!(#field: #pattern,);
+    }
+    inner
+}
+
+/// The same without bindings.
+pub fn active(class: &Class, state: StateId) -> TokenStream {
+    binding(class, state, |_| TokenStream::new())
+}
+
+/// The same with one part of `state` bound.
+pub fn part(class: &Class, state: StateId, part: &TokenStream) -> TokenStream {
+    binding(class, state, |at| if at == state { quote!(#part,) } else { TokenStream::new() })
+}
+
+/// The last arm of a `match` on the enum of `slot` itself, unless `arms` others cover it.
+pub fn other_variants(slot: &Slot, arms: usize, otherwise: &TokenStream) -> Option<TokenStream> {
+    (arms < slot.states.len() || slot.has_vacancy).then(|| quote!(_ => #otherwise,))
+}
+
+/// The last arm of a `match` that has one for every state of `slot`.
+pub fn vacancy(slot: &Slot) -> Option<TokenStream> {
+    other_variants(slot, slot.states.len(), &quote!(__fsm::not_active()))
+}
+
+/// A `match` that runs the arm of whichever of some sibling states is active, or else `otherwise`.
+pub fn match_active(
+    class: &Class,
+    machine: &TokenStream,
+    arms: &[(StateId, TokenStream)],
+    otherwise: &TokenStream,
+) -> TokenStream {
+    let patterns = arms.iter().map(|(state, _)| active(class, *state));
+    let bodies = arms.iter().map(|(_, body)| body);
+    let is_outermost = arms.first().is_some_and(|(state, _)| class.layout.home[*state] == TOP);
+    let rest = other_variants(&class.layout.slots[TOP], if is_outermost { arms.len() } else { 0 }, otherwise);
+    quote!(match #machine.active { #(#patterns => #bodies,)* #rest })
+}
+
+/// The numbers by which the runtime knows a slot other than the outermost.
+pub fn slot_bounds(slot: &Slot) -> TokenStream {
+    let (first, end) = (number(slot.range.start), number(slot.range.end));
+    quote!(#first, #end)
+}
+
+/// Code that runs the body given for the slot in `__slot`, if any. The outermost slot's comes first.
+pub fn match_slot(class: &Class, bodies: Vec<(SlotId, TokenStream)>) -> TokenStream {
+    let slots = &class.layout.slots;
+    if slots.len() == 1 {
+        return bodies.into_iter().map(|(_, body)| body).collect();
+    }
+    let is_complete = bodies.len() == slots.len();
+    let arms = bodies.into_iter().rev().map(|(slot, body)| {
+        let first = number(if slot == TOP { 0 } else { slots[slot].range.start });
+        if slot == TOP && is_complete { quote!(_ => { #body }) } else { quote!(#first => { #body }) }
+    });
+    let rest = (!is_complete).then(|| quote!(_ => {}));
+    quote!(match __slot.first { #(#arms)* #rest })
+}

@@ -1,0 +1,69 @@
+//! What happens in each state as it is left or entered, in order.
+
+use super::{Layout, Part, Parts, RuleId, Rules, SlotId};
+use crate::model::{HookKind, HookParameter, Model, ROOT, StateId};
+
+/// A way for the content of a slot to come or go.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Passage {
+    Exit,
+    Enter,
+}
+
+impl Passage {
+    pub const ALL: [Self; 2] = [Self::Exit, Self::Enter];
+
+    pub fn hook(self) -> HookKind {
+        match self {
+            Self::Exit => HookKind::Exit,
+            Self::Enter => HookKind::Enter,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Task {
+    /// Notes the passage in the journal.
+    Note,
+    /// Runs the state's hook.
+    Hook,
+    SetTimer(RuleId),
+    /// Does the same for the content of a slot inside.
+    Inner(SlotId),
+}
+
+pub struct Passages {
+    /// By passage, and then by state.
+    tasks: [Vec<Vec<Task>>; Passage::ALL.len()],
+    /// Whether any hook takes `from`.
+    pub reads_from: bool,
+}
+
+impl Passages {
+    pub fn new(model: &Model, layout: &Layout, parts: &Parts, rules: &Rules) -> Self {
+        let tasks = Passage::ALL.map(|passage| {
+            let mut tasks = vec![Vec::new(); model.states.len()];
+            for (id, state) in model.states.iter().enumerate().rev() {
+                let has_tasks = |slot: &&SlotId| layout.slots[**slot].states.iter().any(|at| !tasks[*at].is_empty());
+                let inner: Vec<_> = layout.inner[id].iter().filter(has_tasks).map(|slot| Task::Inner(*slot)).collect();
+                let note = (id != ROOT && parts.machine_has(Part::Journal)).then_some(Task::Note);
+                let hook = state.hook(passage.hook()).filter(|hook| hook.parameters.is_some()).map(|_| Task::Hook);
+                // The machine's own timers are set when it starts.
+                let timers = rules.timers[id].clone().filter(|_| id != ROOT).map(Task::SetTimer);
+                tasks[id] = match passage {
+                    Passage::Exit => inner.into_iter().rev().chain(note).chain(hook).collect(),
+                    Passage::Enter => note.into_iter().chain(hook).chain(timers).chain(inner).collect(),
+                };
+            }
+            tasks
+        });
+        let reads_from = model.states.iter().flat_map(|state| &state.hooks).any(|hook| {
+            hook.kind == HookKind::Transition || hook.parameters.iter().flatten().any(|is| *is == HookParameter::From)
+        });
+        Self { tasks, reads_from }
+    }
+
+    pub fn tasks(&self, passage: Passage, state: StateId) -> &[Task] {
+        &self.tasks[passage as usize][state]
+    }
+}

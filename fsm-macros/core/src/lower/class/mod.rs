@@ -1,0 +1,77 @@
+//! The decisions for `stateful!` and the derive on a struct.
+
+mod builders;
+mod components;
+mod dispatch;
+mod hooks;
+mod layout;
+mod parts;
+mod regions;
+mod requests;
+mod rules;
+mod targets;
+
+pub use builders::Input;
+pub use components::{ComponentType, Components};
+pub use dispatch::{Call, Dispatch};
+pub use hooks::{Passage, Passages, Task};
+pub use layout::{Layout, Slot, SlotId, TOP};
+pub use parts::{Part, Parts};
+pub use regions::Regions;
+pub use requests::Capacity;
+pub use rules::{Cause, Payload, Rule, RuleId, Rules};
+pub use targets::Targets;
+
+use super::Names;
+use crate::model::Model;
+
+/// All that the emitters of a class work from.
+pub struct Class<'m> {
+    pub model: &'m Model,
+    pub names: &'m Names<'m>,
+    pub layout: Layout,
+    pub parts: Parts,
+    pub regions: Regions,
+    pub rules: Rules,
+    /// What each state does as it is left or entered.
+    pub passages: Passages,
+    /// For each slot, what building its content needs from outside.
+    pub build_inputs: Vec<Vec<Input>>,
+    /// For each method, how a call finds its definitions. `None` if no state defines it.
+    pub dispatches: Vec<Option<Dispatch>>,
+    pub components: Components,
+    pub targets: Targets,
+    pub queue: Capacity,
+    /// A `Clone` that is derived together with `Copy` copies the bytes, and with them the mark of a running step.
+    /// It does so only in a type without type parameters.
+    pub implements_copy_by_hand: bool,
+}
+
+impl<'m> Class<'m> {
+    pub fn new(names: &'m Names<'m>) -> Self {
+        let model = names.model;
+        let layout = Layout::new(names);
+        let regions = Regions::new(model);
+        let rules = Rules::new(model, &layout, &regions);
+        let components = Components::new(model);
+        let parts = Parts::new(model, &layout, &components);
+        let queue = Capacity::new(model, &regions);
+        Self {
+            model,
+            names,
+            passages: Passages::new(model, &layout, &parts, &rules),
+            build_inputs: builders::inputs(model, &layout),
+            dispatches: model.methods.iter().map(|method| Dispatch::new(model, &regions, method)).collect(),
+            targets: Targets::new(model),
+            implements_copy_by_hand: queue.has_room()
+                && model.derive("Copy").is_some()
+                && model.owner.generics.type_params().next().is_none(),
+            queue,
+            layout,
+            parts,
+            regions,
+            rules,
+            components,
+        }
+    }
+}

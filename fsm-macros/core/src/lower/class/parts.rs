@@ -1,0 +1,94 @@
+//! The one list of what a machine stores. Its types, constructors, `Debug` and saves all follow it.
+
+use proc_macro2::Ident;
+use quote::format_ident;
+
+use super::{Components, Layout, SlotId};
+use crate::model::{Form, Model, ROOT, StateId};
+
+/// A field of `FrogMachine`, or of a state's variant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    /// A state's or the machine's clock, with its timers.
+    Clock,
+    /// A state's arguments and fields.
+    Fields,
+    /// A state's children, or one of its regions.
+    Inner(SlotId),
+    /// The machine's outermost slot.
+    Active,
+    /// The last active child of each remembered state.
+    History,
+    /// The kept fields of the states that are not active.
+    Kept,
+    /// The builder's target, while it waits for the context.
+    StartIn,
+    /// The values that `keep component`s hold.
+    Held,
+    /// The record of the last `sync`.
+    Synced,
+    Journal,
+    Queue,
+}
+
+impl Part {
+    /// The field's name, which reflection shows.
+    pub fn name(self, layout: &Layout) -> Ident {
+        let name = match self {
+            Self::Inner(slot) => return layout.slots[slot].field.clone(),
+            Self::Clock => "clock",
+            Self::Fields => "fields",
+            Self::Active => "active",
+            Self::History => "history",
+            Self::Kept => "kept",
+            Self::StartIn => "start_in",
+            Self::Held => "held",
+            Self::Synced => "synced",
+            Self::Journal => "journal",
+            Self::Queue => "queue",
+        };
+        format_ident!("{name}")
+    }
+}
+
+pub struct Parts {
+    /// The fields of `FrogMachine`.
+    pub of_machine: Vec<Part>,
+    /// For each state, the fields of its variant. The clock comes first, so that it has the same place in each.
+    pub of_state: Vec<Vec<Part>>,
+}
+
+impl Parts {
+    pub fn new(model: &Model, layout: &Layout, components: &Components) -> Self {
+        let of_machine = present([
+            (Part::Active, true),
+            (Part::Clock, model.states[ROOT].has_clock),
+            (Part::History, !layout.remembered.is_empty()),
+            (Part::Kept, !layout.keepers.is_empty()),
+            (Part::StartIn, model.owner.form == Form::Class && model.starts_late()),
+            (Part::Held, !components.held.is_empty()),
+            (Part::Synced, !model.providers.is_empty()),
+            (Part::Journal, model.journal.is_some() && model.options.alloc),
+            (Part::Queue, true),
+        ]);
+        // The machine and the struct hold the root's own parts.
+        let of_state = model.states.iter().enumerate().map(|(id, state)| {
+            let own = [(Part::Clock, state.has_clock), (Part::Fields, !state.fields.is_empty())];
+            let inner = layout.inner[id].iter().map(|slot| Part::Inner(*slot));
+            present(own).filter(|_| id != ROOT).chain(inner).collect()
+        });
+        Self { of_machine: of_machine.collect(), of_state: of_state.collect() }
+    }
+
+    pub fn machine_has(&self, part: Part) -> bool {
+        self.of_machine.contains(&part)
+    }
+
+    pub fn state_has(&self, state: StateId, part: Part) -> bool {
+        self.of_state[state].contains(&part)
+    }
+}
+
+fn present<const N: usize>(parts: [(Part, bool); N]) -> impl Iterator<Item = Part> {
+    parts.into_iter().filter_map(|(part, is_there)| is_there.then_some(part))
+}

@@ -1,0 +1,69 @@
+//! The notes that a machine with `journal;` takes.
+
+use alloc::vec::Vec;
+use core::hash::{Hash, Hasher};
+
+/// A note in a machine's journal.
+///
+/// ```
+/// use fsm_runtime::{Change, stateful};
+///
+/// stateful! {
+///     struct Fuse;
+///     journal;
+///     state Lit { after 1.0 => Spent; }
+///     state Spent;
+/// }
+///
+/// let mut fuse = Fuse::new();
+/// fuse.tick(1.0);
+/// let notes: Vec<_> = fuse.journal().skip(1).collect();
+/// assert_eq!(notes, [Change::Exited(FuseState::Lit), Change::Entered(FuseState::Spent)]);
+/// ```
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Change<State> {
+    /// The state has been entered.
+    Entered(State),
+    /// The state has been left.
+    Exited(State),
+}
+
+/// The notes that have not been read. They concern the past, so clones, equality and hashes leave them out.
+pub struct Journal<S>(Vec<Change<S>>);
+
+impl<S> Journal<S> {
+    /// Adds a note.
+    pub fn note(&mut self, change: Change<S>) {
+        self.0.push(change);
+    }
+
+    /// Takes out all notes, and keeps their room for the next.
+    pub fn drain(&mut self) -> impl Iterator<Item = Change<S>> {
+        self.0.drain(..)
+    }
+}
+
+impl<S> Default for Journal<S> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<S> Clone for Journal<S> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<S> PartialEq for Journal<S> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<S> Eq for Journal<S> {}
+
+impl<S> Hash for Journal<S> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}

@@ -1,0 +1,123 @@
+//! What code can ask for within a step, and the two kinds of list in which that waits.
+
+use super::target::{Origin, Target};
+
+/// Something asked for within a step.
+#[derive(Debug, Clone, Copy)]
+pub enum Request<S, A, E, T> {
+    /// A `goto` without arguments.
+    Goto(Goto<S>),
+    /// A `goto` with arguments. An `Option` of them in one variant would double the size of a typical request.
+    GotoWith(Goto<S>, A),
+    /// A `send`.
+    Event(E),
+    /// A `tick`.
+    Tick(T),
+    /// The requests before this one wait for a queued `tick` to finish.
+    Barrier,
+}
+
+/// A `goto` that waits.
+#[derive(Debug, Clone, Copy)]
+pub struct Goto<S> {
+    pub(crate) target: S,
+    /// The state that it belongs to. It is dropped if that is left first.
+    pub(crate) owner: Option<S>,
+    pub(crate) origin: Origin,
+}
+
+impl<S: Copy, A, E, T> Request<S, A, E, T> {
+    #[inline]
+    pub(crate) fn goto(Target { state, arguments, origin }: Target<S, A>, owner: Option<S>) -> Self {
+        let goto = Goto { target: state, owner, origin };
+        match arguments {
+            Some(arguments) => Self::GotoWith(goto, arguments),
+            None => Self::Goto(goto),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn as_goto(&self) -> Option<&Goto<S>> {
+        if let Self::Goto(goto) | Self::GotoWith(goto, _) = self { Some(goto) } else { None }
+    }
+}
+
+/// Requests in the order that they were made.
+pub trait RequestList {
+    /// One of them.
+    type Request;
+
+    /// How many fit. `None` if there is no limit.
+    const CAPACITY: Option<usize>;
+    /// No requests.
+    const EMPTY: Self;
+
+    /// The request at `position`.
+    fn get(&self, position: usize) -> Option<&Self::Request>;
+
+    /// Adds `request` at the end, and says whether there was room.
+    fn push(&mut self, request: Self::Request) -> bool;
+
+    /// Takes out the request at `position`.
+    fn remove(&mut self, position: usize) -> Option<Self::Request>;
+
+    /// All of them, in order.
+    fn iter(&self) -> impl Iterator<Item = &Self::Request> {
+        (0..).map_while(|position| self.get(position))
+    }
+}
+
+/// The list of `queue N;`. The requests are at the front, without gaps.
+pub type Bounded<S, A, E, T, const N: usize> = [Option<Request<S, A, E, T>>; N];
+
+impl<R, const N: usize> RequestList for [Option<R>; N] {
+    type Request = R;
+
+    const CAPACITY: Option<usize> = Some(N);
+    const EMPTY: Self = [const { None }; N];
+
+    #[inline]
+    fn get(&self, position: usize) -> Option<&R> {
+        self.as_slice().get(position)?.as_ref()
+    }
+
+    #[inline]
+    fn push(&mut self, request: R) -> bool {
+        self.iter_mut().find(|place| place.is_none()).map(|place| *place = Some(request)).is_some()
+    }
+
+    #[inline]
+    fn remove(&mut self, mut position: usize) -> Option<R> {
+        let request = self.get_mut(position)?.take();
+        while position + 1 < N && self[position + 1].is_some() {
+            self.swap(position, position + 1);
+            position += 1;
+        }
+        request
+    }
+}
+
+/// The list of `queue unbounded;`.
+#[cfg(feature = "alloc")]
+pub type Unbounded<S, A, E, T> = alloc::collections::VecDeque<Request<S, A, E, T>>;
+
+#[cfg(feature = "alloc")]
+impl<R> RequestList for alloc::collections::VecDeque<R> {
+    type Request = R;
+
+    const CAPACITY: Option<usize> = None;
+    const EMPTY: Self = Self::new();
+
+    fn get(&self, position: usize) -> Option<&R> {
+        Self::get(self, position)
+    }
+
+    fn push(&mut self, request: R) -> bool {
+        self.push_back(request);
+        true
+    }
+
+    fn remove(&mut self, position: usize) -> Option<R> {
+        Self::remove(self, position)
+    }
+}

@@ -1,0 +1,67 @@
+//! What the engine knows of a written transition.
+
+use super::states::Slot;
+use crate::chart::History;
+
+/// What sets a rule off.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Cause {
+    Event,
+    When,
+    Timer,
+    GuardedTimer,
+}
+
+/// A written transition, or several that differ only in their event. Its code is found by its position.
+#[derive(Debug, Clone, Copy)]
+pub struct Rule<S> {
+    pub(crate) cause: Cause,
+    pub(crate) source: Option<S>,
+    pub(crate) target: Option<S>,
+    /// The slot that it replaces, if that does not depend on the active states.
+    pub(crate) slot: Option<Slot>,
+    pub(crate) history: Option<History>,
+    pub(crate) gives_arguments: bool,
+}
+
+impl<S: Copy> Rule<S> {
+    /// An `on` without a target.
+    pub const ON: Self =
+        Self { cause: Cause::Event, source: None, target: None, slot: None, history: None, gives_arguments: false };
+    /// A `when` without a target.
+    pub const WHEN: Self = Self { cause: Cause::When, ..Self::ON };
+    /// An `after` without a guard or a target.
+    pub const AFTER: Self = Self { cause: Cause::Timer, ..Self::ON };
+    /// An `after` with a guard, and without a target.
+    pub const AFTER_IF: Self = Self { cause: Cause::GuardedTimer, ..Self::ON };
+
+    /// Names the state that it is written in, which settles conflicts between regions and ties between timers.
+    pub const fn written_in(self, source: S) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// Gives it a target in the outermost slot.
+    pub const fn to(self, target: S) -> Self {
+        Self { target: Some(target), slot: Some(Slot::TOP), ..self }
+    }
+
+    /// Makes it replace only an inner slot.
+    pub const fn within(self, first: u16, end: u16) -> Self {
+        Self { slot: Some(Slot { first, end }), ..self }
+    }
+
+    /// Makes it leave active whichever states around the target are.
+    pub const fn within_active(self) -> Self {
+        Self { slot: None, ..self }
+    }
+
+    /// Makes it restore its target's children.
+    pub const fn restoring(self, history: History) -> Self {
+        Self { history: Some(history), ..self }
+    }
+
+    /// Notes that its code ends in the target's arguments.
+    pub const fn with_arguments(self) -> Self {
+        Self { gives_arguments: true, ..self }
+    }
+}
