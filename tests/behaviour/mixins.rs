@@ -126,6 +126,23 @@ fn a_mixins_code_may_define_macros_and_print_its_variables() {
 }
 
 #[test]
+fn a_macro_may_write_the_mixin_or_the_item() {
+    macro_rules! enemy {
+        ($part:path, $delay:expr) => {
+            stateful! { struct Moth; clock u32; mixin $part(Resting); mixin Later; }
+            mixin! { Later { state Resting { after $delay * 2 => Flying; } } }
+        };
+    }
+    mixin! { Flight(Next) { state Flying { after 1 => Next; } } }
+    enemy!(Flight, 1 + 1);
+    let mut moth = Moth::new();
+    moth.tick(4);
+    assert_eq!(moth.state(), MothState::Resting);
+    moth.tick(1);
+    assert_eq!(moth.state(), MothState::Flying);
+}
+
+#[test]
 fn mixins_of_one_name_live_in_different_modules() {
     mixin! { Part { state Outside; } }
     mod inner {

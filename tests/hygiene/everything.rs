@@ -55,10 +55,16 @@ pub const STEP: i32 = 1;
     pub Frenzy(Name, Home) {
         /// Counts, and then calms down.
         state Name {
-            field count: i32 = $crate::everything::STEP;
+            mixin $crate::everything::Counted;
             after 2 => Home { *log += i64::from(self.count); }
         }
     }
+}
+
+::machines::mixin! {
+    /// The field of a [`Frenzy`].
+    #[macro_export]
+    pub Counted { field count: i32 = $crate::everything::STEP; }
 }
 
 ::machines::mixin! { Spill { on Tip => Empty; } }

@@ -23,6 +23,7 @@ pages! {
     #[cfg(all(feature = "bevy", feature = "hecs"))]
     ecs: "docs/ecs.md",
     forms: "docs/forms.md",
+    large_machines: "docs/large-machines.md",
     limits: "docs/limits.md",
     migrating: "docs/migrating.md",
     performance: "docs/performance.md",
