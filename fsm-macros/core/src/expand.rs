@@ -5,6 +5,7 @@ use quote::quote;
 
 use crate::lower::Names;
 use crate::lower::class::Class;
+use crate::lower::table::Table;
 use crate::mistakes::Mistakes;
 use crate::mixins::Definition;
 use crate::model::Form;
@@ -88,7 +89,7 @@ fn generate(
     checks::run(&model, mistakes);
     let names = (!mistakes.has_given_up).then(|| Names::new(&model))?;
     Some(match model.owner.form {
-        Form::Table => emit::table(&names, mistakes.has_errors()),
+        Form::Table => emit::table(&Table::new(&names), mistakes.has_errors()),
         Form::Class | Form::Derived => emit::class(&Class::new(&names), mistakes.has_errors()),
     })
 }

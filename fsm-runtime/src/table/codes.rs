@@ -2,9 +2,8 @@
 
 use core::marker::PhantomData;
 
+use super::cells::Cells;
 use super::definition::{Table, width};
-use super::rules::Rule;
-use crate::chart::rows::NONE;
 
 /// How many cells a byte can tell apart.
 pub(super) const MOST_KEYS: usize = 256;
@@ -16,7 +15,7 @@ pub(super) struct Codes<T>(PhantomData<T>);
 impl<T: Table> Codes<T> {
     pub const KEYS: usize = T::STATES.len() * T::EVENTS;
     /// Whether the table is small enough. If not, all codes are 0.
-    pub const EXIST: bool = 0 < Self::KEYS && Self::KEYS <= MOST_KEYS;
+    pub const EXIST: bool = matches!(T::CELLS, Cells::Spelled(_)) && 0 < Self::KEYS && Self::KEYS <= MOST_KEYS;
     pub const HAVE_OUTPUTS: bool = Self::EXIST && T::OUTPUTS.len() * width::<T>() <= MOST_KEYS;
     pub const STATE_MASK: u8 = (width::<T>() - 1) as u8;
     pub const BY_KEY: &'static [u8; MOST_KEYS] = &Self::by_key();
@@ -31,25 +30,14 @@ impl<T: Table> Codes<T> {
     }
 
     const fn by_key() -> [u8; MOST_KEYS] {
-        let mut codes = [0; MOST_KEYS];
-        if !Self::EXIST {
-            return codes;
-        }
-        let (states, shared, mut rank) = (T::STATES.len(), T::RULES.shared(), 0);
-        while rank < T::RULES.len() {
-            let Rule { source, event, target, output } = T::RULES.by_strength(shared, rank);
-            let output = if Self::HAVE_OUTPUTS { output * width::<T>() } else { 0 };
-            let (mut row, last_row) = if event == NONE { (0, T::EVENTS - 1) } else { (event, event) };
-            while row <= last_row {
-                let (mut state, last_state) = if source == NONE { (0, states - 1) } else { (source, source) };
-                while state <= last_state {
-                    let change = if target == NONE { 0 } else { state ^ target };
-                    codes[row * states + state] = (output | change) as u8;
-                    state += 1;
-                }
-                row += 1;
-            }
-            rank += 1;
+        let (mut codes, mut key) = ([0; MOST_KEYS], 0);
+        let Cells::Spelled(cells) = T::CELLS else { return codes };
+        while Self::EXIST && key < Self::KEYS {
+            let (event, state) = (key / T::STATES.len(), key % T::STATES.len());
+            let cell = cells[state * T::EVENTS + event];
+            let output = if Self::HAVE_OUTPUTS { cell.output * width::<T>() } else { 0 };
+            codes[key] = (output | (state ^ cell.next(state))) as u8;
+            key += 1;
         }
         codes
     }

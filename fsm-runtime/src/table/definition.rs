@@ -1,6 +1,6 @@
 //! What the derive tells the runtime about one table.
 
-use super::rules::Rules;
+use super::cells::Cells;
 use crate::Chart;
 
 /// One machine's data. The derive implements it on a private type, so the three types may be private too.
@@ -23,8 +23,8 @@ pub trait Table {
     const EVENTS: usize;
     /// The default output, and then each other one that is written.
     const OUTPUTS: &'static [Self::Output];
-    /// The transitions as written.
-    const RULES: Rules;
+    /// What each event does in each state.
+    const CELLS: Cells;
     /// The public description.
     const CHART: Chart;
 
@@ -42,12 +42,6 @@ pub trait Table {
 
     /// The position in [`STATES`](Self::STATES).
     fn state_index(state: Self::State) -> usize;
-
-    /// [`state_index`](Self::state_index) as a byte.
-    #[inline]
-    fn state_byte(state: Self::State) -> u8 {
-        Self::state_index(state) as u8
-    }
 
     /// The state at a position.
     #[inline]

@@ -1,19 +1,13 @@
-//! Spreads the rules over grids with a cell for each event and state, at compile time.
+//! Spreads a table's cells over the grids in which a step looks them up, at compile time.
 
+use super::cells::{Cell, Cells, HANDLED, IGNORED, TRANSITIONED};
 use super::definition::Table;
-use super::rules::{Rule, Rules};
-use crate::chart::rows::NONE;
-
-// A grid of enums takes the compiler far longer to check than one of numbers.
-pub(super) const IGNORED: u8 = 0;
-pub(super) const HANDLED: u8 = 1;
-const TRANSITIONED: u8 = 2;
 
 /// The value of [`Table::TARGET_GRID`].
 pub const fn target_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[T::State; WIDTH]; ROWS] {
     let mut unchanged = [T::STATES[0]; WIDTH];
     unchanged.split_at_mut(T::STATES.len()).0.copy_from_slice(T::STATES);
-    spread(T::RULES, Part::Target, T::STATES, &unchanged)
+    spread(T::CELLS, Content::Target, T::STATES, &unchanged)
 }
 
 /// The value of [`Table::POSITION_GRID`].
@@ -23,7 +17,7 @@ pub const fn position_grid<T: Table, const WIDTH: usize, const ROWS: usize>() ->
         positions[position] = position as u16;
         position += 1;
     }
-    spread(T::RULES, Part::Target, &positions, &positions)
+    spread(T::CELLS, Content::Target, &positions, &positions)
 }
 
 /// The value of [`Table::OUTPUT_GRID`].
@@ -31,49 +25,67 @@ pub const fn output_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [
     if T::OUTPUTS.len() == 1 {
         return [[T::OUTPUTS[0]; WIDTH]; ROWS];
     }
-    spread(T::RULES, Part::Output, T::OUTPUTS, &[T::OUTPUTS[0]; WIDTH])
+    spread(T::CELLS, Content::Output, T::OUTPUTS, &[T::OUTPUTS[0]; WIDTH])
 }
 
 /// The value of [`Table::OUTCOME_GRID`].
 pub const fn outcome_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[u8; WIDTH]; ROWS] {
-    spread(T::RULES, Part::HasTarget, &[HANDLED, TRANSITIONED], &[IGNORED; WIDTH])
+    spread(T::CELLS, Content::Outcome, &[IGNORED, HANDLED, TRANSITIONED], &[IGNORED; WIDTH])
 }
 
-/// The number in a rule that picks a cell's value.
+/// What a grid holds of each cell.
 #[derive(Clone, Copy)]
-enum Part {
+enum Content {
     Target,
     Output,
-    HasTarget,
+    Outcome,
 }
 
-/// A grid in which each cell has the value that its first rule picks, or else the one that `blank` has for its state.
-const fn spread<V: Copy, const WIDTH: usize, const ROWS: usize>(
-    rules: Rules,
-    part: Part,
-    values: &[V],
-    blank: &[V; WIDTH],
-) -> [[V; WIDTH]; ROWS] {
-    let mut grid = [*blank; ROWS];
-    let (count, shared, mut rank) = (rules.len(), rules.shared(), 0);
-    while rank < count {
-        let Rule { source, event, target, output } = rules.by_strength(shared, rank);
-        let pick = match part {
-            Part::Target => target,
-            Part::Output => output,
-            Part::HasTarget => (target != NONE) as usize,
-        };
-        let (mut row, end) = if event == NONE { (0, ROWS - 1) } else { (event, event + 1) };
-        while row < end {
-            match (source, pick) {
-                (NONE, NONE) => grid[row] = *blank,
-                (NONE, _) => grid[row] = [values[pick]; WIDTH],
-                (_, NONE) => grid[row][source] = blank[source],
-                _ => grid[row][source] = values[pick],
-            }
-            row += 1;
+impl Content {
+    /// Its position among the values that it can have.
+    const fn of(self, cell: Cell, state: usize) -> usize {
+        match self {
+            Self::Target => cell.next(state),
+            Self::Output => cell.output,
+            Self::Outcome => cell.outcome as usize,
         }
-        rank += 1;
     }
-    grid
+}
+
+/// A grid with one of `values` for each cell. `ignored` is the row of an event that no state takes.
+const fn spread<V: Copy, const WIDTH: usize, const ROWS: usize>(
+    cells: Cells,
+    content: Content,
+    values: &[V],
+    ignored: &[V; WIDTH],
+) -> [[V; WIDTH]; ROWS] {
+    let (events, mut index) = (ROWS - 1, 0);
+    match cells {
+        Cells::Spelled(cells) => {
+            let mut grid = [*ignored; ROWS];
+            while index < cells.len() {
+                let (state, event) = (index / events, index % events);
+                grid[event][state] = values[content.of(cells[index], state)];
+                index += 1;
+            }
+            grid
+        }
+        Cells::Packed { named, others } => {
+            // Copying one row is much quicker than writing millions of cells.
+            let mut usual = *ignored;
+            while index < others.len() {
+                let record = others.get(index);
+                usual[record.state] = values[content.of(Cell::of(&record), record.state)];
+                index += 1;
+            }
+            let (mut grid, mut index, count) = ([usual; ROWS], 0, named.len());
+            grid[events] = *ignored;
+            while index < count {
+                let record = named.get(index);
+                grid[record.event][record.state] = values[content.of(Cell::of(&record), record.state)];
+                index += 1;
+            }
+            grid
+        }
+    }
 }

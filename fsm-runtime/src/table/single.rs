@@ -1,7 +1,7 @@
 //! Steps of one machine. States and events come as positions, since a `const fn` cannot call a trait's methods.
 
+use super::cells::{HANDLED, IGNORED};
 use super::definition::{Table, width};
-use super::grid::{HANDLED, IGNORED};
 use crate::Outcome;
 #[cfg(feature = "tracing")]
 use {super::definition::describe, crate::engine::trace};

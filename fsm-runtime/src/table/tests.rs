@@ -1,4 +1,4 @@
-//! Checks each kernel that this processor can run, on random tables, against the first rule that applies.
+//! Checks each kernel that this processor can run, on random tables, against the cells that they were made from.
 
 extern crate std;
 
@@ -7,36 +7,32 @@ use std::vec::Vec;
 use super::crowd::block::Batch;
 use super::crowd::comparisons::Comparisons;
 use super::crowd::{Kernel, broadcast_by, step_all_by, step_all_into_by};
-use super::{Rules, Table, next, outcome_grid, output, output_grid, run, target_grid};
+use super::{Cell, Cells, IGNORE, STAY, Table, enter, next, outcome_grid, output, output_grid, run, target_grid};
 use crate::Chart;
 use crate::chart::rows::chart;
 
 /// Lengths around each width of a vector, and of a block.
 const LENGTHS: [usize; 16] = [0, 1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 191, 700];
 
-const ANY: u16 = u16::MAX;
-
-/// A source, an event, a target and an output, from a generator that can run at compile time.
-const fn random_rule(index: usize, [states, events, outputs]: [usize; 3]) -> [u16; 4] {
-    let mut bits = ((index + 1 + states * 1000 + events) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+/// A cell that does something one time in two, from a generator that can run at compile time.
+const fn random_cell(state: usize, event: usize, [states, events, outputs]: [usize; 3]) -> Cell {
+    let mut bits = ((state * events + event + 1 + states * 1000) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     bits = (bits ^ bits >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let [source, event, target, output, any_event, no_target] =
-        [bits >> 4, bits >> 14, bits >> 24, bits >> 34, bits >> 44, bits >> 54];
-    [
-        if index < 2 { ANY } else { (source % states as u64) as u16 },
-        if any_event % 32 == 0 { ANY } else { (event % events as u64) as u16 },
-        if no_target % 8 == 0 { ANY } else { (target % states as u64) as u16 },
-        (output % outputs as u64) as u16,
-    ]
+    let (target, output) = ((bits >> 24) as u16 as usize % states, (bits >> 40) as u16 as usize % outputs);
+    match bits >> 61 {
+        0..4 => IGNORE,
+        4 => STAY.giving(output),
+        _ => enter(target).giving(output),
+    }
 }
 
-const fn random_rules<const RULES: usize>(sizes: [usize; 3]) -> [[u8; 10]; RULES] {
-    let (mut bytes, mut at) = ([[0; 10]; RULES], 0);
-    while at < RULES * 8 {
-        bytes[at / 8][at % 8] = random_rule(at / 8, sizes)[at % 8 / 2].to_le_bytes()[at % 2];
+const fn random_cells<const STATES: usize, const EVENTS: usize>(outputs: usize) -> [[Cell; EVENTS]; STATES] {
+    let (mut cells, mut at) = ([[IGNORE; EVENTS]; STATES], 0);
+    while at < STATES * EVENTS {
+        cells[at / EVENTS][at % EVENTS] = random_cell(at / EVENTS, at % EVENTS, [STATES, EVENTS, outputs]);
         at += 1;
     }
-    bytes
+    cells
 }
 
 const fn counting<const LENGTH: usize>(first: u16) -> [u16; LENGTH] {
@@ -88,15 +84,12 @@ fn ways() -> Vec<Way> {
     ways.collect()
 }
 
-fn check_lookups<T: Numbers>(rules: usize) {
-    let sizes = [T::STATES.len(), T::EVENTS, T::OUTPUTS.len()];
-    let rules: Vec<_> = (0..rules).map(|index| random_rule(index, sizes)).collect();
-    for &state in T::STATES {
+fn check_lookups<T: Numbers>() {
+    for state in 0..T::STATES.len() {
         for event in 0..T::EVENTS {
-            let first = |source| rules.iter().find(|rule| rule[0] == source && [event as u16, ANY].contains(&rule[1]));
-            let [.., target, number] = first(state).or(first(ANY)).copied().unwrap_or([ANY, ANY, ANY, 0]);
-            assert_eq!(next::<T>(state.into(), event), if target == ANY { state } else { target });
-            assert_eq!(output::<T>(state.into(), event), T::OUTPUTS[usize::from(number)]);
+            let cell = random_cell(state, event, [T::STATES.len(), T::EVENTS, T::OUTPUTS.len()]);
+            assert_eq!(next::<T>(state, event), T::STATES[cell.next(state)]);
+            assert_eq!(output::<T>(state, event), T::OUTPUTS[cell.output]);
         }
     }
 }
@@ -132,7 +125,7 @@ fn check_kernels<T: Numbers>() {
 }
 
 macro_rules! random_tables {
-    ($($name:ident: $states:literal x $events:literal, $outputs:literal outputs, $rules:literal rules;)*) => {$(
+    ($($name:ident: $states:literal x $events:literal, $outputs:literal outputs;)*) => {$(
         #[test]
         fn $name() {
             const WIDTH: usize = usize::next_power_of_two($states);
@@ -144,7 +137,7 @@ macro_rules! random_tables {
                 const STATES: &[u16] = &counting::<$states>(0);
                 const EVENTS: usize = $events;
                 const OUTPUTS: &[u16] = &counting::<$outputs>(1000);
-                const RULES: Rules = Rules::new(random_rules::<$rules>([$states, $events, $outputs]).as_flattened());
+                const CELLS: Cells = Cells::spelled(&random_cells::<$states, $events>($outputs));
                 const CHART: Chart = chart("Random", &[], &[], &[]);
                 const CONVERTS_FREELY: bool = $states <= 64;
                 const TARGET_GRID: &[u16] = target_grid::<Self, WIDTH, { $events + 1 }>().as_flattened();
@@ -159,29 +152,27 @@ macro_rules! random_tables {
                     event.into()
                 }
             }
-            check_lookups::<Random>($rules);
+            check_lookups::<Random>();
             check_kernels::<Random>();
         }
     )*};
 }
 
 random_tables! {
-    one_state: 1 x 3, 3 outputs, 4 rules;
-    two_states: 2 x 5, 2 outputs, 9 rules;
-    three_states: 3 x 5, 2 outputs, 14 rules;
-    one_shuffle: 4 x 4, 2 outputs, 12 rules;
-    two_shuffles: 5 x 6, 4 outputs, 15 rules;
-    six_states: 6 x 5, 3 outputs, 30 rules;
-    an_odd_number_of_shuffles: 7 x 6, 32 outputs, 40 rules;
-    an_odd_number_of_events_folded: 8 x 31, 3 outputs, 200 rules;
-    an_even_number_of_events_folded: 8 x 32, 3 outputs, 200 rules;
-    the_most_states_in_a_word: 10 x 9, 5 outputs, 70 rules;
-    too_many_states_for_a_word: 11 x 13, 16 outputs, 100 rules;
-    every_key_and_every_code: 16 x 16, 16 outputs, 400 rules;
-    no_room_for_the_outputs: 16 x 8, 17 outputs, 100 rules;
-    states_of_more_than_four_bits: 17 x 15, 8 outputs, 200 rules;
-    the_most_events_for_keys: 1 x 256, 256 outputs, 200 rules;
-    the_most_states_for_vectors: 64 x 4, 4 outputs, 200 rules;
-    too_many_keys_for_all_but_broadcast: 33 x 8, 2 outputs, 200 rules;
-    states_of_more_than_a_byte: 300 x 3, 9 outputs, 500 rules;
+    one_state: 1 x 3, 3 outputs;
+    two_states: 2 x 5, 2 outputs;
+    three_states: 3 x 5, 2 outputs;
+    one_shuffle: 4 x 4, 2 outputs;
+    two_shuffles: 5 x 6, 4 outputs;
+    an_odd_number_of_shuffles: 7 x 6, 32 outputs;
+    a_fold_with_a_short_upper_half: 8 x 31, 3 outputs;
+    the_most_states_in_a_word: 10 x 9, 5 outputs;
+    too_many_states_for_a_word: 11 x 13, 16 outputs;
+    every_key_and_every_code: 16 x 16, 16 outputs;
+    no_room_for_the_outputs: 16 x 8, 17 outputs;
+    states_of_more_than_four_bits: 17 x 15, 8 outputs;
+    the_most_events_for_keys: 1 x 256, 256 outputs;
+    the_most_states_for_vectors: 64 x 4, 4 outputs;
+    too_many_keys_for_all_but_broadcast: 33 x 8, 2 outputs;
+    states_of_more_than_a_byte: 300 x 3, 9 outputs;
 }

@@ -5,9 +5,10 @@ use seq_macro::seq;
 
 use super::crowds::assert_agrees_with_next;
 
+// The idle events make it too large to hold states, so that a step looks up a position.
 seq!(N in 0..4096 {
     #[derive(Debug, Clone, Copy, PartialEq, StateMachine)]
-    #[machine(events { Stay, Last } on Last => S4095;)]
+    #[machine(events { Stay, Last, A, B, C, D, E, F, G } on Last => S4095;)]
     enum Tall {
         #(
             #[on(Stay => S~N)]

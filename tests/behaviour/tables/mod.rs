@@ -5,5 +5,6 @@ mod discriminants;
 mod limits;
 mod names;
 mod outputs;
+mod packed;
 mod sizes;
 mod steps;

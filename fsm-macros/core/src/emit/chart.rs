@@ -1,169 +1,107 @@
-//! The rows of `CHART`.
+//! `CHART`, as calls of the runtime's constructors for rows.
 
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
 use super::spelling::number;
 use crate::lower::Names;
-use crate::model::{Alternative, History, ROOT, StateId, Transition, Trigger};
-use crate::tokens::name_of;
+use crate::lower::chart::{Chart, TransitionRow, Trigger};
+use crate::model::{Events, History, ROOT, StateId};
+use crate::tokens::as_generated;
 
-/// A state's position in the chart, which leaves out the root.
-fn position(state: Option<StateId>) -> TokenStream {
-    match state {
-        None | Some(ROOT) => quote!(NONE),
-        Some(state) => quote::ToTokens::into_token_stream(number(state - 1)),
-    }
-}
-
-/// The most transitions that a class's chart spells out. Packed ones cannot be read, but are much quicker to compile.
-const MOST_SPELLED_OUT: usize = 64;
-
-/// Transitions in the bytes that the runtime's `Rules` reads.
-#[derive(Default)]
-pub struct Packed {
-    bytes: Vec<u8>,
-    pub count: usize,
-}
-
-impl Packed {
-    pub fn add(&mut self, source: StateId, event: Option<usize>, target: Option<StateId>, output: usize) {
-        for position in [source.checked_sub(1), event, target.map(|target| target - 1)] {
-            self.bytes.extend_from_slice(&position.map_or(u16::MAX, |position| position as u16).to_le_bytes());
-        }
-        self.bytes.extend_from_slice(&(output as u32).to_le_bytes());
-        self.count += 1;
-    }
-
-    pub fn rules(&self) -> TokenStream {
-        let bytes = Literal::byte_string(&self.bytes);
-        quote!(__fsm::table::Rules::new(#bytes))
-    }
-}
-
-/// The rows of a class's chart. `packed` has all of them, and refers to `others` for those that are spelled out.
-#[derive(Default)]
-struct Rows {
-    packed: Packed,
-    others: Vec<TokenStream>,
-}
-
-impl Rows {
-    fn add_other(&mut self, row: TokenStream) {
-        self.others.push(row);
-        self.packed.add(ROOT, None, None, self.others.len());
-    }
-}
-
-/// The value of `CHART.states`.
-pub fn states(names: &Names) -> TokenStream {
-    let rows = names
-        .model
-        .state_ids()
-        .map(|id| {
-            let state = &names.model.states[id];
-            let name = name_of(&state.name);
-            let parent = position(Some(state.parent));
-            let end = number(state.end - 1);
-            let flags = [
-                (names.model.states[state.parent].initial == Some(id), quote!(INITIAL)),
-                (state.is_region, quote!(REGION)),
-                (!state.children.is_empty(), quote!(HAS_CHILDREN)),
-                (state.required_argument().is_some(), quote!(NEEDS_ARGUMENTS)),
-            ];
-            let flags = flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag).collect::<Vec<_>>();
-            let flags = if flags.is_empty() { quote!(0) } else { quote!(#(#flags)|*) };
-            quote!(state(#name, #parent, #end, #flags))
-        })
-        .collect::<Vec<_>>();
-    quote!({
-        use __fsm::rows::*;
-        &[#(#rows),*]
-    })
-}
-
-/// The value of `CHART.events`.
-pub fn events(names: &Names) -> TokenStream {
-    let events = names.model.event_names().iter().map(name_of).collect::<Vec<_>>();
-    quote!(&[#(#events),*])
-}
-
-/// The function `__chart`. Its idle parameter keeps `cargo check` from working the chart out.
-pub fn function(names: &Names) -> TokenStream {
-    let mut rows = Rows::default();
-    for transition in &names.model.transitions {
-        add_rows(names, transition, &mut rows);
-    }
-    for &(source, label, target) in &names.model.gotos() {
-        let source = position(Some(source));
-        let target = position(Some(target));
-        rows.add_other(quote!(transition(#source, Goto(#label), #target)));
-    }
-    let Rows { packed, others } = rows;
-    let mut transitions = if others.is_empty() { quote!(&[]) } else { quote!(&{ use __fsm::rows::*; [#(#others),*] }) };
-    if packed.count > others.len() {
-        let (count, rules) = (number(packed.count), packed.rules());
-        transitions = quote!(&__fsm::table::class_transitions::<#count>(#rules, #transitions));
-    }
-    let (state, events) = (&names.state_type, events(names));
+/// A class's function `__chart`. Its idle parameter keeps `cargo check` from working the chart out.
+pub fn function(names: &Names, chart: &Chart) -> TokenStream {
+    let state = &names.state_type;
+    let transitions = transitions(names, chart);
+    let chart = value(chart, &quote!(<#state as __fsm::States>::NODES), &quote!(const { #transitions }));
     quote! {
         #[allow(long_running_const_eval)]
         const fn __chart<const __IDLE: __fsm::bool>() -> __fsm::Chart {
-            __fsm::rows::chart_of::<#state>(#events, const { #transitions })
+            #chart
         }
     }
 }
 
-fn add_rows(names: &Names, transition: &Transition, rows: &mut Rows) {
-    let target = transition.target.as_ref();
-    let is_packed = names.model.transitions.len() > MOST_SPELLED_OUT
-        && transition.guard.is_none()
-        && target.is_none_or(|target| !target.reenter && target.history.is_none());
-    let trigger = match &transition.trigger {
-        Trigger::On(alternatives) => {
-            for event in distinct_events(alternatives) {
-                match event.map(number) {
-                    Some(_) if is_packed => rows.packed.add(transition.source, event, target.map(|to| to.state), 0),
-                    Some(event) => rows.add_other(row(names, transition, &quote!(Event(#event)))),
-                    None => rows.add_other(row(names, transition, &quote!(AnyEvent))),
-                }
-            }
-            return;
+/// A whole chart, from the values of two of its fields.
+pub fn value(chart: &Chart, states: &TokenStream, transitions: &TokenStream) -> TokenStream {
+    let Chart { name, events, .. } = chart;
+    quote!(__fsm::rows::chart(#name, #states, &[#(#events),*], #transitions))
+}
+
+/// The value of `CHART.states`.
+pub fn states(names: &Names, chart: &Chart) -> TokenStream {
+    slice(chart.states.iter().map(|state| {
+        let parent = if state.parent == ROOT { quote!(TOP) } else { state_position(names, chart, state.parent) };
+        let (name, end) = (&state.name, number(state.end - 1));
+        let flags = [
+            (state.is_initial, quote!(INITIAL)),
+            (state.is_region, quote!(REGION)),
+            (state.has_children, quote!(HAS_CHILDREN)),
+            (state.needs_arguments, quote!(NEEDS_ARGUMENTS)),
+        ];
+        let flags: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
+        let flags = if flags.is_empty() { quote!(PLAIN) } else { quote!(#(#flags)|*) };
+        quote!(state(#name, #parent, #end, #flags))
+    }))
+}
+
+/// The value of `CHART.transitions`.
+pub fn transitions(names: &Names, chart: &Chart) -> TokenStream {
+    slice(chart.transitions.iter().map(|row| transition(names, chart, row)))
+}
+
+fn slice(rows: impl ExactSizeIterator<Item = TokenStream>) -> TokenStream {
+    if rows.len() == 0 {
+        return quote!(&[]);
+    }
+    quote!(&{
+        use __fsm::rows::*;
+        [#(#rows),*]
+    })
+}
+
+fn transition(names: &Names, chart: &Chart, row: &TransitionRow) -> TokenStream {
+    let source = if row.source == ROOT { quote!(ANY) } else { state_position(names, chart, row.source) };
+    let target = row.target.map_or_else(|| quote!(STAY), |target| state_position(names, chart, target));
+    let mut call = match &row.trigger {
+        Trigger::Event(event) => {
+            let event = event.map_or_else(|| quote!(ANY), |event| event_position(names, chart, event));
+            quote!(on(#source, #event, #target))
         }
-        Trigger::When => quote!(When),
-        Trigger::After(delay) => {
-            let delay = names.model.text_of(*delay);
-            quote!(After(#delay))
-        }
+        Trigger::When(condition) => quote!(when(#source, #condition, #target)),
+        Trigger::After(delay) => quote!(after(#source, #delay, #target)),
+        Trigger::Goto(method) => quote!(goto_in(#source, #method, #target)),
     };
-    rows.add_other(row(names, transition, &trigger));
+    if let Some(history) = row.history.map(history) {
+        call = quote!(restoring(#history, #call));
+    }
+    if row.reenter {
+        call = quote!(reentering(#call));
+    }
+    if let Some(output) = row.output.checked_sub(1).map(|output| &chart.outputs[output].text) {
+        call = quote!(giving(#output, #call));
+    }
+    if let Some(guard) = &row.guard {
+        call = quote!(guarded(#guard, #call));
+    }
+    call
 }
 
-fn row(names: &Names, transition: &Transition, trigger: &TokenStream) -> TokenStream {
-    let source = position(Some(transition.source));
-    let target = position(transition.target.as_ref().map(|t| t.state));
-    let mut row = quote!(transition(#source, #trigger, #target));
-    if let Some(guard) = transition.guard.map(|guard| names.model.text_of(guard)) {
-        row = quote!(guarded(#row, #guard));
+fn state_position(names: &Names, chart: &Chart, state: StateId) -> TokenStream {
+    if !chart.uses_names {
+        return number(state - 1).into_token_stream();
     }
-    if transition.target.as_ref().is_some_and(|target| target.reenter) {
-        row = quote!(reentering(#row));
-    }
-    if let Some(history) = transition.target.as_ref().and_then(|target| target.history).map(history) {
-        row = quote!(restoring(#row, #history));
-    }
-    row
+    let state = names.state(state);
+    quote!(#state.index())
 }
 
-/// The events of a pattern, each once. `None` is any event.
-pub fn distinct_events(alternatives: &[(Option<usize>, Alternative)]) -> Vec<Option<usize>> {
-    let mut events = Vec::new();
-    for (event, _) in alternatives {
-        if !events.contains(event) {
-            events.push(*event);
-        }
+/// Only the generated enum of events without payloads has `index`.
+fn event_position(names: &Names, chart: &Chart, event: usize) -> TokenStream {
+    if !chart.uses_names || !names.model.events.as_ref().is_some_and(Events::are_fieldless) {
+        return number(event).into_token_stream();
     }
-    events
+    let event = names.event(&as_generated(&names.model.event_names()[event]));
+    quote!(#event.index())
 }
 
 pub fn history(depth: History) -> TokenStream {

@@ -17,6 +17,7 @@ use quote::quote;
 
 use crate::lower::Names;
 use crate::lower::class::Class;
+use crate::lower::table::Table;
 use spelling::lint_levels;
 
 /// The parts of an expansion.
@@ -34,8 +35,8 @@ pub fn class(class: &Class, has_errors: bool) -> TokenStream {
 }
 
 /// The derive on an enum.
-pub fn table(names: &Names, has_errors: bool) -> TokenStream {
-    assemble(names, has_errors, |output| table::emit(names, output))
+pub fn table(table: &Table, has_errors: bool) -> TokenStream {
+    assemble(table.names, has_errors, |output| table::emit(table, output))
 }
 
 fn assemble(names: &Names, has_errors: bool, emit_form: impl FnOnce(&mut Output)) -> TokenStream {

@@ -1,6 +1,8 @@
 //! The checked model to plain data that says what to generate. Every decision is made here, once.
 
+pub mod chart;
 pub mod class;
 mod names;
+pub mod table;
 
 pub use names::Names;

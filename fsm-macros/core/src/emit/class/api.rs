@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::{context, patterns, targets};
 use crate::emit::spelling::{inherent_impl, number, trait_impl, unless_replaced};
-use crate::emit::{Output, chart, docs, events};
+use crate::emit::{Output, chart, docs, events, table};
 use crate::lower::class::{Class, Part, TOP};
 use crate::model::Form;
 use crate::tokens::{generated, name_of, snake_case};
@@ -23,7 +23,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
             quote!((&mut self) -> impl __fsm::Iterator<Item = __fsm::Change<#state>> { #machine.journal.drain() });
         items.extend(public(class, "journal", "Takes the notes of the states entered and left, oldest first.", &drain));
     }
-    output.impls.extend(chart::function(names));
+    output.impls.extend(chart::function(names, &class.chart));
 }
 
 /// A public trait's path, and the items of its `impl`.
@@ -49,6 +49,7 @@ fn queries(class: &Class, items: &mut TokenStream) -> Trait {
     let Class { model, names, .. } = class;
     let (vis, state, machine) = (&names.vis, &names.state_type, names.machine());
     let (states, events) = (number(model.state_ids().len()), number(model.event_names().len()));
+    let targets = table::targets(names, &class.cells);
     // A derive cannot add to the struct's own docs.
     let tables = (model.owner.form == Form::Derived).then(|| docs::tables(model));
     let get = quote!((&self) -> #state { #machine.active.leaf() });
@@ -60,7 +61,7 @@ fn queries(class: &Class, items: &mut TokenStream) -> Trait {
         #vis const CHART: __fsm::Chart = __chart::<true>();
         /// For each state and event, the target of the first transition that the event would try.
         #[allow(long_running_const_eval)]
-        #vis const TABLE: [[#state; #events]; #states] = __fsm::rows::table(#state::ALL, __chart::<true>());
+        #vis const TABLE: [[#state; #events]; #states] = #targets;
     });
     items.extend(public(class, "state", "The innermost active state. With regions, the first region's.", &get));
     items.extend(public(

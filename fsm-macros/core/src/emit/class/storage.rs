@@ -95,7 +95,7 @@ fn state_enum(class: &Class, output: &mut Output) {
     let variants: Vec<_> = model.states[1..].iter().map(|state| &state.name).collect();
     let name = quote!(<Self as __fsm::States>::NODES[self.index()].name);
     let items = name_enum::items(names, &variants, "state", &quote!(self as __fsm::usize), &name);
-    let nodes = chart::states(names);
+    let nodes = chart::states(names, &class.chart);
     output.impls.extend(quote! {
         impl #ty { #items }
         __fsm::display_by_name!(#ty);

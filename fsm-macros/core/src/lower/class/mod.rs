@@ -23,12 +23,17 @@ pub use rules::{Cause, Payload, Rule, RuleId, Rules};
 pub use targets::Targets;
 
 use super::Names;
+use super::chart::Chart;
+use super::table::Cells;
 use crate::model::Model;
 
 /// All that the emitters of a class work from.
 pub struct Class<'m> {
     pub model: &'m Model,
     pub names: &'m Names<'m>,
+    pub chart: Chart,
+    /// What `TABLE` shows.
+    pub cells: Cells,
     pub layout: Layout,
     pub parts: Parts,
     pub regions: Regions,
@@ -50,6 +55,7 @@ pub struct Class<'m> {
 impl<'m> Class<'m> {
     pub fn new(names: &'m Names<'m>) -> Self {
         let model = names.model;
+        let chart = Chart::new(model);
         let layout = Layout::new(names);
         let regions = Regions::new(model);
         let rules = Rules::new(model, &layout, &regions);
@@ -59,6 +65,8 @@ impl<'m> Class<'m> {
         Self {
             model,
             names,
+            cells: Cells::new(&chart),
+            chart,
             passages: Passages::new(model, &layout, &parts, &rules),
             build_inputs: builders::inputs(model, &layout),
             dispatches: model.methods.iter().map(|method| Dispatch::new(model, &regions, method)).collect(),

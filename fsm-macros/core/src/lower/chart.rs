@@ -1,0 +1,128 @@
+//! The rows of `CHART`.
+
+use std::collections::HashMap;
+
+use proc_macro2::TokenStream;
+
+use crate::model::{self, History, Model, StateId, Transition};
+use crate::text::text;
+use crate::tokens::name_of;
+
+/// Nobody reads a longer chart, and the compiler checks a position much sooner than a name.
+const MOST_READABLE_ROWS: usize = 64;
+
+pub struct Chart {
+    pub name: String,
+    pub states: Vec<StateRow>,
+    pub events: Vec<String>,
+    /// The transitions, ordered by source and then as written, and after them the `goto`s.
+    pub transitions: Vec<TransitionRow>,
+    /// Each different output of a table. They are numbered from 1, after the default.
+    pub outputs: Vec<OutputValue>,
+    /// Whether the rows refer to states and events by name, or else by position.
+    pub uses_names: bool,
+}
+
+pub struct StateRow {
+    pub name: String,
+    pub parent: StateId,
+    /// One past its last descendant.
+    pub end: StateId,
+    pub is_initial: bool,
+    pub is_region: bool,
+    pub has_children: bool,
+    pub needs_arguments: bool,
+}
+
+pub struct TransitionRow {
+    pub source: StateId,
+    pub trigger: Trigger,
+    pub target: Option<StateId>,
+    pub guard: Option<String>,
+    /// The number of its output.
+    pub output: usize,
+    pub reenter: bool,
+    pub history: Option<History>,
+}
+
+/// What sets a row off, with the text that the user wrote.
+pub enum Trigger {
+    /// `None` is any event.
+    Event(Option<usize>),
+    When(String),
+    After(String),
+    Goto(String),
+}
+
+pub struct OutputValue {
+    pub expression: TokenStream,
+    pub text: String,
+}
+
+impl Chart {
+    pub fn new(model: &Model) -> Self {
+        let (mut transitions, mut outputs, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        for transition in &model.transitions {
+            let output = transition.output.as_ref().map_or(0, |expression| {
+                *numbers.entry(expression.to_string()).or_insert_with(|| {
+                    outputs.push(OutputValue { expression: expression.clone(), text: text(expression.clone()) });
+                    outputs.len()
+                })
+            });
+            transitions.extend(transition_rows(model, transition, output));
+        }
+        transitions.extend(model.gotos().into_iter().map(|(source, method, target)| TransitionRow {
+            source,
+            trigger: Trigger::Goto(method.to_owned()),
+            target: Some(target),
+            guard: None,
+            output: 0,
+            reenter: false,
+            history: None,
+        }));
+        Self {
+            name: name_of(&model.owner.name),
+            states: model.state_ids().map(|state| state_row(model, state)).collect(),
+            events: model.event_names().iter().map(name_of).collect(),
+            uses_names: transitions.len().max(model.state_ids().len()) <= MOST_READABLE_ROWS,
+            transitions,
+            outputs,
+        }
+    }
+}
+
+fn state_row(model: &Model, id: StateId) -> StateRow {
+    let state = &model.states[id];
+    StateRow {
+        name: name_of(&state.name),
+        parent: state.parent,
+        end: state.end,
+        is_initial: model.states[state.parent].initial == Some(id),
+        is_region: state.is_region,
+        has_children: !state.children.is_empty(),
+        needs_arguments: state.required_argument().is_some(),
+    }
+}
+
+/// One row, or one for each different event of a pattern.
+fn transition_rows(model: &Model, transition: &Transition, output: usize) -> impl Iterator<Item = TransitionRow> {
+    let mut guard = transition.guard.map(|guard| model.text_of(guard));
+    let triggers = match &transition.trigger {
+        model::Trigger::On(alternatives) => {
+            let is_first = |at: &usize| alternatives[..*at].iter().all(|(event, _)| *event != alternatives[*at].0);
+            (0..alternatives.len()).filter(is_first).map(|at| Trigger::Event(alternatives[at].0)).collect()
+        }
+        model::Trigger::When => vec![Trigger::When(guard.take().unwrap_or_default())],
+        model::Trigger::After(delay) => vec![Trigger::After(model.text_of(*delay))],
+    };
+    let target = transition.target.as_ref();
+    triggers.into_iter().map(move |trigger| TransitionRow {
+        source: transition.source,
+        trigger,
+        target: target.map(|target| target.state),
+        guard: guard.clone(),
+        output,
+        reenter: target.is_some_and(|target| target.reenter),
+        history: target.and_then(|target| target.history),
+    })
+}
