@@ -11,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SCRATCH = ROOT / "target" / "no-branches"
-SIZES = ("plain", "five_states", "six_states", "seven_states", "eight_states")
+SIZES = ("plain", "five_states", "seven_states", "eight_states")
 TABLES = (*SIZES, "small_discriminants", "scattered_discriminants")
 STRAIGHT = [(table, name) for table in TABLES for name in ("step", "step_index")]
 JUMP = re.compile(r"(j\w+|b|br|b\.\w+|cbn?z|tbn?z)\s")

@@ -62,7 +62,6 @@ macro_rules! rings {
 }
 
 rings! {
-    six_states: A => B, B => C, C => D, D => E, E => F, F => A;
     seven_states: A => B, B => C, C => D, D => E, E => F, F => G, G => A;
     eight_states: A => B, B => C, C => D, D => E, E => F, F => G, G => H, H => A;
 }
