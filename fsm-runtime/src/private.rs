@@ -41,16 +41,17 @@ pub use crate::ecs::components::edits::{Pass, Providers};
 pub use crate::ecs::components::record::{Set, Synced};
 pub use crate::ecs::components::{Holds, Provide};
 pub use crate::engine::calls::{can, goto, queue_try_goto, send, try_goto};
-pub use crate::engine::clock::{ActiveClock, ActiveClocks, ClockWith};
+pub use crate::engine::clock::{AnyClock, ClockId, ClockWith};
 pub use crate::engine::faults::{not_active, unfinished};
+pub use crate::engine::history::LastChildren;
 #[cfg(feature = "alloc")]
 pub use crate::engine::journal::{Change, Journal};
 pub use crate::engine::machine::Machine;
 pub use crate::engine::priority::{highest, highest_copied};
 pub use crate::engine::queue::{Queue, queue_event, queue_goto};
-pub use crate::engine::request::Bounded;
 #[cfg(feature = "alloc")]
 pub use crate::engine::request::Unbounded;
+pub use crate::engine::request::{Bounded, NoRoom};
 pub use crate::engine::rule::Rule;
 pub use crate::engine::states::{Slot, States};
 pub use crate::engine::step::{queues_goto, run_as, start, step, step_without_context};

@@ -61,9 +61,9 @@ fn user_text_is_spaced_as_a_person_would() {
 
 #[test]
 fn a_macro_in_an_action_may_make_a_request_unseen() {
-    for (action, room) in [("self.hp += 1;", 0), ("if !(self.hp > 0) {}", 0), ("{ die!(); }", 4)] {
+    for (action, may_request) in [("self.hp += 1;", false), ("if !(self.hp > 0) {}", false), ("{ die!(); }", true)] {
         let expansion =
             expand(&lex(&format!("struct Orc {{ hp: u8 }} events {{ Hit }} on Hit => {{ {action} }} state Up;")));
-        assert!(expansion.to_string().contains(&format!("Never , {room} >")), "{action}");
+        assert_eq!(!expansion.to_string().contains("NoRoom"), may_request, "{action}");
     }
 }

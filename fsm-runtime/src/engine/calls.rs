@@ -4,7 +4,7 @@ use super::machine::Machine;
 use super::picks::Choices;
 use super::queue::{queue_event, queue_goto};
 use super::states::States;
-use super::step::{get_ready, own_step};
+use super::step::{Readiness, get_ready, own_step};
 use super::target::Target;
 use super::transition;
 use crate::{GotoError, Outcome};
@@ -12,10 +12,9 @@ use crate::{GotoError, Outcome};
 /// Enters `target`, now or before the running step returns.
 #[inline]
 pub fn goto<M: Machine<Cx>, Cx>(target: Target<M::State, M::Arguments>, machine: &mut M, cx: &mut Cx) {
-    if get_ready(machine, cx) {
-        own_step(machine, cx, |machine, cx| transition::take_goto(machine, target, cx));
-    } else {
-        queue_goto(target, None, machine.fsm_queue());
+    match get_ready(machine, cx) {
+        Readiness::Busy => queue_goto(target, None, machine.fsm_queue()),
+        _ => own_step(machine, cx, |machine, cx| transition::take_goto(machine, target, cx)),
     }
 }
 
@@ -40,7 +39,7 @@ pub fn queue_try_goto<M: Machine<Cx>, Cx>(state: M::State, machine: &mut M) -> R
 /// Takes `event`, now or before the running step returns.
 #[inline]
 pub fn send<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &mut Cx) -> Outcome {
-    if !get_ready(machine, cx) {
+    if let Readiness::Busy = get_ready(machine, cx) {
         return queue_event(event, machine.fsm_queue());
     }
     own_step(

@@ -11,17 +11,20 @@ use super::faults;
 use super::time::Time;
 
 /// How far a timer has come in this visit to its state.
+///
+/// The next tick tries a refused timer like a waiting one. Those two differ only in the lowest bit, which comparisons
+/// leave out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 pub enum Phase {
     /// It fires when the clock has reached its delay.
-    Waiting,
+    Waiting = 0,
     /// Its guard was false, so it waits for the next tick.
-    Refused,
+    Refused = 1,
     /// It fires again only if the clock is set back below its delay.
-    Fired,
+    Fired = 2,
     /// Its delay has not been evaluated.
-    Unset,
+    Unset = 4,
 }
 
 /// One `after` of an active state.
@@ -36,12 +39,6 @@ impl<T: Time> Timer<T> {
     #[inline]
     pub(crate) fn unset() -> Self {
         Self { delay: T::zero(), phase: Phase::Unset }
-    }
-
-    /// The phase as the next tick sees it, which tries a refused timer like a waiting one.
-    #[inline(always)]
-    pub(crate) fn lasting_phase(self) -> u8 {
-        if matches!(self.phase, Phase::Refused) { Phase::Waiting as u8 } else { self.phase as u8 }
     }
 }
 
@@ -62,6 +59,12 @@ pub type ClockWith<T, const N: usize> = Clock<T, [Timer<T>; N]>;
 pub type AnyClock<T> = Clock<T, [Timer<T>]>;
 
 impl<T: Time, const N: usize> ClockWith<T, N> {
+    /// Forgets the number of timers, so that the clocks of different states have one type.
+    #[inline(always)]
+    pub fn as_any(&mut self) -> &mut AnyClock<T> {
+        self
+    }
+
     /// Sets the timer at `position`. `state` and `machine` are names for the message if `delay` is NaN.
     #[inline]
     pub fn set(&mut self, position: usize, delay: T, state: &str, machine: &str) {
@@ -75,11 +78,12 @@ impl<T: Time, const N: usize> ClockWith<T, N> {
 }
 
 impl<T: Time> AnyClock<T> {
-    /// Whether `dt` can pass without any of the timers needing attention.
+    /// Lets `dt` pass, and says whether it could without any of the timers needing attention.
     #[inline(always)]
-    pub(crate) fn is_quiet_for(&self, dt: T) -> bool {
+    pub(crate) fn advance_quietly(&mut self, dt: T) -> bool {
         let (now, mut timers) = (self.state_time, &self.timers);
         let end = now.plus(dt);
+        self.state_time = end;
         while let [timer, rest @ ..] = timers {
             let is_quiet = match timer.phase {
                 Phase::Waiting | Phase::Refused => end < timer.delay,
@@ -107,12 +111,13 @@ impl<T: Time, const N: usize> PartialEq for ClockWith<T, N> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
         let (mut ours, mut theirs) = (self.timers.as_slice(), other.timers.as_slice());
-        let mut is_equal = self.state_time.is_identical(other.state_time);
         while let ([a, after_a @ ..], [b, after_b @ ..]) = (ours, theirs) {
-            is_equal &= a.delay.is_identical(b.delay) & (a.lasting_phase() == b.lasting_phase());
+            if !a.delay.is_identical(b.delay) || a.phase as u8 ^ b.phase as u8 > 1 {
+                return false;
+            }
             (ours, theirs) = (after_a, after_b);
         }
-        is_equal
+        self.state_time.is_identical(other.state_time)
     }
 }
 
@@ -123,23 +128,36 @@ impl<T: Time, const N: usize> Hash for ClockWith<T, N> {
         self.state_time.hash_bits(hasher);
         for timer in &self.timers {
             timer.delay.hash_bits(hasher);
-            timer.lasting_phase().hash(hasher);
+            (timer.phase as u8 >> 1).hash(hasher);
         }
     }
 }
 
-/// An active state's clock, with the rule of its first timer. The rules of the other timers follow that one.
-pub type ActiveClock<'m, T> = (usize, &'m mut AnyClock<T>);
-
-/// An array with room for all clocks that can be active at once, whose length only the macro knows.
-pub trait ActiveClocks<'m, T> {
-    /// Outermost first, and then in source order.
-    fn list(&mut self) -> &mut [Option<ActiveClock<'m, T>>];
+/// Which of the active clocks one is.
+#[derive(Clone, Copy)]
+pub struct ClockId {
+    /// A number that no other active clock has.
+    pub lane: usize,
+    /// The rule of its first timer. Those of the others follow.
+    pub first_rule: usize,
 }
 
-impl<'m, T, const N: usize> ActiveClocks<'m, T> for [Option<ActiveClock<'m, T>>; N] {
+/// A time for each lane: an array whose length only the macro knows.
+pub trait Times<T>: Copy {
+    /// All zero.
+    fn zero() -> Self;
+    /// The time of one lane.
+    fn of(&mut self, lane: usize) -> &mut T;
+}
+
+impl<T: Time, const LANES: usize> Times<T> for [T; LANES] {
     #[inline(always)]
-    fn list(&mut self) -> &mut [Option<ActiveClock<'m, T>>] {
-        self
+    fn zero() -> Self {
+        [T::zero(); LANES]
+    }
+
+    #[inline(always)]
+    fn of(&mut self, lane: usize) -> &mut T {
+        &mut self[lane]
     }
 }

@@ -1,6 +1,6 @@
 //! The pieces that the macro generates for the engine.
 
-use super::clock::{ActiveClock, ActiveClocks};
+use super::clock::{AnyClock, ClockId, Times};
 use super::picks::Choices;
 use super::queue::Queue;
 use super::request::{Request, RequestList};
@@ -24,6 +24,8 @@ pub trait Machine<Cx>: Sized {
     type Time: Time;
     /// An array with an element for each innermost state that can be active at once.
     type Choices: Choices;
+    /// An array with an element for each clock that can be active at once.
+    type Times: Times<Self::Time>;
     /// Where requests wait. It has no room in a machine whose code cannot make any.
     type Requests: RequestList<Request = Request<Self::State, Self::Arguments, Self::Event, Self::Time>>;
 
@@ -91,11 +93,9 @@ pub trait Machine<Cx>: Sized {
     #[inline(always)]
     fn fsm_enter(&mut self, _slot: Slot, _from: Option<Self::State>, _cx: &mut Cx) {}
 
-    /// The clocks of the active states.
+    /// Visits the clocks of the active states, outermost first and then in source order.
     #[inline(always)]
-    fn fsm_clocks(&mut self) -> impl ActiveClocks<'_, Self::Time> {
-        [] as [Option<ActiveClock<'_, Self::Time>>; 0]
-    }
+    fn fsm_clocks(&mut self, _visit: impl FnMut(ClockId, &mut AnyClock<Self::Time>)) {}
 
     /// Evaluates the delay of a timer whose state is active, and sets it.
     #[inline]

@@ -7,6 +7,7 @@ mod budget;
 pub(crate) mod calls;
 pub(crate) mod clock;
 pub(crate) mod faults;
+pub(crate) mod history;
 #[cfg(feature = "alloc")]
 pub(crate) mod journal;
 pub(crate) mod machine;

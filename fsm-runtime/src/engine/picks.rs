@@ -16,14 +16,23 @@ pub trait Choices: Copy {
     /// Lends as many blank picks as there are innermost states.
     fn with_picks<S, A, R>(borrower: impl FnOnce(&mut [Pick<S, A>]) -> R) -> R;
 
+    /// How many states have chosen a rule, and the last such rule.
+    #[inline(always)]
+    fn count(&self) -> (usize, usize) {
+        let (mut choices, mut count, mut last) = (self.list(), 0, 0);
+        while let [choice, rest @ ..] = choices {
+            if let Some(rule) = *choice {
+                (count, last) = (count + 1, rule);
+            }
+            choices = rest;
+        }
+        (count, last)
+    }
+
     /// Whether no state has chosen anything.
     #[inline(always)]
     fn is_empty(&self) -> bool {
-        let mut choices = self.list();
-        while let [None, rest @ ..] = choices {
-            choices = rest;
-        }
-        choices.is_empty()
+        self.count().0 == 0
     }
 }
 

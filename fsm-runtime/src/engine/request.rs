@@ -1,4 +1,6 @@
-//! What code can ask for within a step, and the two kinds of list in which that waits.
+//! What code can ask for within a step, and the lists in which that waits.
+
+use core::marker::PhantomData;
 
 use super::target::{Origin, Target};
 
@@ -64,6 +66,28 @@ pub trait RequestList {
     /// All of them, in order.
     fn iter(&self) -> impl Iterator<Item = &Self::Request> {
         (0..).map_while(|position| self.get(position))
+    }
+}
+
+/// The list of a machine whose code makes no request. Unlike an empty array, it asks for no alignment.
+pub type NoRoom<S, A, E, T> = PhantomData<Request<S, A, E, T>>;
+
+impl<R> RequestList for PhantomData<R> {
+    type Request = R;
+
+    const CAPACITY: Option<usize> = Some(0);
+    const EMPTY: Self = Self;
+
+    fn get(&self, _: usize) -> Option<&R> {
+        None
+    }
+
+    fn push(&mut self, _: R) -> bool {
+        false
+    }
+
+    fn remove(&mut self, _: usize) -> Option<R> {
+        None
     }
 }
 

@@ -32,7 +32,7 @@ impl<M: Machine<Cx>, Cx> Drop for Busy<'_, M, Cx> {
 ///
 /// The flags start as a constant, so the optimiser sees that code which asks for nothing leaves nothing to do.
 #[inline(always)]
-fn while_busy<M: Machine<Cx>, Cx, R>(machine: &mut M, flags: u8, body: impl FnOnce(&mut M) -> R) -> R {
+pub(crate) fn while_busy<M: Machine<Cx>, Cx, R>(machine: &mut M, flags: u8, body: impl FnOnce(&mut M) -> R) -> R {
     if !M::MAY_REQUEST {
         return body(machine);
     }
@@ -45,22 +45,33 @@ fn while_busy<M: Machine<Cx>, Cx, R>(machine: &mut M, flags: u8, body: impl FnOn
     result
 }
 
-/// Gets the machine ready for a step of its own, and says whether it could: it cannot while one is running.
+/// Whether a machine can take a step of its own.
+pub(crate) enum Readiness {
+    /// It cannot, since one is running.
+    Busy,
+    Ready,
+    /// It can, now that something that was waiting has run.
+    CaughtUp,
+}
+
+/// Gets the machine ready for a step of its own.
 #[inline(always)]
-pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
+pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Readiness {
     let queue = machine.fsm_queue();
     if queue.flags != 0 {
         cold_path();
         if M::MAY_REQUEST && queue.flags & BUSY != 0 {
             queue.flags |= REENTERED;
-            return false;
+            return Readiness::Busy;
         }
         catch_up(machine, cx);
-    } else if M::IS_EAGER {
-        own_step(machine, cx, |_, _| {});
-        start(machine, cx);
+        return Readiness::CaughtUp;
     }
-    true
+    if M::IS_EAGER && while_busy(machine, 0, |machine| finish(machine, cx)) {
+        start(machine, cx);
+        return Readiness::CaughtUp;
+    }
+    Readiness::Ready
 }
 
 /// Runs `body` as a step of a machine that is ready for one.
@@ -76,18 +87,27 @@ pub(crate) fn own_step<M: Machine<Cx>, Cx, R>(
         #[inline(always)]
         |machine| {
             let result = body(machine, cx);
-            if let Some(whens) = unsettled(machine, cx) {
-                settle(machine, whens, &mut { Budget::FULL }, cx);
-            }
+            finish(machine, cx);
             result
         },
     )
 }
 
+/// Ends a step, and says whether there was anything left to do.
+#[inline(always)]
+pub(crate) fn finish<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
+    let Some(whens) = unsettled(machine, cx) else { return false };
+    settle(machine, whens, &mut { Budget::FULL }, cx);
+    true
+}
+
 /// Runs `body` as a step, or as part of the one that is running.
 #[inline(always)]
 pub fn step<M: Machine<Cx>, Cx, R>(machine: &mut M, cx: &mut Cx, body: impl FnOnce(&mut M, &mut Cx) -> R) -> R {
-    if get_ready(machine, cx) { own_step(machine, cx, body) } else { inner_step(machine, cx, body) }
+    match get_ready(machine, cx) {
+        Readiness::Busy => inner_step(machine, cx, body),
+        _ => own_step(machine, cx, body),
+    }
 }
 
 #[inline(never)]

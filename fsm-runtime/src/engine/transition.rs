@@ -91,7 +91,7 @@ pub(crate) fn choose<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut
     choices
 }
 
-/// Runs the chosen rules together, less those that lose a conflict.
+/// Runs the chosen rules.
 #[inline(always)]
 pub(crate) fn take_chosen_inline<M: Machine<Cx>, Cx>(
     machine: &mut M,
@@ -99,30 +99,11 @@ pub(crate) fn take_chosen_inline<M: Machine<Cx>, Cx>(
     event: Option<M::Event>,
     cx: &mut Cx,
 ) -> Taken<M::State> {
-    M::Choices::with_picks(
-        #[inline(always)]
-        |picks: &mut [PickOf<M, Cx>]| {
-            // Regions that each keep to themselves have slots that follow one another.
-            let (mut choices, mut count, mut end, mut may_conflict) = (choices.list(), 0, 0, false);
-            while let [choice, rest @ ..] = choices {
-                if let Some(rule) = *choice {
-                    picks[count] = pick(machine, rule, count);
-                    if let Some(Replacement { slot, .. }) = picks[count].replacement {
-                        (may_conflict, end) = (may_conflict || slot.first < end, slot.end);
-                    }
-                    count += 1;
-                }
-                choices = rest;
-            }
-            if count == 0 {
-                return Taken { outcome: Outcome::Ignored, target: None };
-            }
-            if M::Choices::WIDTH > 1 && may_conflict {
-                count = resolve_conflicts(&mut picks[..count], M::RULES);
-            }
-            run(machine, picks, count, event, cx)
-        },
-    )
+    match choices.count() {
+        (0, _) => Taken { outcome: Outcome::Ignored, target: None },
+        (2.., _) if const { M::Choices::WIDTH > 1 } => take_together(machine, choices, event, cx),
+        (_, rule) => take_rule(machine, rule, event, cx),
+    }
 }
 
 /// The one copy of [`take_chosen_inline`] for all but `send`.
@@ -137,9 +118,64 @@ pub(crate) fn take_chosen<M: Machine<Cx>, Cx>(
 }
 
 /// Runs the rule at `position`, alone.
-#[inline]
-pub(crate) fn take_rule<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, cx: &mut Cx) -> Taken<M::State> {
-    run(machine, &mut [pick(machine, position, 0)], 1, None, cx)
+///
+/// In a machine of moderate size each rule gets a copy of [`run`], in which the optimiser knows the action, the target
+/// and its hooks. That leaves what a person would write in the arm of a `match`.
+#[inline(always)]
+pub(crate) fn take_rule<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    position: usize,
+    event: Option<M::Event>,
+    cx: &mut Cx,
+) -> Taken<M::State> {
+    #[inline(always)]
+    fn take<M: Machine<Cx>, Cx>(machine: &mut M, rule: usize, event: Option<M::Event>, cx: &mut Cx) -> Taken<M::State> {
+        run(machine, &mut [pick(machine, rule, 0)], 1, event, cx)
+    }
+    macro_rules! copies {
+        ($($known:literal)*) => {
+            match position {
+                $($known if const { $known < M::RULES.len() } => take(machine, $known, event, cx),)*
+                _ => unreachable!(),
+            }
+        };
+    }
+    // Debug assertions are the nearest test for a build without an optimiser.
+    if const { M::RULES.len() > 48 || cfg!(debug_assertions) } {
+        return take(machine, position, event, cx);
+    }
+    copies!(
+        0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23
+        24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47
+    )
+}
+
+/// Runs the rules of several regions together, less those that lose a conflict.
+#[inline(never)]
+fn take_together<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    choices: M::Choices,
+    event: Option<M::Event>,
+    cx: &mut Cx,
+) -> Taken<M::State> {
+    M::Choices::with_picks(|picks: &mut [PickOf<M, Cx>]| {
+        // Regions that each keep to themselves have slots that follow one another.
+        let (mut choices, mut count, mut end, mut may_conflict) = (choices.list(), 0, 0, false);
+        while let [choice, rest @ ..] = choices {
+            if let Some(rule) = *choice {
+                picks[count] = pick(machine, rule, count);
+                if let Some(Replacement { slot, .. }) = picks[count].replacement {
+                    (may_conflict, end) = (may_conflict || slot.first < end, slot.end);
+                }
+                count += 1;
+            }
+            choices = rest;
+        }
+        if may_conflict {
+            count = resolve_conflicts(&mut picks[..count], M::RULES);
+        }
+        run(machine, picks, count, event, cx)
+    })
 }
 
 /// Enters `target`, unless a parent that needs arguments has been left.

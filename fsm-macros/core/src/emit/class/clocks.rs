@@ -74,38 +74,57 @@ fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenSt
 }
 
 fn active_clocks(class: &Class) -> Option<TokenStream> {
-    let count = Some(class.regions.clocks.count[ROOT]).filter(|count| *count > 0).map(number)?;
     let (machine, time) = (class.names.machine(), &class.names.time_type);
-    let own = class.parts.machine_has(Part::Clock).then(|| lend(class, ROOT, &quote!(&mut #machine.clock)));
-    let inner = clocks_in(class, &class.layout.slots[TOP], &quote!(&mut #machine.active));
-    Some(quote! {
-        #[inline(always)]
-        fn fsm_clocks(&mut self) -> impl __fsm::ActiveClocks<'_, #time> {
-            let mut __clocks: [__fsm::Option<__fsm::ActiveClock<'_, #time>>; #count] = [const { __fsm::None }; #count];
-            #own
-            #inner
-            __clocks
+    let own = class.parts.machine_has(Part::Clock).then(|| {
+        let first_rule = number(class.rules.timers[ROOT].start);
+        quote!(visit(__fsm::ClockId { lane: 0, first_rule: #first_rule }, &mut #machine.clock);)
+    });
+    let inner = visit_clocks(class, &class.layout.slots[TOP], &quote!(&mut #machine.active));
+    (own.is_some() || inner.is_some()).then(|| {
+        quote! {
+            #[inline(always)]
+            fn fsm_clocks(&mut self, mut visit: impl __fsm::FnMut(__fsm::ClockId, &mut __fsm::AnyClock<#time>)) {
+                #own
+                #inner
+            }
         }
     })
 }
 
-fn lend(class: &Class, state: StateId, clock: &TokenStream) -> TokenStream {
-    let (lane, first_rule) = (number(class.regions.clocks.first[state]), number(class.rules.timers[state].start));
-    quote!(__clocks[#lane] = __fsm::Some((#first_rule, #clock));)
+/// Visits the clocks in `content`, which is that of `slot`.
+fn visit_clocks(class: &Class, slot: &Slot, content: &TokenStream) -> Option<TokenStream> {
+    let (own, inner) = (visit_own_clock(class, slot, content), visit_inner_clocks(class, slot, content));
+    (own.is_some() || inner.is_some()).then(|| quote!(#own #inner))
 }
 
-/// Lends the clocks in `content`, which is that of `slot`.
-fn clocks_in(class: &Class, slot: &Slot, content: &TokenStream) -> Option<TokenStream> {
+/// All states of a slot share one call of `visit`, so that it is inlined once, and need not branch on the state.
+fn visit_own_clock(class: &Class, slot: &Slot, content: &TokenStream) -> Option<TokenStream> {
+    let timed: Vec<_> = slot.states.iter().filter(|state| class.parts.state_has(**state, Part::Clock)).collect();
+    let lane = number(class.regions.clocks.first[**timed.first()?]);
+    let variants = timed.iter().map(|state| patterns::variant(class, **state));
+    let first_rules = timed.iter().map(|state| number(class.rules.timers[**state].start));
+    let rest = patterns::other_variants(slot, timed.len(), &quote!(break 'clock));
+    let label = rest.is_some().then(|| quote!('clock:));
+    Some(quote! {
+        #label {
+            let (first_rule, clock) = match #content {
+                #(#variants { clock, .. } => (#first_rules, clock.as_any()),)*
+                #rest
+            };
+            visit(__fsm::ClockId { lane: #lane, first_rule }, clock);
+        }
+    })
+}
+
+fn visit_inner_clocks(class: &Class, slot: &Slot, content: &TokenStream) -> Option<TokenStream> {
     let arms = slot.states.iter().filter_map(|&state| {
-        let own =
-            class.parts.state_has(state, Part::Clock).then(|| (quote!(clock), lend(class, state, &quote!(clock))));
-        let inner = class.layout.slots_in(state).filter_map(|inner| {
-            let field = &inner.field;
-            Some((quote!(#field), clocks_in(class, inner, &quote!(#field))?))
-        });
-        let (bound, statements): (Vec<_>, Vec<_>) = own.into_iter().chain(inner).unzip();
+        let inner = class
+            .layout
+            .slots_in(state)
+            .filter_map(|inner @ Slot { field, .. }| Some((field, visit_clocks(class, inner, &quote!(#field))?)));
+        let (fields, visits): (Vec<_>, Vec<_>) = inner.unzip();
         let variant = patterns::variant(class, state);
-        (!bound.is_empty()).then(|| quote!(#variant { #(#bound,)* .. } => { #(#statements)* }))
+        (!fields.is_empty()).then(|| quote!(#variant { #(#fields,)* .. } => { #(#visits)* }))
     });
     let arms: Vec<_> = arms.collect();
     let rest = patterns::other_variants(slot, arms.len(), &quote!({}));

@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 
 use super::{body, build, context, kept, start_in, targets};
 use crate::attributes::{MetaExt, last_name};
-use crate::emit::spelling::{inherent_impl, is_lint_level, number, trait_impl, unless_replaced};
+use crate::emit::spelling::{inherent_impl, is_lint_level, trait_impl, unless_replaced};
 use crate::emit::{Output, docs};
 use crate::lower::class::{Class, Part, TOP};
 use crate::model::{Field, ROOT};
@@ -55,10 +55,6 @@ fn new_machine(class: &Class, active: &TokenStream) -> TokenStream {
     let parts = &class.parts.of_machine;
     let values = parts.iter().map(|part| match part {
         Part::Active => active.clone(),
-        Part::History => {
-            let records = number(class.layout.remembered.len());
-            quote!([__fsm::None; #records])
-        }
         Part::Kept => quote!(__kept),
         Part::StartIn => start_in::convert(class, &quote!(__start)),
         Part::Queue => quote!(__fsm::Queue::new(false)),

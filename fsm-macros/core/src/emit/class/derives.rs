@@ -42,13 +42,18 @@ fn with_extra(class: &Class, left_out: &[&str], extra: Option<TokenStream>) -> T
 
 pub fn for_machine(class: &Class) -> TokenStream {
     let copy = class.implements_copy_by_hand.then_some("Copy");
-    except(class, &BY_HAND.into_iter().chain(copy).collect::<Vec<_>>())
+    let left_out: Vec<_> = BY_HAND.into_iter().chain(copy).collect();
+    with_extra(class, &left_out, copy_for_speed(class, class.is_plain_data))
+}
+
+pub fn for_slot(class: &Class, slot: &Slot) -> TokenStream {
+    with_extra(class, &BY_HAND, copy_for_speed(class, slot.is_plain_data))
 }
 
 /// A derived `Clone` is a plain copy where `Copy` is derived with it.
-pub fn for_slot(class: &Class, slot: &Slot) -> TokenStream {
+fn copy_for_speed(class: &Class, is_plain_data: bool) -> Option<TokenStream> {
     let lacks_copy = class.model.derive("Clone").is_some() && class.model.derive("Copy").is_none();
-    with_extra(class, &BY_HAND, (lacks_copy && slot.is_plain_data).then(|| quote!(::core::marker::Copy)))
+    (lacks_copy && is_plain_data).then(|| quote!(::core::marker::Copy))
 }
 
 /// The attribute for a field that cannot be reflected.

@@ -21,6 +21,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let (state, event, time, machine) = (&names.state_type, &names.event_type, &names.time_type, names.machine());
     let (arguments, context) = (targets::arguments_type(class), context::wrapper_type(class));
     let (width, requests) = (number(class.regions.width(ROOT)), storage::requests_type(class));
+    let clock_lanes = number(class.regions.clocks.count[ROOT]);
     let rules = class.rules.list.iter().map(|written| rule(class, written));
     let rules =
         (!class.rules.list.is_empty()).then(|| quote!(const RULES: &'static [__fsm::Rule<#state>] = &[#(#rules),*];));
@@ -43,6 +44,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         type Event = #event;
         type Time = #time;
         type Choices = [__fsm::Option<__fsm::usize>; #width];
+        type Times = [#time; #clock_lanes];
         #rules
         #is_eager
         #[inline(always)]

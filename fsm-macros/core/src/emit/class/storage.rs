@@ -43,7 +43,7 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
         Part::Active => names.applied(&layout.slots[TOP].ty),
         Part::History => {
             let records = number(layout.remembered.len());
-            quote!([#private::Option<#state_type>; #records])
+            quote!(#private::LastChildren<#state_type, #records>)
         }
         Part::Kept => names.applied(&kept::struct_name(class, ROOT)),
         Part::StartIn => {
@@ -69,6 +69,7 @@ pub fn requests_type(class: &Class) -> TokenStream {
     let (private, state, event, time) = (&names.private, &names.state_type, &names.event_type, &names.time_type);
     let arguments = targets::arguments_type(class);
     match class.queue {
+        Capacity::NoRoom => quote!(#private::NoRoom<#state, #arguments, #event, #time>),
         Capacity::Bounded(length) => {
             let length = number(length);
             quote!(#private::Bounded<#state, #arguments, #event, #time, #length>)
@@ -118,12 +119,7 @@ fn machine_struct(class: &Class) -> TokenStream {
     let doc = format!("The active states of a [`{}`], with their fields.", name_of(&model.owner.name));
     let (placeholder, unsaved) = saves::placeholder(class).unzip();
     let parts = class.parts.of_machine.iter().map(|&part| {
-        let reflection = match part {
-            // Bevy cannot clone an array by reflection.
-            Part::History => model.derive("Reflect").map(|_| quote!(#[reflect(clone)])),
-            Part::Journal => derives::unreflected(class),
-            _ => None,
-        };
+        let reflection = derives::unreflected(class).filter(|_| part == Part::Journal);
         let (name, ty) = (part.name(&class.layout), part_type(class, ROOT, part));
         quote!(#reflection #unsaved #name: #ty)
     });

@@ -47,6 +47,8 @@ pub struct Class<'m> {
     pub components: Components,
     pub targets: Targets,
     pub queue: Capacity,
+    /// Whether a clone of `FrogMachine` can be a plain copy.
+    pub is_plain_data: bool,
     /// A `Clone` that is derived together with `Copy` copies the bytes, and with them the mark of a running step.
     /// It does so only in a type without type parameters.
     pub implements_copy_by_hand: bool,
@@ -74,6 +76,11 @@ impl<'m> Class<'m> {
             implements_copy_by_hand: queue.has_room()
                 && model.derive("Copy").is_some()
                 && model.owner.generics.type_params().next().is_none(),
+            is_plain_data: parts.of_machine.iter().all(|part| match part {
+                Part::Active => layout.slots[TOP].is_plain_data,
+                Part::Queue => !queue.has_room(),
+                part => matches!(part, Part::Clock | Part::History | Part::Synced),
+            }),
             queue,
             layout,
             parts,

@@ -8,7 +8,8 @@ const DEFAULT_LENGTH: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Capacity {
-    /// Without room, the engine also leaves out all that keeps track of steps and requests.
+    /// No code can make a request, so the engine also leaves out all that keeps track of steps.
+    NoRoom,
     Bounded(usize),
     Unbounded,
 }
@@ -16,7 +17,7 @@ pub enum Capacity {
 impl Capacity {
     pub fn new(model: &Model, regions: &Regions) -> Self {
         match model.queue {
-            _ if model.code.iter().all(cannot_queue) => Self::Bounded(0),
+            _ if model.code.iter().all(cannot_queue) => Self::NoRoom,
             Queue::Length(length) => Self::Bounded(length),
             Queue::Unbounded(_) if model.options.alloc => Self::Unbounded,
             Queue::Unbounded(_) | Queue::Default => Self::Bounded(DEFAULT_LENGTH.max(regions.width(ROOT))),
@@ -24,7 +25,7 @@ impl Capacity {
     }
 
     pub fn has_room(self) -> bool {
-        self != Self::Bounded(0)
+        self != Self::NoRoom
     }
 }
 

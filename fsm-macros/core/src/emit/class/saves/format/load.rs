@@ -155,6 +155,7 @@ fn load_machine(class: &Class) -> TokenStream {
         let (name, ty) = (part.name(&class.layout), storage::part_type(class, ROOT, part));
         match part {
             Part::Active => quote!(active: #active),
+            Part::History => quote!(history: __fsm::LastChildren(__loaded.history)),
             Part::Kept => quote!(kept: __kept),
             Part::Synced => quote!(synced: <#ty>::unknown()),
             Part::Journal => quote!(journal: __fsm::Default::default()),
