@@ -3,160 +3,180 @@
 use serde::ser::{Error, SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::Kept;
-use super::history::Records;
-use super::parts::{ACTIVE, FIELDS, HELD, HISTORY, KEPT, Owner, START_IN, STARTED, STATE_TIME, Saved, TIMERS};
-use super::time::{SavedTime, Time};
-use super::timers::SavingTimers;
+use super::shape::{Owner, Saved, part};
+use super::time::Time;
+use super::timers::save_timers;
 use crate::engine::clock::AnyClock;
-use crate::engine::target::Target;
+use crate::engine::faults::not_active;
+use crate::engine::states::{States, contains};
 
-/// Something that writes entries of a map whose keys are states. Pairs join any number of them.
+/// Shows what a machine stores. It is asked only about active states, and about parts that their shapes have.
+///
+/// An owner is a state, or with `None` the machine itself.
+#[allow(unused_variables, reason = "a machine that lacks a part leaves its methods as they are")]
 pub trait Save {
-    /// The number of entries, which some formats need first.
-    fn count(&self) -> usize {
-        1
+    /// The state enum.
+    type State: Saved + Serialize;
+
+    /// The active child of an owner that has no regions.
+    fn child(&self, owner: Option<Self::State>) -> Self::State {
+        not_active()
     }
 
-    /// Writes the entries.
-    fn save<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error>;
+    /// An owner's clock.
+    fn clock(&self, owner: Option<Self::State>) -> &AnyClock<<Self::State as Saved>::Time> {
+        not_active()
+    }
+
+    /// Writes a state's fields.
+    fn fields<W: Serializer>(&self, state: Self::State, to: W) -> Result<W::Ok, W::Error> {
+        not_active()
+    }
+
+    /// The last active child of each of [`Saved::REMEMBERED`].
+    fn history(&self) -> &[Option<Self::State>] {
+        &[]
+    }
+
+    /// Whether kept fields are waiting for `state`, which may be any.
+    fn keeps(&self, state: Self::State) -> bool {
+        false
+    }
+
+    /// Writes those fields.
+    fn kept<W: Serializer>(&self, state: Self::State, to: W) -> Result<W::Ok, W::Error> {
+        not_active()
+    }
+
+    /// Writes the struct of the `keep component`s.
+    fn held<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
+        not_active()
+    }
+
+    /// Whether `init` has run.
+    fn started(&self) -> bool {
+        true
+    }
+
+    /// The builder's waiting target, and whether it has arguments.
+    fn start_in(&self) -> Option<(Self::State, bool)> {
+        None
+    }
+
+    /// Writes those arguments.
+    fn arguments<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
+        not_active()
+    }
 }
 
-impl Save for () {
-    fn count(&self) -> usize {
-        0
-    }
-
-    fn save<M: SerializeMap>(&self, _: &mut M) -> Result<(), M::Error> {
-        Ok(())
-    }
+/// Writes a whole machine.
+pub fn save_machine<M: Save, W: Serializer>(machine: &M, to: W) -> Result<W::Ok, W::Error> {
+    Saving(machine, Value::Parts(Owner::MACHINE)).serialize(to)
 }
 
-impl<A: Save, B: Save> Save for (A, B) {
-    fn count(&self) -> usize {
-        self.0.count() + self.1.count()
-    }
-
-    fn save<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
-        self.0.save(map)?;
-        self.1.save(map)
-    }
+/// Something in a save.
+#[derive(Clone, Copy)]
+enum Value<S> {
+    /// The struct of a state or of the machine.
+    Parts(Owner<S>),
+    /// One member of such a struct.
+    Part(Owner<S>, &'static str),
+    Kept(S),
+    Arguments,
 }
 
-impl<T: Save> Save for &T {
-    fn count(&self) -> usize {
-        T::count(self)
-    }
+struct Saving<'m, M: Save>(&'m M, Value<M::State>);
 
-    fn save<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
-        T::save(self, map)
-    }
-}
-
-impl<S: Serialize, K: Serialize> Save for Kept<S, &Option<K>> {
-    fn count(&self) -> usize {
-        self.1.iter().count()
-    }
-
-    fn save<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
-        self.1.iter().try_for_each(|kept| map.serialize_entry(&self.0, kept))
-    }
-}
-
-struct AsMap<T>(T);
-
-impl<T: Save> Serialize for AsMap<T> {
+impl<M: Save> Serialize for Saving<'_, M> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
-        let mut map = to.serialize_map(Some(self.0.count()))?;
-        self.0.save(&mut map)?;
-        map.end()
-    }
-}
-
-/// The parts that states and machines share.
-struct Common<'a, F, T, I> {
-    owner: Owner,
-    fields: &'a F,
-    clock: &'a AnyClock<T>,
-    inner: I,
-}
-
-impl<F: Serialize, T: SavedTime, I: Save> Common<'_, F, T, I> {
-    fn write<W: SerializeStruct>(&self, part: &'static str, to: &mut W) -> Result<(), W::Error> {
-        match part {
-            FIELDS => to.serialize_field(part, self.fields),
-            // A body can write anything to its clock. Failing now is kinder than a save that will not load.
-            STATE_TIME => to.serialize_field(part, &Time(self.clock.state_time).checked(self.owner, Error::custom)?),
-            TIMERS => to.serialize_field(part, &SavingTimers(self.owner, self.clock)),
-            _ => to.serialize_field(ACTIVE, &AsMap(&self.inner)),
+        let Self(machine, value) = *self;
+        match value {
+            Value::Parts(owner) => save_parts(machine, owner, to),
+            Value::Part(owner, part) => save_part(machine, owner, part, to),
+            Value::Kept(state) => machine.kept(state, to),
+            Value::Arguments => machine.arguments(to),
         }
     }
 }
 
-impl<F: Serialize, T: SavedTime, I: Save> Serialize for Common<'_, F, T, I> {
-    fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
-        let parts = self.owner.shape.parts;
-        let mut state = to.serialize_struct(self.owner.struct_name(), parts.len())?;
-        parts.iter().try_for_each(|part| self.write(part, &mut state))?;
-        state.end()
-    }
-}
-
-/// Writes the entry of an active state. Its shape says which of the parts count.
-pub fn save_state<M: SerializeMap, S: Saved + Serialize, T: SavedTime>(
-    map: &mut M,
-    state: S,
-    fields: &impl Serialize,
-    clock: &AnyClock<T>,
-    inner: impl Save,
-) -> Result<(), M::Error> {
-    map.serialize_entry(&state, &Common { owner: Owner::state(state), fields, clock, inner })
-}
-
-/// The error for a state that is marked `skip`.
-pub fn unsaved<S: Saved, E: Error>(state: S) -> E {
-    let (machine, state) = (S::MACHINE, state.node().name);
-    E::custom(format_args!("`{machine}` cannot be saved in `{state}`, which serde is told to skip"))
-}
-
-/// A machine's parts. Its shape says which of them count.
-#[allow(missing_docs, reason = "each is a part of the same name")]
-pub struct Saving<'a, S, T, I, K, H, A> {
-    pub clock: &'a AnyClock<T>,
-    pub active: I,
-    pub history: &'a [Option<S>],
-    pub kept: K,
-    pub held: &'a H,
-    pub started: bool,
-    pub start_in: Option<&'a Target<S, A>>,
-}
-
-/// Writes a whole machine.
-pub fn save_machine<W: Serializer, S: Saved + Serialize, T: SavedTime>(
-    to: W,
-    machine: Saving<'_, S, T, impl Save, impl Save, impl Serialize, impl Save>,
-) -> Result<W::Ok, W::Error> {
-    let Saving { clock, active, history, kept, held, started, start_in } = machine;
-    let owner = Owner::machine::<S>();
-    let common = Common { owner, fields: &(), clock, inner: active };
-    // These two come last, so leaving them out shifts nothing. A binary format could not tell that they are missing.
-    let is_for_people = to.is_human_readable();
-    let is_written = |part: &&&str| match **part {
-        STARTED => !is_for_people || !started,
-        START_IN => !is_for_people || start_in.is_some(),
+fn save_parts<M: Save, W: Serializer>(machine: &M, owner: Owner<M::State>, to: W) -> Result<W::Ok, W::Error> {
+    owner.0.map_or(Ok(()), refuse_unsaved)?;
+    // These come last, so leaving them out shifts nothing. A binary format could not tell that they are missing.
+    let is_text = to.is_human_readable();
+    let parts = owner.shape().parts.iter().filter(|part| match **part {
+        part::STARTED => !is_text || !machine.started(),
+        part::START_IN => !is_text || machine.start_in().is_some(),
         _ => true,
-    };
-    let parts = owner.shape.parts.iter().filter(is_written);
-    let mut machine = to.serialize_struct(owner.struct_name(), parts.clone().count())?;
+    });
+    let mut members = to.serialize_struct(owner.struct_name(), parts.clone().count())?;
     for &part in parts {
-        match part {
-            HISTORY => machine.serialize_field(part, &AsMap(Records(history))),
-            KEPT => machine.serialize_field(part, &AsMap(&kept)),
-            HELD => machine.serialize_field(part, held),
-            STARTED => machine.serialize_field(part, &started),
-            START_IN => machine.serialize_field(part, &AsMap(start_in)),
-            _ => common.write(part, &mut machine),
-        }?;
+        members.serialize_field(part, &Saving(machine, Value::Part(owner, part)))?;
     }
-    machine.end()
+    members.end()
+}
+
+fn save_part<M: Save, W: Serializer>(
+    machine: &M,
+    owner: Owner<M::State>,
+    part: &str,
+    to: W,
+) -> Result<W::Ok, W::Error> {
+    match (part, owner.0) {
+        (part::FIELDS, Some(state)) => machine.fields(state, to),
+        // A body can write anything to its clock. Failing now is kinder than a save that will not load.
+        (part::STATE_TIME, _) => {
+            let time = Time(machine.clock(owner.0).state_time);
+            time.as_clock(owner.name()).map_err(Error::custom)?;
+            time.serialize(to)
+        }
+        (part::TIMERS, _) => save_timers(owner.shape().timers, &machine.clock(owner.0).timers, to),
+        (part::ACTIVE, _) => {
+            let child = owner.needs_a_child().then(|| machine.child(owner.0));
+            let active = owner.regions().filter(|region| is_saved(*region)).chain(child);
+            save_map(active.map(|state| (state, Saving(machine, Value::Parts(Owner(Some(state)))))), to)
+        }
+        (part::HISTORY, _) => {
+            let records = M::State::REMEMBERED.iter().zip(machine.history());
+            save_map(records.filter_map(|(parent, child)| Some((parent, child.filter(|child| is_saved(*child))?))), to)
+        }
+        (part::KEPT, _) => {
+            let keepers = M::State::VALUES.iter().filter(|state| machine.keeps(**state));
+            save_map(keepers.map(|state| (state, Saving(machine, Value::Kept(*state)))), to)
+        }
+        (part::HELD, _) => machine.held(to),
+        (part::STARTED, _) => to.serialize_bool(machine.started()),
+        (part::START_IN, _) => {
+            let target = machine.start_in();
+            if let Some((state, true)) = target {
+                refuse_unsaved(state)?;
+            }
+            let arguments = |has_any: bool| has_any.then_some(Saving(machine, Value::Arguments));
+            save_map(target.iter().map(|(state, has_any)| (state, arguments(*has_any))), to)
+        }
+        _ => unreachable!("`{part}` is no part of `{}`", owner.name()),
+    }
+}
+
+/// Counts the entries first, which some formats need.
+fn save_map<W: Serializer>(
+    entries: impl Iterator<Item = (impl Serialize, impl Serialize)> + Clone,
+    to: W,
+) -> Result<W::Ok, W::Error> {
+    let mut map = to.serialize_map(Some(entries.clone().count()))?;
+    for (key, value) in entries {
+        map.serialize_entry(&key, &value)?;
+    }
+    map.end()
+}
+
+fn is_saved<S: Saved>(state: S) -> bool {
+    !S::UNSAVED.iter().any(|unsaved| contains(*unsaved, state))
+}
+
+fn refuse_unsaved<S: Saved, E: Error>(state: S) -> Result<(), E> {
+    if is_saved(state) {
+        return Ok(());
+    }
+    let (machine, state) = (S::MACHINE, state.node().name);
+    Err(E::custom(format_args!("`{machine}` cannot be saved in `{state}`, which serde is told to skip")))
 }

@@ -1,13 +1,12 @@
 //! Clocks and delays, which must come back with the same bits.
 
-use core::fmt::{self, Formatter};
+use core::fmt::{self, Display, Formatter};
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use serde::de::{Error, Unexpected, Visitor};
+use serde::de::{Error, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::parts::Owner;
 use crate::engine::time;
 
 /// A clock's type, as saves hold it.
@@ -22,17 +21,18 @@ pub trait SavedTime: time::Time {
 pub(super) struct Time<T>(pub T);
 
 impl<T: SavedTime> Time<T> {
-    pub fn checked<E>(self, owner: Owner, error: fn(Fault<T>) -> E) -> Result<Self, E> {
-        if self.0 >= T::zero() { Ok(self) } else { Err(error(Fault(owner.name, self.0))) }
+    /// It as the clock of `owner`, which a body may have set back below zero.
+    pub fn as_clock(self, owner: &str) -> Result<T, impl Display> {
+        let Self(time) = self;
+        let fault = fmt::from_fn(move |f| write!(f, "the clock of `{owner}` is {time:?}, which is no time"));
+        if time.partial_cmp(&T::zero()).is_some() { Ok(time) } else { Err(fault) }
     }
-}
 
-/// A time that is negative or NaN, with the name of its state.
-pub(super) struct Fault<T>(&'static str, T);
-
-impl<T: SavedTime> fmt::Display for Fault<T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "a clock or delay of `{}` is {:?}, but cannot be negative or NaN", self.0, self.1)
+    /// It as the delay of a timer of `owner`.
+    pub fn as_delay(self, owner: &str) -> Result<T, impl Display> {
+        let Self(time) = self;
+        let fault = fmt::from_fn(move |f| write!(f, "a delay of `{owner}` is {time:?}, but cannot be negative or NaN"));
+        if time >= T::zero() { Ok(time) } else { Err(fault) }
     }
 }
 
@@ -58,54 +58,47 @@ impl SavedTime for Duration {
     }
 }
 
-struct Number<T>(PhantomData<T>);
-
 macro_rules! whole_time {
-    ($($time:ident: $read:ident;)*) => {$(
+    ($($time:ident),*) => {$(
         impl SavedTime for $time {
             fn save<W: Serializer>(self, to: W) -> Result<W::Ok, W::Error> {
                 self.serialize(to)
             }
 
             fn load<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-                // RON would refuse a negative number itself, without saying that it is a clock.
-                let number = Number::<Self>(PhantomData);
-                if from.is_human_readable() { from.deserialize_any(number) } else { from.$read(number) }
-            }
-        }
-
-        impl Visitor<'_> for Number<$time> {
-            type Value = $time;
-
-            fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-                write!(f, "a clock or delay: a whole number that is not negative, up to {}", $time::MAX)
-            }
-
-            fn visit_u64<E: Error>(self, time: u64) -> Result<$time, E> {
-                $time::try_from(time).map_err(|_| E::invalid_value(Unexpected::Unsigned(time), &self))
-            }
-
-            fn visit_i64<E: Error>(self, time: i64) -> Result<$time, E> {
-                $time::try_from(time).map_err(|_| E::invalid_value(Unexpected::Signed(time), &self))
+                let is_text = from.is_human_readable();
+                // RON refuses a negative number itself, without saying that it is a clock.
+                Self::deserialize(from).map_err(|cause| match is_text {
+                    true => Error::custom(format_args!("a clock or delay must be a `{}`: {cause}", stringify!($time))),
+                    false => cause,
+                })
             }
         }
     )*};
 }
 
-whole_time! {
-    u32: deserialize_u32;
-    u64: deserialize_u64;
-}
+whole_time!(u32, u64);
 
 // JSON has no infinity, and a quick parser such as serde_json's is exact only for up to 15 digits that a power of ten
 // up to 22 scales. So text formats get any other float as a string, which `core` parses exactly.
 
 fn is_safe_f32(time: f32) -> bool {
-    time == 0.0 || (1e-12..1e12).contains(&time)
+    time == 0.0 || (1e-12..1e12).contains(&time.abs())
 }
 
 fn is_safe_f64(time: f64) -> bool {
+    let time = time.abs();
     time < 1e6 && ((time * 1e9 + 0.5) as u64) as f64 / 1e9 == time
+}
+
+struct Number<T>(PhantomData<T>);
+
+/// With its feature `arbitrary_precision`, serde_json gives a float as a map from this key to the digits.
+#[derive(Deserialize)]
+#[serde(field_identifier)]
+enum Digits {
+    #[serde(rename = "$serde_json::private::Number")]
+    Key,
 }
 
 macro_rules! float_time {
@@ -125,11 +118,11 @@ macro_rules! float_time {
             }
         }
 
-        impl Visitor<'_> for Number<$time> {
+        impl<'de> Visitor<'de> for Number<$time> {
             type Value = $time;
 
             fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-                f.write_str("a clock or delay: a number that is not negative or NaN")
+                f.write_str("a clock or delay: a number")
             }
 
             fn visit_f64<E: Error>(self, time: f64) -> Result<$time, E> {
@@ -146,6 +139,13 @@ macro_rules! float_time {
 
             fn visit_str<E: Error>(self, time: &str) -> Result<$time, E> {
                 time.parse().map_err(|_| E::invalid_value(Unexpected::Str(time), &self))
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<$time, A::Error> {
+                match map.next_key() {
+                    Ok(Some(Digits::Key)) => map.next_value().map(|Time(time)| time),
+                    _ => Err(Error::invalid_type(Unexpected::Map, &self)),
+                }
             }
         }
     )*};

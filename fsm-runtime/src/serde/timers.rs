@@ -6,15 +6,8 @@ use core::marker::PhantomData;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::parts::Owner;
 use super::time::{SavedTime, Time};
-use crate::engine::clock::{AnyClock, Clock, ClockWith, Phase, Timer};
-
-/// Stands in for the clock of a state that has none.
-pub type NoClock = ClockWith<u32, 0>;
-
-/// The same as a value.
-pub const NO_CLOCK: &NoClock = &Clock { state_time: 0, timers: [] };
+use crate::engine::clock::{Phase, Timer};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Timer", deny_unknown_fields)]
@@ -89,30 +82,32 @@ impl<'de> Visitor<'de> for AnyLabel {
     }
 }
 
-pub(super) struct SavingTimers<'a, T>(pub Owner, pub &'a AnyClock<T>);
-
-impl<T: SavedTime> Serialize for SavingTimers<'_, T> {
-    fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
-        to.collect_seq(self.0.shape.timers.iter().zip(&self.1.timers).map(|(label, timer)| {
-            // The next tick tries a refused timer again, just as it tries a waiting one.
-            let delay = (timer.phase != Phase::Unset).then_some(Time(timer.delay));
-            Entry { after: Label(label), delay, fired: timer.phase == Phase::Fired }
-        }))
-    }
+pub(super) fn save_timers<T: SavedTime, W: Serializer>(
+    labels: &[&'static str],
+    timers: &[Timer<T>],
+    to: W,
+) -> Result<W::Ok, W::Error> {
+    to.collect_seq(labels.iter().zip(timers).map(|(label, timer)| {
+        // The next tick tries a refused timer again, just as it tries a waiting one.
+        let delay = (timer.phase != Phase::Unset).then_some(Time(timer.delay));
+        Entry { after: Label(label), delay, fired: timer.phase == Phase::Fired }
+    }))
 }
 
 /// Gives each of the owner's timers the saved one that is most like it, or leaves it to be set at the next tick.
 pub(super) fn load_timers<'de, D: Deserializer<'de>, T: SavedTime, const N: usize>(
+    owner: &'static str,
+    labels: &[&'static str],
     from: D,
-    owner: Owner,
 ) -> Result<[Timer<T>; N], D::Error> {
-    let written = core::array::from_fn(|timer| Fingerprint::of(owner.shape.timers[timer]));
-    from.deserialize_seq(Matching { owner, written, time: PhantomData })
+    let written = core::array::from_fn(|timer| Fingerprint::of(labels.get(timer).unwrap_or(&"")));
+    from.deserialize_seq(Matching { owner, written, count: labels.len(), time: PhantomData })
 }
 
 struct Matching<T, const N: usize> {
-    owner: Owner,
+    owner: &'static str,
     written: [Fingerprint; N],
+    count: usize,
     time: PhantomData<T>,
 }
 
@@ -125,7 +120,9 @@ impl<T, const N: usize> Matching<T, N> {
             return 2 + 2 * u8::from(same_target) + u8::from(same_guard);
         }
         // The delay has been rewritten. The target will do if no other timer has it.
-        u8::from(same_target && self.written.iter().filter(|other| other.target == saved.target).count() == 1)
+        u8::from(
+            same_target && self.written[..self.count].iter().filter(|other| other.target == saved.target).count() == 1,
+        )
     }
 
     /// Gives `saved` to the first timer that is most like it and has nothing better. What that had looks again.
@@ -133,7 +130,7 @@ impl<T, const N: usize> Matching<T, N> {
         let mut homeless = Some(saved);
         while let Some(saved) = homeless {
             let present = |timer: usize| matches[timer].as_ref().map_or(0, |(other, _)| self.likeness(timer, *other));
-            let open = (0..N).filter(|timer| self.likeness(*timer, saved.0) > present(*timer));
+            let open = (0..self.count).filter(|timer| self.likeness(*timer, saved.0) > present(*timer));
             let best = open.rev().max_by_key(|timer| self.likeness(*timer, saved.0));
             homeless = best.and_then(|timer| matches[timer].replace(saved));
         }
@@ -144,15 +141,15 @@ impl<'de, T: SavedTime, const N: usize> Visitor<'de> for Matching<T, N> {
     type Value = [Timer<T>; N];
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "a list of the timers of `{}`", self.owner.name)
+        write!(f, "a list of the timers of `{}`", self.owner)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<Self::Value, A::Error> {
         let mut matches = [None; N];
         while let Some(Entry { after, delay, fired }) = entries.next_element::<Entry<Fingerprint, T>>()? {
-            let timer = match delay.map(|delay| delay.checked(self.owner, Error::custom)).transpose()? {
+            let timer = match delay.map(|delay| delay.as_delay(self.owner)).transpose().map_err(Error::custom)? {
                 None => Timer::unset(),
-                Some(Time(delay)) => Timer { delay, phase: if fired { Phase::Fired } else { Phase::Waiting } },
+                Some(delay) => Timer { delay, phase: if fired { Phase::Fired } else { Phase::Waiting } },
             };
             self.place(&mut matches, (after, timer));
         }

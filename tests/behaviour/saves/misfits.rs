@@ -46,11 +46,12 @@ fn history_must_name_a_child() {
 
 #[test]
 fn clocks_and_delays_must_be_times() {
-    assert_refused(&paused_with("state_time", json!(-0.5)), "a clock or delay of `Knight` is -0.5");
-    assert_refused(&paused_with("state_time", json!("NaN")), "is NaN");
+    assert_refused(&paused_with("state_time", json!("NaN")), "the clock of `Knight` is NaN");
     assert_refused(&paused_with("state_time", json!(null)), "expected a clock");
     assert_refused(&paused_with("state_time", json!("0,5")), "expected a clock");
-    assert_refused(&paused_with("timers", json!([{ "after": "2.5", "delay": -1 }])), "is -1.0");
+    assert_refused(&paused_with("state_time", json!({ "secs": 1 })), "expected a clock");
+    assert_refused(&paused_with("timers", json!([{ "after": "2.5", "delay": -1 }])), "a delay of `Knight` is -1.0");
+    assert_refused(&paused_with("timers", json!([{ "after": "2.5", "delay": "NaN" }])), "a delay of `Knight` is NaN");
 }
 
 #[test]

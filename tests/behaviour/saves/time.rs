@@ -64,8 +64,18 @@ fn a_float_is_a_number_unless_a_parser_could_spoil_it() {
 
 #[test]
 fn a_clock_that_could_not_be_loaded_is_not_saved() {
-    for time in [-1.0, f32::NAN] {
-        let error = serde_json::to_string(&Single::new((time, 1.0))).unwrap_err().to_string();
-        assert!(error.contains(&format!("`Running` is {time:?}")), "{error}");
+    let error = serde_json::to_string(&Single::new((f32::NAN, 1.0))).unwrap_err().to_string();
+    assert!(error.contains("`Running` is NaN"), "{error}");
+}
+
+#[test]
+fn a_clock_below_zero_comes_back_like_any_other() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..500 {
+        assert_exact(Single::new((-f32::from_bits(random.u32(..=f32::INFINITY.to_bits())), 1.0)));
+        assert_exact(Double::new((-f64::from_bits(random.u64(..=f64::INFINITY.to_bits())), 1.0)));
+        assert_exact(Double::new((-(random.u64(..10_u64.pow(15)) as f64) / 1e9, 1.0)));
     }
+    assert_exact(Single::new((f32::NEG_INFINITY, 1.0)));
+    assert_eq!(to_value(Double::new((-0.3, 1.0))).unwrap()["state"]["active"]["Running"]["state_time"], json!(-0.3));
 }

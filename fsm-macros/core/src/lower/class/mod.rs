@@ -9,6 +9,7 @@ mod parts;
 mod regions;
 mod requests;
 mod rules;
+mod saves;
 mod targets;
 
 pub use builders::Input;
@@ -20,6 +21,7 @@ pub use parts::{Part, Parts};
 pub use regions::Regions;
 pub use requests::Capacity;
 pub use rules::{Cause, Payload, Rule, RuleId, Rules};
+pub use saves::{Direction, Saves, Shape, has_serde_option, serde_options};
 pub use targets::Targets;
 
 use super::Names;
@@ -45,6 +47,7 @@ pub struct Class<'m> {
     /// For each method, how a call finds its definitions. `None` if no state defines it.
     pub dispatches: Vec<Option<Dispatch>>,
     pub components: Components,
+    pub saves: Saves,
     pub targets: Targets,
     pub queue: Capacity,
     /// Whether a clone of `FrogMachine` can be a plain copy.
@@ -72,6 +75,7 @@ impl<'m> Class<'m> {
             passages: Passages::new(model, &layout, &parts, &rules),
             build_inputs: builders::inputs(model, &layout),
             dispatches: model.methods.iter().map(|method| Dispatch::new(model, &regions, method)).collect(),
+            saves: Saves::new(model, &parts),
             targets: Targets::new(model),
             implements_copy_by_hand: queue.has_room()
                 && model.derive("Copy").is_some()

@@ -4,79 +4,44 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Attribute, Meta, parse_quote};
 
-use super::Direction;
 use crate::attributes::MetaExt;
 use crate::emit::class::{body, derives, storage};
 use crate::emit::spelling::inherent_impl;
-use crate::lower::class::Class;
+use crate::lower::class::{Class, Direction, has_serde_option, serde_options};
 use crate::model::{CodeId, Field, FieldKind, ROOT, State, StateId};
-use crate::tokens::{as_generated, name_of};
+use crate::tokens::name_of;
 
 /// A state's options that concern its fields.
 const FOR_FIELDS: [&str; 4] = ["rename_all", "deny_unknown_fields", "bound", "default"];
 /// These stay off the state enum, where serde would number the variants differently for saving and for loading.
 const SKIPS: [&str; 3] = ["skip", "skip_serializing", "skip_deserializing"];
 
-fn is_serde(attr: &Attribute) -> bool {
-    attr.is("serde")
-}
-
-fn parse(attr: &Attribute) -> Option<Vec<Meta>> {
-    attr.entries()
-}
-
-fn options(attrs: &[Attribute]) -> std::vec::IntoIter<Meta> {
-    let mut options = Vec::new();
-    for attr in attrs.iter().filter(|attr| is_serde(attr)) {
-        options.extend(parse(attr).unwrap_or_default());
-    }
-    options.into_iter()
-}
-
-fn has_option(attrs: &[Attribute], names: &[&str]) -> bool {
-    options(attrs).any(|option| option.is_among(names))
-}
-
 fn is_bare_default(option: &Meta) -> bool {
     matches!(option, Meta::Path(_)) && option.is("default")
 }
 
-pub fn is_skipped(class: &Class, state: StateId, direction: Direction) -> bool {
-    let one_way = if direction == Direction::Save { "skip_serializing" } else { "skip_deserializing" };
-    state != ROOT && has_option(&class.model.states[state].attrs, &["skip", one_way])
-}
-
-/// Whether the machine has the derive, and neither `state` nor one around it is skipped.
-pub fn is_covered(class: &Class, state: StateId, direction: Direction) -> bool {
-    class.model.derive(direction.derive()).is_some()
-        && !class.model.outwards(state).any(|outer| is_skipped(class, outer, direction))
-}
-
 /// Whether the structs of `state` get one of serde's derives from the machine.
 pub fn uses_serde_in(class: &Class, state: StateId) -> bool {
-    Direction::BOTH.iter().any(|direction| is_covered(class, state, *direction))
+    class.saves.saved.covers(state) || class.saves.loaded.covers(state)
 }
 
 /// The derives for a struct of `state`. What a skipped state holds need not be serialisable.
 pub fn derives_in(class: &Class, state: StateId, except: &[&'static str]) -> TokenStream {
-    let mut except = except.to_vec();
-    for direction in &Direction::BOTH {
-        except.extend((!is_covered(class, state, *direction)).then_some(direction.derive()));
-    }
-    derives::except(class, &except)
+    let uncovered = Direction::BOTH.into_iter().filter(|direction| !class.saves.coverage(*direction).covers(state));
+    derives::except(class, &uncovered.map(Direction::derive).chain(except.iter().copied()).collect::<Vec<_>>())
 }
 
 /// The struct's options that every type with serde's derives needs too.
 pub fn shared_options(class: &Class, except: &[&str]) -> Option<TokenStream> {
     let is_derived = |name: &str| class.model.derive(name).is_some() && !except.contains(&name);
-    let path = options(&class.model.owner.attrs).find(|option| option.is_among(&["crate"]))?;
+    let path = serde_options(&class.model.owner.attrs).find(|option| option.is("crate"))?;
     Direction::BOTH.iter().any(|direction| is_derived(direction.derive())).then(|| quote!(#[serde(#path)]))
 }
 
 /// The options for a state's variant in the state enum. What cannot be parsed goes there for serde to report.
 pub fn name_options(class: &Class, state: &State) -> Option<TokenStream> {
-    let named = options(&state.attrs).filter(|option| !option.is_among(&FOR_FIELDS) && !option.is_among(&SKIPS));
-    let broken = state.attrs.iter().filter(|attr| is_serde(attr) && parse(attr).is_none());
+    let named = serde_options(&state.attrs).filter(|option| !option.is_among(&FOR_FIELDS) && !option.is_among(&SKIPS));
+    let broken = state.attrs.iter().filter(|attr| attr.is("serde") && attr.entries().is_none());
     uses_serde_in(class, ROOT).then(|| quote!(#(#[serde(#named)])* #(#broken)*))
 }
 
@@ -85,16 +50,16 @@ pub fn struct_options(class: &Class, id: StateId, has_all: bool) -> TokenStream 
     let attrs = &class.model.states[id].attrs;
     if !uses_serde_in(class, ROOT) {
         // They can only be meant for the state's own derives.
-        let own = attrs.iter().filter(|attr| has_all && is_serde(attr));
+        let own = attrs.iter().filter(|attr| has_all && attr.is("serde"));
         return quote!(#(#own)*);
     }
     if !uses_serde_in(class, id) {
         return TokenStream::new();
     }
-    let fits = |option: &Meta| !option.is_among(&["default"]) || (has_all && !is_bare_default(option));
-    let own = options(attrs).filter(|option| option.is_among(&FOR_FIELDS) && fits(option));
-    let inherited = options(&class.model.owner.attrs)
-        .filter(|option| option.is_among(&["bound"]) && !has_option(attrs, &["bound"]));
+    let fits = |option: &Meta| !option.is("default") || (has_all && !is_bare_default(option));
+    let own = serde_options(attrs).filter(|option| option.is_among(&FOR_FIELDS) && fits(option));
+    let inherited = serde_options(&class.model.owner.attrs)
+        .filter(|option| option.is("bound") && !has_serde_option(attrs, &["bound"]));
     // Some formats check a struct's name, which must not change when its state is renamed.
     quote!(#[serde(rename = "Fields" #(, #own)* #(, #inherited)*)])
 }
@@ -102,28 +67,25 @@ pub fn struct_options(class: &Class, id: StateId, has_all: bool) -> TokenStream 
 /// The attributes of a state's field, with the default that a save without it falls back on.
 pub fn field_attributes(class: &Class, state: StateId, field: &Field) -> Vec<Attribute> {
     let is_unread = uses_serde_in(class, ROOT) && !uses_serde_in(class, state);
-    let mut attrs =
-        field.attrs.iter().filter(|attr| !(is_unread && is_serde(attr))).map(Attribute::clone).collect::<Vec<_>>();
-    attrs.extend(fallback(class, state, field));
-    attrs
+    let written = field.attrs.iter().filter(|attr| !(is_unread && attr.is("serde")));
+    written.cloned().chain(fallback(class, state, field)).collect()
 }
 
 fn fallback(class: &Class, state: StateId, field: &Field) -> Option<Attribute> {
-    let has_its_own = has_option(&field.attrs, &["default", "skip", "skip_deserializing", "flatten"]);
-    if has_its_own || !is_covered(class, state, Direction::Load) || !may_be_missing(class, state, field) {
+    let has_its_own = has_serde_option(&field.attrs, &["default", "skip", "skip_deserializing", "flatten"]);
+    if has_its_own || !class.saves.loaded.covers(state) || !may_be_missing(class, state, field) {
         return None;
     }
     if standalone_initialiser(class, field).is_none() {
         return defaults_all(class, state).then(|| parse_quote!(#[serde(default)]));
     }
-    let owner = class.names.turbofish(&as_generated(&class.model.owner.name));
-    let function = initial_value(class, state, field);
+    let (owner, function) = (class.names.owner_path(), initial_value(class, state, field));
     let path = quote!(#owner::#function).to_string();
     Some(parse_quote!(#[serde(default = #path)]))
 }
 
 fn defaults_all(class: &Class, state: StateId) -> bool {
-    options(&class.model.states[state].attrs).any(|option| is_bare_default(&option))
+    serde_options(&class.model.states[state].attrs).any(|option| is_bare_default(&option))
 }
 
 fn may_be_missing(class: &Class, state: StateId, field: &Field) -> bool {
@@ -144,16 +106,17 @@ pub fn initial_value(class: &Class, state: StateId, field: &Field) -> Ident {
 }
 
 pub fn initial_values(class: &Class) -> Option<TokenStream> {
-    class.model.derive(Direction::Load.derive())?;
-    let mut functions = TokenStream::new();
-    for state in class.model.state_ids() {
-        for field in &class.model.states[state].fields {
-            let is_needed = may_be_missing(class, state, field) || class.model.is_entered_by_default(state);
-            let (Some(value), true) = (standalone_initialiser(class, field), is_needed) else { continue };
-            let (lints, name) = (storage::lints_in(class, state), initial_value(class, state, field));
-            let (ty, value) = (class.names.without_self(&field.ty), body::initialiser(class, value, &|_| false));
-            functions.extend(quote!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }));
-        }
-    }
-    (!functions.is_empty()).then(|| inherent_impl(class.names, &class.names.owner_type(), &functions))
+    let Class { model, names, .. } = class;
+    model.derive(Direction::Load.derive())?;
+    let fields = model.state_ids().flat_map(|state| model.states[state].fields.iter().map(move |field| (state, field)));
+    let needed =
+        fields.filter(|(state, field)| may_be_missing(class, *state, field) || model.is_entered_by_default(*state));
+    let functions = needed.filter_map(|(state, field)| {
+        let value = body::initialiser(class, standalone_initialiser(class, field)?, &|_| false);
+        let (lints, name) = (storage::lints_in(class, state), initial_value(class, state, field));
+        let ty = names.without_self(&field.ty);
+        Some(quote!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }))
+    });
+    let functions: TokenStream = functions.collect();
+    (!functions.is_empty()).then(|| inherent_impl(names, &names.owner_type(), &functions))
 }

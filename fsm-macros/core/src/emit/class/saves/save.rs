@@ -1,0 +1,126 @@
+//! `Serialize` for the machine, and the methods through which the runtime sees each of its parts.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::{serde_impl, states_with};
+use crate::emit::class::{kept, patterns, start_in};
+use crate::lower::class::Direction::Save;
+use crate::lower::class::{Class, Part};
+use crate::model::{ROOT, StateId};
+
+pub fn impls(class: &Class) -> TokenStream {
+    let (state, machine) = (&class.names.state_type, class.names.machine_type());
+    let methods = class.parts.of_machine.iter().map(|part| methods(class, *part));
+    let clock = clock(class);
+    let save = serde_impl(class, Save, &quote!(Save), &machine, &quote!(type State = #state; #clock #(#methods)*));
+    let serialize = writer(&quote!(serialize), None, &quote!(__saves::save_machine(self, __to)));
+    let serialize = serde_impl(class, Save, &quote!(Serialize), &machine, &serialize);
+    quote!(#save #serialize)
+}
+
+/// The methods for one part of the machine.
+fn methods(class: &Class, part: Part) -> TokenStream {
+    let state = &class.names.state_type;
+    match part {
+        Part::Active => [child(class), fields(class)].into_iter().flatten().collect(),
+        Part::History => quote!(fn history(&self) -> &[__fsm::Option<#state>] { &self.history }),
+        Part::Kept => kept(class),
+        Part::Held => writer(&quote!(held), None, &serialize(&quote!(&self.held))),
+        Part::StartIn => start_in(class),
+        Part::Queue => quote! { fn started(&self) -> __fsm::bool { self.queue.started() } },
+        // One method gives every clock.
+        Part::Clock => TokenStream::new(),
+        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal => TokenStream::new(),
+    }
+}
+
+/// A method that writes something to `__to`.
+fn writer(name: &TokenStream, parameter: Option<TokenStream>, body: &TokenStream) -> TokenStream {
+    quote! {
+        fn #name<__W: __saves::Serializer>(&self, #parameter __to: __W) -> __fsm::Result<__W::Ok, __W::Error> { #body }
+    }
+}
+
+fn serialize(value: &TokenStream) -> TokenStream {
+    quote!(__saves::Serialize::serialize(#value, __to))
+}
+
+/// A `match` whose arms cover all that the runtime asks for. `None` if it never asks.
+fn partial_match(value: &TokenStream, arms: impl Iterator<Item = TokenStream>) -> Option<TokenStream> {
+    let arms: Vec<_> = arms.collect();
+    (!arms.is_empty()).then(|| quote!(match #value { #(#arms,)* _ => __fsm::not_active() }))
+}
+
+/// The runtime's name for a state or the machine.
+fn owner(class: &Class, state: StateId) -> TokenStream {
+    let name = class.names.state(state);
+    if state == ROOT { quote!(__fsm::None) } else { quote!(__fsm::Some(#name)) }
+}
+
+fn child(class: &Class) -> Option<TokenStream> {
+    let Class { model, names, .. } = class;
+    let arms = model.state_ids().filter(|state| !model.states[*state].is_region).map(|state| {
+        let (parent, pattern) = (owner(class, model.states[state].parent), patterns::active(class, state));
+        let name = names.state(state);
+        quote!((#parent, #pattern) => #name)
+    });
+    let (state, body) = (&names.state_type, partial_match(&quote!((__owner, &self.active)), arms)?);
+    Some(quote!(fn child(&self, __owner: __fsm::Option<#state>) -> #state { #body }))
+}
+
+fn clock(class: &Class) -> Option<TokenStream> {
+    let own = class.parts.machine_has(Part::Clock).then(|| quote!((__fsm::None, _) => &self.clock));
+    let arms = states_with(class, Save, Part::Clock).map(|state| {
+        let (owner, pattern) = (owner(class, state), patterns::part(class, state, &quote!(clock)));
+        quote!((#owner, #pattern) => clock)
+    });
+    let body = partial_match(&quote!((__owner, &self.active)), own.into_iter().chain(arms))?;
+    let (state, time) = (&class.names.state_type, &class.names.time_type);
+    Some(quote!(fn clock(&self, __owner: __fsm::Option<#state>) -> &__saves::AnyClock<#time> { #body }))
+}
+
+fn fields(class: &Class) -> Option<TokenStream> {
+    let arms = states_with(class, Save, Part::Fields).map(|state| {
+        let (name, pattern) = (class.names.state(state), patterns::part(class, state, &quote!(fields)));
+        let write = serialize(&quote!(fields));
+        quote!((#name, #pattern) => #write)
+    });
+    let (state, body) = (&class.names.state_type, partial_match(&quote!((__state, &self.active)), arms)?);
+    Some(writer(&quote!(fields), Some(quote!(__state: #state,)), &body))
+}
+
+fn kept(class: &Class) -> TokenStream {
+    let state = &class.names.state_type;
+    let (names, fields): (Vec<_>, Vec<_>) =
+        states_with(class, Save, Part::Kept).map(|state| (class.names.state(state), kept::field(class, state))).unzip();
+    let (all, write) = (kept::struct_name(class, ROOT), serialize(&quote!(__kept)));
+    let arms = names
+        .iter()
+        .zip(&fields)
+        .map(|(name, field)| quote!((#name, #all { #field: __fsm::Some(__kept), .. }) => #write));
+    let Some(body) = partial_match(&quote!((__state, &self.kept)), arms) else { return TokenStream::new() };
+    let kept = writer(&quote!(kept), Some(quote!(__state: #state,)), &body);
+    quote! {
+        fn keeps(&self, __state: #state) -> __fsm::bool {
+            match __state { #(#names => self.kept.#fields.is_some(),)* _ => false }
+        }
+        #kept
+    }
+}
+
+fn start_in(class: &Class) -> TokenStream {
+    let (state, waiting) = (&class.names.state_type, start_in::enum_name(class));
+    let arms = states_with(class, Save, Part::StartIn).map(|state| {
+        let (variant, write) = (class.names.variant(state), serialize(&quote!(__given)));
+        quote!(__fsm::Some(#waiting::#variant(__given)) => #write)
+    });
+    let body = partial_match(&quote!(self.start_in.as_ref().and_then(|target| target.arguments.as_ref())), arms);
+    let arguments = body.map(|body| writer(&quote!(arguments), None, &body));
+    quote! {
+        fn start_in(&self) -> __fsm::Option<(#state, __fsm::bool)> {
+            self.start_in.as_ref().map(|target| (target.state, target.arguments.is_some()))
+        }
+        #arguments
+    }
+}

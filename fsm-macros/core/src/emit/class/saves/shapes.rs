@@ -1,0 +1,35 @@
+//! The tables that tell the runtime what a machine saves.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::lower::class::{Class, Shape};
+use crate::model::StateId;
+
+pub fn saved_impl(class: &Class) -> TokenStream {
+    let Class { model, names, layout, saves, .. } = class;
+    let list = |states: &[StateId]| {
+        let states = states.iter().map(|state| names.state(*state));
+        quote!(&[#(#states),*])
+    };
+    let (remembered, unsaved, unloaded) =
+        (list(&layout.remembered), list(&saves.saved.skipped), list(&saves.loaded.skipped));
+    // A machine without `tick` has no clock to save, so any type will do.
+    let time = if model.time.is_some() { names.time_type.clone() } else { quote!(::core::primitive::u32) };
+    let (ty, shapes) = (&names.state_type, saves.shapes.iter().map(shape));
+    quote! {
+        #[automatically_derived]
+        impl __saves::Saved for #ty {
+            type Time = #time;
+            const SHAPES: &'static [__saves::Shape] = &[#(#shapes),*];
+            const REMEMBERED: &'static [Self] = #remembered;
+            const UNSAVED: &'static [Self] = #unsaved;
+            const UNLOADED: &'static [Self] = #unloaded;
+        }
+    }
+}
+
+fn shape(Shape { keys, timers }: &Shape) -> TokenStream {
+    let parts = keys.iter().map(|key| format_ident!("{}", key.constant()));
+    quote!(__saves::Shape { parts: &[#(__saves::part::#parts),*], timers: &[#(#timers),*] })
+}

@@ -1,0 +1,105 @@
+//! What a machine and each of its states save.
+
+use core::iter::successors;
+
+use super::time::SavedTime;
+use crate::engine::states::States;
+
+pub mod part {
+    //! The names of the parts.
+
+    /// A state's arguments and fields.
+    pub const FIELDS: &str = "fields";
+    /// The clock.
+    pub const STATE_TIME: &str = "state_time";
+    /// The `after`s.
+    pub const TIMERS: &str = "timers";
+    /// The active child, or the regions.
+    pub const ACTIVE: &str = "active";
+    /// The last active child of each state that has been left.
+    pub const HISTORY: &str = "history";
+    /// The kept fields of the states that are not active.
+    pub const KEPT: &str = "kept";
+    /// The values that `keep component`s hold.
+    pub const HELD: &str = "held";
+    /// Whether `init` and the first `on_enter` have run.
+    pub const STARTED: &str = "started";
+    /// The builder's target, while it waits for the context.
+    pub const START_IN: &str = "start_in";
+
+    pub(in crate::serde) const OF_A_STATE: &[&str] = &[FIELDS, STATE_TIME, TIMERS, ACTIVE];
+    pub(in crate::serde) const OF_A_MACHINE: &[&str] =
+        &[STATE_TIME, TIMERS, ACTIVE, HISTORY, KEPT, HELD, STARTED, START_IN];
+}
+
+/// What a state or a machine saves.
+pub struct Shape {
+    /// The parts that it has, in the order that they are written.
+    pub parts: &'static [&'static str],
+    /// Each `after` as written, without its action.
+    pub timers: &'static [&'static str],
+}
+
+/// The state enum of a machine that can be saved or loaded.
+pub trait Saved: States {
+    /// The type of the machine's clocks.
+    type Time: SavedTime;
+    /// The machine's shape, and then each state's.
+    const SHAPES: &'static [Shape];
+    /// The states whose last active child is remembered, in the order of the machine's records.
+    const REMEMBERED: &'static [Self];
+    /// The states that are never saved, nor is anything inside them.
+    const UNSAVED: &'static [Self];
+    /// The states that are never loaded, nor is anything inside them.
+    const UNLOADED: &'static [Self];
+}
+
+/// A state, or with `None` the machine itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Owner<S>(pub Option<S>);
+
+impl<S: Saved> Owner<S> {
+    pub const MACHINE: Self = Self(None);
+
+    pub fn name(self) -> &'static str {
+        self.0.map_or(S::MACHINE, |state| state.node().name)
+    }
+
+    /// Its place in [`Saved::SHAPES`], which is also the position of its first child.
+    fn number(self) -> usize {
+        self.0.map_or(0, |state| state.position() + 1)
+    }
+
+    pub fn shape(self) -> &'static Shape {
+        &S::SHAPES[self.number()]
+    }
+
+    pub fn has(self, part: &str) -> bool {
+        self.shape().parts.contains(&part)
+    }
+
+    /// The parts that a save may have for it, whichever it has now.
+    pub fn possible_parts(self) -> &'static [&'static str] {
+        if self.0.is_some() { part::OF_A_STATE } else { part::OF_A_MACHINE }
+    }
+
+    /// The same for all states, since some formats check it and a state may be renamed.
+    pub fn struct_name(self) -> &'static str {
+        if self.0.is_some() { "State" } else { "Machine" }
+    }
+
+    /// The states or regions directly inside it.
+    pub fn children(self) -> impl Iterator<Item = S> + Clone {
+        let child_at = move |position: usize| S::VALUES.get(position).copied().filter(|state| state.parent() == self.0);
+        successors(child_at(self.number()), move |child| child_at(child.node().end))
+    }
+
+    pub fn regions(self) -> impl Iterator<Item = S> + Clone {
+        self.children().take_while(|child| child.node().is_region)
+    }
+
+    /// Whether it has children of which one is active at a time.
+    pub fn needs_a_child(self) -> bool {
+        self.children().next().is_some_and(|first| !first.node().is_region)
+    }
+}
