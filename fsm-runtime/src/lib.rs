@@ -23,6 +23,7 @@
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
+mod borrows;
 pub mod chart;
 mod diagram;
 mod ecs;

@@ -36,6 +36,9 @@ pub mod saves {
     //! What the generated `Serialize` and `Deserialize` are made of.
     pub use crate::serde::*;
 }
+pub use crate::borrows::{
+    Access, Mode, Reach, absent, after, before, beside, beside_adapter, near_miss, peek, typed, while_borrowed,
+};
 pub use crate::chart::{History, State as Node};
 pub use crate::ecs::components::edits::{Pass, Providers};
 pub use crate::ecs::components::record::{Set, Synced};
@@ -54,19 +57,15 @@ pub use crate::engine::request::Unbounded;
 pub use crate::engine::request::{Bounded, NoRoom};
 pub use crate::engine::rule::Rule;
 pub use crate::engine::states::{Slot, States};
-pub use crate::engine::step::{queues_goto, run_as, start, step, step_without_context};
+pub use crate::engine::step::{
+    finish_step, has_queued_goto, open_step, prepare_step, start, step, step_without_context, watch_gotos,
+};
 pub use crate::engine::target::{NoArguments, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};
 pub use crate::engine::transition::{is, start_in};
 pub use crate::support::{ClockOf, FieldsOf, IntoTarget, copy_of, debug_state, find_name, into, kept_or_fresh, nth};
 pub use crate::traits::StateMachine;
 pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
-
-#[cfg(feature = "tracing")]
-pub mod trace {
-    //! Reports to `tracing`.
-    pub use crate::engine::trace::run_in;
-}
 
 /// Gives the items that need a feature.
 #[doc(hidden)]

@@ -33,6 +33,7 @@ stateful! {
     #[derive(Debug)]
     struct Hive { calls: u32 = 0 }
     events { Sting(i32) }
+    queue 4;
 
     state Outside {
         field home: Spot = Spot(10);
@@ -139,4 +140,74 @@ fn each_pattern_compiles_and_does_what_it_says() {
     let mut hive = Hive::new();
     hive.requests_borrow_no_field();
     assert_eq!(hive.as_flying().unwrap().path, [2, 3, 2, 3]);
+}
+
+#[test]
+fn a_receiver_passed_by_value_is_read_before_the_arguments() {
+    stateful! {
+        struct Leech;
+        state Feeding {
+            field hp: i32 = 10;
+            fn drain(&mut self) -> i32 { self.hp -= 3; self.hp }
+            fn lost(&mut self) -> u32 { self.hp.abs_diff(self.drain()) }
+        }
+    }
+    assert_eq!(Leech::new().lost(), 3);
+}
+
+#[test]
+fn a_values_type_tells_whether_it_keeps_other_fields_from_changing() {
+    stateful! {
+        struct Picker { picked: Vec<usize> = Vec::new() }
+        fn length(&self, word: &str) -> usize { word.len() }
+        fn pick(&mut self, length: usize) { self.picked.push(length) }
+        state Picking {
+            field words: Vec<String> = vec!["a".into(), "bcd".into()];
+            field spare: Vec<String> = vec!["ef".into()];
+            field least: usize = 2;
+            fn run(&mut self) {
+                let word = self.words.iter().find(|word| word.len() > self.least).unwrap();
+                let length = self.length(word);
+                let count = self.words.len();
+                self.words.extend(self.spare.drain(..));
+                self.pick(length + count);
+                self.pick(self.words.len());
+            }
+        }
+    }
+    let mut picker = Picker::new();
+    picker.run();
+    assert_eq!(picker.picked, [5, 3]);
+}
+
+#[test]
+fn clocks_generics_and_mutable_references_share_self_too() {
+    fn add(total: &mut u32, more: u32) {
+        *total += more;
+    }
+    stateful! {
+        struct Meter<'a, T: Copy + Into<u32>> where T: Default;
+        clock u32;
+        fn one(&self) -> u32 { 1 }
+        state Off;
+        state On(total: &'a mut u32, step: T) {
+            field times: Vec<u32> = Vec::new();
+            fn count(&mut self) {
+                let last = self.times.len();
+                add(self.total, self.step.into());
+                self.times.push(self.state_time);
+                self.state_time += self.one();
+                self.times.insert(last, self.state_time.max(self.one()));
+                *self.total += self.times.iter().sum::<u32>();
+                assert_eq!(stringify!(self.times), "self.times");
+            }
+        }
+    }
+    let mut total = 0;
+    let mut meter = Meter::new();
+    meter.goto(Meter::On(&mut total, 10_u8));
+    meter.tick(3);
+    meter.count();
+    drop(meter);
+    assert_eq!(total, 17);
 }

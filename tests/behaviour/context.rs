@@ -107,3 +107,58 @@ fn a_request_made_in_a_step_without_the_context_is_not_lost() {
     courier.goto(Courier::Home, &mut parcels);
     assert_eq!((parcels, courier.state()), (1, CourierState::Home));
 }
+
+#[test]
+fn code_from_any_macro_sees_the_context_by_name() {
+    macro_rules! enemy {
+        ({ $($shared:tt)* } $($own:tt)*) => {
+            stateful! {
+                struct Bat;
+                events { Hit, Echo(u8) }
+                context sounds: &mut Vec<String>, volume: u8;
+                on Hit => { sounds.push("hit".into()); $($shared)* sounds.push("done".into()); }
+                $($own)*
+            }
+        };
+    }
+    enemy! {
+        { let pitch = 2; sounds.push(format!("{volume}")); sounds.push(format!("{volume}:{pitch}")); }
+        state Roost { on Echo(volume) if volume > 5 => Fly(volume); }
+        state Fly(height: u8) {
+            field speed: u8 = volume + self.height;
+            on Echo(_) if volume > 0 => { sounds.push(self.speed.to_string()); }
+        }
+    }
+    let (mut bat, mut sounds) = (Bat::new(), Vec::new());
+    for event in [BatEvent::Hit, BatEvent::Echo(7), BatEvent::Echo(0)] {
+        bat.send(event, &mut sounds, 1);
+    }
+    assert_eq!(sounds, ["hit", "1", "1:2", "done", "8"]);
+    assert_eq!(bat.as_fly().unwrap().height, 7);
+}
+
+#[test]
+fn a_first_initialiser_may_have_a_variable_named_like_the_context() {
+    stateful! {
+        struct Adder { base: u8 = { let step = 1; step + 1 } }
+        context step: &u8;
+        state Idle { field sums: Vec<u8> = vec![[self.base, 3].iter().map(|step| step * 2).sum()]; }
+    }
+    let mut adder = Adder::new();
+    adder.goto(Adder::Idle, &9);
+    assert_eq!(adder.as_idle().unwrap().sums, [10]);
+}
+
+#[test]
+#[deny(unused_variables)]
+fn a_context_that_only_a_request_needs_counts_as_used() {
+    stateful! {
+        struct Owl;
+        context hoots: &mut u8;
+        state Swoop { fn land(&mut self, hoots: &mut u8) { self.goto(Roost) } }
+        state Roost { fn on_enter(&mut self, hoots: &mut u8) { *hoots += 1 } }
+    }
+    let mut hoots = 0;
+    Owl::new().land(&mut hoots);
+    assert_eq!(hoots, 1);
+}

@@ -136,3 +136,69 @@ fn a_goto_in_a_cascade_skips_only_the_definitions_inside() {
     assert_eq!(log, ["1 mech", "1 left", "1 fist", "1 hand", "2 mech", "2 left", "2 hand"]);
     assert_eq!(mech.state(), MechState::Gun);
 }
+
+#[test]
+fn a_method_that_takes_self_by_value_can_write_and_move_fields() {
+    stateful! {
+        struct Chest { owner: String = "elf".into() }
+        state Full {
+            field coins: Vec<u32> = vec![1];
+            field bonus: u32 = 2;
+            fn topped_up(mut self) -> Self { self.coins.push(self.bonus); self }
+            fn total(self) -> u32 { self.coins.into_iter().sum::<u32>() + self.bonus }
+            fn loot(mut self: Box<Self>) -> (String, Vec<u32>) {
+                self.bonus += 1;
+                self.coins.push(self.bonus + 1);
+                (self.owner, self.coins)
+            }
+        }
+    }
+    assert_eq!(Chest::new().topped_up().total(), 5);
+    assert_eq!(Box::new(Chest::new()).loot(), ("elf".into(), vec![1, 4]));
+}
+
+#[test]
+fn track_caller_sees_through_steps_cascades_and_super() {
+    use std::panic::Location;
+
+    stateful! {
+        struct Spy { lines: Vec<u32> = Vec::new() }
+        context reports: &mut u8;
+
+        #[track_caller]
+        fn note(&mut self) { self.lines.push(Location::caller().line()) }
+        #[cascade]
+        #[track_caller]
+        fn report(&mut self, reports: &mut u8) { *reports += 1; self.note() }
+
+        state Hiding {
+            #[track_caller]
+            fn note(&mut self) { super.note() }
+            #[track_caller]
+            fn line(&self) -> u32 { Location::caller().line() }
+            #[track_caller]
+            fn report(&mut self, reports: &mut u8) { self.note(); self.goto(Hiding) }
+            fn on_enter(&mut self, reports: &mut u8) { *reports += 10 }
+        }
+    }
+    let (mut spy, mut reports) = (Spy::new(), 0);
+    let line = line!();
+    spy.note();
+    spy.report(&mut reports);
+    assert_eq!(spy.line(), line + 3);
+    assert_eq!((spy.lines, reports), (vec![line + 1, line + 2, line + 2], 21));
+}
+
+#[test]
+fn is_takes_several_states() {
+    stateful! {
+        struct Runner;
+        fn is_slow(&self) -> bool { !self.is(Dash | RunnerState::Slide) }
+        state Walk;
+        state Dash;
+        state Slide;
+    }
+    let slow =
+        [Runner::Walk, Runner::Dash, Runner::Slide].map(|state| Runner::builder().start_in(state).build().is_slow());
+    assert_eq!(slow, [true, false, false]);
+}

@@ -121,15 +121,55 @@ pub fn step_without_context<M: Machine<Cx>, Cx, R>(machine: &mut M, body: impl F
     if !M::MAY_REQUEST {
         return body(machine);
     }
-    let queue = machine.fsm_queue();
-    let (was_busy, caller) = (queue.flags & BUSY, queue.running);
-    queue.flags |= BUSY;
-    let busy = Busy { machine, is_nested: was_busy != 0, caller, context: PhantomData };
-    let result = body(busy.machine);
-    let queue = busy.machine.fsm_queue();
-    queue.flags = queue.flags & !BUSY | was_busy;
-    core::mem::forget(busy);
+    let mut step = open_step(machine);
+    let result = body(step.machine());
+    step.close();
     result
+}
+
+/// A step whose code is not in a closure, which would hide a `#[track_caller]` method's caller.
+pub struct OpenStep<'m, M: Machine<Cx>, Cx>(Busy<'m, M, Cx>);
+
+/// Begins what [`step_without_context`] does. Between [`prepare_step`] and [`finish_step`], that is a [`step`].
+#[inline(always)]
+pub fn open_step<M: Machine<Cx>, Cx>(machine: &mut M) -> OpenStep<'_, M, Cx> {
+    let queue = machine.fsm_queue();
+    let (is_nested, caller) = (!M::MAY_REQUEST || queue.flags & BUSY != 0, queue.running);
+    if M::MAY_REQUEST {
+        queue.flags |= BUSY;
+    }
+    OpenStep(Busy { machine, is_nested, caller, context: PhantomData })
+}
+
+impl<M: Machine<Cx>, Cx> OpenStep<'_, M, Cx> {
+    /// The machine to run the code on.
+    #[inline(always)]
+    pub fn machine(&mut self) -> &mut M {
+        self.0.machine
+    }
+
+    /// Ends the code, and leaves its requests queued.
+    #[inline(always)]
+    pub fn close(self) {
+        if M::MAY_REQUEST {
+            let queue = self.0.machine.fsm_queue();
+            queue.flags = queue.flags & !BUSY | if self.0.is_nested { BUSY } else { 0 };
+        }
+        core::mem::forget(self);
+    }
+}
+
+/// Says whether the next step will be the outermost, and if so gets the machine ready for it.
+#[inline]
+pub fn prepare_step<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
+    !matches!(get_ready(machine, cx), Readiness::Busy)
+}
+
+/// Runs what a closed step has left to do.
+#[inline]
+pub fn finish_step<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
+    let flags = machine.fsm_queue().flags;
+    own_step(machine, cx, |machine, _| machine.fsm_queue().flags |= flags);
 }
 
 /// Runs `init` and the first `on_enter`, unless they have run.
@@ -235,21 +275,17 @@ fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::Stat
     true
 }
 
-/// Runs code of `state`, so that a `goto` in a helper that it calls belongs to it.
+/// Comes before one definition of a cascade. The result is for [`has_queued_goto`].
 #[inline]
-pub fn run_as<M: Machine<Cx>, Cx, R>(machine: &mut M, state: M::State, code: impl FnOnce(&mut M) -> R) -> R {
-    let caller = machine.fsm_queue().running.replace(state);
-    let result = code(machine);
-    machine.fsm_queue().running = caller;
-    result
-}
-
-/// Runs one definition of a cascade, and says whether it asked for a `goto`.
-#[inline]
-pub fn queues_goto<M: Machine<Cx>, Cx>(machine: &mut M, definition: impl FnOnce(&mut M)) -> bool {
+pub fn watch_gotos<M: Machine<Cx>, Cx>(machine: &mut M) -> u8 {
     let earlier = machine.fsm_queue().flags & HAS_GOTO;
     machine.fsm_queue().flags &= !HAS_GOTO;
-    definition(machine);
+    earlier
+}
+
+/// Comes after that definition, and says whether it asked for a `goto`.
+#[inline]
+pub fn has_queued_goto<M: Machine<Cx>, Cx>(machine: &mut M, earlier: u8) -> bool {
     let has_goto = machine.fsm_queue().flags & HAS_GOTO != 0;
     machine.fsm_queue().flags |= earlier;
     has_goto

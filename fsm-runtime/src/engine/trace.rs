@@ -45,11 +45,3 @@ pub(crate) fn goto<S: States>(change: &Replacement<S>, origin: Origin) {
     let (link, method) = origin.method.map_or(("", ""), |method| (" in ", method));
     replacement(change, format_args!("goto{link}{method}"));
 }
-
-/// Runs `code`, so that a `goto` in a helper outside the macro is put down to `method`.
-pub fn run_in<M: Machine<Cx>, Cx, R>(machine: &mut M, method: &'static str, code: impl FnOnce(&mut M) -> R) -> R {
-    let caller = machine.fsm_queue().origin.method.replace(method);
-    let result = code(machine);
-    machine.fsm_queue().origin.method = caller;
-    result
-}

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
 use super::StateId;
-use crate::tokens::calls_macro;
+use crate::tokens::{calls_macro, words};
 
 /// A position in `Model::code`.
 pub type CodeId = usize;
@@ -52,9 +52,23 @@ pub enum Access {
     Shared,
     Exclusive,
     /// `self` by value, or in a box.
-    Owned,
+    Owned {
+        is_mutable: bool,
+    },
+    /// `self` behind another pointer, such as `Rc` or `Pin`.
+    Pointer,
     /// The initialiser of the field at this position. It has fields, but no `self`.
     Initialiser(usize),
+}
+
+impl Access {
+    /// The access of a receiver that is not a reference.
+    pub(super) fn by_value(receiver: &syn::Receiver) -> Self {
+        match &receiver.kind {
+            syn::ReceiverKind::Typed(_, ty) if words(ty).len() > 1 && !words(ty).contains("Box") => Self::Pointer,
+            _ => Self::Owned { is_mutable: receiver.mutability.is_some() },
+        }
+    }
 }
 
 /// What `goto` and `send` do.
@@ -68,6 +82,12 @@ pub enum RequestMode {
     Leaving,
     /// Both are errors, for this reason.
     Refused(String),
+}
+
+impl RequestMode {
+    pub fn is_queued(&self) -> bool {
+        matches!(self, Self::Queued(_))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,6 +108,8 @@ pub enum Piece {
     Group(Delimiter, Span, Vec<Piece>),
     /// `self`, borrowed as a whole.
     SelfValue(Span),
+    /// A format string that prints `self`.
+    PrintsSelf(TokenTree),
     /// `self`, followed by a member of the struct that the macro does not track.
     SelfMember(Span),
     /// `self.name`.
@@ -160,7 +182,9 @@ impl Piece {
 
     pub fn use_whole_self(pieces: &[Piece]) -> bool {
         let mut whole = false;
-        Self::walk(pieces, &mut |piece| whole |= matches!(piece, Piece::SelfValue(_) | Piece::Super { .. }));
+        Self::walk(pieces, &mut |piece| {
+            whole |= matches!(piece, Piece::SelfValue(_) | Piece::PrintsSelf(_) | Piece::Super { .. })
+        });
         whole
     }
 

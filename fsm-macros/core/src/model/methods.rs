@@ -220,7 +220,7 @@ impl Resolver<'_> {
             access: match sig.passing() {
                 Some(Passing::Shared) => Access::Shared,
                 Some(Passing::Exclusive) => Access::Exclusive,
-                _ => Access::Owned,
+                _ => sig.receiver().map_or(Access::Pointer, Access::by_value),
             },
             must_list_context: false,
             requests,

@@ -4,6 +4,7 @@
 
 mod code;
 mod components;
+mod context_names;
 mod events;
 mod hooks;
 mod lints;

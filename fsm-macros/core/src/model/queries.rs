@@ -40,7 +40,7 @@ impl Transition {
 impl Model {
     /// Whether `code` seems to use a part of the context.
     pub fn reads_context(&self, code: CodeId) -> bool {
-        let mentioned = (!self.context.is_empty()).then(|| words(&self.code[code].written)).unwrap_or_default();
-        self.context.iter().any(|part| mentioned.contains(&name_of(&part.name)))
+        let mentioned = || words(&self.code[code].written);
+        self.context.iter().any(|part| mentioned().contains(&name_of(&part.name)))
     }
 }

@@ -1,13 +1,13 @@
 //! `self.goto(..)`, `self.send(..)` and the other generated methods that take bare names inside the macro.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{quote, quote_spanned};
 
 use super::code::RequestMode;
 use super::scan::Scanner;
 use super::{Mention, Piece};
 use crate::syntax::{split_expressions, visible_tokens};
-use crate::tokens::{is_camel_case, name_of, starts_with_pair, trees};
+use crate::tokens::{generated, is_camel_case, is_punct, name_of, starts_with_pair, stream, trees};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Call {
@@ -17,6 +17,17 @@ enum Call {
     Tick,
     Can,
     Is,
+}
+
+/// The parts of `A | B`, if each is a name or a path that could be a state's.
+fn alternatives(argument: &TokenStream) -> Option<Vec<TokenStream>> {
+    let tokens = visible_tokens(argument.clone());
+    let parts: Vec<_> = tokens.split(|token| is_punct(Some(token), '|')).map(stream).collect();
+    let is_state = |part: &TokenStream| {
+        syn::parse2::<syn::Path>(part.clone())
+            .is_ok_and(|path| path.segments.last().is_some_and(|last| is_camel_case(&last.ident)))
+    };
+    (parts.len() > 1 && parts.iter().all(is_state)).then_some(parts)
 }
 
 impl Scanner<'_> {
@@ -47,6 +58,13 @@ impl Scanner<'_> {
             pieces.push(self.mistake_at(name.span(), objection));
             return true;
         }
+        if call == Call::Is
+            && let [argument] = &given[..]
+            && let Some(states) = alternatives(argument)
+        {
+            pieces.push(self.any_of(this, dot, name, states));
+            return true;
+        }
         let mut inner = self.first_argument(call, given[0].clone());
         let is_queued = self.site.requests != RequestMode::Direct;
         let owner = if let RequestMode::Queued(owner) = self.site.requests { owner } else { None };
@@ -70,6 +88,25 @@ impl Scanner<'_> {
             }
         }
         true
+    }
+
+    /// `self.name(A | B)` as `(self.name(A) || self.name(B))`.
+    fn any_of(&mut self, this: Span, dot: &TokenTree, name: &Ident, states: Vec<TokenStream>) -> Piece {
+        let span = generated(name.span());
+        let mut calls = Vec::new();
+        for state in states {
+            if !calls.is_empty() {
+                calls.extend(quote_spanned!(span=> ||).into_iter().map(Piece::Token));
+            }
+            let argument = Piece::Group(Delimiter::Parenthesis, span, self.first_argument(Call::Is, state));
+            calls.extend([
+                Piece::SelfValue(this),
+                Piece::Token(dot.clone()),
+                Piece::Token(name.clone().into()),
+                argument,
+            ]);
+        }
+        Piece::Group(Delimiter::Parenthesis, span, calls)
     }
 
     fn objection(&self, call: Call, given: &[TokenStream]) -> Option<String> {
@@ -106,7 +143,7 @@ impl Scanner<'_> {
 
     fn first_argument(&mut self, call: Call, argument: TokenStream) -> Vec<Piece> {
         let tokens = visible_tokens(argument.clone());
-        let by_reference = usize::from(call == Call::Can && crate::tokens::is_punct(tokens.first(), '&'));
+        let by_reference = usize::from(call == Call::Can && is_punct(tokens.first(), '&'));
         let (name, payload) = match &tokens[by_reference..] {
             [TokenTree::Ident(name)] => (name, None),
             [TokenTree::Ident(name), TokenTree::Group(payload)] if payload.delimiter() != Delimiter::Bracket => {

@@ -1,11 +1,12 @@
 //! Finds what each `self` and `super` in the user's code stands for.
 //!
-//! The code is never parsed: it may be half-typed, and an editor still needs every token of it.
+//! This goes by tokens: the code may be half-typed, and an editor still needs every token of it.
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use syn::{Error, Result};
 
 use super::code::Access;
+use super::context_names::{ContextNames, declares};
 use super::resolve::Resolver;
 use super::{Form, Member, Mention, Model, Piece, Place, ROOT, Site, StateId};
 use crate::mistakes::{Mistakes, resembles, unknown};
@@ -19,12 +20,12 @@ pub(super) struct Scanner<'a> {
     pub model: &'a Model,
     pub mistakes: &'a mut Mistakes,
     pub site: &'a Site,
+    written: &'a TokenStream,
+    context: ContextNames,
     pub gotos: Vec<StateId>,
     pub mentions: Vec<Mention>,
     /// The first `self` outside any `fn`.
     shared_receiver: &'a mut Option<Span>,
-    /// Whether a format string prints `self`.
-    prints_self: bool,
 }
 
 impl Resolver<'_> {
@@ -37,17 +38,18 @@ impl Resolver<'_> {
                 model,
                 mistakes: self.mistakes,
                 site,
+                written: &code.written,
+                context: ContextNames::of(model, id),
                 gotos: Vec::new(),
                 mentions: Vec::new(),
                 shared_receiver,
-                prints_self: false,
             };
             let pieces = scanner.scan(code.written.clone());
-            let Scanner { gotos, mentions, prints_self, .. } = scanner;
+            let Scanner { gotos, mentions, .. } = scanner;
             self.model.mentions.extend(mentions);
             let code = &mut self.model.code[id];
             code.places = Piece::places(&pieces);
-            code.uses_whole_self = prints_self || Piece::use_whole_self(&pieces);
+            code.uses_whole_self = Piece::use_whole_self(&pieces);
             (code.pieces, code.gotos) = (pieces, gotos);
         }
         self.model.receiver = receiver.unwrap_or(self.model.receiver);
@@ -68,8 +70,12 @@ impl Scanner<'_> {
                     "super" if is_punct(rest.get(1), '.') => self.super_call(ident.span(), rest, &mut pieces),
                     "fn" | "use" => {
                         let item = &rest[..inner_item_length(rest)];
-                        pieces.extend(item.iter().cloned().map(Piece::Token).collect::<Vec<_>>());
+                        pieces.extend(item.iter().cloned().map(Piece::Token));
                         item.len()
+                    }
+                    "stringify" if is_punct(rest.get(1), '!') && rest.len() > 2 => {
+                        pieces.extend(rest[..3].iter().cloned().map(Piece::Token));
+                        3
                     }
                     _ => {
                         pieces.push(self.word(ident, &tokens[..at], &rest[1..]));
@@ -77,15 +83,18 @@ impl Scanner<'_> {
                     }
                 },
                 TokenTree::Group(group) => {
-                    pieces.push(self.group(group));
+                    pieces.push(self.group(group, &tokens[..at]));
                     1
                 }
                 TokenTree::Literal(literal)
                     if format_arguments(&literal.to_string()).iter().any(|name| name == "self") =>
                 {
-                    self.prints_self = true;
                     self.this(literal.span());
-                    pieces.push(Piece::Token(rest[0].clone()));
+                    pieces.push(Piece::PrintsSelf(rest[0].clone()));
+                    1
+                }
+                TokenTree::Literal(literal) => {
+                    pieces.push(Piece::Token(self.context.literal(literal).into()));
                     1
                 }
                 other => {
@@ -111,12 +120,19 @@ impl Scanner<'_> {
         span.resolved_at(self.site.receiver.unwrap_or_else(|| *self.shared_receiver.get_or_insert(span)))
     }
 
-    fn group(&mut self, group: &Group) -> Piece {
-        let inner = self.scan(group.stream());
+    fn group(&mut self, group: &Group, before: &[TokenTree]) -> Piece {
+        let mut inner = self.scan(group.stream());
+        if let [.., TokenTree::Ident(name), bang] = before
+            && is_punct(Some(bang), '!')
+        {
+            inner.extend(self.context.named_arguments(name, &trees(group.stream())));
+        }
         if group.delimiter() == Delimiter::None && needs_parentheses(group.stream()) {
             return Piece::Group(Delimiter::Parenthesis, generated(group.span()), inner);
         }
-        let is_untouched = inner.iter().all(|piece| piece.token().is_some()) && !self.mistakes.has_errors();
+        let is_untouched = inner.iter().all(|piece| piece.token().is_some())
+            && !self.mistakes.has_errors()
+            && !self.context.is_in(group);
         if is_untouched {
             Piece::Token(group.clone().into())
         } else {
@@ -134,11 +150,12 @@ impl Scanner<'_> {
             && self.model.context.iter().any(|part| part.name == *word)
             && self.model.is_first(self.site.state)
             && is_variable()
+            && !declares(self.written, word)
         {
             let message = format!("`{word}` is not there yet when a new machine builds this: set the field in a hook");
             return self.mistake_at(word.span(), message);
         }
-        Piece::Token(word.clone().into())
+        Piece::Token(self.context.word(word).into())
     }
 
     /// Scans what starts with `self`, and returns how many tokens that took.
@@ -257,13 +274,7 @@ impl Scanner<'_> {
             Some(place) => return Ok(place),
             None if !named.is_empty() => "is not built yet: declare it before this field",
             None if written == "state_time" => "cannot be read by an initialiser: it starts at zero",
-            None => {
-                return Err(unknown(
-                    "field",
-                    name,
-                    &self.visible(state).iter().map(|(_, field)| *field).collect::<Vec<_>>(),
-                ));
-            }
+            None => return Err(unknown("field", name, self.visible(state).iter().map(|(_, field)| *field))),
         };
         Err(Error::new(name.span(), format!("`{name}` {objection}")))
     }

@@ -1,7 +1,7 @@
 //! The public method that finds and runs the active states' definitions.
 
-use proc_macro2::{Delimiter, Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::Visibility;
 
 use super::functions::{self, Forwarding, concerns_callers};
@@ -9,7 +9,7 @@ use super::{context, patterns};
 use crate::emit::spelling::lint_levels;
 use crate::lower::class::{Call, Class, Dispatch};
 use crate::model::Method;
-use crate::tokens::regroup;
+use crate::tokens::{generated, regroup, span_of};
 
 pub fn emit(class: &Class, items: &mut TokenStream) {
     for (method, dispatch) in class.model.methods.iter().zip(&class.dispatches) {
@@ -42,15 +42,24 @@ fn dispatcher(class: &Class, method: &Method, dispatch: &Dispatch) -> TokenStrea
     let receiver = if method.is_step { format_ident!("__this") } else { this.clone() };
     let caller = Caller { class, method, forwarding: &forwarding, receiver, arguments: passed.collect() };
     let run = caller.call(&dispatch.call);
+    let context = context
+        .map(|parts| context::from_variables(&parts.iter().map(|at| arguments[*at].clone()).collect::<Vec<_>>()));
+    let track_caller = method.definitions.iter().find_map(functions::track_caller);
+    // A result that hides a borrow, as `IterMut<u8>` does, cannot leave the closure. The error belongs on its type.
+    let span = method.result().map_or_else(Span::call_site, |ty| generated(span_of(ty)));
+    let result = match method.result() {
+        Some(_) => quote_spanned!(span=> { let __result = #run; __result }),
+        None => quote!({ #run }),
+    };
     let body = match context {
-        Some(parts) => {
-            let context = context::from_variables(&parts.iter().map(|at| arguments[*at].clone()).collect::<Vec<_>>());
+        _ if method.is_step && track_caller.is_some() => step_without_closures(this, context, &run),
+        Some(context) => {
             // Moved arguments can stay in registers. Those that are cloned live until the step has ended.
             let capture = (!dispatch.reaches_several).then(|| quote!(move));
             // The engine has a second call of the closure, which must not cost the usual one its inlining.
-            quote!(__fsm::step(#this, #context, #[inline(always)] #capture |__this, __cx| { #run }))
+            quote_spanned!(span=> __fsm::step(#this, #context, #[inline(always)] #capture |__this, __cx| #result))
         }
-        None if method.is_step => quote!(__fsm::step_without_context(#this, |__this| { #run })),
+        None if method.is_step => quote_spanned!(span=> __fsm::step_without_context(#this, |__this| #result)),
         None => run,
     };
     let described = method.definitions.iter().find(|function| function.attrs.iter().any(concerns_callers));
@@ -58,7 +67,23 @@ fn dispatcher(class: &Class, method: &Method, dispatch: &Dispatch) -> TokenStrea
     let lints = method.definitions.iter().map(|function| lint_levels(&function.attrs));
     let vis = method.definitions.iter().map(|function| &function.vis).max_by_key(|vis| reach(vis));
     let body = regroup(Delimiter::Brace, method.definitions[0].braces, body);
-    quote!(#(#attrs)* #(#lints)* #[inline] #vis #sig #body)
+    quote!(#(#attrs)* #(#lints)* #track_caller #[inline] #vis #sig #body)
+}
+
+/// A step that `#[track_caller]` sees through.
+fn step_without_closures(this: &Ident, context: Option<TokenStream>, run: &TokenStream) -> TokenStream {
+    let begin =
+        context.as_ref().map(|context| quote!(let __cx = #context; let __is_own = __fsm::prepare_step(#this, __cx);));
+    let finish = context.map(|_| quote!(if __is_own { __fsm::finish_step(#this, __cx) }));
+    quote! {
+        #begin
+        let mut __step = __fsm::open_step(#this);
+        let __this = __step.machine();
+        let __result = #run;
+        __step.close();
+        #finish
+        __result
+    }
 }
 
 fn reach(vis: &Visibility) -> u8 {
@@ -102,7 +127,11 @@ impl Caller<'_> {
             Call::Cascade { outer, inner } => {
                 let (outer, inner) = (self.definition(*outer), self.call(inner));
                 if self.method.is_step {
-                    quote!(if !__fsm::queues_goto(__this, |__this| #outer) { #inner })
+                    quote!({
+                        let __earlier = __fsm::watch_gotos(__this);
+                        #outer;
+                        if !__fsm::has_queued_goto(__this, __earlier) { #inner }
+                    })
                 } else {
                     quote!({ #outer; #inner })
                 }

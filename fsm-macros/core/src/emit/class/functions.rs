@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Attribute, FnArg, ReturnType, Signature};
 
-use super::{body, storage, tracing};
+use super::{body, storage};
 use crate::attributes::MetaExt;
 use crate::emit::spelling::is_doc;
 use crate::lower::class::Class;
@@ -63,6 +63,10 @@ pub fn concerns_callers(attr: &Attribute) -> bool {
     is_doc(attr) || attr.is("must_use") || attr.is("deprecated")
 }
 
+pub fn track_caller(function: &Function) -> Option<&Attribute> {
+    function.attrs.iter().find(|attr| attr.is("track_caller"))
+}
+
 /// A method that no state defines.
 pub fn plain_method(class: &Class, function: &Function) -> TokenStream {
     let Function { attrs, vis, sig, braces, body, .. } = function;
@@ -86,12 +90,9 @@ pub fn definition(class: &Class, function: &Function, is_within_step: bool) -> T
             let forwarding = Forwarding::of(&sig);
             sig.ident = format_ident!("{}_body", sig.ident);
             let Forwarding { sig: outer, this, arguments, .. } = &forwarding;
-            let call = tracing::call(class, code, forwarding.call(&format_ident!("__this"), &sig.ident, arguments));
-            if function.state == ROOT {
-                return quote!(#outer { let __this = #this; #call });
-            }
-            let state = class.names.state(function.state);
-            quote!(#[inline] #outer { __fsm::run_as(#this, #state, |__this| #call) })
+            let call = attributed(class, function, this, forwarding.call(this, &sig.ident, arguments));
+            let track_caller = track_caller(function);
+            quote!(#track_caller #[inline] #outer { #call })
         });
     let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
     let inline = (!function.attrs.iter().any(|attr| attr.is("inline"))).then(|| quote!(#[inline]));
@@ -99,6 +100,21 @@ pub fn definition(class: &Class, function: &Function, is_within_step: bool) -> T
     let body = body::statements(class, function.body);
     let body = quote_spanned!(generated(function.braces)=> { #body });
     quote!(#wrapper #lints #(#attrs)* #inline #sig #body)
+}
+
+/// `call`, with the `goto`s of the helpers that it calls put down to `function` and its state.
+fn attributed(class: &Class, function: &Function, this: &Ident, call: TokenStream) -> TokenStream {
+    let (machine, label) = (class.names.machine_of(this), &class.model.code[function.body].site.label);
+    let state = (function.state != ROOT).then(|| (quote!(running), class.names.state(function.state)));
+    let method = class.model.options.tracing.then(|| (quote!(origin.method), quote!(#label)));
+    state.into_iter().chain(method).fold(call, |call, (member, value)| {
+        quote!({
+            let __caller = #machine.queue.#member.replace(#value);
+            let __result = #call;
+            #machine.queue.#member = __caller;
+            __result
+        })
+    })
 }
 
 /// The result of a step. An `impl Trait` in it must not hold on to `self`, which the rest of the step needs.

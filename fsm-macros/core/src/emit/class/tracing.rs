@@ -27,12 +27,6 @@ pub fn target(class: &Class, code: &Code, target: TokenStream) -> TokenStream {
     if class.model.options.tracing { quote!(#target.by(#label)) } else { target }
 }
 
-/// `call`, which runs `code` on `__this`, with its helpers' `goto`s put down to it.
-pub fn call(class: &Class, code: &Code, call: TokenStream) -> TokenStream {
-    let label = &code.site.label;
-    if class.model.options.tracing { quote!(__fsm::trace::run_in(__this, #label, |__this| #call)) } else { call }
-}
-
 /// The statements `run` of the action `code`, with its helpers' `goto`s put down to it.
 pub fn action(class: &Class, code: &Code, run: TokenStream) -> TokenStream {
     if !class.model.options.tracing || !code.uses_whole_self {

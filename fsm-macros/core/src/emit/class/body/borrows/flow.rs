@@ -1,0 +1,137 @@
+//! What a body does with `self`, as a control-flow graph, and the values that may hold borrows along it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::TokenStream;
+
+use super::template::HoleId;
+
+/// Nodes are numbered in the order of evaluation, so only a loop leads to an earlier one.
+pub type NodeId = usize;
+pub type ValueId = usize;
+/// The variables in scope: the position of the latest in `Flow::variables`.
+pub type Scope = Option<usize>;
+
+#[derive(Default)]
+pub struct Flow {
+    pub nodes: Vec<Node>,
+    pub values: Vec<Value>,
+    pub variables: Vec<Variable>,
+    pub usage: BTreeMap<HoleId, Usage>,
+    /// Uses that must be reached in the same way, since one closure captures them.
+    pub captured: Vec<Vec<HoleId>>,
+    /// Uses in one macro's arguments, which may overlap in any way.
+    pub opaque: Vec<Vec<HoleId>>,
+    /// Uses that only a binding can serve.
+    pub bound: Vec<HoleId>,
+}
+
+pub struct Node {
+    pub event: Event,
+    pub predecessors: Vec<NodeId>,
+    pub successors: Vec<NodeId>,
+    pub scope: Scope,
+    /// The first node of the innermost closure around it, or else 0.
+    pub closure: NodeId,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Event {
+    Nothing,
+    /// A place in the code where a binding can be made.
+    Gap,
+    Field(HoleId),
+    Whole,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Usage {
+    Read,
+    /// A method or a macro decides.
+    Unknown,
+    Write,
+}
+
+/// A temporary or a variable that may hold a borrow.
+pub struct Value {
+    pub kind: Kind,
+    /// The fields that it borrows by itself.
+    pub fields: Vec<HoleId>,
+    pub borrows_self: bool,
+    /// The values that it is made from.
+    pub sources: Vec<ValueId>,
+    pub declared: NodeId,
+    /// Where it gets a borrow.
+    pub filled: Vec<NodeId>,
+    /// Where it loses what it had.
+    pub overwritten: Vec<NodeId>,
+    pub used: Vec<NodeId>,
+    /// The last node before its destructor runs.
+    pub dropped: Option<NodeId>,
+    /// Whether its destructor is known to use its borrow.
+    pub is_guard: bool,
+    /// Whether the code looks into it, rather than only passing it on.
+    pub is_inspected: bool,
+}
+
+pub enum Kind {
+    /// It surely holds all that it is made from.
+    Borrow,
+    /// The borrow of a method's receiver, which can wait for the arguments.
+    Receiver,
+    /// It is a borrow only if its type says so. The expression has that type where its names mean what they did.
+    Result(Option<TokenStream>),
+    Variable {
+        name: TokenStream,
+        is_alias: bool,
+    },
+    /// It may hold what it is made from, and nothing tells.
+    Untyped,
+}
+
+pub struct Variable {
+    /// Empty for anything else that changes what names mean, such as an item.
+    pub name: String,
+    pub value: Option<ValueId>,
+    pub is_mutable: bool,
+    pub outer: Scope,
+}
+
+impl Flow {
+    pub fn connect(&mut self, from: &[NodeId], to: NodeId) {
+        for &node in from {
+            self.nodes[node].successors.push(to);
+            self.nodes[to].predecessors.push(node);
+        }
+    }
+
+    pub fn resolve(&self, name: &str, scope: Scope) -> Scope {
+        std::iter::successors(scope, |at| self.variables[*at].outer).find(|at| self.variables[*at].name == name)
+    }
+
+    /// `starts`, and all nodes that `next` leads to from them.
+    pub fn reach<I: IntoIterator<Item = NodeId>>(starts: &[NodeId], next: impl Fn(NodeId) -> I) -> BTreeSet<NodeId> {
+        let mut found = BTreeSet::new();
+        let mut waiting = starts.to_vec();
+        while let Some(node) = waiting.pop() {
+            if found.insert(node) {
+                waiting.extend(next(node));
+            }
+        }
+        found
+    }
+
+    pub fn fields_at<'a>(&'a self, nodes: &'a BTreeSet<NodeId>) -> impl Iterator<Item = HoleId> + 'a {
+        nodes
+            .iter()
+            .filter_map(|node| if let Event::Field(field) = self.nodes[*node].event { Some(field) } else { None })
+    }
+
+    pub fn has_whole(&self, nodes: &BTreeSet<NodeId>) -> bool {
+        nodes.iter().any(|node| self.nodes[*node].event == Event::Whole)
+    }
+
+    pub fn has_write(&self, nodes: &BTreeSet<NodeId>) -> bool {
+        self.fields_at(nodes).any(|field| self.usage[&field] == Usage::Write)
+    }
+}

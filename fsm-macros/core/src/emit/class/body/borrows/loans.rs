@@ -1,0 +1,175 @@
+//! Which fields each value may borrow, and for how long.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+
+use super::flow::{Flow, Kind, NodeId, Value, ValueId};
+use super::template::HoleId;
+use crate::tokens::words;
+
+pub struct Loan {
+    /// The nodes from which a use of the value can follow.
+    pub live: BTreeSet<NodeId>,
+    /// The nodes from which its destructor can follow.
+    pub undropped: BTreeSet<NodeId>,
+    /// The fields that it may borrow through a binding.
+    pub fields: BTreeSet<HoleId>,
+    /// If it may be a borrow of the whole `self`, or one that is held across a use of that: the fields behind it.
+    pub shared: Option<BTreeSet<HoleId>>,
+    /// The fields behind it, if it lasts across both a write and the whole `self`, as no borrow can.
+    pub refused: BTreeSet<HoleId>,
+}
+
+/// A question for the compiler: whether some values are shared borrows.
+pub enum Borrows {
+    Known(bool),
+    /// Whether this expression's type is one. Any iterator counts if it may wrap another value.
+    ByType {
+        witness: TokenStream,
+        counts_iterators: bool,
+    },
+    Both(Box<Borrows>, Box<Borrows>),
+    Either(Box<Borrows>, Box<Borrows>),
+}
+
+impl Borrows {
+    pub fn is_certain(&self) -> bool {
+        matches!(self, Self::Known(true))
+    }
+
+    pub fn any(all: impl Iterator<Item = Self>) -> Self {
+        all.fold(Self::Known(false), |left, right| match (left, right) {
+            (Self::Known(true), _) | (_, Self::Known(true)) => Self::Known(true),
+            (Self::Known(false), other) | (other, Self::Known(false)) => other,
+            (left, right) => Self::Either(Box::new(left), Box::new(right)),
+        })
+    }
+
+    fn and(self, other: Self) -> Self {
+        match other {
+            Self::Known(true) => self,
+            Self::Known(false) => other,
+            _ => Self::Both(Box::new(self), Box::new(other)),
+        }
+    }
+}
+
+/// What is known of the values that are made from the one in question.
+#[derive(Clone, Copy)]
+struct Path {
+    meets_whole: bool,
+    has_witness: bool,
+}
+
+pub struct Loans<'a> {
+    flow: &'a Flow,
+    /// One for each value.
+    pub all: Vec<Loan>,
+}
+
+impl<'a> Loans<'a> {
+    pub fn new(flow: &'a Flow) -> Self {
+        let mut loans = Self { flow, all: flow.values.iter().map(|value| extent(flow, value)).collect() };
+        // An assignment can make a variable from a later value, so one pass is not always enough.
+        while (0..flow.values.len()).filter(|id| loans.inherit(*id)).count() > 0 {}
+        loans
+    }
+
+    /// Gives a value what its sources borrow, and tells whether that changed anything.
+    fn inherit(&mut self, id: ValueId) -> bool {
+        let (value, loan) = (&self.flow.values[id], &self.all[id]);
+        let sources = || value.sources.iter().map(|source| &self.all[*source]);
+        let own = value.fields.iter();
+        let fields: BTreeSet<_> = own.chain(sources().flat_map(|source| &source.fields)).copied().collect();
+        let (meets_whole, meets_write) = (self.flow.has_whole(&loan.live), self.flow.has_write(&loan.live));
+        let is_shared = value.borrows_self
+            || (meets_whole && !fields.is_empty())
+            || sources().any(|source| source.shared.is_some());
+        let behind = sources().flat_map(|source| source.shared.iter().flatten());
+        let shared = (is_shared && !meets_write).then(|| fields.iter().chain(behind).copied().collect());
+        let refused = if meets_whole && meets_write { fields.clone() } else { BTreeSet::new() };
+        let fields = if meets_whole { BTreeSet::new() } else { fields };
+        let loan = &mut self.all[id];
+        let has_changed = (&loan.fields, &loan.shared) != (&fields, &shared);
+        (loan.fields, loan.shared, loan.refused) = (fields, shared, refused);
+        has_changed
+    }
+
+    fn is_origin(&self, id: ValueId) -> bool {
+        let value = &self.flow.values[id];
+        value.borrows_self || !value.fields.is_empty()
+    }
+
+    /// Whether a value is a shared borrow that meets the whole `self`, as far as that can be asked at `gap`. Without
+    /// a gap: whether it is one whatever the types are.
+    pub fn ask(&self, id: ValueId, gap: Option<NodeId>) -> Borrows {
+        self.ask_along(id, gap, Path { meets_whole: false, has_witness: false }, &mut BTreeSet::new())
+    }
+
+    /// A value is such a borrow if its type says so, and one of its sources is one too.
+    fn ask_along(&self, id: ValueId, gap: Option<NodeId>, mut path: Path, seen: &mut BTreeSet<ValueId>) -> Borrows {
+        let (value, loan) = (&self.flow.values[id], &self.all[id]);
+        path.meets_whole |= self.flow.has_whole(&loan.live);
+        if !seen.insert(id) || (loan.shared.is_none() && (loan.fields.is_empty() || !path.meets_whole)) {
+            return Borrows::Known(false);
+        }
+        if value.borrows_self || (path.meets_whole && !value.fields.is_empty()) {
+            return Borrows::Known(path.has_witness || !matches!(value.kind, Kind::Untyped));
+        }
+        let is_exact = matches!(value.kind, Kind::Borrow | Kind::Receiver | Kind::Variable { is_alias: true, .. });
+        let witness = gap.and_then(|gap| self.witness(id, gap));
+        if witness.is_none()
+            && !is_exact
+            && (gap.is_none() || matches!(value.kind, Kind::Result(_)) && !path.has_witness)
+        {
+            return Borrows::Known(false);
+        }
+        path.has_witness |= witness.is_some();
+        let sources = Borrows::any(value.sources.iter().map(|source| self.ask_along(*source, gap, path, seen)));
+        // The receiver is the last source of a call.
+        let counts_iterators = !value.sources.last().is_some_and(|receiver| self.is_origin(*receiver));
+        match witness {
+            Some(witness) => Borrows::ByType { witness, counts_iterators }.and(sources),
+            None => sources,
+        }
+    }
+
+    /// An expression with the type of a value, if one can be written at `gap`.
+    fn witness(&self, id: ValueId, gap: NodeId) -> Option<TokenStream> {
+        let (flow, value) = (self.flow, &self.flow.values[id]);
+        let (there, here) = (flow.nodes[value.declared].scope, flow.nodes[gap].scope);
+        match &value.kind {
+            Kind::Variable { name, .. } => {
+                let variable = flow.resolve(words(name).first()?, here)?;
+                (flow.variables[variable].value == Some(id) && *value.filled.first()? < gap).then(|| name.clone())
+            }
+            Kind::Result(Some(expression)) => {
+                let mut names = words(expression);
+                let jumps = ["break", "continue"].iter().any(|jump| names.contains(*jump));
+                names.insert(String::new());
+                let is_valid = names.iter().all(|name| flow.resolve(name, there) == flow.resolve(name, here));
+                (is_valid && !jumps).then(|| expression.clone())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn extent(flow: &Flow, value: &Value) -> Loan {
+    let after = |last: NodeId| {
+        let is_in_scope = move |node: &NodeId| (value.declared + 1..=last).contains(node);
+        Flow::reach(&value.filled, |node| flow.nodes[node].successors.iter().copied().filter(is_in_scope))
+    };
+    let before_a_use = Flow::reach(&value.used, |node| {
+        let is_start = node <= value.declared || value.overwritten.contains(&node);
+        if is_start { &[][..] } else { &flow.nodes[node].predecessors }.iter().copied()
+    });
+    Loan {
+        live: &after(NodeId::MAX) & &before_a_use,
+        undropped: after(value.dropped.unwrap_or(NodeId::MAX)),
+        fields: BTreeSet::new(),
+        shared: None,
+        refused: BTreeSet::new(),
+    }
+}

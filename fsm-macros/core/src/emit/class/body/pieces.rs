@@ -1,0 +1,129 @@
+//! Writes each piece of the user's code.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+
+use super::borrows::{FieldUse, Template};
+use super::moves::field_variable;
+use super::places::{bound, indexed, is_mutable_reference};
+use super::support::view;
+use crate::emit::class::build::local;
+use crate::emit::class::context::lend;
+use crate::emit::class::{targets, tracing};
+use crate::lower::class::Class;
+use crate::model::{Code, Member, Piece, Place, ROOT};
+use crate::tokens::{generated, name_of, regroup};
+
+/// How code reaches the fields of states.
+pub enum Mode<'a> {
+    /// Through a binding made earlier.
+    Bound,
+    Indexed,
+    /// Not decided yet: they become holes in this template, as does each use of the whole `self`.
+    Marked(&'a mut Template),
+    /// As variables, of which these hold the value and the others a reference.
+    Moved(BTreeSet<Place>),
+    /// As an initialiser's variables, of which these are references.
+    Variables(&'a dyn Fn(Place) -> bool),
+}
+
+pub fn render(class: &Class, code: &Code, pieces: &[Piece], mode: &mut Mode) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    for piece in pieces {
+        match piece {
+            Piece::Token(token) => token.to_tokens(&mut tokens),
+            _ => tokens.extend(rewrite(class, code, piece, mode)),
+        }
+    }
+    tokens
+}
+
+fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenStream {
+    let receiver = |span: &Span| Ident::new("self", *span);
+    let mut inner = |pieces: &[Piece]| render(class, code, pieces, mode);
+    match piece {
+        Piece::Token(token) => token.to_token_stream(),
+        Piece::Group(delimiter, span, pieces) => regroup(*delimiter, *span, inner(pieces)).into(),
+        Piece::SelfValue(this) => whole(receiver(this).into_token_stream(), mode),
+        Piece::PrintsSelf(format) => whole(format.to_token_stream(), mode),
+        Piece::SelfMember(this) => receiver(this).into_token_stream(),
+        Piece::Field { this, dot, name, place } => {
+            let (dot, name, is_reborrowed) = (dot.clone(), name.clone(), is_mutable_reference(class, *place));
+            field(class, FieldUse { this: receiver(this), dot, name, place: *place, is_reborrowed }, mode)
+        }
+        Piece::Unfinished(this) => view(class, &receiver(this), code.site.state),
+        Piece::Goto { this, owner, target } => {
+            let target = match &target[..] {
+                [Piece::Target { state, name, arguments }] => {
+                    targets::target(class, *state, name, arguments.iter().map(|a| inner(a)).collect())
+                }
+                _ => {
+                    let ty = class.names.applied(&class.names.public_type("Goto"));
+                    let target = inner(target);
+                    quote_spanned!(generated(*this)=> __fsm::into::<#ty>(#target).0)
+                }
+            };
+            let target = tracing::target(class, code, target);
+            let owner = owner.map(|owner| class.names.state(owner));
+            let owner = owner.map_or_else(|| quote!(__fsm::None), |owner| quote!(__fsm::Some(#owner)));
+            let machine = class.names.machine_of(&receiver(this));
+            quote_spanned!(generated(*this)=> __fsm::queue_goto(#target, #owner, &mut #machine.queue))
+        }
+        Piece::Send { this, event } => {
+            let ty = &class.names.event_type;
+            let event = inner(event);
+            let machine = class.names.machine_of(&receiver(this));
+            quote_spanned!(generated(*this)=> __fsm::queue_event::<_, _, #ty, _>(#event, &mut #machine.queue))
+        }
+        Piece::WithoutContext(name) if name == "tick" && class.model.time.is_none() => name.to_token_stream(),
+        Piece::WithoutContext(name) => format_ident!("__queue_{}", name).into_token_stream(),
+        Piece::Context(variables) => {
+            let parts = variables
+                .iter()
+                .zip(&class.model.context)
+                .map(|(name, part)| lend(&quote!(#name), &part.ty))
+                .collect::<Vec<_>>();
+            quote!(#(, #parts)*)
+        }
+        Piece::Target { state, name, arguments } => {
+            let ty = class.names.turbofish(&class.names.public_type("Goto"));
+            let target =
+                targets::target(class, *state, name, arguments.iter().map(|argument| inner(argument)).collect());
+            let target = tracing::target(class, code, target);
+            quote!(#ty(#target))
+        }
+        Piece::State(name) => class.names.state_as_written(name),
+        Piece::Event(name) => class.names.event(name),
+        Piece::Super { this, name, state } => {
+            let is_dispatched = class.model.method_named(&name_of(name)).is_some_and(|method| method.is_dispatched());
+            let method = if is_dispatched { class.names.definition(*state, name) } else { name.clone() };
+            let this = receiver(this);
+            let (span, this) = (this.span(), whole(this.into_token_stream(), mode));
+            quote_spanned!(span=> #this.#method)
+        }
+    }
+}
+
+fn field(class: &Class, field: FieldUse, mode: &mut Mode) -> TokenStream {
+    let FieldUse { this, dot, name, place, .. } = &field;
+    let variable = |variable: Ident, is_reference: bool| {
+        if is_reference { quote_spanned!(generated(name.span())=> (*#variable)) } else { quote!(#variable) }
+    };
+    let holder = match mode {
+        Mode::Variables(is_reference) => return variable(local(name), is_reference(*place)),
+        Mode::Marked(template) if place.state != ROOT => return template.field(field),
+        Mode::Moved(moved) if place.state != ROOT && place.member != Member::Clock => {
+            return variable(field_variable(class, this, *place), !moved.contains(place));
+        }
+        Mode::Indexed => indexed(class, this, *place),
+        Mode::Bound | Mode::Marked(_) | Mode::Moved(_) => bound(class, this, *place),
+    };
+    quote!(#holder #dot #name)
+}
+
+/// `tokens`, which use the whole `self`.
+fn whole(tokens: TokenStream, mode: &mut Mode) -> TokenStream {
+    if let Mode::Marked(template) = mode { template.whole(tokens) } else { tokens }
+}

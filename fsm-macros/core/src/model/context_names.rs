@@ -1,0 +1,125 @@
+//! The names by which the user's code reaches the context.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
+use quote::quote;
+use syn::punctuated::Punctuated;
+use syn::visit::{self, Visit};
+use syn::{Expr, Token};
+
+use super::{CodeId, Model, Piece, Trigger};
+use crate::tokens::{format_arguments, generated, is_punct, name_of, words};
+
+/// The macros that take `name = value` after a format string.
+const FORMATTING: [&str; 9] =
+    ["eprint", "eprintln", "format", "format_args", "panic", "print", "println", "write", "writeln"];
+
+/// The variables that hold the context in one piece of code.
+///
+/// Code that came through another `macro_rules!` than they did would not see them, so each mention takes their hygiene.
+pub(super) struct ContextNames(Vec<Ident>);
+
+impl ContextNames {
+    pub fn of(model: &Model, code: CodeId) -> Self {
+        let mut variables = model.code[code].site.context.clone().unwrap_or_default();
+        let is_mentioned = |variable: &Ident| words(&model.code[code].written).contains(&name_of(variable));
+        variables.retain(|variable| is_mentioned(variable) && !is_bound_by_event(model, code, variable));
+        Self(variables)
+    }
+
+    fn named(&self, name: &str) -> Option<&Ident> {
+        self.0.iter().find(|variable| name_of(variable) == name)
+    }
+
+    /// Whether `group` mentions any of them.
+    pub fn is_in(&self, group: &Group) -> bool {
+        self.0.iter().any(|variable| words(group).contains(&name_of(variable)))
+    }
+
+    pub fn word(&self, word: &Ident) -> Ident {
+        let mut word = word.clone();
+        if let Some(variable) = self.named(&name_of(&word)) {
+            word.set_span(word.span().resolved_at(variable.span()));
+        }
+        word
+    }
+
+    /// A format string has one hygiene for all that it captures, so this serves one that captures only the context.
+    pub fn literal(&self, literal: &Literal) -> Literal {
+        let (mut literal, captured) = (literal.clone(), captures(literal));
+        let variables: Option<Vec<_>> = captured.iter().map(|name| self.named(name)).collect();
+        if let Some(variable) = variables.unwrap_or_default().first() {
+            literal.set_span(literal.span().resolved_at(variable.span()));
+        }
+        literal
+    }
+
+    /// What to add to the arguments of `name!`, for a format string that captures the context and other variables.
+    pub fn named_arguments(&self, name: &Ident, arguments: &[TokenTree]) -> Vec<Piece> {
+        let format =
+            arguments.iter().find_map(|token| if let TokenTree::Literal(text) = token { Some(text) } else { None });
+        let captured =
+            format.filter(|_| FORMATTING.iter().any(|known| name == known)).map(captures).unwrap_or_default();
+        let is_given = |variable: &Ident| {
+            arguments.windows(2).any(|pair| *variable == pair[0].to_string() && is_punct(pair.get(1), '='))
+        };
+        let variables = captured.iter().filter_map(|name| self.named(name)).filter(|variable| !is_given(variable));
+        let variables: Vec<_> = variables.collect();
+        if variables.is_empty() || captured.iter().all(|name| self.named(name).is_some()) {
+            return Vec::new();
+        }
+        let comma = (!is_punct(arguments.last(), ',')).then(|| quote!(,));
+        // A key of the macro's own keeps lints from asking for the shorter form.
+        let keys = variables.iter().map(|variable| Ident::new(&name_of(variable), generated(variable.span())));
+        quote!(#comma #(#keys = #variables),*).into_iter().map(Piece::Token).collect()
+    }
+}
+
+fn captures(literal: &Literal) -> BTreeSet<String> {
+    let names = format_arguments(&literal.to_string()).into_iter();
+    names.filter(|name| name.starts_with(|first: char| !first.is_ascii_digit())).collect()
+}
+
+/// Whether `code` belongs to a transition whose pattern has a variable of this name, which hides the context.
+fn is_bound_by_event(model: &Model, code: CodeId, name: &Ident) -> bool {
+    model.transitions_of(model.code[code].site.state).any(|(_, transition)| {
+        let Trigger::On(alternatives) = &transition.trigger else { return false };
+        let arguments = transition.target.iter().flat_map(|target| &target.arguments);
+        let binds = |written: &super::Alternative| {
+            words(&written.binding).contains(&name_of(name)) || words(&written.payload).contains(&name_of(name))
+        };
+        arguments.chain(&transition.guard).chain(&transition.action).any(|own| *own == code)
+            && alternatives.iter().any(|(_, written)| binds(written))
+    })
+}
+
+/// Whether the expression `code` may declare a variable `name`, as a closure's parameter for one.
+pub(super) fn declares(code: &TokenStream, name: &Ident) -> bool {
+    struct Search<'a> {
+        name: &'a Ident,
+        is_found: bool,
+    }
+
+    impl<'ast> Visit<'ast> for Search<'_> {
+        fn visit_pat_ident(&mut self, pattern: &'ast syn::PatIdent) {
+            self.is_found |= pattern.ident == *self.name;
+            visit::visit_pat_ident(self, pattern);
+        }
+
+        fn visit_macro(&mut self, call: &'ast syn::Macro) {
+            match call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated) {
+                Ok(arguments) => {
+                    self.is_found |= arguments.iter().any(|argument| declares(&quote!(#argument), self.name))
+                }
+                Err(_) => self.is_found |= words(&call.tokens).contains(&name_of(self.name)),
+            }
+        }
+    }
+
+    let mut search = Search { name, is_found: false };
+    if let Ok(expr) = syn::parse2::<Expr>(code.clone()) {
+        search.visit_expr(&expr);
+    }
+    search.is_found
+}
