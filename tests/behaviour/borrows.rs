@@ -181,6 +181,25 @@ fn a_values_type_tells_whether_it_keeps_other_fields_from_changing() {
 }
 
 #[test]
+fn a_variable_that_is_hidden_keeps_no_borrow_alive() {
+    stateful! {
+        struct Tally;
+        fn double(&self, count: u32) -> u32 { count * 2 }
+        state Counting {
+            field counts: Vec<u32> = vec![1, 2];
+            field step: u32 = 3;
+            fn run(&mut self) -> String {
+                let count = self.counts.first_mut().unwrap();
+                *count += self.step.min(*count);
+                let sum: u32 = self.counts.iter().map(|count| self.double(*count)).sum();
+                format!("{sum} {:?}", Some(self.step).map(|count| self.double(count)))
+            }
+        }
+    }
+    assert_eq!(Tally::new().run(), "8 Some(6)");
+}
+
+#[test]
 fn clocks_generics_and_mutable_references_share_self_too() {
     fn add(total: &mut u32, more: u32) {
         *total += more;

@@ -346,7 +346,6 @@ impl Walker<'_> {
     /// A closure or an `async` block, which borrows all that it uses from where it is made.
     pub(super) fn closure(&mut self, expr: &mut Expr) -> Option<ValueId> {
         let (has_whole, fields) = (self.template.has_whole(expr), self.template.fields_in(expr));
-        let captured = self.variables_in(expr);
         let gap = if has_whole { None } else { self.gap_before() };
         let start = self.node(if has_whole { Event::Whole } else { Event::Nothing });
         let outer = (std::mem::replace(&mut self.closure, start), std::mem::replace(&mut self.has_gaps, has_whole));
@@ -357,7 +356,8 @@ impl Walker<'_> {
         self.last.push(start);
         self.node(if has_whole { Event::Whole } else { Event::Nothing });
         self.cut_at(gap, expr, Hole::BeforeClosure);
-        let id = self.new_value(Kind::Borrow, captured);
+        let captured = (0..first).filter(|id| self.flow.values[*id].used.last().is_some_and(|node| *node > start));
+        let id = self.new_value(Kind::Borrow, captured.collect());
         self.flow.values[id].borrows_self = has_whole;
         if !has_whole {
             self.flow.values[id].fields =

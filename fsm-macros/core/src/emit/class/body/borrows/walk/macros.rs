@@ -71,6 +71,13 @@ fn parts(input: ParseStream) -> syn::Result<Vec<Part>> {
     Ok(found)
 }
 
+impl Part {
+    /// Whether only its words tell which variables it uses, as with a format string.
+    fn is_text(&self) -> bool {
+        !matches!(self, Self::Expression(expr) if !matches!(**expr, Expr::Lit(_)))
+    }
+}
+
 impl ToTokens for Part {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         match self {
@@ -112,7 +119,13 @@ impl Walker<'_> {
         let written = quote!(#written #rules);
         let (has_whole, fields) = (self.template.has_whole(&written), self.template.fields_in(&written));
         let gap = if has_whole || fields.is_empty() { None } else { self.gap_before() };
-        let mut sources = self.variables_in(&written);
+        // A standard macro's expressions are walked, which tells their own variables from those around them.
+        let mut sources = match kind {
+            Some(_) => {
+                arguments.iter().filter(|part| part.is_text()).flat_map(|part| self.variables_in(part)).collect()
+            }
+            None => self.variables_in(&written),
+        };
         match kind {
             Some(kind) => sources.extend(self.in_order(kind, expressions(&mut arguments))),
             None if has_whole => {
