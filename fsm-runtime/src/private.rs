@@ -36,6 +36,7 @@ pub mod saves {
     //! What the generated `Serialize` and `Deserialize` are made of.
     pub use crate::serde::*;
 }
+pub use crate::__fsm_unparsed as unparsed;
 pub use crate::borrows::{
     Access, Mode, Reach, absent, after, before, beside, beside_adapter, near_miss, peek, typed, while_borrowed,
 };
@@ -50,12 +51,15 @@ pub use crate::engine::history::LastChildren;
 #[cfg(feature = "alloc")]
 pub use crate::engine::journal::{Change, Journal};
 pub use crate::engine::machine::Machine;
+pub use crate::engine::picks::Choices;
 pub use crate::engine::priority::{highest, highest_copied};
 pub use crate::engine::queue::{Queue, queue_event, queue_goto};
 #[cfg(feature = "alloc")]
 pub use crate::engine::request::Unbounded;
 pub use crate::engine::request::{Bounded, NoRoom};
+pub use crate::engine::rounds::{Rounds, is_type_of, narrow, widen};
 pub use crate::engine::rule::Rule;
+pub use crate::engine::sequence::{Awaited, Frame, Sequence, run_stretch};
 pub use crate::engine::states::{Slot, States};
 pub use crate::engine::step::{
     finish_step, has_queued_goto, open_step, prepare_step, start, step, step_without_context, watch_gotos,
@@ -63,6 +67,7 @@ pub use crate::engine::step::{
 pub use crate::engine::target::{NoArguments, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};
 pub use crate::engine::transition::{is, start_in};
+pub use crate::support::take;
 pub use crate::support::{ClockOf, FieldsOf, IntoTarget, copy_of, debug_state, find_name, into, kept_or_fresh, nth};
 pub use crate::traits::StateMachine;
 pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
@@ -72,6 +77,13 @@ pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
 #[macro_export]
 macro_rules! __fsm_feature_on {
     ({ $($items:tt)* } else { $($error:tt)* }) => { $($items)* };
+}
+
+/// Gives its input, which is not parsed if the call is switched off.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __fsm_unparsed {
+    ($($items:tt)*) => { $($items)* };
 }
 
 /// Gives the error that names the feature.

@@ -77,6 +77,12 @@ pub fn kept_or_fresh<'a, T>(kept: Option<&'a T>, fresh: &'a Option<T>) -> &'a T 
     kept.or(fresh.as_ref()).unwrap_or_else(|| not_active())
 }
 
+/// Takes out a value that generated code has put there.
+#[inline(always)]
+pub fn take<T>(holder: &mut Option<T>) -> T {
+    if let Some(value) = holder.take() { value } else { not_active() }
+}
+
 /// `slice::get`, in a `const fn`.
 #[inline]
 pub const fn nth<T: Copy>(all: &[T], index: usize) -> Option<T> {

@@ -37,6 +37,8 @@ pub struct State {
     pub is_initial: bool,
     /// Whether there are states or regions inside it.
     pub has_children: bool,
+    /// Whether it is marked `final`.
+    pub is_final: bool,
     /// One past its last descendant.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) end: usize,
@@ -78,8 +80,13 @@ pub enum Trigger {
     When,
     /// A timer, with the text of its delay: `after`.
     After(&'static str),
-    /// A `goto` in the method or hook of this name, or in an action (`"on Hit"`, `"when"`, `"after"`).
+    /// A `goto` in the method, hook or named sequence of this name, in a `"sequence"`, or in an action (`"on Hit"`,
+    /// `"when"`, `"after"`).
     Goto(&'static str),
+    /// A repeating timer, with the text of its period: `every`.
+    Every(&'static str),
+    /// Its state having finished: `done`.
+    Done,
 }
 
 /// How much a transition restores of the states that were active when its target was last left.

@@ -22,6 +22,8 @@ pub const REGION: u8 = 2;
 pub const NEEDS_ARGUMENTS: u8 = 4;
 /// A flag of [`state`]: there are states inside it.
 pub const HAS_CHILDREN: u8 = 8;
+/// A flag of [`state`]: it is marked `final`.
+pub const FINAL: u8 = 16;
 
 const fn position(index: usize) -> Option<usize> {
     if index == usize::MAX { None } else { Some(index) }
@@ -45,6 +47,7 @@ pub const fn state(name: &'static str, parent: usize, end: usize, flags: u8) -> 
         is_region: flags & REGION != 0,
         is_initial: flags & INITIAL != 0,
         has_children: flags & HAS_CHILDREN != 0,
+        is_final: flags & FINAL != 0,
         end,
         needs_arguments: flags & NEEDS_ARGUMENTS != 0,
     }
@@ -63,6 +66,16 @@ pub const fn when(source: usize, condition: &'static str, target: usize) -> Tran
 /// `after delay => target`.
 pub const fn after(source: usize, delay: &'static str, target: usize) -> Transition {
     transition(source, Trigger::After(delay), target)
+}
+
+/// `every period => target`.
+pub const fn every(source: usize, period: &'static str, target: usize) -> Transition {
+    transition(source, Trigger::Every(period), target)
+}
+
+/// `done => target`.
+pub const fn done(source: usize, target: usize) -> Transition {
+    transition(source, Trigger::Done, target)
 }
 
 /// `goto(target)` in `method`.

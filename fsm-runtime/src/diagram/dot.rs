@@ -32,14 +32,16 @@ impl Dot {
         for child in chart.children(container) {
             let (vertex, state) = (Vertex::State(child), &chart.states[child]);
             let style = if state.is_region { "dashed" } else { "rounded" };
+            // A cluster can have no second border.
+            let (border, width) = if state.is_final { (", peripheries=2", ", penwidth=3") } else { ("", "") };
             if chart.has_children(child) {
                 writeln!(f, "{margin}subgraph cluster_{vertex} {{")?;
-                writeln!(f, "{margin}    graph [label=\"{}\", style={style}];", text(state.name))?;
+                writeln!(f, "{margin}    graph [label=\"{}\", style={style}{width}];", text(state.name))?;
                 self.contents(f, Some(child), depth + 1)?;
                 self.unseen_ends(f, child, depth + 1)?;
                 writeln!(f, "{margin}}}")?;
             } else {
-                self.plain_vertex(f, vertex, if state.is_region { ", style=dashed" } else { "" }, depth)?;
+                self.plain_vertex(f, vertex, if state.is_region { ", style=dashed" } else { border }, depth)?;
             }
         }
         for marker in chart.markers(container) {

@@ -33,6 +33,9 @@ impl Mermaid {
             } else {
                 self.plain_vertex(f, vertex, title, depth)?;
             }
+            if state.is_final {
+                writeln!(f, "{margin}{vertex} --> [*]")?;
+            }
         }
         chart.markers(container).try_for_each(|marker| self.plain_vertex(f, marker, chart.title(marker), depth))?;
         chart

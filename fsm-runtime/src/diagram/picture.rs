@@ -71,6 +71,8 @@ impl Display for Label {
                 Trigger::AnyEvent => f.write_str("any event"),
                 Trigger::When => f.write_str("when"),
                 Trigger::After(delay) => write!(f, "after {delay}"),
+                Trigger::Every(period) => write!(f, "every {period}"),
+                Trigger::Done => f.write_str("done"),
                 Trigger::Goto(method) => write!(f, "goto in {method}"),
             }?;
         }

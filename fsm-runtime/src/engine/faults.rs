@@ -49,6 +49,11 @@ pub(crate) fn bad_dt(machine: &str, dt: &dyn fmt::Debug) -> ! {
 }
 
 #[cold]
+pub(crate) fn bad_wait(machine: &str, state: &str) -> ! {
+    panic!("the delay of a `wait` in `{state}` is NaN, in the machine `{machine}`")
+}
+
+#[cold]
 pub(crate) fn bad_delay(machine: &str, state: &str) -> ! {
-    panic!("the delay of an `after` in `{state}` is NaN, in the machine `{machine}`")
+    panic!("the delay of an `after` or `every` in `{state}` is NaN, in the machine `{machine}`")
 }

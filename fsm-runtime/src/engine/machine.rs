@@ -5,6 +5,7 @@ use super::picks::Choices;
 use super::queue::Queue;
 use super::request::{Request, RequestList};
 use super::rule::Rule;
+use super::sequence::Awaited;
 use super::states::{Slot, States};
 use super::target::Route;
 use super::time::Time;
@@ -31,8 +32,12 @@ pub trait Machine<Cx>: Sized {
 
     /// The written transitions. A state's timers are next to each other.
     const RULES: &'static [Rule<Self::State>] = &[];
-    /// Whether any of them is a `when`.
+    /// Whether any of them can be taken as the machine settles: a `when`, a sequence or a `done`.
     const HAS_WHEN: bool = false;
+    /// Whether any of them is an `every`.
+    const HAS_EVERY: bool = false;
+    /// Whether any sequence has a `wait tick`.
+    const AWAITS_TICKS: bool = false;
     /// Whether it says `eager when;`.
     const IS_EAGER: bool = false;
     /// Whether any hook takes `from`.
@@ -66,7 +71,7 @@ pub trait Machine<Cx>: Sized {
         Choices::NONE
     }
 
-    /// The `when`s that are true in the active states.
+    /// The `when`s that are true in the active states, or else a sequence that can go on, or else the `done`s.
     #[inline]
     fn fsm_choose_when(&self, _cx: &mut Cx) -> Self::Choices {
         Choices::NONE
@@ -96,6 +101,10 @@ pub trait Machine<Cx>: Sized {
     /// Visits the clocks of the active states, outermost first and then in source order.
     #[inline(always)]
     fn fsm_clocks(&mut self, _visit: impl FnMut(ClockId, &mut AnyClock<Self::Time>)) {}
+
+    /// Visits the active sequences that have a `wait tick`, each with its rule, outermost first and then in order.
+    #[inline(always)]
+    fn fsm_sequences(&mut self, _visit: impl FnMut(usize, &mut Awaited<Self::Time>)) {}
 
     /// Evaluates the delay of a timer whose state is active, and sets it.
     #[inline]

@@ -10,6 +10,10 @@ pub(crate) enum Cause {
     When,
     Timer,
     GuardedTimer,
+    Every,
+    Done,
+    /// Whatever a sequence waits for.
+    Sequence,
 }
 
 /// A written transition, or several that differ only in their event. Its code is found by its position.
@@ -22,18 +26,38 @@ pub struct Rule<S> {
     pub(crate) slot: Option<Slot>,
     pub(crate) history: Option<History>,
     pub(crate) gives_arguments: bool,
+    /// Of two timers in one state that are due at once, the lower goes first. Then the position decides.
+    pub(crate) rank: u16,
 }
 
 impl<S: Copy> Rule<S> {
     /// An `on` without a target.
-    pub const ON: Self =
-        Self { cause: Cause::Event, source: None, target: None, slot: None, history: None, gives_arguments: false };
+    pub const ON: Self = Self {
+        cause: Cause::Event,
+        source: None,
+        target: None,
+        slot: None,
+        history: None,
+        gives_arguments: false,
+        rank: 0,
+    };
     /// A `when` without a target.
     pub const WHEN: Self = Self { cause: Cause::When, ..Self::ON };
     /// An `after` without a guard or a target.
     pub const AFTER: Self = Self { cause: Cause::Timer, ..Self::ON };
     /// An `after` with a guard, and without a target.
     pub const AFTER_IF: Self = Self { cause: Cause::GuardedTimer, ..Self::ON };
+    /// An `every` without a target.
+    pub const EVERY: Self = Self { cause: Cause::Every, ..Self::ON };
+    /// A `done`, which has yet to be given its target.
+    pub const DONE: Self = Self { cause: Cause::Done, ..Self::ON };
+    /// The next stretch of a sequence.
+    pub const SEQUENCE: Self = Self { cause: Cause::Sequence, ..Self::ON };
+
+    /// Gives a timer its place in source order, where a state has several clocks.
+    pub const fn ranked(self, rank: u16) -> Self {
+        Self { rank, ..self }
+    }
 
     /// Names the state that it is written in, which settles conflicts between regions and ties between timers.
     pub const fn written_in(self, source: S) -> Self {

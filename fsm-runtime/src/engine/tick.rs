@@ -4,14 +4,14 @@ use core::hint::cold_path;
 use core::iter::successors;
 
 use super::budget::Budget;
-use super::clock::{ClockId, Phase, Times};
+use super::clock::{ClockId, Phase, Timer, Times};
 use super::machine::Machine;
 use super::request::Request;
 use super::rule::{Cause, Rule};
 use super::states::States;
 use super::step::{Readiness, finish, get_ready, settle, unsettled, while_busy};
 use super::time::Time;
-use super::{faults, transition};
+use super::{faults, sequence, transition};
 
 /// Lets `dt` pass, now or before the running step returns. Says whether more than clocks may have changed.
 #[inline(always)]
@@ -28,8 +28,12 @@ pub fn tick<M: Machine<Cx>, Cx>(dt: M::Time, machine: &mut M, cx: &mut Cx) -> bo
         0,
         #[inline(always)]
         |machine| {
+            let is_awaited = const { M::AWAITS_TICKS } && sequence::begin_tick(machine, dt);
             let is_quiet = advance_if_quiet(machine, dt);
             let has_fired = !is_quiet && run(machine, dt, &Budget::FULL, cx);
+            if const { M::AWAITS_TICKS } && is_awaited && sequence::end_tick(machine, &Budget::FULL, cx) {
+                return true;
+            }
             finish(machine, cx) || has_fired
         },
     );
@@ -57,7 +61,11 @@ pub(crate) fn run_queued<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, budge
     if others_wait {
         machine.fsm_queue().push_barrier();
     }
+    let is_awaited = const { M::AWAITS_TICKS } && sequence::begin_tick(machine, dt);
     run(machine, dt, budget, cx);
+    if const { M::AWAITS_TICKS } && is_awaited {
+        sequence::end_tick(machine, budget, cx);
+    }
     if others_wait {
         machine.fsm_queue().remove_barrier();
     }
@@ -108,6 +116,14 @@ fn run<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, at_start: &Budget<M::St
             }
             advance_to(machine, &due, Time::zero(), Phase::Fired);
         }
+        if const { M::HAS_EVERY } && matches!(M::RULES[due.rule].cause, Cause::Every) {
+            start_next_round(machine, &due);
+            if !machine.fsm_timer_guard(due.rule, cx) {
+                // A period of zero would otherwise go round for ever.
+                budget.spend(M::RULES[due.rule].source.unwrap_or_else(|| machine.fsm_leaf()));
+                continue;
+            }
+        }
         has_run = true;
         budget.spend(transition::take_rule(machine, due.rule, None, cx).state(machine));
         if let Some(whens) = unsettled(machine, cx) {
@@ -140,6 +156,16 @@ fn advance_to<M: Machine<Cx>, Cx>(machine: &mut M, due: &Due<M::Time>, wait: M::
     });
 }
 
+/// Sets the clock of an `every` back. Its period is evaluated once the round has run, as any unset timer's is.
+#[inline(always)]
+fn start_next_round<M: Machine<Cx>, Cx>(machine: &mut M, due: &Due<M::Time>) {
+    machine.fsm_clocks(|id, clock| {
+        if id.lane == due.lane {
+            (clock.state_time, clock.timers[0]) = (Time::zero(), Timer::unset());
+        }
+    });
+}
+
 /// A timer that needs attention.
 #[derive(Clone, Copy)]
 struct Due<T> {
@@ -161,7 +187,8 @@ impl<T: Time> Due<T> {
             return other.is_set;
         }
         let depth = |due: Self| successors(rules[due.rule].source, |state| state.parent()).count();
-        (self.wait, other.overdue, depth(other), self.rule) < (other.wait, self.overdue, depth(self), other.rule)
+        let order = |due: Self| (rules[due.rule].rank, due.rule);
+        (self.wait, other.overdue, depth(other), order(self)) < (other.wait, self.overdue, depth(self), order(other))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::machine::Machine;
 use super::picks::{Pick, Replacement};
 use super::rule::Cause;
+use super::sequence::Frame;
 use super::states::States;
 use super::target::Origin;
 
@@ -14,6 +15,17 @@ pub(crate) fn transition(machine: &str, from: &str, to: &str, cause: core::fmt::
 /// Reports a transition without a target.
 pub(crate) fn handled(machine: &str, state: &str, cause: core::fmt::Arguments<'_>) {
     tracing::debug!(target: "fsm_runtime", machine, state, cause, "handled");
+}
+
+/// Reports the wait at which a stretch has ended, with those of the named sequences inside it.
+pub(crate) fn stretch(machine: &str, state: &str, frame: Option<&dyn Frame>) {
+    let Some(frame) = frame else { return tracing::debug!(target: "fsm_runtime", machine, state, "sequence ended") };
+    let waits = core::fmt::from_fn(|f| {
+        f.write_str(frame.wait())?;
+        core::iter::successors(frame.called(), |inner| inner.called())
+            .try_for_each(|inner| write!(f, " > {}", inner.wait()))
+    });
+    tracing::debug!(target: "fsm_runtime", machine, state, wait = format_args!("{waits}"), "sequence waits");
 }
 
 /// Reports an event that no transition took.
@@ -29,7 +41,11 @@ fn replacement<S: States>(Replacement { from, to, .. }: &Replacement<S>, cause: 
 pub(crate) fn rule<M: Machine<Cx>, Cx>(machine: &M, pick: &Pick<M::State, M::Arguments>, event: Option<&M::Event>) {
     let Some(rule) = pick.rule.map(|position| M::RULES[position]) else { return };
     let kind = match rule.cause {
-        Cause::Event => "event ",
+        // A stretch is reported when it has run.
+        Cause::Sequence if event.is_none() => return,
+        Cause::Event | Cause::Sequence => "event ",
+        Cause::Every => "every",
+        Cause::Done => "done",
         Cause::When => "when",
         Cause::Timer | Cause::GuardedTimer => "timer",
     };

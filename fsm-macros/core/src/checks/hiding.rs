@@ -3,14 +3,20 @@
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 use crate::mistakes::Mistakes;
-use crate::model::{Access, Code, Function, Lint, Model, ROOT, Trigger};
+use crate::model::{Access, Code, Function, Lint, Model, ROOT, Trigger, WaitKind};
 use crate::tokens::{group_in, has_word, is_punct, is_word, name_of, trees};
 
 /// A method of the user's replaces the generated `tick`, which is all that lets time pass.
 pub fn no_method_stops_time(model: &Model, mistakes: &mut Mistakes) {
     let Some(method) = model.method_named("tick") else { return };
     let mentions = |function: &Function, words| has_word(model.code[function.body].written.clone(), words);
-    let has_timers = model.transitions.iter().any(|transition| matches!(transition.trigger, Trigger::After(_)));
+    let has_timers =
+        model.transitions.iter().any(|transition| matches!(transition.trigger, Trigger::After(_) | Trigger::Every(_)))
+            || model
+                .sequences
+                .iter()
+                .flat_map(|sequence| &sequence.waits)
+                .any(|wait| matches!(wait.kind, WaitKind::Delay | WaitKind::Tick));
     let has_idle_clocks = model.states.iter().any(|state| state.has_clock)
         && !method.definitions.iter().any(|function| mentions(function, &["state_time"]));
     let uses_trait = |code: &Code| has_word(code.written.clone(), &["Tick", "tick_with"]);

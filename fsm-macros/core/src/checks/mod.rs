@@ -3,6 +3,7 @@
 mod components;
 mod entry;
 mod features;
+mod finishing;
 mod forms;
 mod hiding;
 mod methods;
@@ -22,6 +23,7 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         entry::states_entered_unnamed_have_defaults,
         entry::every_state_is_led_to,
         transitions::none_is_hidden,
+        finishing::every_done_can_come,
         methods::a_result_is_never_missing,
         methods::a_result_has_one_source,
         components::one_provider_for_each_type,

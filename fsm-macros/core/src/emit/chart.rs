@@ -37,6 +37,7 @@ pub fn states(names: &Names, chart: &Chart) -> TokenStream {
             (state.is_initial, quote!(INITIAL)),
             (state.is_region, quote!(REGION)),
             (state.has_children, quote!(HAS_CHILDREN)),
+            (state.is_final, quote!(FINAL)),
             (state.needs_arguments, quote!(NEEDS_ARGUMENTS)),
         ];
         let flags: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
@@ -70,6 +71,8 @@ fn transition(names: &Names, chart: &Chart, row: &TransitionRow) -> TokenStream 
         }
         Trigger::When(condition) => quote!(when(#source, #condition, #target)),
         Trigger::After(delay) => quote!(after(#source, #delay, #target)),
+        Trigger::Every(period) => quote!(every(#source, #period, #target)),
+        Trigger::Done => quote!(done(#source, #target)),
         Trigger::Goto(method) => quote!(goto_in(#source, #method, #target)),
     };
     if let Some(history) = row.history.map(history) {

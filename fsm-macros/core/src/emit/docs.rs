@@ -50,8 +50,9 @@ fn state_row(model: &Model, id: StateId) -> [String; 4] {
     let state = &model.states[id];
     let parent = if state.parent == ROOT { String::new() } else { name(model, state.parent) };
     let is_initial = model.states[state.parent].initial == Some(id);
-    let kind = [(state.is_region, "region"), (is_initial, "initial")].into_iter().find(|(holds, _)| *holds);
-    [name(model, id), parent, kind.map_or("", |(_, kind)| kind).to_owned(), summary(&state.attrs)]
+    let kinds = [(state.is_region, "region"), (is_initial, "initial"), (state.final_word.is_some(), "final")];
+    let kinds: Vec<_> = kinds.into_iter().filter_map(|(holds, kind)| holds.then_some(kind)).collect();
+    [name(model, id), parent, kinds.join(", "), summary(&state.attrs)]
 }
 
 fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
@@ -61,6 +62,8 @@ fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
             let events = alternatives.iter().map(|(_, written)| written.event.as_ref().map_or("_".to_owned(), name_of));
             (format!("on {}", events.collect::<Vec<_>>().join(" | ")), " if ")
         }
+        Trigger::Every(period) => (format!("every {}", written(*period)), " if "),
+        Trigger::Done(_) => ("done".to_owned(), " if "),
         Trigger::When => ("when".to_owned(), " "),
         Trigger::After(delay) => (format!("after {}", written(*delay)), " if "),
     };

@@ -31,6 +31,7 @@ pub struct StateRow {
     pub is_initial: bool,
     pub is_region: bool,
     pub has_children: bool,
+    pub is_final: bool,
     pub needs_arguments: bool,
 }
 
@@ -51,6 +52,8 @@ pub enum Trigger {
     Event(Option<usize>),
     When(String),
     After(String),
+    Every(String),
+    Done,
     Goto(String),
 }
 
@@ -100,6 +103,7 @@ fn state_row(model: &Model, id: StateId) -> StateRow {
         is_initial: model.states[state.parent].initial == Some(id),
         is_region: state.is_region,
         has_children: !state.children.is_empty(),
+        is_final: state.final_word.is_some(),
         needs_arguments: state.required_argument().is_some(),
     }
 }
@@ -113,6 +117,8 @@ fn transition_rows(model: &Model, transition: &Transition, output: usize) -> imp
             (0..alternatives.len()).filter(is_first).map(|at| Trigger::Event(alternatives[at].0)).collect()
         }
         model::Trigger::When => vec![Trigger::When(guard.take().unwrap_or_default())],
+        model::Trigger::Every(period) => vec![Trigger::Every(model.text_of(*period))],
+        model::Trigger::Done(_) => vec![Trigger::Done],
         model::Trigger::After(delay) => vec![Trigger::After(model.text_of(*delay))],
     };
     let target = transition.target.as_ref();

@@ -7,6 +7,7 @@ use quote::quote;
 use syn::{Attribute, Error, Fields, Result};
 
 use super::resolve::Resolver;
+use super::sequences::awaited_patterns;
 use super::{EventSource, Events, Form, Mention, Variant};
 use crate::mistakes::{not_in_a_table, resembles, unknown};
 use crate::syntax::{self, Body};
@@ -106,18 +107,22 @@ impl Resolver<'_> {
     }
 }
 
-/// The events named in `priority` and in transitions, each once and in the order written.
+/// The events named in `priority` in transitions and in waits, each once and in the order written.
 fn mentioned(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
     let mut found: Vec<(usize, Ident)> = Vec::new();
     for body in bodies {
         if let Some(order) = body.priority_order {
             found.extend(priority.iter().map(|name| (order, name.clone())));
         }
-        for transition in &body.transitions {
-            let syntax::Trigger::On(pattern) = &transition.trigger else { continue };
+        let written = body.transitions.iter().filter_map(|transition| match &transition.trigger {
+            syntax::Trigger::On(pattern) => Some((transition.order, pattern)),
+            _ => None,
+        });
+        let awaited: Vec<_> = body.sequences.iter().flat_map(awaited_patterns).collect();
+        for (order, pattern) in written.chain(awaited.iter().map(|(order, pattern)| (*order, pattern))) {
             for alternative in &pattern.alternatives {
                 if let (Some(name), false) = (&alternative.event, alternative.binds_any_event()) {
-                    found.push((transition.order, name.clone()));
+                    found.push((order, name.clone()));
                 }
             }
         }

@@ -50,7 +50,7 @@ impl Lint {
 }
 
 /// The lints that `attrs` allow. Their names are removed, since the compiler does not know them.
-fn take_allowed(attrs: &mut Vec<Attribute>) -> Vec<Lint> {
+pub(super) fn take_allowed(attrs: &mut Vec<Attribute>) -> Vec<Lint> {
     let mut allowed = Vec::new();
     attrs.retain_mut(|attr| {
         let Some(entries) = attr.is_among(&["allow", "expect"]).then(|| attr.entries()).flatten() else { return true };

@@ -13,6 +13,7 @@ mod queries;
 mod requests;
 mod resolve;
 mod scan;
+mod sequences;
 mod settings;
 mod tables;
 mod targets;
@@ -33,6 +34,7 @@ pub use hooks::{Hook, HookKind, HookParameter};
 pub use lints::Lint;
 pub use methods::Method;
 pub use resolve::resolve;
+pub use sequences::{Sequence, SequenceId, Stop, Stored, StoredType, Wait, WaitKind, called_field};
 
 pub use crate::syntax::{Alternative, FieldKind, Form, History, Output, Owner, Queue, Variant};
 
@@ -53,6 +55,7 @@ pub struct Model {
     pub transitions: Vec<Transition>,
     pub methods: Vec<Method>,
     pub providers: Vec<Provider>,
+    pub sequences: Vec<Sequence>,
     /// Every piece of the user's code.
     pub code: Vec<Code>,
     pub context: Vec<ContextPart>,
@@ -100,6 +103,8 @@ pub struct State {
     /// The providers that it names or declares.
     pub with: Vec<(usize, Span)>,
     pub has_clock: bool,
+    /// The sequence that starts with it.
+    pub sequence: Option<SequenceId>,
 }
 
 pub struct Field {
@@ -137,6 +142,8 @@ pub struct Transition {
     pub target: Option<Target>,
     pub output: Option<TokenStream>,
     pub action: Option<CodeId>,
+    /// Its place among all the items of the machine.
+    pub order: usize,
 }
 
 pub enum Trigger {
@@ -144,6 +151,9 @@ pub enum Trigger {
     On(Vec<(Option<usize>, Alternative)>),
     When,
     After(CodeId),
+    Every(CodeId),
+    /// With the span of the word.
+    Done(Span),
 }
 
 pub struct Target {

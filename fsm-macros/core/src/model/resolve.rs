@@ -52,6 +52,7 @@ pub fn resolve(
         transitions: Vec::new(),
         methods: Vec::new(),
         providers: Vec::new(),
+        sequences: Vec::new(),
         code: Vec::new(),
         context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).collect(),
         queue: settings.queue.unwrap_or_default(),
@@ -79,6 +80,11 @@ pub fn resolve(
     resolver.scan_code();
     resolver.find_clocks(settings.needs_tick);
     (!resolver.mistakes.has_given_up).then_some(resolver.model)
+}
+
+/// The type of the clocks in a machine without a `clock` item.
+pub(super) fn default_time() -> syn::Type {
+    parse_quote!(::core::primitive::f32)
 }
 
 impl Resolver<'_> {
@@ -111,6 +117,7 @@ impl Resolver<'_> {
             transitions: 0..0,
             with: Vec::new(),
             has_clock: false,
+            sequence: None,
         });
         self.declare_children(id, children, bodies);
         self.model.states[id].end = self.model.states.len();
@@ -159,10 +166,11 @@ impl Resolver<'_> {
             if self.model.owner.form == Form::Table {
                 self.reduce_to_table(body);
             }
-            self.refuse_unavailable(state, body);
+            self.refuse_unavailable(body);
             self.fields(state, std::mem::take(&mut body.fields));
             self.providers(state, std::mem::take(&mut body.components));
         }
+        self.sequences(&mut bodies);
         let mut functions = Vec::new();
         for (state, body) in bodies.into_iter().enumerate() {
             self.transitions(state, body.transitions);
@@ -204,6 +212,12 @@ impl Resolver<'_> {
 
     /// Notes code, to be scanned once every name is known.
     pub fn add_code(&mut self, site: Site, written: TokenStream) -> CodeId {
+        let written = self.without_waits(written);
+        self.add_plain_code(site, written)
+    }
+
+    /// The same for code that is known to hold no `wait`.
+    pub fn add_plain_code(&mut self, site: Site, written: TokenStream) -> CodeId {
         let (pieces, places, gotos) = Default::default();
         self.model.code.push(Code { site, written, pieces, places, uses_whole_self: false, gotos });
         self.model.code.len() - 1
@@ -221,7 +235,7 @@ impl Resolver<'_> {
             states[transition.source].has_clock |= matches!(transition.trigger, Trigger::After(_));
         }
         if (needs_tick && owner.form != Form::Table) || states.iter().any(|state| state.has_clock) {
-            time.get_or_insert_with(|| parse_quote!(::core::primitive::f32));
+            time.get_or_insert_with(default_time);
         }
     }
 }

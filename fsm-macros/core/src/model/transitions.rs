@@ -62,7 +62,15 @@ impl Resolver<'_> {
                 let site = self.site(source, "after", Access::Exclusive, refusal("a delay"));
                 Some(Trigger::After(self.add_code(site, delay)))
             }
-            syntax::Trigger::Every(..) | syntax::Trigger::Done(_) => None,
+            syntax::Trigger::Every(_, period) => {
+                let site = self.site(source, "every", Access::Exclusive, refusal("a period"));
+                Some(Trigger::Every(self.add_code(site, period)))
+            }
+            syntax::Trigger::Done(span) if !has_target => {
+                self.mistakes.error(span, "`done` needs a target, or it would run without end: write `=> State`");
+                None
+            }
+            syntax::Trigger::Done(span) => Some(Trigger::Done(span)),
         };
         let guard = written.guard.map(|guard| {
             let site = self.site(source, &label, Access::Shared, refusal("a guard"));
@@ -71,11 +79,21 @@ impl Resolver<'_> {
         let target = written.target.and_then(|target| self.target(target, &acting));
         let action = written.action.map(|action| self.add_code(acting, action.stream()));
         // One whose target is wrong stays, so that its guard and action are still checked.
-        let trigger = trigger.filter(|trigger| target.is_some() || !matches!(trigger, Trigger::When))?;
-        Some(Transition { docs: written.docs, source, trigger, guard, target, output: written.output, action })
+        let trigger =
+            trigger.filter(|trigger| target.is_some() || !matches!(trigger, Trigger::When | Trigger::Done(_)))?;
+        Some(Transition {
+            docs: written.docs,
+            source,
+            trigger,
+            guard,
+            target,
+            output: written.output,
+            action,
+            order: written.order,
+        })
     }
 
-    fn alternatives(&mut self, pattern: Pattern) -> Option<Vec<(Option<usize>, Alternative)>> {
+    pub(super) fn alternatives(&mut self, pattern: Pattern) -> Option<Vec<(Option<usize>, Alternative)>> {
         // Every alternative is checked before the first mistake decides the result.
         let resolved: Vec<_> = pattern.alternatives.into_iter().map(|written| self.alternative(written)).collect();
         resolved.into_iter().collect()

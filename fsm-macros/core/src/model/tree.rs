@@ -122,6 +122,18 @@ impl Model {
         self.transitions_of(state).filter(|(_, transition)| matches!(transition.trigger, Trigger::After(_)))
     }
 
+    pub fn everys_of(&self, state: StateId) -> impl Iterator<Item = (usize, &Transition)> {
+        self.transitions_of(state).filter(|(_, transition)| matches!(transition.trigger, Trigger::Every(_)))
+    }
+
+    /// Whether `state` has a sequence, a `final` child, or regions that can all finish.
+    pub fn can_finish(&self, state: StateId) -> bool {
+        let state = &self.states[state];
+        state.sequence.is_some()
+            || state.children.iter().any(|child| self.states[*child].final_word.is_some())
+            || (state.has_regions() && state.children.iter().all(|region| self.can_finish(*region)))
+    }
+
     /// The state whose children all give way to a `reenter`: the nearest without regions strictly outside both ends.
     pub fn reenter_domain(&self, source: StateId, target: StateId) -> StateId {
         let is_domain = |outer: &StateId| *outer != source && *outer != target && !self.states[*outer].has_regions();

@@ -3,9 +3,9 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
-use super::{body, context, event_patterns, storage, targets, tracing};
+use super::{body, context, event_patterns, sequences, storage, targets, tracing};
 use crate::emit::spelling::number;
-use crate::lower::class::{Class, Payload};
+use crate::lower::class::{Cause, Class, Payload};
 use crate::model::{CodeId, ROOT, Transition};
 use crate::tokens::{generated, is_punct, is_word, regroup, span_of, trees};
 
@@ -13,6 +13,10 @@ use crate::tokens::{generated, is_punct, is_word, regroup, span_of, trees};
 pub fn engine_method(class: &Class) -> Option<TokenStream> {
     let Class { model, names, .. } = class;
     let arms = class.rules.list.iter().enumerate().filter_map(|(id, rule)| {
+        if rule.cause == Cause::Sequence {
+            let (id, run) = (number(id), sequences::run(class, rule.source.unwrap_or(ROOT), rule.payload));
+            return Some(quote!(#id => { #run __fsm::None }));
+        }
         let transition = &model.transitions[rule.code?];
         let (id, lints, run) = (number(id), storage::lints_in(class, transition.source), code(class, transition));
         let context = context::bindings(class, &run);

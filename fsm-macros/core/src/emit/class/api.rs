@@ -3,11 +3,11 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{context, patterns, targets};
+use super::{context, finishing, patterns, targets};
 use crate::emit::spelling::{inherent_impl, number, trait_impl, unless_replaced};
 use crate::emit::{Output, chart, docs, events, table};
 use crate::lower::class::{Class, Part, TOP};
-use crate::model::Form;
+use crate::model::{Form, ROOT};
 use crate::tokens::{generated, name_of, snake_case};
 
 pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
@@ -17,6 +17,11 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
     traits.extend(model.time.as_ref().map(|_| tick(class, items)));
     output.impls.extend(traits.iter().map(|(name, methods)| trait_impl(names, name, &names.owner_type(), methods)));
     accessors(class, output, items);
+    if model.can_finish(ROOT) {
+        let has_finished = finishing::has_finished(class, &names.machine(), ROOT);
+        let doc = "Whether the machine has finished: by its sequence, in a `final` state, or in all of its regions.";
+        items.extend(public(class, "is_done", doc, &quote!((&self) -> __fsm::bool { #has_finished })));
+    }
     if class.parts.machine_has(Part::Journal) {
         let (state, machine) = (&names.state_type, names.machine());
         let drain =

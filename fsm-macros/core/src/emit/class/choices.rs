@@ -1,4 +1,4 @@
-//! Lets the active states choose their rules: patterns, guards and `when`s.
+//! Lets the active states choose their rules: patterns, guards, `when`s and `done`s.
 //!
 //! Each branch of the machine (see `Regions::branch`) has a method that tries its active states, innermost first. A
 //! branch that finds nothing falls back on the one around it, which is tried at most once.
@@ -6,7 +6,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{body, context, event_patterns, patterns, storage};
+use super::{body, context, event_patterns, finishing, patterns, sequences, storage};
 use crate::emit::spelling::number;
 use crate::lower::class::{Cause, Class, RuleId};
 use crate::model::{ROOT, StateId, Transition};
@@ -30,13 +30,33 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
         arguments: quote!(__cx),
         try_all: try_whens,
     };
-    let (events, whens) = (events.engine_method(items), whens.engine_method(items));
+    let dones = Chooser {
+        cause: Cause::Done,
+        verb: "choose_done",
+        parameters: whens.parameters.clone(),
+        arguments: whens.arguments.clone(),
+        try_all: try_dones,
+        class,
+    };
+    let events = events.choices(items).map(|body| events.engine_method(&body));
+    let ready = sequences::choose_ready(class, items).map(|rule| {
+        let others = (1..class.regions.width(ROOT)).map(|_| quote!(__fsm::None));
+        quote!([#rule #(, #others)*])
+    });
+    let in_order = [whens.choices(items), ready, dones.choices(items)].into_iter().flatten();
+    let whens =
+        in_order.rev().reduce(|later, first| first_choices(&first, &later)).map(|body| whens.engine_method(&body));
     let has_when = whens.is_some().then(|| {
         quote!(
             const HAS_WHEN: __fsm::bool = true;
         )
     });
     quote!(#events #has_when #whens)
+}
+
+/// The choices that the statements `first` end in, or else those of `later`.
+fn first_choices(first: &TokenStream, later: &TokenStream) -> TokenStream {
+    quote!(let __found: Self::Choices = { #first }; if __fsm::Choices::is_empty(&__found) { #later } else { __found })
 }
 
 /// A transition with its rule.
@@ -54,7 +74,13 @@ struct Chooser<'c> {
 }
 
 impl Chooser<'_> {
-    fn engine_method(&self, items: &mut TokenStream) -> Option<TokenStream> {
+    fn engine_method(&self, body: &TokenStream) -> TokenStream {
+        let (name, parameters) = (format_ident!("fsm_{}", self.verb), &self.parameters);
+        quote!(#[inline(always)] fn #name(&self, #parameters) -> Self::Choices { #body })
+    }
+
+    /// Statements that end in the choices. `None` if there is nothing to choose from.
+    fn choices(&self, items: &mut TokenStream) -> Option<TokenStream> {
         let Self { class, parameters, .. } = self;
         let (this, mut choosers) = (class.names.receiver(), Vec::new());
         for branch in class.regions.branches() {
@@ -66,7 +92,7 @@ impl Chooser<'_> {
             });
             choosers.push(branch);
         }
-        let body = match class.regions.width(ROOT) {
+        Some(match class.regions.width(ROOT) {
             _ if choosers.is_empty() => return None,
             1 => {
                 let call = self.call(ROOT);
@@ -77,9 +103,7 @@ impl Chooser<'_> {
                 let (width, walk) = (number(width), self.walk(ROOT, &choosers));
                 quote!(let mut __choices = [__fsm::None; #width]; #(let mut #shared = false;)* #walk __choices)
             }
-        };
-        let name = format_ident!("fsm_{}", self.verb);
-        Some(quote!(#[inline(always)] fn #name(&self, #parameters) -> Self::Choices { #body }))
+        })
     }
 
     fn call(&self, branch: StateId) -> TokenStream {
@@ -122,8 +146,9 @@ impl Chooser<'_> {
         let arms: Vec<_> = children.filter_map(|child| Some((*child, block(&self.try_state(*child)?)))).collect();
         let machine = names.machine_of(&names.receiver());
         let inner = (!arms.is_empty()).then(|| patterns::match_active(self.class, &machine, &arms, &quote!({})));
+        let awaited = (self.cause == Cause::Event).then(|| sequences::try_event(self.class, state)).flatten();
         let own = self.try_own(state);
-        (inner.is_some() || own.is_some()).then(|| quote!(#inner #own))
+        (inner.is_some() || awaited.is_some() || own.is_some()).then(|| quote!(#inner #awaited #own))
     }
 
     fn try_own(&self, state: StateId) -> Option<TokenStream> {
@@ -176,6 +201,17 @@ fn try_events(class: &Class, candidates: &[Candidate]) -> TokenStream {
         }
     });
     quote!(match *__event { #(#arms)* _ => {} })
+}
+
+fn try_dones(class: &Class, candidates: &[Candidate]) -> TokenStream {
+    let machine = class.names.machine_of(&class.names.receiver());
+    let has_finished = finishing::has_finished(class, &machine, candidates[0].0.source);
+    let branches = candidates.iter().map(|(transition, rule)| {
+        let (guard, rule) =
+            (transition.guard.map_or_else(|| quote!(true), |guard| body::guard(class, guard)), number(*rule));
+        quote!(if #guard { return __fsm::Some(#rule); })
+    });
+    quote!(if #has_finished { #(#branches)* })
 }
 
 fn try_whens(class: &Class, candidates: &[Candidate]) -> TokenStream {

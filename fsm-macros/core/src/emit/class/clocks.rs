@@ -14,7 +14,7 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
     let (this, context) = (class.names.receiver(), context::wrapper_type(class));
     let (mut setters, mut guards) = (Vec::new(), Vec::new());
     for (transition, &rule) in class.model.transitions.iter().zip(&class.rules.of_transition) {
-        let Trigger::After(delay) = transition.trigger else { continue };
+        let (Trigger::After(delay) | Trigger::Every(delay)) = transition.trigger else { continue };
         items.extend(setter(class, transition.source, rule, delay));
         let (lints, call, rule) = (storage::lints_in(class, transition.source), set_timer(rule), number(rule));
         setters.push(quote!(#rule => { #call }));
@@ -26,6 +26,8 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
         }));
     }
     let clocks = active_clocks(class);
+    let has_every = class.rules.everys.iter().any(|rules| !rules.is_empty());
+    let has_every = has_every.then(|| quote! { const HAS_EVERY: __fsm::bool = true; });
     let setters = (!setters.is_empty()).then(|| {
         quote!(fn fsm_set_timer(&mut self, __rule: __fsm::usize, __cx: &mut #context) {
             match __rule { #(#setters)* _ => {} }
@@ -36,7 +38,7 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
             match __rule { #(#guards)* _ => true }
         })
     });
-    quote!(#clocks #setters #guards)
+    quote!(#has_every #clocks #setters #guards)
 }
 
 fn setter_name(rule: RuleId) -> Ident {
@@ -52,14 +54,16 @@ pub fn set_timer(rule: RuleId) -> TokenStream {
 fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenStream {
     let Class { model, names, .. } = class;
     let (this, time, context) = (names.receiver(), &names.time_type, context::wrapper_type(class));
-    let (machine, position) = (names.machine_of(&this), number(rule - class.rules.timers[state].start));
+    let part = rule.checked_sub(class.rules.everys[state].start).map_or(Part::Clock, Part::Every);
+    let (machine, clock) = (names.machine_of(&this), part.name(&class.layout));
+    let position = number(rule - class.rules.first_timer(state, part));
     let (state_name, machine_name) = (name_of(&model.states[state].name), name_of(&model.owner.name));
     let set = quote!(set(#position, __delay, #state_name, #machine_name));
     let set = if state == ROOT {
-        quote!(#machine.clock.#set;)
+        quote!(#machine.#clock.#set;)
     } else {
-        let pattern = patterns::part(class, state, &quote!(clock));
-        quote!(if let #pattern = &mut #machine.active { clock.#set; })
+        let pattern = patterns::part(class, state, &quote!(#clock));
+        quote!(if let #pattern = &mut #machine.active { #clock.#set; })
     };
     let (lints, name) = (storage::lints_in(class, state), setter_name(rule));
     let delay = context::in_scope(class, body::expression(class, delay));
@@ -75,12 +79,18 @@ fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenSt
 
 fn active_clocks(class: &Class) -> Option<TokenStream> {
     let (machine, time) = (class.names.machine(), &class.names.time_type);
-    let own = class.parts.machine_has(Part::Clock).then(|| {
-        let first_rule = number(class.rules.timers[ROOT].start);
-        quote!(visit(__fsm::ClockId { lane: 0, first_rule: #first_rule }, &mut #machine.clock);)
+    let own = class.parts.timed(ROOT).enumerate().map(|(lane, part)| {
+        let (lane, first_rule, field) =
+            (number(lane), number(class.rules.first_timer(ROOT, part)), part.name(&class.layout));
+        let id = quote!(__fsm::ClockId { lane: #lane, first_rule: #first_rule });
+        match part {
+            Part::Sequence => quote!(if let __fsm::Some(clock) = #machine.#field.clock() { visit(#id, clock); }),
+            _ => quote!(visit(#id, &mut #machine.#field);),
+        }
     });
+    let own: TokenStream = own.collect();
     let inner = visit_clocks(class, &class.layout.slots[TOP], &quote!(&mut #machine.active));
-    (own.is_some() || inner.is_some()).then(|| {
+    (!own.is_empty() || inner.is_some()).then(|| {
         quote! {
             #[inline(always)]
             fn fsm_clocks(&mut self, mut visit: impl __fsm::FnMut(__fsm::ClockId, &mut __fsm::AnyClock<#time>)) {
@@ -93,22 +103,33 @@ fn active_clocks(class: &Class) -> Option<TokenStream> {
 
 /// Visits the clocks in `content`, which is that of `slot`.
 fn visit_clocks(class: &Class, slot: &Slot, content: &TokenStream) -> Option<TokenStream> {
-    let (own, inner) = (visit_own_clock(class, slot, content), visit_inner_clocks(class, slot, content));
-    (own.is_some() || inner.is_some()).then(|| quote!(#own #inner))
+    let own: TokenStream = (0..).map_while(|position| visit_own_clock(class, slot, content, position)).collect();
+    let inner = visit_inner_clocks(class, slot, content);
+    (!own.is_empty() || inner.is_some()).then(|| quote!(#own #inner))
 }
 
+/// Visits the clock at `position` among the active state's own.
+///
 /// All states of a slot share one call of `visit`, so that it is inlined once, and need not branch on the state.
-fn visit_own_clock(class: &Class, slot: &Slot, content: &TokenStream) -> Option<TokenStream> {
-    let timed: Vec<_> = slot.states.iter().filter(|state| class.parts.state_has(**state, Part::Clock)).collect();
-    let lane = number(class.regions.clocks.first[**timed.first()?]);
-    let variants = timed.iter().map(|state| patterns::variant(class, **state));
-    let first_rules = timed.iter().map(|state| number(class.rules.timers[**state].start));
+fn visit_own_clock(class: &Class, slot: &Slot, content: &TokenStream, position: usize) -> Option<TokenStream> {
+    let states = slot.states.iter().filter(|state| **state != ROOT);
+    let timed: Vec<_> = states.filter_map(|&state| Some((state, class.parts.timed(state).nth(position)?))).collect();
+    let lane = number(class.regions.clocks.first[timed.first()?.0] + position);
+    let arms = timed.iter().map(|&(state, part)| {
+        let (variant, field) = (patterns::variant(class, state), part.name(&class.layout));
+        let first_rule = number(class.rules.first_timer(state, part));
+        let clock = match part {
+            Part::Sequence => quote!(if let __fsm::Some(clock) = #field.clock() { clock } else { break 'clock }),
+            _ => quote!(#field.as_any()),
+        };
+        quote!(#variant { #field, .. } => (#first_rule, #clock),)
+    });
     let rest = patterns::other_variants(slot, timed.len(), &quote!(break 'clock));
-    let label = rest.is_some().then(|| quote!('clock:));
+    let label = (rest.is_some() || timed.iter().any(|(_, part)| *part == Part::Sequence)).then(|| quote!('clock:));
     Some(quote! {
         #label {
             let (first_rule, clock) = match #content {
-                #(#variants { clock, .. } => (#first_rules, clock.as_any()),)*
+                #(#arms)*
                 #rest
             };
             visit(__fsm::ClockId { lane: #lane, first_rule }, clock);

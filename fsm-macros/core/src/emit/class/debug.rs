@@ -19,7 +19,13 @@ pub fn emit(class: &Class, output: &mut Output) {
         let method = quote!(fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result { #body });
         derived_impl(names, &quote!(__fsm::fmt::Debug), &ty, &method)
     };
-    output.impls.extend(implement(names.machine_type(), quote!(__fsm::fmt::Debug::fmt(&self.active, f))));
+    let whole = if class.parts.machine_has(Part::Sequence) {
+        let name = name_of(&model.owner.name);
+        quote!(__fsm::debug_state(f, #name, &[("sequence", &self.sequence)], false, &[&self.active]))
+    } else {
+        quote!(__fsm::fmt::Debug::fmt(&self.active, f))
+    };
+    output.impls.extend(implement(names.machine_type(), whole));
     for slot in &class.layout.slots {
         let (arms, vacancy) = (slot.states.iter().map(|state| arm(class, *state)), patterns::vacancy(slot));
         output.impls.extend(implement(names.applied(&slot.ty), quote!(match self { #(#arms)* #vacancy })));
@@ -35,9 +41,12 @@ fn arm(class: &Class, id: StateId) -> TokenStream {
     let labels = fields.clone().map(|field| name_of(&field.name));
     let members = fields.map(|field| as_generated(&field.name));
     let (bound, has_regions) = (has_fields.then(|| quote!(fields,)), state.has_regions());
+    let has_sequence = class.parts.state_has(id, Part::Sequence);
+    let (sequence, shown) = has_sequence.then(|| (quote!(sequence,), quote!(("sequence", sequence)))).unzip();
+    let shown = labels.zip(members).map(|(label, member)| quote!((#label, &fields.#member))).chain(shown);
     quote! {
-        #variant { #bound #(#inner,)* .. } => {
-            __fsm::debug_state(f, #name, &[#((#labels, &fields.#members)),*], #has_regions, &[#(#inner),*])
+        #variant { #bound #sequence #(#inner,)* .. } => {
+            __fsm::debug_state(f, #name, &[#(#shown),*], #has_regions, &[#(#inner),*])
         }
     }
 }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{actions, build, choices, clocks, context, hooks, patterns, storage, targets, tracing};
+use super::{actions, build, choices, clocks, context, hooks, patterns, sequences, storage, targets, tracing};
 use crate::emit::spelling::{inherent_impl, number, trait_impl};
 use crate::emit::{Output, chart};
 use crate::lower::class::{Cause, Class, Rule, Slot, TOP};
@@ -36,6 +36,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let choices = choices::engine_methods(class, items);
     let (hooks, clocks) = (hooks::engine_methods(class, items), clocks::engine_methods(class, items));
     let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
+    let sequences = sequences::engine_method(class);
     let replace =
         patterns::match_slot(class, (0..layout.slots.len()).map(|id| (id, build::replace(class, id))).collect());
     let methods = quote! {
@@ -64,6 +65,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
             #replace
         }
         #clocks
+        #sequences
         #event_name
         // An editor's marker can change this, and must not move the user's code. So it comes last.
         type Requests = #requests;
@@ -78,6 +80,9 @@ fn rule(class: &Class, rule: &Rule) -> TokenStream {
         Cause::When => quote!(WHEN),
         Cause::Timer => quote!(AFTER),
         Cause::GuardedTimer => quote!(AFTER_IF),
+        Cause::Every => quote!(EVERY),
+        Cause::Done => quote!(DONE),
+        Cause::Sequence => quote!(SEQUENCE),
     };
     let source = rule.source.map(|source| names.state(source)).map(|source| quote!(.written_in(#source)));
     let target = rule.target.map(|target| {
@@ -91,7 +96,8 @@ fn rule(class: &Class, rule: &Rule) -> TokenStream {
     });
     let history = rule.history.map(chart::history).map(|history| quote!(.restoring(#history)));
     let arguments = rule.gives_arguments.then(|| quote!(.with_arguments()));
-    quote!(__fsm::Rule::#cause #source #target #history #arguments)
+    let rank = (rule.rank > 0).then(|| number(rule.rank)).map(|rank| quote!(.ranked(#rank)));
+    quote!(__fsm::Rule::#cause #source #target #history #arguments #rank)
 }
 
 /// A `match` on a slot's own enum. `arm` gives the parts of a state to bind, and the value.

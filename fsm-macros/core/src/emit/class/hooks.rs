@@ -108,7 +108,7 @@ fn init(class: &Class) -> Option<TokenStream> {
         let target = start_in::convert(class, &quote!(#machine.start_in.take()));
         quote!(__fsm::start_in(#target, self, __cx);)
     });
-    let (hook, timers) = (call(class, ROOT, HookKind::Init), class.rules.timers[ROOT].clone().map(clocks::set_timer));
+    let (hook, timers) = (call(class, ROOT, HookKind::Init), class.rules.set_on_entry(ROOT).map(clocks::set_timer));
     let body = quote!(#start_in #hook #(#timers)*);
     (!body.is_empty()).then(|| quote!(fn fsm_init(&mut self, __cx: &mut #context) { #body }))
 }

@@ -14,11 +14,13 @@ mod derives;
 mod dispatch;
 mod engine;
 mod event_patterns;
+mod finishing;
 mod functions;
 mod hooks;
 mod kept;
 mod patterns;
 mod saves;
+mod sequences;
 mod start_in;
 mod storage;
 mod targets;
@@ -32,6 +34,8 @@ use crate::lower::class::Class;
 use crate::model::Form;
 
 pub fn emit(class: &Class, output: &mut Output) {
+    // These come before all that a half-typed sequence can change, so that an editor finds them in the same place.
+    output.impls.extend(sequences::outlines(class));
     // The items of the struct's one inherent `impl`.
     let mut items = TokenStream::new();
     if class.model.owner.form == Form::Class {
@@ -51,5 +55,6 @@ pub fn emit(class: &Class, output: &mut Output) {
     dispatch::emit(class, &mut items);
     let engine = engine::emit(class, output, &mut items);
     output.impls.extend([inherent_impl(class.names, &class.names.owner_type(), &items), engine]);
+    sequences::emit(class, output);
     body::emit_support(class, output);
 }

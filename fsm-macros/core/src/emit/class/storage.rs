@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Attribute;
 
-use super::{components, derives, kept, saves, start_in, targets};
+use super::{components, derives, kept, saves, sequences, start_in, targets};
 use crate::attributes::MetaExt;
 use crate::emit::spelling::{docs_or, is_doc, is_lint_level, lint_levels, number};
 use crate::emit::{Output, chart, name_enum};
@@ -38,6 +38,8 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
             let timers = number(class.rules.timers[state].len());
             quote!(#private::ClockWith<#time, #timers>)
         }
+        Part::Every(_) => quote!(#private::ClockWith<#time, 1>),
+        Part::Sequence => sequences::part_type(class, state),
         Part::Fields => names.applied(&names.fields_type(state)),
         Part::Inner(slot) => names.applied(&layout.slots[slot].ty),
         Part::Active => names.applied(&layout.slots[TOP].ty),

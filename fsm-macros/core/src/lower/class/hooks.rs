@@ -49,7 +49,7 @@ impl Passages {
                 let note = (id != ROOT && parts.machine_has(Part::Journal)).then_some(Task::Note);
                 let hook = state.hook(passage.hook()).filter(|hook| hook.parameters.is_some()).map(|_| Task::Hook);
                 // The machine's own timers are set when it starts.
-                let timers = rules.timers[id].clone().filter(|_| id != ROOT).map(Task::SetTimer);
+                let timers = rules.set_on_entry(id).filter(|_| id != ROOT).map(Task::SetTimer);
                 tasks[id] = match passage {
                     Passage::Exit => inner.into_iter().rev().chain(note).chain(hook).collect(),
                     Passage::Enter => note.into_iter().chain(hook).chain(timers).chain(inner).collect(),

@@ -80,7 +80,8 @@ impl Slot {
             suffix: prefix + &kind.to_lowercase(),
             keeps,
             has_vacancy: keeps || names.phantom.is_some(),
-            is_plain_data: names.phantom.is_none() && inside.iter().all(|state| state.fields.is_empty()),
+            is_plain_data: names.phantom.is_none()
+                && inside.iter().all(|state| state.fields.is_empty() && state.sequence.is_none()),
             aligns_clocks: states.iter().filter(|state| model.states[**state].has_clock).count() > 1,
         }
     }

@@ -11,6 +11,10 @@ use crate::model::{Form, Model, ROOT, StateId};
 pub enum Part {
     /// A state's or the machine's clock, with its timers.
     Clock,
+    /// The clock of the `every` with this position among its state's.
+    Every(usize),
+    /// Where a state's or the machine's sequence is, with its locals.
+    Sequence,
     /// A state's arguments and fields.
     Fields,
     /// A state's children, or one of its regions.
@@ -36,7 +40,9 @@ impl Part {
     pub fn name(self, layout: &Layout) -> Ident {
         let name = match self {
             Self::Inner(slot) => return layout.slots[slot].field.clone(),
+            Self::Every(position) => return format_ident!("every_{position}"),
             Self::Clock => "clock",
+            Self::Sequence => "sequence",
             Self::Fields => "fields",
             Self::Active => "active",
             Self::History => "history",
@@ -71,13 +77,23 @@ impl Parts {
             (Part::Journal, model.journal.is_some() && model.options.alloc),
             (Part::Queue, true),
         ]);
+        let running = |id: StateId| {
+            let everys = (0..model.everys_of(id).count()).map(Part::Every);
+            everys.chain(model.states[id].sequence.map(|_| Part::Sequence))
+        };
         // The machine and the struct hold the root's own parts.
         let of_state = model.states.iter().enumerate().map(|(id, state)| {
             let own = [(Part::Clock, state.has_clock), (Part::Fields, !state.fields.is_empty())];
             let inner = layout.inner[id].iter().map(|slot| Part::Inner(*slot));
-            present(own).filter(|_| id != ROOT).chain(inner).collect()
+            present(own).chain(running(id)).filter(|_| id != ROOT).chain(inner).collect()
         });
-        Self { of_machine: of_machine.collect(), of_state: of_state.collect() }
+        Self { of_machine: of_machine.chain(running(ROOT)).collect(), of_state: of_state.collect() }
+    }
+
+    /// The parts of `state` that have a clock, in the order of their lanes. The root's are the machine's.
+    pub fn timed(&self, state: StateId) -> impl Iterator<Item = Part> {
+        let parts = if state == ROOT { &self.of_machine } else { &self.of_state[state] };
+        parts.iter().copied().filter(|part| matches!(part, Part::Clock | Part::Every(_) | Part::Sequence))
     }
 
     pub fn machine_has(&self, part: Part) -> bool {

@@ -51,7 +51,10 @@ impl Regions {
         }
         Self {
             leaves: Lanes::new(model, |state| model.states[state].children.is_empty().into()),
-            clocks: Lanes::new(model, |state| model.states[state].has_clock.into()),
+            clocks: Lanes::new(model, |id| {
+                let state = &model.states[id];
+                usize::from(state.has_clock) + model.everys_of(id).count() + usize::from(state.sequence.is_some())
+            }),
             branch,
         }
     }

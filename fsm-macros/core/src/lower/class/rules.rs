@@ -1,10 +1,10 @@
 //! The engine's table of rules. Transitions without code that only differ in their event share a rule.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
-use super::{Layout, Regions, SlotId, TOP};
-use crate::model::{History, Model, ROOT, StateId, Target, Transition, Trigger};
+use super::{Layout, Part, Regions, SlotId, TOP};
+use crate::model::{History, Model, ROOT, StateId, Target, Transition, Trigger, WaitKind};
 
 /// A position in [`Rules::list`].
 pub type RuleId = usize;
@@ -16,6 +16,10 @@ pub enum Cause {
     When,
     Timer,
     GuardedTimer,
+    Every,
+    Done,
+    /// Whatever the sequence of its source waits for.
+    Sequence,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,6 +35,8 @@ pub struct Rule {
     pub code: Option<usize>,
     pub gives_arguments: bool,
     pub payload: Payload,
+    /// A timer's place in source order among those of its state, if that has more than its own clock.
+    pub rank: usize,
 }
 
 /// What a rule's code does with the event.
@@ -48,18 +54,28 @@ pub struct Rules {
     pub of_transition: Vec<RuleId>,
     /// For each state, the rules of its timers.
     pub timers: Vec<Range<RuleId>>,
+    /// For each state, the rules of its `every`s.
+    pub everys: Vec<Range<RuleId>>,
+    /// The states that have a sequence, each with its rule.
+    pub of_sequence: BTreeMap<StateId, RuleId>,
 }
 
 impl Rules {
     pub fn new(model: &Model, layout: &Layout, regions: &Regions) -> Self {
-        let mut rules = Self { list: Vec::new(), of_transition: vec![0; model.transitions.len()], timers: Vec::new() };
+        let mut rules = Self {
+            list: Vec::new(),
+            of_transition: vec![0; model.transitions.len()],
+            timers: Vec::new(),
+            everys: Vec::new(),
+            of_sequence: BTreeMap::new(),
+        };
         let has_regions = regions.width(ROOT) > 1;
-        let takers: Vec<_> = model.transitions.iter().filter(|written| takes_payload(model, written)).collect();
+        let takers = payload_takers(model);
+        let is_shared = |taker: Taker| has_regions && takers.iter().any(|other| may_run_together(model, taker, *other));
         let rule = |position: usize, transition: &Transition| {
             let (target, source) = (transition.target.as_ref(), transition.source);
             let cause = cause(transition);
-            let is_timer = matches!(cause, Cause::Timer | Cause::GuardedTimer);
-            let is_shared = || has_regions && takers.iter().any(|other| may_run_together(model, transition, other));
+            let is_timer = matches!(cause, Cause::Timer | Cause::GuardedTimer | Cause::Every);
             Rule {
                 cause,
                 source: (source != ROOT && (has_regions || is_timer)).then_some(source),
@@ -70,9 +86,10 @@ impl Rules {
                 gives_arguments: target.is_some_and(|target| !target.arguments.is_empty()),
                 payload: match takes_payload(model, transition) {
                     false => Payload::Unused,
-                    true if is_shared() => Payload::Cloned,
+                    true if is_shared((source, transition)) => Payload::Cloned,
                     true => Payload::Moved,
                 },
+                rank: if is_timer { rank(model, source, transition.order) } else { 0 },
             }
         };
         for state in 0..model.states.len() {
@@ -81,15 +98,40 @@ impl Rules {
                 rules.of_transition[position] = rules.add(rule(position, timer));
             }
             rules.timers.push(first..rules.list.len());
+            let first = rules.list.len();
+            for (position, every) in model.everys_of(state) {
+                rules.of_transition[position] = rules.add(rule(position, every));
+            }
+            rules.everys.push(first..rules.list.len());
+            if let Some(id) = model.states[state].sequence {
+                let payload =
+                    if awaited_payloads(model, state).any(is_shared) { Payload::Cloned } else { Payload::Moved };
+                let rule = rules.add(Rule::sequence(state, payload, rank(model, state, model.sequences[id].order)));
+                rules.of_sequence.insert(state, rule);
+            }
         }
         let mut known = HashMap::new();
         for (position, transition) in model.transitions.iter().enumerate() {
-            if !matches!(transition.trigger, Trigger::After(_)) {
+            if !matches!(transition.trigger, Trigger::After(_) | Trigger::Every(_)) {
                 let rule = rule(position, transition);
                 rules.of_transition[position] = *known.entry(rule).or_insert_with(|| rules.add(rule));
             }
         }
         rules
+    }
+
+    /// The timers of `state` that are set when it is entered.
+    pub fn set_on_entry(&self, state: StateId) -> Range<RuleId> {
+        self.timers[state].start..self.everys[state].end
+    }
+
+    /// The rule of the first timer of the clock in `part`.
+    pub fn first_timer(&self, state: StateId, part: Part) -> RuleId {
+        match part {
+            Part::Every(position) => self.everys[state].start + position,
+            Part::Sequence => self.of_sequence[&state],
+            _ => self.timers[state].start,
+        }
     }
 
     fn add(&mut self, rule: Rule) -> RuleId {
@@ -98,12 +140,39 @@ impl Rules {
     }
 }
 
+impl Rule {
+    fn sequence(state: StateId, payload: Payload, rank: usize) -> Self {
+        let (cause, source) = (Cause::Sequence, (state != ROOT).then_some(state));
+        Self {
+            cause,
+            source,
+            target: None,
+            slot: None,
+            history: None,
+            code: None,
+            gives_arguments: false,
+            payload,
+            rank,
+        }
+    }
+}
+
+/// How many of the timers of `state` are written before `order`. Zero if they all belong to its own clock.
+fn rank(model: &Model, state: StateId, order: usize) -> usize {
+    let sequence = model.states[state].sequence.map(|id| model.sequences[id].order);
+    let others: Vec<_> = model.everys_of(state).map(|(_, every)| every.order).chain(sequence).collect();
+    let afters = model.timers_of(state).map(|(_, after)| after.order).take_while(|_| !others.is_empty());
+    afters.chain(others.iter().copied()).filter(|other| *other < order).count()
+}
+
 fn cause(transition: &Transition) -> Cause {
     match transition.trigger {
         Trigger::On(_) => Cause::Event,
         Trigger::When => Cause::When,
         Trigger::After(_) if transition.guard.is_some() => Cause::GuardedTimer,
         Trigger::After(_) => Cause::Timer,
+        Trigger::Every(_) => Cause::Every,
+        Trigger::Done(_) => Cause::Done,
     }
 }
 
@@ -132,8 +201,24 @@ fn takes_payload(model: &Model, transition: &Transition) -> bool {
     has_code(model, transition) && transition.binds_variables()
 }
 
+/// An `on` or a `wait on` that takes the event's payload, with the state that it runs in.
+type Taker<'m> = (StateId, &'m Transition);
+
+fn payload_takers(model: &Model) -> Vec<Taker<'_>> {
+    let written = model.transitions.iter().filter(|written| takes_payload(model, written));
+    let awaited = (ROOT..model.states.len()).flat_map(|state| awaited_payloads(model, state));
+    written.map(|written| (written.source, written)).chain(awaited).collect()
+}
+
+fn awaited_payloads(model: &Model, state: StateId) -> impl Iterator<Item = Taker<'_>> {
+    model.waits_of(state).filter_map(move |wait| match &wait.kind {
+        WaitKind::On { transition, uses_payload: true } => Some((state, transition)),
+        _ => None,
+    })
+}
+
 /// Whether one event can set off both, in different regions.
-fn may_run_together(model: &Model, a: &Transition, b: &Transition) -> bool {
+fn may_run_together(model: &Model, (in_a, a): Taker, (in_b, b): Taker) -> bool {
     let has_regions_between = |outer: StateId, inner: StateId| {
         let mut between = model.outwards(inner).skip(1).take_while(|state| model.contains(outer, *state));
         model.contains(outer, inner)
@@ -143,7 +228,5 @@ fn may_run_together(model: &Model, a: &Transition, b: &Transition) -> bool {
         b.alternatives().iter().any(|(theirs, _)| ours.is_none() || theirs.is_none() || ours == theirs)
     });
     share_an_event
-        && (model.in_sibling_regions(a.source, b.source)
-            || has_regions_between(a.source, b.source)
-            || has_regions_between(b.source, a.source))
+        && (model.in_sibling_regions(in_a, in_b) || has_regions_between(in_a, in_b) || has_regions_between(in_b, in_a))
 }

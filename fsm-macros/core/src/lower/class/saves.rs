@@ -63,7 +63,7 @@ impl Key {
             Part::Held => &[Self::Held],
             Part::StartIn => &[Self::StartIn],
             Part::Queue if model.starts_late() => &[Self::Started],
-            Part::Queue | Part::Synced | Part::Journal => &[],
+            Part::Queue | Part::Synced | Part::Journal | Part::Every(_) | Part::Sequence => &[],
         }
     }
 

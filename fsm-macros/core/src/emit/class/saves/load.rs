@@ -72,7 +72,7 @@ fn member(class: &Class, owner: StateId, part: Part) -> TokenStream {
         Part::Kept | Part::Held => take(name.clone()),
         Part::StartIn => quote!(__loaded.start_in.map(|state| __fsm::Target::new(state, __draft.arguments.take()))),
         Part::Synced => quote!(__fsm::Synced::unknown()),
-        Part::Journal => quote!(__fsm::Default::default()),
+        Part::Journal | Part::Every(_) | Part::Sequence => quote!(__fsm::Default::default()),
         Part::Queue => quote!(__fsm::Queue::new(__loaded.started)),
     };
     quote!(#name: #value)
@@ -99,7 +99,9 @@ fn methods(class: &Class, part: Part) -> TokenStream {
         Part::StartIn => arguments(class),
         // These hold nothing of the user's, so the runtime reads them by itself.
         Part::Clock | Part::History | Part::Queue => TokenStream::new(),
-        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal => TokenStream::new(),
+        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal | Part::Every(_) | Part::Sequence => {
+            TokenStream::new()
+        }
     }
 }
 

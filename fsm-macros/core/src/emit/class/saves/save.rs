@@ -31,7 +31,9 @@ fn methods(class: &Class, part: Part) -> TokenStream {
         Part::Queue => quote! { fn started(&self) -> __fsm::bool { self.queue.started() } },
         // One method gives every clock.
         Part::Clock => TokenStream::new(),
-        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal => TokenStream::new(),
+        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal | Part::Every(_) | Part::Sequence => {
+            TokenStream::new()
+        }
     }
 }
 
