@@ -6,6 +6,7 @@
 //! The code here walks the tree of states, and is compiled once for each machine and format. Generated code, behind
 //! [`Save`] and [`Load`], only reaches the user's values, so a state adds little more than its fields' own derives.
 
+mod held;
 mod load;
 mod save;
 mod shape;
@@ -16,8 +17,10 @@ pub use core::result::Result::{Err, Ok};
 
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use held::Component;
 pub use load::{Load, Loaded, StateParts, ignore, load_machine, take};
 pub use save::{Save, save_machine};
 pub use shape::{Saved, Shape, part};
+pub use timers::Label;
 
 pub use crate::engine::clock::AnyClock;

@@ -3,6 +3,7 @@
 use serde::ser::{Error, SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
+use super::held::HeldSerializer;
 use super::shape::{Owner, Saved, part};
 use super::time::Time;
 use super::timers::save_timers;
@@ -46,6 +47,11 @@ pub trait Save {
     /// Writes those fields.
     fn kept<W: Serializer>(&self, state: Self::State, to: W) -> Result<W::Ok, W::Error> {
         not_active()
+    }
+
+    /// Whether the one of [`Saved::COMPONENTS`] at this position holds a value.
+    fn holds(&self, component: usize) -> bool {
+        false
     }
 
     /// Writes the struct of the `keep component`s.
@@ -103,9 +109,10 @@ fn save_parts<M: Save, W: Serializer>(machine: &M, owner: Owner<M::State>, to: W
     owner.0.map_or(Ok(()), refuse_unsaved)?;
     // These come last, so leaving them out shifts nothing. A binary format could not tell that they are missing.
     let is_text = to.is_human_readable();
-    let parts = owner.shape().parts.iter().filter(|part| match **part {
+    let parts = owner.parts(is_text).iter().filter(|part| match **part {
         part::STARTED => !is_text || !machine.started(),
         part::START_IN => !is_text || machine.start_in().is_some(),
+        part::START_AT => matches!(machine.start_in(), Some((_, false))),
         _ => true,
     });
     let mut members = to.serialize_struct(owner.struct_name(), parts.clone().count())?;
@@ -143,6 +150,9 @@ fn save_part<M: Save, W: Serializer>(
             let keepers = M::State::VALUES.iter().filter(|state| machine.keeps(**state));
             save_map(keepers.map(|state| (state, Saving(machine, Value::Kept(*state)))), to)
         }
+        (part::HELD, _) if to.is_human_readable() => {
+            machine.held(HeldSerializer { to, rekey: |key| text_key(machine, key) })
+        }
         (part::HELD, _) => machine.held(to),
         (part::STARTED, _) => to.serialize_bool(machine.started()),
         (part::START_IN, _) => {
@@ -153,7 +163,17 @@ fn save_part<M: Save, W: Serializer>(
             let arguments = |has_any: bool| has_any.then_some(Saving(machine, Value::Arguments));
             save_map(target.iter().map(|(state, has_any)| (state, arguments(*has_any))), to)
         }
+        (part::START_AT, _) => machine.start_in().map_or_else(|| not_active(), |(state, _)| state.serialize(to)),
         _ => unreachable!("`{part}` is no part of `{}`", owner.name()),
+    }
+}
+
+/// The key in text of the `keep component` that the derive calls `key`.
+fn text_key<M: Save>(machine: &M, key: &'static str) -> &'static str {
+    match M::State::COMPONENTS.iter().enumerate().find(|(_, component)| component.saved_key == key) {
+        Some((position, component)) if machine.holds(position) => component.full_key,
+        Some((_, component)) => component.empty_key,
+        None => key,
     }
 }
 

@@ -2,7 +2,9 @@
 
 use core::iter::successors;
 
+use super::held::Component;
 use super::time::SavedTime;
+use super::timers::Label;
 use crate::engine::states::States;
 
 pub mod part {
@@ -26,18 +28,20 @@ pub mod part {
     pub const STARTED: &str = "started";
     /// The builder's target, while it waits for the context.
     pub const START_IN: &str = "start_in";
+    /// In text, that target again if it has no arguments, since TOML drops an entry whose value is `None`.
+    pub const START_AT: &str = "start_at";
 
     pub(in crate::serde) const OF_A_STATE: &[&str] = &[FIELDS, STATE_TIME, TIMERS, ACTIVE];
     pub(in crate::serde) const OF_A_MACHINE: &[&str] =
-        &[STATE_TIME, TIMERS, ACTIVE, HISTORY, KEPT, HELD, STARTED, START_IN];
+        &[STATE_TIME, TIMERS, ACTIVE, HISTORY, KEPT, HELD, STARTED, START_IN, START_AT];
 }
 
 /// What a state or a machine saves.
 pub struct Shape {
     /// The parts that it has, in the order that they are written.
     pub parts: &'static [&'static str],
-    /// Each `after` as written, without its action.
-    pub timers: &'static [&'static str],
+    /// Its `after`s.
+    pub timers: &'static [Label],
 }
 
 /// The state enum of a machine that can be saved or loaded.
@@ -52,6 +56,8 @@ pub trait Saved: States {
     const UNSAVED: &'static [Self];
     /// The states that are never loaded, nor is anything inside them.
     const UNLOADED: &'static [Self];
+    /// The `keep component`s.
+    const COMPONENTS: &'static [Component];
 }
 
 /// A state, or with `None` the machine itself.
@@ -76,6 +82,12 @@ impl<S: Saved> Owner<S> {
 
     pub fn has(self, part: &str) -> bool {
         self.shape().parts.contains(&part)
+    }
+
+    /// Its parts in a text format, or in a binary one.
+    pub fn parts(self, is_text: bool) -> &'static [&'static str] {
+        let parts = self.shape().parts;
+        parts.strip_suffix(&[part::START_AT]).filter(|_| !is_text).unwrap_or(parts)
     }
 
     /// The parts that a save may have for it, whichever it has now.

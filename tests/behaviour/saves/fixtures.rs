@@ -1,11 +1,13 @@
-//! Saves in format 1, which every release must load. Never write these files again.
+//! Saves in each format, which every later release must load. Never write these files again.
 
 use super::knight::KnightEvent::{Guard, Hit, Jump, Pause, Swing};
 use super::knight::{Game, Knight};
 
-const JSON: &str = include_str!("../../fixtures/save-format-1/knights.json");
-const RON: &str = include_str!("../../fixtures/save-format-1/knights.ron");
+const JSON_1: &str = include_str!("../../fixtures/save-format-1/knights.json");
+const RON_1: &str = include_str!("../../fixtures/save-format-1/knights.ron");
 const POSTCARD: &[u8] = include_bytes!("../../fixtures/save-format-1/knights.postcard");
+const JSON_2: &str = include_str!("../../fixtures/save-format-2/knights.json");
+const RON_2: &str = include_str!("../../fixtures/save-format-2/knights.ron");
 
 /// The machines in each fixture: waiting to start, in the thick of it, and paused.
 pub fn samples() -> [Knight; 3] {
@@ -25,17 +27,32 @@ pub fn samples() -> [Knight; 3] {
     [waiting, guarding, knight]
 }
 
+/// Format 2 adds one that waits to start in a state without arguments.
+fn samples_2() -> Vec<Knight> {
+    samples().into_iter().chain([Knight::builder().start_in(Knight::Paused).build()]).collect()
+}
+
 #[test]
-fn the_fixtures_load() {
-    assert_eq!(serde_json::from_str::<Vec<Knight>>(JSON).unwrap(), samples());
-    assert_eq!(ron::from_str::<Vec<Knight>>(RON).unwrap(), samples());
+fn format_1_loads() {
+    assert_eq!(serde_json::from_str::<Vec<Knight>>(JSON_1).unwrap(), samples());
+    assert_eq!(ron::from_str::<Vec<Knight>>(RON_1).unwrap(), samples());
     assert_eq!(postcard::from_bytes::<Vec<Knight>>(POSTCARD).unwrap(), samples());
 }
 
 #[test]
-fn saves_are_still_written_like_the_fixtures() {
-    let (knights, config) = (samples().to_vec(), ron::ser::PrettyConfig::new());
-    assert!(serde_json::to_string_pretty(&knights).unwrap().lines().eq(JSON.lines()));
-    assert!(ron::ser::to_string_pretty(&knights, config).unwrap().lines().eq(RON.lines()));
-    assert_eq!(postcard::to_allocvec(&knights).unwrap(), POSTCARD);
+fn format_2_loads() {
+    assert_eq!(serde_json::from_str::<Vec<Knight>>(JSON_2).unwrap(), samples_2());
+    assert_eq!(ron::from_str::<Vec<Knight>>(RON_2).unwrap(), samples_2());
+}
+
+#[test]
+fn text_is_written_in_format_2() {
+    let (knights, config) = (samples_2(), ron::ser::PrettyConfig::new());
+    assert!(serde_json::to_string_pretty(&knights).unwrap().lines().eq(JSON_2.lines()));
+    assert!(ron::ser::to_string_pretty(&knights, config).unwrap().lines().eq(RON_2.lines()));
+}
+
+#[test]
+fn binary_saves_keep_their_bytes() {
+    assert_eq!(postcard::to_allocvec(&samples().to_vec()).unwrap(), POSTCARD);
 }

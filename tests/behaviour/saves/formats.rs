@@ -1,9 +1,9 @@
 //! The formats that saves are tested in.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use super::knight::assert_unnoticed;
+use super::knight::{Knight, assert_unnoticed};
 
 pub fn through_json<T: DeserializeOwned>(machine: &impl Serialize) -> T {
     serde_json::from_str(&serde_json::to_string(machine).unwrap()).unwrap()
@@ -53,15 +53,37 @@ fn ron_may_name_its_structs() {
     assert_unnoticed(|knight| ron::from_str(&ron::ser::to_string_pretty(knight, config.clone()).unwrap()).unwrap());
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "kind")]
+enum Tagged {
+    Knight(Knight),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Untagged {
+    Knight(Knight),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Flattened {
+    #[serde(flatten)]
+    knight: Knight,
+}
+
+/// RON cannot give a newtype such as `Shield` from serde's buffer unless it is unwrapped, in a machine or not.
+fn through_buffers<T: Serialize + DeserializeOwned>(file: &T) -> [T; 2] {
+    let ron = ron::Options::default().with_default_extension(ron::extensions::Extensions::UNWRAP_NEWTYPES);
+    [through_json(file), ron.from_str(&ron.to_string(file).unwrap()).unwrap()]
+}
+
 #[test]
 fn a_machine_may_sit_where_serde_buffers_its_input() {
-    #[derive(Serialize, serde::Deserialize)]
-    #[serde(tag = "kind")]
-    enum Actor {
-        Knight(super::knight::Knight),
-    }
-    assert_unnoticed(|knight| {
-        let Actor::Knight(loaded) = through_json(&Actor::Knight(*knight));
-        loaded
+    assert_unnoticed(|&knight| {
+        let tagged = through_buffers(&Tagged::Knight(knight)).map(|Tagged::Knight(loaded)| loaded);
+        let untagged = through_buffers(&Untagged::Knight(knight)).map(|Untagged::Knight(loaded)| loaded);
+        let flattened = through_buffers(&Flattened { knight }).map(|loaded: Flattened| loaded.knight);
+        assert_eq!([tagged, untagged, flattened], [[knight; 2]; 3]);
+        tagged[1]
     });
 }

@@ -60,6 +60,9 @@ fn a_waiting_start_must_be_possible() {
     assert_refused(&waiting(false, json!({ "Dead": null })), "`start_in` lacks the arguments of `Dead`");
     assert_refused(&waiting(true, json!({ "Ready": null })), "`Knight` is not waiting to start");
     assert_refused(&waiting(false, json!({ "Ready": null, "Paused": null })), "more than one state");
+    let mut twice = waiting(false, json!({ "Ready": null }));
+    twice["start_at"] = json!("Paused");
+    assert_refused(&twice, "`start_in` and `start_at` name different states");
 }
 
 fsm_runtime::stateful! {

@@ -10,6 +10,8 @@ mod formats;
 #[cfg(feature = "serde")]
 mod forms;
 #[cfg(feature = "serde")]
+mod held;
+#[cfg(feature = "serde")]
 mod migration;
 #[cfg(feature = "serde")]
 mod misfits;
@@ -17,3 +19,5 @@ mod misfits;
 mod reflection;
 #[cfg(feature = "serde")]
 mod time;
+#[cfg(feature = "serde")]
+mod timers;

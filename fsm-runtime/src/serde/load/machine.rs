@@ -7,12 +7,13 @@ use core::marker::PhantomData;
 use serde::de::{DeserializeSeed, Error, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::Load;
 use super::maps::{Entries, StateName, read_map};
 use super::nothing::Nothing;
 use super::states::{Reader, StateParts};
-use super::structs::{Parts, Struct};
+use super::structs::{Parts, read_struct};
+use super::{Load, ignore};
 use crate::engine::states::States;
+use crate::serde::held::HeldDeserializer;
 use crate::serde::shape::{Owner, Saved, part};
 
 /// The parts of a machine that are not in its draft.
@@ -40,14 +41,19 @@ pub fn load_machine<'de, L: Load<'de, TIMERS>, D: Deserializer<'de>, const TIMER
         has_held: false,
         started: true,
         start_in: None,
+        start_at: None,
     };
-    Struct(Owner::<L::State>::MACHINE, &mut machine).read(from)?;
-    let Machine { mut common, has_active, has_held, started, start_in, .. } = machine;
+    read_struct(Owner::<L::State>::MACHINE, from, false, &mut machine)?;
+    let Machine { mut common, has_active, has_held, started, start_in, start_at, .. } = machine;
     if !has_active {
         return Err(Error::missing_field(part::ACTIVE));
     }
     if !has_held {
         common.draft.held(Nothing::<D::Error>(PhantomData))?;
+    }
+    let start_in = start_in.or(start_at.map(|state| Target { state, has_arguments: false }));
+    if start_at.is_some() && start_at != start_in.as_ref().map(|target| target.state) {
+        return Err(Error::custom("`start_in` and `start_at` name different states"));
     }
     let start_in = start_in.map(|target| target.checked::<D::Error>(started)).transpose()?;
     common.start_the_rest::<D::Error>()?;
@@ -61,6 +67,7 @@ struct Machine<'a, 'de, L: Load<'de, TIMERS>, const TIMERS: usize> {
     has_held: bool,
     started: bool,
     start_in: Option<Target<L::State>>,
+    start_at: Option<L::State>,
 }
 
 impl<'de, L: Load<'de, TIMERS>, const TIMERS: usize> Parts<'de> for Machine<'_, 'de, L, TIMERS> {
@@ -71,9 +78,11 @@ impl<'de, L: Load<'de, TIMERS>, const TIMERS: usize> Parts<'de> for Machine<'_, 
         match part {
             part::HISTORY => read_map(from, &mut History(self.history)).map(drop),
             part::KEPT => read_map(from, &mut Kept(draft)).map(drop),
-            part::HELD => draft.held(from),
+            part::HELD if L::State::COMPONENTS.is_empty() => ignore(from),
+            part::HELD => draft.held(HeldDeserializer { from, components: L::State::COMPONENTS }),
             part::STARTED => bool::deserialize(from).map(|started| self.started = started),
             part::START_IN => read_map(from, &mut StartIn(draft, &mut self.start_in)).map(drop),
+            part::START_AT => StateName(PhantomData).deserialize(from).map(|state| self.start_at = Some(state)),
             _ => Parts::read(&mut self.common, part, from),
         }
     }

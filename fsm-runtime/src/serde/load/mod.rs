@@ -48,7 +48,7 @@ pub trait Load<'de, const TIMERS: usize> {
 
     /// Reads the struct of the `keep component`s.
     fn held<D: Deserializer<'de>>(&mut self, from: D) -> Result<(), D::Error> {
-        ignore(from)
+        Ok(())
     }
 
     /// Reads the arguments of the builder's waiting target. False if `state` takes none.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::maps::{Entries, read_map};
 use super::nothing::Nothing;
-use super::structs::{Parts, Struct};
+use super::structs::{Parts, read_struct};
 use super::{Load, ignore};
 use crate::engine::clock::{Clock, ClockWith};
 use crate::engine::states::{States, contains};
@@ -132,9 +132,7 @@ impl<'de, L: Load<'de, TIMERS>, const TIMERS: usize> Entries<'de, L::State> for 
         self.has_child = true;
         let owner = Owner(Some(state));
         let mut reader = Reader::new(&mut *self.draft, owner);
-        let parts = Struct(owner, &mut reader);
-        // serde's buffer refuses to give RON's `()` as a struct.
-        if is_buffered { from.deserialize_any(parts) } else { parts.read(from) }?;
+        read_struct(owner, from, is_buffered, &mut reader)?;
         reader.enter(state)
     }
 }

@@ -13,11 +13,26 @@ pub trait Parts<'de> {
 }
 
 /// The struct of an owner, whose parts go to `P`.
-pub struct Struct<'a, S, P>(pub Owner<S>, pub &'a mut P);
+struct Struct<'a, S, P> {
+    owner: Owner<S>,
+    /// The parts that it has in this format.
+    parts: &'static [&'static str],
+    into: &'a mut P,
+}
 
-impl<'de, S: Saved, P: Parts<'de>> Struct<'_, S, P> {
-    pub fn read<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        from.deserialize_struct(self.0.struct_name(), self.0.shape().parts, self)
+pub fn read_struct<'de, D: Deserializer<'de>>(
+    owner: Owner<impl Saved>,
+    from: D,
+    is_buffered: bool,
+    into: &mut impl Parts<'de>,
+) -> Result<(), D::Error> {
+    let parts = owner.parts(from.is_human_readable());
+    let visitor = Struct { owner, parts, into };
+    // serde's buffer refuses to give RON's `()` as a struct.
+    if is_buffered {
+        from.deserialize_any(visitor)
+    } else {
+        from.deserialize_struct(owner.struct_name(), parts, visitor)
     }
 }
 
@@ -25,25 +40,25 @@ impl<'de, S: Saved, P: Parts<'de>> Visitor<'de> for Struct<'_, S, P> {
     type Value = ();
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "the saved parts of `{}`", self.0.name())
+        write!(f, "the saved parts of `{}`", self.owner.name())
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         let mut seen = [false; part::OF_A_MACHINE.len()];
-        while let Some(position) = map.next_key_seed(PartName(self.0))? {
-            let part = self.0.possible_parts()[position];
+        while let Some(position) = map.next_key_seed(PartName(self.owner))? {
+            let part = self.owner.possible_parts()[position];
             if core::mem::replace(&mut seen[position], true) {
                 return Err(Error::duplicate_field(part));
             }
-            map.next_value_seed(OnePart(part, &mut *self.1))?;
+            map.next_value_seed(OnePart(part, &mut *self.into))?;
         }
         Ok(())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
-        for (position, &part) in self.0.shape().parts.iter().enumerate() {
-            if parts.next_element_seed(OnePart(part, &mut *self.1))?.is_none() {
-                let is_optional = matches!(part, part::STARTED | part::START_IN);
+        for (position, &part) in self.parts.iter().enumerate() {
+            if parts.next_element_seed(OnePart(part, &mut *self.into))?.is_none() {
+                let is_optional = matches!(part, part::STARTED | part::START_IN | part::START_AT);
                 return if is_optional { Ok(()) } else { Err(Error::invalid_length(position, &self)) };
             }
         }

@@ -21,7 +21,7 @@ pub use parts::{Part, Parts};
 pub use regions::Regions;
 pub use requests::Capacity;
 pub use rules::{Cause, Payload, Rule, RuleId, Rules};
-pub use saves::{Direction, Saves, Shape, has_serde_option, serde_options};
+pub use saves::{Direction, HeldKeys, Label, Saves, Shape, has_serde_option, serde_options};
 pub use targets::Targets;
 
 use super::Names;
@@ -75,7 +75,7 @@ impl<'m> Class<'m> {
             passages: Passages::new(model, &layout, &parts, &rules),
             build_inputs: builders::inputs(model, &layout),
             dispatches: model.methods.iter().map(|method| Dispatch::new(model, &regions, method)).collect(),
-            saves: Saves::new(model, &parts),
+            saves: Saves::new(model, &parts, &components),
             targets: Targets::new(model),
             implements_copy_by_hand: queue.has_room()
                 && model.derive("Copy").is_some()

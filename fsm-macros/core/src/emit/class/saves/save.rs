@@ -26,7 +26,7 @@ fn methods(class: &Class, part: Part) -> TokenStream {
         Part::Active => [child(class), fields(class)].into_iter().flatten().collect(),
         Part::History => quote!(fn history(&self) -> &[__fsm::Option<#state>] { &self.history }),
         Part::Kept => kept(class),
-        Part::Held => writer(&quote!(held), None, &serialize(&quote!(&self.held))),
+        Part::Held => held(class),
         Part::StartIn => start_in(class),
         Part::Queue => quote! { fn started(&self) -> __fsm::bool { self.queue.started() } },
         // One method gives every clock.
@@ -108,6 +108,15 @@ fn kept(class: &Class) -> TokenStream {
             match __state { #(#names => self.kept.#fields.is_some(),)* _ => false }
         }
         #kept
+    }
+}
+
+fn held(class: &Class) -> TokenStream {
+    let fields = class.components.held.iter().map(|(_, field)| field);
+    let held = writer(&quote!(held), None, &serialize(&quote!(&self.held)));
+    quote! {
+        fn holds(&self, __component: __fsm::usize) -> __fsm::bool { [#(self.held.#fields.is_some()),*][__component] }
+        #held
     }
 }
 

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::lower::class::{Class, Shape};
+use crate::lower::class::{Class, HeldKeys, Label, Shape};
 use crate::model::StateId;
 
 pub fn saved_impl(class: &Class) -> TokenStream {
@@ -17,6 +17,7 @@ pub fn saved_impl(class: &Class) -> TokenStream {
     // A machine without `tick` has no clock to save, so any type will do.
     let time = if model.time.is_some() { names.time_type.clone() } else { quote!(::core::primitive::u32) };
     let (ty, shapes) = (&names.state_type, saves.shapes.iter().map(shape));
+    let components = saves.held.iter().map(component);
     quote! {
         #[automatically_derived]
         impl __saves::Saved for #ty {
@@ -25,11 +26,29 @@ pub fn saved_impl(class: &Class) -> TokenStream {
             const REMEMBERED: &'static [Self] = #remembered;
             const UNSAVED: &'static [Self] = #unsaved;
             const UNLOADED: &'static [Self] = #unloaded;
+            const COMPONENTS: &'static [__saves::Component] = &[#(#components),*];
         }
     }
 }
 
 fn shape(Shape { keys, timers }: &Shape) -> TokenStream {
     let parts = keys.iter().map(|key| format_ident!("{}", key.constant()));
+    let timers = timers.iter().map(|Label { text, action, target_aliases }| {
+        quote!(__saves::Label { text: #text, action: #action, target_aliases: &[#(#target_aliases),*] })
+    });
     quote!(__saves::Shape { parts: &[#(__saves::part::#parts),*], timers: &[#(#timers),*] })
+}
+
+fn component(keys: &HeldKeys) -> TokenStream {
+    let HeldKeys { name, saved_key, loaded_key, empty_key, full_key, former_keys, owners, has_own_reader } = keys;
+    quote!(__saves::Component {
+        name: #name,
+        saved_key: #saved_key,
+        loaded_key: #loaded_key,
+        empty_key: #empty_key,
+        full_key: #full_key,
+        former_keys: &[#(#former_keys),*],
+        owners: &[#(#owners),*],
+        has_own_reader: #has_own_reader,
+    })
 }

@@ -1,40 +1,17 @@
 //! What saves hold of a machine, and under which names.
 
+mod held;
+mod labels;
+mod options;
+
 use std::collections::BTreeSet;
 
-use syn::{Attribute, Meta};
+pub use held::HeldKeys;
+pub use labels::Label;
+pub use options::{Direction, has_serde_option, serde_options};
 
-use super::{Part, Parts};
-use crate::attributes::MetaExt;
-use crate::model::{Model, ROOT, StateId, Transition, Trigger};
-use crate::tokens::name_of;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Direction {
-    Save,
-    Load,
-}
-
-impl Direction {
-    pub const BOTH: [Self; 2] = [Self::Save, Self::Load];
-
-    pub fn derive(self) -> &'static str {
-        if self == Self::Save { "Serialize" } else { "Deserialize" }
-    }
-
-    fn is_skipped_by(self, attrs: &[Attribute]) -> bool {
-        has_serde_option(attrs, &["skip", if self == Self::Save { "skip_serializing" } else { "skip_deserializing" }])
-    }
-}
-
-/// The entries of every `#[serde(..)]` that can be parsed.
-pub fn serde_options(attrs: &[Attribute]) -> impl Iterator<Item = Meta> {
-    attrs.iter().filter(|attr| attr.is("serde")).filter_map(MetaExt::entries).flatten()
-}
-
-pub fn has_serde_option(attrs: &[Attribute], names: &[&str]) -> bool {
-    serde_options(attrs).any(|option| option.is_among(names))
-}
+use super::{Components, Part, Parts};
+use crate::model::{Model, ROOT, StateId};
 
 /// The members of a saved state or machine, in the order that they are written. Binary saves depend on that order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +25,7 @@ pub enum Key {
     Held,
     Started,
     StartIn,
+    StartAt,
 }
 
 impl Key {
@@ -61,7 +39,7 @@ impl Key {
             Part::History => &[Self::History],
             Part::Kept => &[Self::Kept],
             Part::Held => &[Self::Held],
-            Part::StartIn => &[Self::StartIn],
+            Part::StartIn => &[Self::StartIn, Self::StartAt],
             Part::Queue if model.starts_late() => &[Self::Started],
             Part::Queue | Part::Synced | Part::Journal | Part::Every(_) | Part::Sequence => &[],
         }
@@ -79,6 +57,7 @@ impl Key {
             Self::Held => "HELD",
             Self::Started => "STARTED",
             Self::StartIn => "START_IN",
+            Self::StartAt => "START_AT",
         }
     }
 }
@@ -86,8 +65,7 @@ impl Key {
 /// What a state or the machine saves.
 pub struct Shape {
     pub keys: BTreeSet<Key>,
-    /// What a save knows each timer by.
-    pub timers: Vec<String>,
+    pub timers: Vec<Label>,
 }
 
 /// The states that one of serde's derives reaches.
@@ -119,19 +97,22 @@ pub struct Saves {
     pub loaded: Coverage,
     /// The machine's, and then each state's.
     pub shapes: Vec<Shape>,
+    /// One for each of [`Components::held`].
+    pub held: Vec<HeldKeys>,
 }
 
 impl Saves {
-    pub fn new(model: &Model, parts: &Parts) -> Self {
+    pub fn new(model: &Model, parts: &Parts, components: &Components) -> Self {
         let shapes = (ROOT..model.states.len()).map(|owner| {
             let stored = if owner == ROOT { &parts.of_machine } else { &parts.of_state[owner] };
             Shape {
                 keys: stored.iter().flat_map(|part| Key::of(model, owner, *part)).copied().collect(),
-                timers: model.timers_of(owner).map(|(_, timer)| label(model, timer)).collect(),
+                timers: model.timers_of(owner).map(|(_, timer)| Label::new(model, timer)).collect(),
             }
         });
         let [saved, loaded] = Direction::BOTH.map(|direction| Coverage::new(model, direction));
-        Self { saved, loaded, shapes: shapes.collect() }
+        let held = components.held.iter().map(|(at, field)| HeldKeys::new(model, &model.providers[*at], field));
+        Self { saved, loaded, shapes: shapes.collect(), held: held.collect() }
     }
 
     pub fn coverage(&self, direction: Direction) -> &Coverage {
@@ -142,11 +123,4 @@ impl Saves {
     pub fn most_timers(&self) -> usize {
         self.shapes.iter().map(|shape| shape.timers.len()).max().unwrap_or(0)
     }
-}
-
-fn label(model: &Model, timer: &Transition) -> String {
-    let delay = if let Trigger::After(delay) = timer.trigger { model.text_of(delay) } else { String::new() };
-    let guard = timer.guard.map(|guard| format!(" if {}", model.text_of(guard)));
-    let target = timer.target.as_ref().map(|to| format!(" => {}", name_of(&model.states[to.state].name)));
-    delay + &guard.unwrap_or_default() + &target.unwrap_or_default()
 }
