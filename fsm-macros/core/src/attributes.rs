@@ -1,7 +1,7 @@
 //! Questions about syn's attributes, and about the paths in them.
 
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Ident, Meta, Path, Token};
+use syn::{Attribute, Expr, ExprLit, ExprPath, Ident, Lit, LitStr, Meta, Path, Token};
 
 /// An attribute, or an entry in the list of one.
 pub trait MetaExt {
@@ -44,4 +44,22 @@ impl MetaExt for Attribute {
 /// The `Serialize` of `serde::Serialize`.
 pub fn last_name(path: &Path) -> &Ident {
     &path.segments.last().expect("a parsed path has a segment").ident
+}
+
+fn literal_in(option: &Meta) -> Option<&LitStr> {
+    let mut value = &option.require_name_value().ok()?.value;
+    while let Expr::Group(group) = value {
+        value = &group.expr;
+    }
+    if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = value { Some(text) } else { None }
+}
+
+/// The `text` of `option = "text"`.
+pub fn string_in(option: &Meta) -> Option<String> {
+    literal_in(option).map(LitStr::value)
+}
+
+/// The `path` of `option = "path"`.
+pub fn path_in(option: &Meta) -> Option<ExprPath> {
+    literal_in(option)?.parse().ok()
 }

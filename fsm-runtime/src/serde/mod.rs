@@ -9,6 +9,7 @@
 mod held;
 mod load;
 mod save;
+mod sequences;
 mod shape;
 mod time;
 mod timers;
@@ -20,6 +21,10 @@ pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use held::Component;
 pub use load::{Load, Loaded, StateParts, ignore, load_machine, take};
 pub use save::{Save, save_machine};
+pub use sequences::{
+    Key, LoadFrame, Misfit, SaveFrame, SavedFrame, Stop, StopKind, load_called, load_sequence, local_or_absent,
+    save_sequence,
+};
 pub use shape::{Saved, Shape, part};
 pub use timers::Label;
 

@@ -6,8 +6,8 @@ use serde::{Serialize, Serializer};
 use super::held::HeldSerializer;
 use super::shape::{Owner, Saved, part};
 use super::time::Time;
-use super::timers::save_timers;
-use crate::engine::clock::AnyClock;
+use super::timers::{save_everys, save_timers};
+use crate::engine::clock::{AnyClock, ClockWith};
 use crate::engine::faults::not_active;
 use crate::engine::states::{States, contains};
 
@@ -26,6 +26,16 @@ pub trait Save {
 
     /// An owner's clock.
     fn clock(&self, owner: Option<Self::State>) -> &AnyClock<<Self::State as Saved>::Time> {
+        not_active()
+    }
+
+    /// The clock of the `every` that has this position among an owner's.
+    fn every(&self, owner: Option<Self::State>, position: usize) -> &ClockWith<<Self::State as Saved>::Time, 1> {
+        not_active()
+    }
+
+    /// Writes an owner's sequence.
+    fn sequence<W: Serializer>(&self, owner: Option<Self::State>, to: W) -> Result<W::Ok, W::Error> {
         not_active()
     }
 
@@ -137,6 +147,10 @@ fn save_part<M: Save, W: Serializer>(
             time.serialize(to)
         }
         (part::TIMERS, _) => save_timers(owner.shape().timers, &machine.clock(owner.0).timers, to),
+        (part::EVERY, _) if const { M::State::HAS_EVERY } => {
+            save_everys(owner.shape().everys, |position| machine.every(owner.0, position), to)
+        }
+        (part::SEQUENCE, _) => machine.sequence(owner.0, to),
         (part::ACTIVE, _) => {
             let child = owner.needs_a_child().then(|| machine.child(owner.0));
             let active = owner.regions().filter(|region| is_saved(*region)).chain(child);

@@ -16,6 +16,10 @@ pub mod part {
     pub const STATE_TIME: &str = "state_time";
     /// The `after`s.
     pub const TIMERS: &str = "timers";
+    /// The `every`s.
+    pub const EVERY: &str = "every";
+    /// The wait that its sequence is at, with the locals.
+    pub const SEQUENCE: &str = "sequence";
     /// The active child, or the regions.
     pub const ACTIVE: &str = "active";
     /// The last active child of each state that has been left.
@@ -31,9 +35,9 @@ pub mod part {
     /// In text, that target again if it has no arguments, since TOML drops an entry whose value is `None`.
     pub const START_AT: &str = "start_at";
 
-    pub(in crate::serde) const OF_A_STATE: &[&str] = &[FIELDS, STATE_TIME, TIMERS, ACTIVE];
+    pub(in crate::serde) const OF_A_STATE: &[&str] = &[FIELDS, STATE_TIME, TIMERS, EVERY, SEQUENCE, ACTIVE];
     pub(in crate::serde) const OF_A_MACHINE: &[&str] =
-        &[STATE_TIME, TIMERS, ACTIVE, HISTORY, KEPT, HELD, STARTED, START_IN, START_AT];
+        &[STATE_TIME, TIMERS, EVERY, SEQUENCE, ACTIVE, HISTORY, KEPT, HELD, STARTED, START_IN, START_AT];
 }
 
 /// What a state or a machine saves.
@@ -42,6 +46,8 @@ pub struct Shape {
     pub parts: &'static [&'static str],
     /// Its `after`s.
     pub timers: &'static [Label],
+    /// Its `every`s.
+    pub everys: &'static [Label],
 }
 
 /// The state enum of a machine that can be saved or loaded.
@@ -56,6 +62,8 @@ pub trait Saved: States {
     const UNSAVED: &'static [Self];
     /// The states that are never loaded, nor is anything inside them.
     const UNLOADED: &'static [Self];
+    /// Whether any shape has an `every`. If not, the code for those need not be compiled.
+    const HAS_EVERY: bool = false;
     /// The `keep component`s.
     const COMPONENTS: &'static [Component];
 }

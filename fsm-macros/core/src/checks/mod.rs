@@ -9,6 +9,7 @@ mod hiding;
 mod methods;
 mod names;
 mod panics;
+mod sequences;
 mod transitions;
 
 use crate::mistakes::Mistakes;
@@ -23,6 +24,7 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         entry::states_entered_unnamed_have_defaults,
         entry::every_state_is_led_to,
         transitions::none_is_hidden,
+        sequences::attributes_have_a_meaning,
         finishing::every_done_can_come,
         methods::a_result_is_never_missing,
         methods::a_result_has_one_source,

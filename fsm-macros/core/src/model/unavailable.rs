@@ -7,14 +7,6 @@ impl Resolver<'_> {
     /// Reports and removes them.
     pub(super) fn refuse_unavailable(&mut self, body: &mut Body) {
         let mut refuse = |span, what: &str| self.mistakes.error(span, format!("`{what}` is not available yet"));
-        if self.model.derive("Serialize").or(self.model.derive("Deserialize")).is_some() {
-            body.sequences.iter().for_each(|sequence| refuse(sequence.keyword, "sequence"));
-            for transition in &body.transitions {
-                if let crate::syntax::Trigger::Every(span, _) = transition.trigger {
-                    refuse(span, "every");
-                }
-            }
-        }
         body.stack.take().into_iter().for_each(|span| refuse(span, "stack"));
         body.transitions.retain(|transition| {
             let unavailable = match (&transition.trigger, &transition.target) {

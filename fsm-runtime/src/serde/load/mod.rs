@@ -33,6 +33,11 @@ pub trait Load<'de, const TIMERS: usize> {
         None
     }
 
+    /// Reads the sequence of a state that has one, or with `None` the machine's, and keeps it for `enter`.
+    fn sequence<D: Deserializer<'de>>(&mut self, owner: Option<Self::State>, from: D) -> Result<(), D::Error> {
+        not_active()
+    }
+
     /// Fills the slot of `state`, and empties the slots inside it, which are full.
     fn enter(&mut self, state: Self::State, parts: StateParts<Self::Fields, <Self::State as Saved>::Time, TIMERS>);
 

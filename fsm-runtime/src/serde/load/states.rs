@@ -13,13 +13,15 @@ use crate::engine::clock::{Clock, ClockWith};
 use crate::engine::states::{States, contains};
 use crate::serde::shape::{Owner, Saved, part};
 use crate::serde::time::Time;
-use crate::serde::timers::load_timers;
+use crate::serde::timers::{load_everys, load_timers};
 
 /// What a state holds, apart from its children.
 pub struct StateParts<F, T, const TIMERS: usize> {
     /// `None` if it has no fields.
     pub fields: Option<F>,
     clock: ClockWith<T, TIMERS>,
+    /// The clock of each `every`.
+    pub everys: [ClockWith<T, 1>; TIMERS],
 }
 
 impl<F, T: Copy, const TIMERS: usize> StateParts<F, T, TIMERS> {
@@ -39,7 +41,12 @@ pub struct Reader<'a, 'de, L: Load<'de, TIMERS>, const TIMERS: usize> {
 
 impl<'a, 'de, L: Load<'de, TIMERS>, const TIMERS: usize> Reader<'a, 'de, L, TIMERS> {
     pub fn new(draft: &'a mut L, owner: Owner<L::State>) -> Self {
-        Self { draft, parts: StateParts { fields: None, clock: ClockWith::default() }, owner, has_child: false }
+        Self {
+            draft,
+            parts: StateParts { fields: None, clock: ClockWith::default(), everys: [ClockWith::default(); TIMERS] },
+            owner,
+            has_child: false,
+        }
     }
 
     /// Starts whatever the save did not have inside the owner, because it is new or skipped.
@@ -116,6 +123,10 @@ impl<'de, L: Load<'de, TIMERS>, const TIMERS: usize> Parts<'de> for Reader<'_, '
                 clock.state_time = Time::deserialize(from)?.as_clock(owner.name()).map_err(Error::custom)?;
             }
             (part::TIMERS, _) => clock.timers = load_timers(owner.name(), owner.shape().timers, from)?,
+            (part::EVERY, _) if const { L::State::HAS_EVERY } => {
+                self.parts.everys = load_everys(owner.name(), owner.shape().everys, from)?
+            }
+            (part::SEQUENCE, _) => self.draft.sequence(owner.0, from)?,
             _ => unreachable!("`{part}` is no part of `{}`", owner.name()),
         }
         Ok(())

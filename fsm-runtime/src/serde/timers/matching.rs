@@ -4,21 +4,20 @@
 //! A saved timer whose delay and guard none of its peers has is a stray.
 
 use super::label::{Fingerprint, Label, hash};
-use crate::engine::clock::Timer;
-use crate::engine::time::Time;
 
 /// What the save has shown so far that concerns one `after`.
 #[derive(Clone, Copy)]
 struct Evidence<T> {
     /// The saved peer that is written alike, with the number of peers before it.
-    alike: Option<(Timer<T>, usize)>,
+    alike: Option<(T, usize)>,
     /// The strays, with their guards, wait here without allocation: the first with the first peer, and so on.
-    stray: Option<(Timer<T>, u16)>,
+    stray: Option<(T, u16)>,
     saved_peers: usize,
     saved_alike: usize,
     saved_strays: usize,
 }
 
+/// `T` is what a save has of one timer.
 pub struct Matching<T, const N: usize> {
     labels: &'static [Label],
     written: [Fingerprint; N],
@@ -26,7 +25,7 @@ pub struct Matching<T, const N: usize> {
     knows_actions: bool,
 }
 
-impl<T: Time, const N: usize> Matching<T, N> {
+impl<T: Copy, const N: usize> Matching<T, N> {
     pub fn new(labels: &'static [Label]) -> Self {
         let fingerprint = |label: &Label| Fingerprint { action: Some(label.action), ..Fingerprint::of(label.text) };
         Self {
@@ -38,7 +37,7 @@ impl<T: Time, const N: usize> Matching<T, N> {
     }
 
     /// Takes the next timer of the save.
-    pub fn offer(&mut self, saved: Fingerprint, timer: Timer<T>) {
+    pub fn offer(&mut self, saved: Fingerprint, timer: T) {
         self.knows_actions &= saved.action.is_some();
         let saved = Fingerprint { target: self.present_name(saved.target), ..saved };
         let written = &self.written[..self.labels.len()];
@@ -69,10 +68,10 @@ impl<T: Time, const N: usize> Matching<T, N> {
         by_name.or_else(by_alias).map_or(target, |(_, written)| written.target)
     }
 
-    pub fn finish(&self) -> [Timer<T>; N] {
+    pub fn finish(&self) -> [Option<T>; N] {
         core::array::from_fn(|timer| {
             let find = if self.knows_actions { Self::among_equals } else { Self::among_unknowns };
-            (timer < self.labels.len()).then(|| find(self, timer)).flatten().unwrap_or(Timer::unset())
+            (timer < self.labels.len()).then(|| find(self, timer)).flatten()
         })
     }
 
@@ -88,7 +87,7 @@ impl<T: Time, const N: usize> Matching<T, N> {
     }
 
     /// Peers do the same thing. So if as many are left on each side, they have been retuned, and pair up in order.
-    fn among_equals(&self, timer: usize) -> Option<Timer<T>> {
+    fn among_equals(&self, timer: usize) -> Option<T> {
         let Evidence { alike, saved_strays, .. } = self.evidence[timer];
         if alike.is_some() || saved_strays != self.unmatched(timer).count() {
             return alike.map(|(saved, _)| saved);
@@ -99,7 +98,7 @@ impl<T: Time, const N: usize> Matching<T, N> {
     }
 
     /// Peers share only their target, so any doubt leaves a timer unset.
-    fn among_unknowns(&self, timer: usize) -> Option<Timer<T>> {
+    fn among_unknowns(&self, timer: usize) -> Option<T> {
         let Evidence { alike, stray, saved_peers, saved_alike, saved_strays } = self.evidence[timer];
         let peers = self.peers_of(timer);
         let Some((saved, saved_rank)) = alike else {

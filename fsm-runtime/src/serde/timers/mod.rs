@@ -1,5 +1,6 @@
 //! A state's `after`s. They have no names, so a save tells them apart by how they are written.
 
+mod every;
 mod label;
 mod matching;
 
@@ -8,6 +9,7 @@ use core::fmt::{self, Formatter};
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub(super) use every::{load_everys, save_everys};
 pub use label::Label;
 
 use super::time::{SavedTime, Time};
@@ -59,7 +61,7 @@ pub(super) fn load_timers<'de, D: Deserializer<'de>, T: SavedTime, const N: usiz
 
 struct List<T, const N: usize> {
     owner: &'static str,
-    matching: Matching<T, N>,
+    matching: Matching<Timer<T>, N>,
 }
 
 impl<T: SavedTime, const N: usize> List<T, N> {
@@ -84,6 +86,6 @@ impl<'de, T: SavedTime, const N: usize> Visitor<'de> for List<T, N> {
     fn visit_seq<A: SeqAccess<'de>>(mut self, entries: A) -> Result<Self::Value, A::Error> {
         // Text does not give a list's length before its items, unless it has been read into memory.
         if entries.size_hint().is_some() { self.read::<A, true>(entries) } else { self.read::<A, false>(entries) }?;
-        Ok(self.matching.finish())
+        Ok(self.matching.finish().map(|saved| saved.unwrap_or(Timer::unset())))
     }
 }

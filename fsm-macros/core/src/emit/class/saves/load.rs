@@ -4,12 +4,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::attributes::{initial_value, standalone_initialiser};
-use super::{serde_impl, states_with};
+use super::{owner, owners_with, serde_impl, states_with};
 use crate::emit::class::{kept, patterns, start_in, storage};
 use crate::emit::spelling::number;
 use crate::lower::class::Direction::Load;
 use crate::lower::class::{Class, Part, SlotId, TOP};
 use crate::model::{ROOT, StateId};
+use crate::tokens::name_of;
 
 pub fn impls(class: &Class) -> TokenStream {
     let Class { names, parts, .. } = class;
@@ -45,10 +46,17 @@ fn slot_member(slot: SlotId) -> Ident {
     format_ident!("slot_{slot}")
 }
 
+fn sequence_member(owner: StateId) -> Ident {
+    format_ident!("sequence_{owner}")
+}
+
 /// The name and type of each of the user's values that waits in the draft.
 fn draft_members(class: &Class) -> impl Iterator<Item = (Ident, TokenStream)> {
     let slots = slots(class).map(|slot| (slot_member(slot), storage::part_type(class, ROOT, Part::Inner(slot))));
-    slots.chain(class.parts.of_machine.iter().filter_map(|&part| match part {
+    let with_sequences = class.rules.of_sequence.keys();
+    let sequences =
+        with_sequences.map(|state| (sequence_member(*state), storage::part_type(class, *state, Part::Sequence)));
+    slots.chain(sequences).chain(class.parts.of_machine.iter().filter_map(|&part| match part {
         Part::Kept | Part::Held => Some((part.name(&class.layout), storage::part_type(class, ROOT, part))),
         Part::StartIn => Some((format_ident!("arguments"), start_in::arguments_type(class))),
         _ => None,
@@ -72,7 +80,13 @@ fn member(class: &Class, owner: StateId, part: Part) -> TokenStream {
         Part::Kept | Part::Held => take(name.clone()),
         Part::StartIn => quote!(__loaded.start_in.map(|state| __fsm::Target::new(state, __draft.arguments.take()))),
         Part::Synced => quote!(__fsm::Synced::unknown()),
-        Part::Journal | Part::Every(_) | Part::Sequence => quote!(__fsm::Default::default()),
+        Part::Every(position) => quote!(__parts.everys[#position]),
+        // One that the save lacks has yet to start.
+        Part::Sequence => {
+            let member = sequence_member(owner);
+            quote!(__draft.#member.take().unwrap_or_default())
+        }
+        Part::Journal => quote!(__fsm::Default::default()),
         Part::Queue => quote!(__fsm::Queue::new(__loaded.started)),
     };
     quote!(#name: #value)
@@ -87,7 +101,7 @@ fn variant(class: &Class, state: StateId) -> TokenStream {
 /// The methods that fill one part of the machine.
 fn methods(class: &Class, part: Part) -> TokenStream {
     match part {
-        Part::Active => [fields(class), initial_fields(class), Some(enter(class)), has_region(class)]
+        Part::Active => [fields(class), sequence(class), initial_fields(class), Some(enter(class)), has_region(class)]
             .into_iter()
             .flatten()
             .collect(),
@@ -98,10 +112,8 @@ fn methods(class: &Class, part: Part) -> TokenStream {
         }
         Part::StartIn => arguments(class),
         // These hold nothing of the user's, so the runtime reads them by itself.
-        Part::Clock | Part::History | Part::Queue => TokenStream::new(),
-        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal | Part::Every(_) | Part::Sequence => {
-            TokenStream::new()
-        }
+        Part::Clock | Part::Every(_) | Part::History | Part::Queue => TokenStream::new(),
+        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal | Part::Sequence => TokenStream::new(),
     }
 }
 
@@ -134,6 +146,18 @@ fn fields(class: &Class) -> Option<TokenStream> {
     }));
     let state = &class.names.state_type;
     (!states.is_empty()).then(|| reader(&quote!(fields), &quote!(__state: #state), &quote!(Self::Fields), &body))
+}
+
+fn sequence(class: &Class) -> Option<TokenStream> {
+    let arms = owners_with(class, Load, Part::Sequence).map(|state| {
+        let (owner, member, name) =
+            (owner(class, state), sequence_member(state), name_of(&class.model.states[state].name));
+        quote!(#owner => self.#member = __fsm::Some(__saves::load_sequence(#name, __from)?),)
+    });
+    let (state, arms) = (&class.names.state_type, arms.collect::<TokenStream>());
+    let body = quote!(match __owner { #arms _ => __fsm::not_active() } __saves::Ok(()));
+    (!arms.is_empty())
+        .then(|| reader(&quote!(sequence), &quote!(&mut self, __owner: __fsm::Option<#state>), &quote!(()), &body))
 }
 
 fn initial_fields(class: &Class) -> Option<TokenStream> {

@@ -6,6 +6,7 @@
 mod attributes;
 mod load;
 mod save;
+mod sequences;
 mod shapes;
 
 use proc_macro2::TokenStream;
@@ -26,10 +27,10 @@ pub fn emit(class: &Class, output: &mut Output) {
     let Some(derive) = Direction::BOTH.iter().find_map(|direction| model.derive(direction.derive())) else { return };
     output.impls.extend(attributes::initial_values(class));
     let impls = if model.options.serde {
-        let shapes = shapes::saved_impl(class);
+        let (shapes, frames) = (shapes::saved_impl(class), sequences::impls(class));
         let save = saves.saved.covers(ROOT).then(|| save::impls(class));
         let load = saves.loaded.covers(ROOT).then(|| load::impls(class));
-        Some(quote!(use __fsm::saves as __saves; #shapes #save #load))
+        Some(quote!(use __fsm::saves as __saves; #shapes #frames #save #load))
     } else {
         let unsaved = quote! { fn __unsaved<__Part>() -> __Part { __fsm::not_active() } };
         output.impls.extend(inherent_impl(names, &names.owner_type(), &unsaved));
@@ -62,6 +63,17 @@ fn states_with<'c>(class: &'c Class, direction: Direction, part: Part) -> impl I
     class.model.state_ids().filter(move |state| class.saves.coverage(direction).covers(*state) && has_part(*state))
 }
 
+/// The same for a part that the machine, as the root, can have too.
+fn owners_with<'c>(class: &'c Class, direction: Direction, part: Part) -> impl Iterator<Item = StateId> + 'c {
+    class.parts.machine_has(part).then_some(ROOT).into_iter().chain(states_with(class, direction, part))
+}
+
+/// The runtime's name for a state or the machine.
+fn owner(class: &Class, state: StateId) -> TokenStream {
+    let name = class.names.state(state);
+    if state == ROOT { quote!(__fsm::None) } else { quote!(__fsm::Some(#name)) }
+}
+
 /// The `impl` of one of serde's or the runtime's traits, which holds where the user's derives do.
 fn serde_impl(
     class: &Class,
@@ -80,7 +92,8 @@ fn serde_impl(
             .chain(states_with(class, direction, Part::Kept).map(|state| kept::struct_name(class, state)))
             .chain(states_with(class, direction, Part::StartIn).map(|state| start_in::struct_name(class, state)));
         let held = class.parts.machine_has(Part::Held).then(|| storage::part_type(class, ROOT, Part::Held));
-        let structs = structs.map(|name| names.applied(&name)).chain(held);
+        let structs =
+            structs.map(|name| names.applied(&name)).chain(held).chain(sequences::local_types(class, direction));
         let own = generics.predicates().map(|bound| names.without_self(bound));
         quote!(where #(#own,)* #(#structs: __saves::#bound,)*)
     });

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{serde_impl, states_with};
+use super::{owner, owners_with, serde_impl, states_with};
 use crate::emit::class::{kept, patterns, start_in};
 use crate::lower::class::Direction::Save;
 use crate::lower::class::{Class, Part};
@@ -12,8 +12,14 @@ use crate::model::{ROOT, StateId};
 pub fn impls(class: &Class) -> TokenStream {
     let (state, machine) = (&class.names.state_type, class.names.machine_type());
     let methods = class.parts.of_machine.iter().map(|part| methods(class, *part));
-    let clock = clock(class);
-    let save = serde_impl(class, Save, &quote!(Save), &machine, &quote!(type State = #state; #clock #(#methods)*));
+    let (clock, every, sequence) = (clock(class), every(class), sequence(class));
+    let save = serde_impl(
+        class,
+        Save,
+        &quote!(Save),
+        &machine,
+        &quote!(type State = #state; #clock #every #sequence #(#methods)*),
+    );
     let serialize = writer(&quote!(serialize), None, &quote!(__saves::save_machine(self, __to)));
     let serialize = serde_impl(class, Save, &quote!(Serialize), &machine, &serialize);
     quote!(#save #serialize)
@@ -29,11 +35,9 @@ fn methods(class: &Class, part: Part) -> TokenStream {
         Part::Held => held(class),
         Part::StartIn => start_in(class),
         Part::Queue => quote! { fn started(&self) -> __fsm::bool { self.queue.started() } },
-        // One method gives every clock.
-        Part::Clock => TokenStream::new(),
-        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal | Part::Every(_) | Part::Sequence => {
-            TokenStream::new()
-        }
+        // The methods for the states' own serve these too.
+        Part::Clock | Part::Every(_) | Part::Sequence => TokenStream::new(),
+        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal => TokenStream::new(),
     }
 }
 
@@ -52,12 +56,6 @@ fn serialize(value: &TokenStream) -> TokenStream {
 fn partial_match(value: &TokenStream, arms: impl Iterator<Item = TokenStream>) -> Option<TokenStream> {
     let arms: Vec<_> = arms.collect();
     (!arms.is_empty()).then(|| quote!(match #value { #(#arms,)* _ => __fsm::not_active() }))
-}
-
-/// The runtime's name for a state or the machine.
-fn owner(class: &Class, state: StateId) -> TokenStream {
-    let name = class.names.state(state);
-    if state == ROOT { quote!(__fsm::None) } else { quote!(__fsm::Some(#name)) }
 }
 
 fn child(class: &Class) -> Option<TokenStream> {
@@ -80,6 +78,39 @@ fn clock(class: &Class) -> Option<TokenStream> {
     let body = partial_match(&quote!((__owner, &self.active)), own.into_iter().chain(arms))?;
     let (state, time) = (&class.names.state_type, &class.names.time_type);
     Some(quote!(fn clock(&self, __owner: __fsm::Option<#state>) -> &__saves::AnyClock<#time> { #body }))
+}
+
+/// A reference to a part of `owner`, which is active.
+fn part_of(class: &Class, owner: StateId, part: Part) -> TokenStream {
+    let field = part.name(&class.layout);
+    if owner == ROOT {
+        return quote!(&self.#field);
+    }
+    let pattern = patterns::part(class, owner, &quote!(#field));
+    quote!(match &self.active { #pattern => #field, _ => __fsm::not_active() })
+}
+
+fn every(class: &Class) -> Option<TokenStream> {
+    let arms = owners_with(class, Save, Part::Every(0)).flat_map(|state| {
+        (0..class.rules.everys[state].len()).map(move |position| {
+            let (owner, clock) = (owner(class, state), part_of(class, state, Part::Every(position)));
+            quote!((#owner, #position) => #clock)
+        })
+    });
+    let body = partial_match(&quote!((__owner, __position)), arms)?;
+    let (state, time) = (&class.names.state_type, &class.names.time_type);
+    Some(
+        quote!(fn every(&self, __owner: __fsm::Option<#state>, __position: __fsm::usize) -> &__fsm::ClockWith<#time, 1> { #body }),
+    )
+}
+
+fn sequence(class: &Class) -> Option<TokenStream> {
+    let arms = owners_with(class, Save, Part::Sequence).map(|state| {
+        let (owner, sequence) = (owner(class, state), part_of(class, state, Part::Sequence));
+        quote!(#owner => { let __it = #sequence; __saves::save_sequence(&__it.frame, &__it.awaited, __to) })
+    });
+    let (state, body) = (&class.names.state_type, partial_match(&quote!(__owner), arms)?);
+    Some(writer(&quote!(sequence), Some(quote!(__owner: __fsm::Option<#state>,)), &body))
 }
 
 fn fields(class: &Class) -> Option<TokenStream> {

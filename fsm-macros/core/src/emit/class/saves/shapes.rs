@@ -17,6 +17,8 @@ pub fn saved_impl(class: &Class) -> TokenStream {
     // A machine without `tick` has no clock to save, so any type will do.
     let time = if model.time.is_some() { names.time_type.clone() } else { quote!(::core::primitive::u32) };
     let (ty, shapes) = (&names.state_type, saves.shapes.iter().map(shape));
+    let has_every = saves.shapes.iter().any(|shape| !shape.everys.is_empty());
+    let has_every = has_every.then(|| quote! { const HAS_EVERY: __fsm::bool = true; });
     let components = saves.held.iter().map(component);
     quote! {
         #[automatically_derived]
@@ -26,17 +28,17 @@ pub fn saved_impl(class: &Class) -> TokenStream {
             const REMEMBERED: &'static [Self] = #remembered;
             const UNSAVED: &'static [Self] = #unsaved;
             const UNLOADED: &'static [Self] = #unloaded;
+            #has_every
             const COMPONENTS: &'static [__saves::Component] = &[#(#components),*];
         }
     }
 }
 
-fn shape(Shape { keys, timers }: &Shape) -> TokenStream {
+fn shape(Shape { keys, timers, everys }: &Shape) -> TokenStream {
     let parts = keys.iter().map(|key| format_ident!("{}", key.constant()));
-    let timers = timers.iter().map(|Label { text, action, target_aliases }| {
-        quote!(__saves::Label { text: #text, action: #action, target_aliases: &[#(#target_aliases),*] })
-    });
-    quote!(__saves::Shape { parts: &[#(__saves::part::#parts),*], timers: &[#(#timers),*] })
+    let label = |Label { text, action, target_aliases }: &Label| quote!(__saves::Label { text: #text, action: #action, target_aliases: &[#(#target_aliases),*] });
+    let (timers, everys) = (timers.iter().map(label), everys.iter().map(label));
+    quote!(__saves::Shape { parts: &[#(__saves::part::#parts),*], timers: &[#(#timers),*], everys: &[#(#everys),*] })
 }
 
 fn component(keys: &HeldKeys) -> TokenStream {

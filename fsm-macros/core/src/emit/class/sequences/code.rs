@@ -3,11 +3,11 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::frames::vacancy;
+use super::frames::{vacancy, with_bindings};
 use crate::emit::class::{body, context, event_patterns, storage};
 use crate::emit::spelling::{inherent_impl, lint_levels, number};
 use crate::lower::class::Class;
-use crate::model::{CodeId, Sequence, SequenceId, Stop, Transition, WaitKind, called_field};
+use crate::model::{CodeId, Sequence, SequenceId, Stop, Transition, WaitKind};
 use crate::tokens::{as_generated, name_of, words};
 
 pub fn stretch_method(id: SequenceId) -> Ident {
@@ -25,15 +25,6 @@ pub fn methods(class: &Class, id: SequenceId) -> TokenStream {
     let methods = inherent_impl(names, &names.owner_type(), &quote!(#stretch #test));
     let (around, own) = (storage::lints_in(class, sequence.state), lint_levels(&sequence.attrs));
     quote!(#around #own const _: () = { #items #methods };)
-}
-
-/// The variant of `stop`, as a pattern that binds what it stores or as an expression that stores that again.
-fn with_bindings(sequence: &Sequence, stop: &Stop, called: &TokenStream) -> TokenStream {
-    let (frame, variant, field) = (&sequence.frame, &stop.variant, called_field());
-    let (fields, bindings) =
-        (stop.stored.iter().map(|stored| &stored.field), stop.stored.iter().map(|stored| &stored.binding));
-    let called = stop.called.map(|_| quote!(#field: #called));
-    quote!(#frame::#variant { #(#fields: #bindings,)* #called })
 }
 
 fn stretch(class: &Class, id: SequenceId) -> TokenStream {

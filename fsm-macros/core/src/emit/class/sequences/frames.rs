@@ -8,7 +8,7 @@ use crate::emit::Output;
 use crate::emit::class::{derives, storage};
 use crate::emit::spelling::{derived_impl, lint_levels, trait_impl};
 use crate::lower::class::Class;
-use crate::model::{Sequence, SequenceId, Stored, StoredType, called_field};
+use crate::model::{Sequence, SequenceId, Stop, Stored, StoredType, called_field};
 use crate::tokens::name_of;
 
 pub fn emit(class: &Class, id: SequenceId, output: &mut Output) {
@@ -37,6 +37,15 @@ pub fn stored_type(class: &Class, stored: &Stored) -> TokenStream {
 /// The last arm of a `match` that has one for the start and for every wait.
 pub fn vacancy(class: &Class) -> Option<TokenStream> {
     class.names.phantom.as_ref().map(|_| quote!(_ => __fsm::not_active(),))
+}
+
+/// The variant of `stop`, as a pattern that binds what it stores or as an expression that stores that again.
+pub fn with_bindings(sequence: &Sequence, stop: &Stop, called: &TokenStream) -> TokenStream {
+    let (frame, variant, field) = (&sequence.frame, &stop.variant, called_field());
+    let (fields, bindings) =
+        (stop.stored.iter().map(|stored| &stored.field), stop.stored.iter().map(|stored| &stored.binding));
+    let called = stop.called.map(|_| quote!(#field: #called));
+    quote!(#frame::#variant { #(#fields: #bindings,)* #called })
 }
 
 fn definition(class: &Class, sequence: &Sequence) -> TokenStream {

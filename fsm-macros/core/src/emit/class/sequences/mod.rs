@@ -9,6 +9,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub use code::outlines;
+pub use frames::{stored_type, vacancy, with_bindings};
 
 use super::patterns;
 use crate::emit::Output;

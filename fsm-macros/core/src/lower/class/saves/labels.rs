@@ -16,7 +16,11 @@ pub struct Label {
 
 impl Label {
     pub fn new(model: &Model, timer: &Transition) -> Self {
-        let delay = if let Trigger::After(delay) = timer.trigger { model.text_of(delay) } else { String::new() };
+        let delay = if let Trigger::After(delay) | Trigger::Every(delay) = timer.trigger {
+            model.text_of(delay)
+        } else {
+            String::new()
+        };
         let guard = timer.guard.map(|guard| format!(" if {}", model.text_of(guard)));
         let target = timer.target.as_ref().map(|target| &model.states[target.state]);
         let arrow = target.map(|state| format!(" => {}", name_of(&state.name)));
@@ -42,7 +46,7 @@ fn action(model: &Model, timer: &Transition) -> String {
 }
 
 /// 32-bit FNV-1a, without what a formatter adds or removes: spacing, and punctuation before a closing bracket.
-fn hash(text: &str) -> u32 {
+pub(super) fn hash(text: &str) -> u32 {
     let bytes: Vec<_> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     let is_trailing =
         |at: usize| b",;".contains(&bytes[at]) && bytes.get(at + 1).is_some_and(|next| b")]}".contains(next));

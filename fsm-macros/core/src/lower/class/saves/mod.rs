@@ -3,15 +3,17 @@
 mod held;
 mod labels;
 mod options;
+mod sequences;
 
 use std::collections::BTreeSet;
 
 pub use held::HeldKeys;
 pub use labels::Label;
 pub use options::{Direction, has_serde_option, serde_options};
+pub use sequences::{LocalOptions, SavedSequence, SavedStop};
 
 use super::{Components, Part, Parts};
-use crate::model::{Model, ROOT, StateId};
+use crate::model::{Model, ROOT, SequenceId, StateId};
 
 /// The members of a saved state or machine, in the order that they are written. Binary saves depend on that order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +21,8 @@ pub enum Key {
     Fields,
     StateTime,
     Timers,
+    Every,
+    Sequence,
     Active,
     History,
     Kept,
@@ -36,12 +40,14 @@ impl Key {
             Part::Clock if model.timers_of(owner).next().is_some() => &[Self::StateTime, Self::Timers],
             Part::Clock => &[Self::StateTime],
             Part::Inner(_) | Part::Active => &[Self::Active],
+            Part::Every(_) => &[Self::Every],
+            Part::Sequence => &[Self::Sequence],
             Part::History => &[Self::History],
             Part::Kept => &[Self::Kept],
             Part::Held => &[Self::Held],
             Part::StartIn => &[Self::StartIn, Self::StartAt],
             Part::Queue if model.starts_late() => &[Self::Started],
-            Part::Queue | Part::Synced | Part::Journal | Part::Every(_) | Part::Sequence => &[],
+            Part::Queue | Part::Synced | Part::Journal => &[],
         }
     }
 
@@ -51,6 +57,8 @@ impl Key {
             Self::Fields => "FIELDS",
             Self::StateTime => "STATE_TIME",
             Self::Timers => "TIMERS",
+            Self::Every => "EVERY",
+            Self::Sequence => "SEQUENCE",
             Self::Active => "ACTIVE",
             Self::History => "HISTORY",
             Self::Kept => "KEPT",
@@ -66,12 +74,15 @@ impl Key {
 pub struct Shape {
     pub keys: BTreeSet<Key>,
     pub timers: Vec<Label>,
+    pub everys: Vec<Label>,
 }
 
 /// The states that one of serde's derives reaches.
 pub struct Coverage {
     /// Those that are marked `skip`.
     pub skipped: Vec<StateId>,
+    /// The sequences that the states which are not skipped may come to.
+    pub sequences: BTreeSet<SequenceId>,
     covered: Vec<bool>,
 }
 
@@ -83,7 +94,8 @@ impl Coverage {
         for &state in &skipped {
             covered[state..model.states[state].end].fill(false);
         }
-        Self { skipped, covered }
+        let sequences = sequences::reached_from(model, (ROOT..covered.len()).filter(|state| covered[*state]));
+        Self { skipped, sequences, covered }
     }
 
     /// Whether the machine has the derive, and neither `state` nor one around it is skipped.
@@ -99,6 +111,8 @@ pub struct Saves {
     pub shapes: Vec<Shape>,
     /// One for each of [`Components::held`].
     pub held: Vec<HeldKeys>,
+    /// One for each of the model's.
+    pub sequences: Vec<SavedSequence>,
 }
 
 impl Saves {
@@ -108,19 +122,21 @@ impl Saves {
             Shape {
                 keys: stored.iter().flat_map(|part| Key::of(model, owner, *part)).copied().collect(),
                 timers: model.timers_of(owner).map(|(_, timer)| Label::new(model, timer)).collect(),
+                everys: model.everys_of(owner).map(|(_, every)| Label::new(model, every)).collect(),
             }
         });
         let [saved, loaded] = Direction::BOTH.map(|direction| Coverage::new(model, direction));
         let held = components.held.iter().map(|(at, field)| HeldKeys::new(model, &model.providers[*at], field));
-        Self { saved, loaded, shapes: shapes.collect(), held: held.collect() }
+        let sequences = model.sequences.iter().map(|sequence| SavedSequence::new(model, sequence)).collect();
+        Self { saved, loaded, shapes: shapes.collect(), held: held.collect(), sequences }
     }
 
     pub fn coverage(&self, direction: Direction) -> &Coverage {
         if direction == Direction::Save { &self.saved } else { &self.loaded }
     }
 
-    /// The most timers that any one clock has.
+    /// The most `after`s, or `every`s, that any one state has.
     pub fn most_timers(&self) -> usize {
-        self.shapes.iter().map(|shape| shape.timers.len()).max().unwrap_or(0)
+        self.shapes.iter().map(|shape| shape.timers.len().max(shape.everys.len())).max().unwrap_or(0)
     }
 }

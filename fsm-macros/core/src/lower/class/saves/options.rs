@@ -1,8 +1,8 @@
 //! Reads the user's `#[serde(..)]` options.
 
-use syn::{Attribute, Expr, ExprLit, Lit, Meta};
+use syn::{Attribute, Meta};
 
-use crate::attributes::MetaExt;
+use crate::attributes::{MetaExt, string_in};
 use crate::model::State;
 use crate::tokens::name_of;
 
@@ -39,15 +39,6 @@ pub fn serde_options(attrs: &[Attribute]) -> impl Iterator<Item = Meta> {
 
 pub fn has_serde_option(attrs: &[Attribute], names: &[&str]) -> bool {
     serde_options(attrs).any(|option| option.is_among(names))
-}
-
-/// The `text` of `option = "text"`.
-fn string_in(option: &Meta) -> Option<String> {
-    let mut value = &option.require_name_value().ok()?.value;
-    while let Expr::Group(group) = value {
-        value = &group.expr;
-    }
-    if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = value { Some(text.value()) } else { None }
 }
 
 /// The names that `rename` and `alias` give.
