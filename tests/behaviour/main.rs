@@ -16,6 +16,7 @@ mod regions;
 mod rust_syntax;
 mod saves;
 mod shortcuts;
+mod stacks;
 mod tables;
 mod time;
 #[cfg(feature = "tracing")]

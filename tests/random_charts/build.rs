@@ -6,6 +6,13 @@ use std::path::PathBuf;
 
 use chart::{CHARTS, Chart, EVENTS, Effect, Entry, Transition, Trigger};
 
+/// Lets the test treat machines with and without a stack alike.
+const NO_STACK: &str = "impl Machine {
+    pub fn push(&mut self, state: MachineState) { self.goto(state) }
+    pub fn pop(&mut self) {}
+    pub fn is_suspended(&self, _: MachineState) -> bool { false }
+}";
+
 fn main() -> std::io::Result<()> {
     let machines: Vec<String> = (0..CHARTS).map(machine).collect();
     let modules: Vec<String> = (0..CHARTS).map(|seed| format!("chart_{seed}")).collect();
@@ -16,6 +23,8 @@ fn main() -> std::io::Result<()> {
 }
 
 fn machine(seed: u64) -> String {
+    let chart = chart::random(seed);
+    let stack_methods = if chart.iter().any(|state| state.has_stack) { "" } else { NO_STACK };
     let events: Vec<String> = (0..EVENTS).map(|event| format!("E{event}")).collect();
     format!(
         "mod chart_{seed} {{ fsm_runtime::stateful! {{
@@ -24,12 +33,12 @@ fn machine(seed: u64) -> String {
             queue 32;
             clock u32;
             fn on_transition(&mut self, from: MachineState, to: MachineState) {{
-                self.world.log.push(format!(\"{{from}} to {{to}}\"));
+                self.world.log.push([from.name(), to.name()].join(\" to \"));
             }}
             {}
-        }} }}",
+        }} {stack_methods} }}",
         events.join(", "),
-        body(&chart::random(seed), 0),
+        body(&chart, 0),
     )
 }
 
@@ -37,7 +46,9 @@ fn code(line: &str, effect: Option<Effect>) -> String {
     let request = match effect {
         Some(Effect::Send(event)) => format!("if self.world.burn() {{ self.send(E{event}); }}"),
         Some(Effect::Goto(state)) => format!("if self.world.burn() {{ self.goto(S{state}); }}"),
-        None => String::new(),
+        Some(Effect::Push(state)) => format!("if self.world.burn() {{ self.push(S{state}); }}"),
+        Some(Effect::Pop) => "if self.world.burn() { self.pop(); }".to_owned(),
+        Some(Effect::Nothing) | None => String::new(),
     };
     format!("self.world.log.push(\"{line}\".to_owned()); {request}")
 }
@@ -57,6 +68,11 @@ fn body(chart: &Chart, id: usize) -> String {
         items.push(format!("fn on_enter(&mut self) {{ {} }}", code(&format!("enter S{id}"), state.on_enter)));
         items.push(format!("fn on_exit(&mut self) {{ {} }}", code(&format!("exit S{id}"), state.on_exit)));
     }
+    if chart::outwards(chart, id).any(|outer| chart::is_stacked(chart, outer)) {
+        items.push(format!("fn on_suspend(&mut self) {{ {} }}", code(&format!("suspend S{id}"), state.on_exit)));
+        items.push(format!("fn on_resume(&mut self) {{ {} }}", code(&format!("resume S{id}"), state.on_enter)));
+    }
+    items.extend(state.has_stack.then(|| "stack;".to_owned()));
     if state.poke.is_some() {
         items.push(format!("pub fn poke(&mut self) {{ {} }}", code(&format!("poke S{id}"), state.poke)));
     }
@@ -79,12 +95,13 @@ fn transition(source: usize, number: usize, written: &Transition) -> String {
             (format!("when {flag}"), format!("{flag} = false;"))
         }
     };
-    let reenter = if written.reenter { "reenter" } else { "" };
+    let verbs = [(written.reenter, "reenter"), (written.pushes, "push"), (written.pops, "pop")];
+    let verb = verbs.iter().find_map(|(is_written, verb)| is_written.then_some(*verb)).unwrap_or_default();
     let entry = match written.entry {
         Entry::Plain => "",
         Entry::History => "history",
         Entry::DeepHistory => "deep history",
     };
-    let target = written.target.map(|target| format!("{reenter} {entry} S{target}")).unwrap_or_default();
-    format!("{head} => {target} {{ {clear} {} }}", code(&format!("action S{source}.{number}"), written.effect))
+    let target = written.target.map(|target| format!("{entry} S{target}")).unwrap_or_default();
+    format!("{head} => {verb} {target} {{ {clear} {} }}", code(&format!("action S{source}.{number}"), written.effect))
 }

@@ -15,6 +15,7 @@ pub struct State {
     pub parent: usize,
     pub children: Vec<usize>,
     pub has_regions: bool,
+    pub has_stack: bool,
     pub initial: usize,
     pub on_enter: Option<Effect>,
     pub on_exit: Option<Effect>,
@@ -26,8 +27,11 @@ pub struct State {
 /// Something that code asks for, while the step's fuel lasts.
 #[derive(Clone, Copy)]
 pub enum Effect {
+    Nothing,
     Send(usize),
     Goto(usize),
+    Push(usize),
+    Pop,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +54,9 @@ pub struct Transition {
     /// A flag that must be set. A `when` always has one, and its action clears it.
     pub guard: Option<usize>,
     pub target: Option<usize>,
+    pub pushes: bool,
+    /// If so, it has no target.
+    pub pops: bool,
     pub reenter: bool,
     pub entry: Entry,
     pub effect: Option<Effect>,
@@ -58,27 +65,50 @@ pub struct Transition {
 pub fn random(seed: u64) -> Chart {
     let mut rng = Rng::with_seed(seed);
     let mut chart = vec![State::default()];
+    let has_no_queue = seed % 8 < 2;
     grow(&mut chart, 0, 0, &mut rng);
+    for state in chart.iter_mut().filter(|state| seed % 2 == 1 && !state.has_regions && !state.children.is_empty()) {
+        state.has_stack = rng.u8(..4) > 0;
+    }
     for state in 0..chart.len() {
-        let count = chart.len();
-        let effect = |rng: &mut Rng| {
-            if rng.bool() { Effect::Send(rng.usize(..EVENTS)) } else { Effect::Goto(rng.usize(1..count)) }
+        let can_pop = outwards(&chart, state).any(|outer| chart[outer].has_stack);
+        let stacked: Vec<_> = (0..chart.len()).map(|state| is_stacked(&chart, state)).collect();
+        let effect = |rng: &mut Rng| match (rng.u8(..6), rng.usize(1..stacked.len())) {
+            _ if has_no_queue => Effect::Nothing,
+            (0..3, _) => Effect::Send(rng.usize(..EVENTS)),
+            (3, _) if can_pop => Effect::Pop,
+            (4, target) if stacked[target] => Effect::Push(target),
+            (_, target) => Effect::Goto(target),
         };
         if state != 0 {
             chart[state].on_enter = (rng.u8(..6) == 0).then(|| effect(&mut rng));
-            chart[state].on_exit = (rng.u8(..8) == 0).then(|| Effect::Send(rng.usize(..EVENTS)));
+            chart[state].on_exit = (!has_no_queue && rng.u8(..8) == 0).then(|| Effect::Send(rng.usize(..EVENTS)));
         }
         chart[state].poke = (state == 1 || rng.u8(..3) == 0).then(|| effect(&mut rng));
         for _ in 0..rng.usize(..4) {
-            let transition =
-                Transition { effect: (rng.u8(..5) == 0).then(|| effect(&mut rng)), ..transition(&chart, &mut rng) };
-            let hides = |earlier: &Transition| earlier.guard.is_none() && earlier.trigger == transition.trigger;
+            let transition = Transition {
+                effect: (rng.u8(..5) == 0).then(|| effect(&mut rng)),
+                ..transition(&chart, can_pop, &mut rng)
+            };
+            let hides = |earlier: &Transition| {
+                earlier.guard.is_none() && !earlier.pops && earlier.trigger == transition.trigger
+            };
             if !matches!(transition.trigger, Trigger::Event(_)) || !chart[state].transitions.iter().any(hides) {
                 chart[state].transitions.push(transition);
             }
         }
     }
     chart
+}
+
+/// `state`, the states around it, and the machine itself.
+pub fn outwards(chart: &Chart, state: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(state), |inner| (*inner != 0).then(|| chart[*inner].parent))
+}
+
+/// Whether `state` is a child of a body with a stack.
+pub fn is_stacked(chart: &Chart, state: usize) -> bool {
+    state != 0 && chart[chart[state].parent].has_stack
 }
 
 fn grow(chart: &mut Chart, parent: usize, depth: u8, rng: &mut Rng) {
@@ -95,7 +125,7 @@ fn grow(chart: &mut Chart, parent: usize, depth: u8, rng: &mut Rng) {
     chart[parent].initial = chart[parent].children[rng.usize(..chart[parent].children.len())];
 }
 
-fn transition(chart: &Chart, rng: &mut Rng) -> Transition {
+fn transition(chart: &Chart, can_pop: bool, rng: &mut Rng) -> Transition {
     let trigger = match rng.u8(..8) {
         0 => Trigger::When,
         1 | 2 => Trigger::After(rng.u32(1..6)),
@@ -103,7 +133,11 @@ fn transition(chart: &Chart, rng: &mut Rng) -> Transition {
     };
     let guard = (trigger == Trigger::When || rng.u8(..4) == 0).then(|| rng.usize(..FLAGS));
     let target = (trigger == Trigger::When || rng.u8(..6) > 0).then(|| rng.usize(1..chart.len()));
+    let pops = can_pop && rng.u8(..4) == 0;
+    let target = target.filter(|_| !pops);
+    let pushes = target.is_some_and(|target| is_stacked(chart, target)) && rng.u8(..4) > 0;
+    let reenter = target.is_some() && !pushes && rng.u8(..5) == 0;
     let can_restore = target.is_some_and(|target| !chart[target].children.is_empty());
     let entry = [Entry::Plain, Entry::History, Entry::DeepHistory][if can_restore { rng.usize(..3) } else { 0 }];
-    Transition { trigger, guard, target, reenter: target.is_some() && rng.u8(..5) == 0, entry, effect: None }
+    Transition { trigger, guard, target, pushes, pops, reenter, entry, effect: None }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use crate::chart::{Chart, Effect, Entry, Transition, Trigger};
+use crate::chart::{self, Chart, Effect, Entry, Transition, Trigger};
 use crate::{Subject, World};
 
 /// A transition's state and its position there.
@@ -10,7 +10,15 @@ type Id = (usize, usize);
 
 enum Request {
     Event(usize),
-    Goto { target: usize, owner: Option<usize> },
+    Move { destination: Destination, owner: Option<usize> },
+}
+
+#[derive(Clone, Copy)]
+enum Destination {
+    Goto(usize),
+    Push(usize),
+    /// Looks outward from this state.
+    Pop(usize),
 }
 
 /// A transition that has been picked. A `goto` has no id.
@@ -18,32 +26,50 @@ struct Move {
     id: Option<Id>,
     target: Option<usize>,
     entry: Entry,
+    /// The active states that it leaves or suspends.
     left: BTreeSet<usize>,
+    stacking: Stacking,
 }
+
+/// What a move does to the stack, if any, of the state whose child it replaces.
+#[derive(Clone, Copy, PartialEq)]
+enum Stacking {
+    /// Leaves all suspended states but this many.
+    Keep(usize),
+    Push,
+    Pop,
+}
+
+/// Some states that are active together, with their clocks.
+type Clocks = BTreeMap<usize, u32>;
 
 pub struct Interpreter {
     chart: Chart,
     world: World,
-    /// The active states, with their clocks.
-    active: BTreeMap<usize, u32>,
-    /// For each state that has been left, the states that were active then.
-    last_visit: BTreeMap<usize, BTreeSet<usize>>,
+    active: Clocks,
+    /// For each state, its suspended children from the bottom, each with the states that were active in it.
+    stacks: Vec<Vec<Clocks>>,
+    /// For each state that has been left, the child that history restores.
+    last_child: BTreeMap<usize, usize>,
     fired: BTreeSet<Id>,
+    /// The timers whose guard was false in this tick.
+    refused: BTreeSet<Id>,
     queue: VecDeque<Request>,
 }
 
 impl Interpreter {
     pub fn new(chart: Chart, world: World) -> Self {
-        let (last_visit, fired, queue) = Default::default();
-        let mut this = Self { chart, world, active: BTreeMap::from([(0, 0)]), last_visit, fired, queue };
-        this.enter(BTreeSet::new());
+        let ((last_child, fired, refused, queue), stacks) = (Default::default(), vec![Vec::new(); chart.len()]);
+        let mut this =
+            Self { chart, world, active: BTreeMap::from([(0, 0)]), stacks, last_child, fired, refused, queue };
+        this.enter(BTreeSet::new(), &Clocks::new());
         this.settle();
         this
     }
 
     /// The states around `state`, innermost first, up to the machine itself.
     fn around(&self, state: usize) -> Vec<usize> {
-        std::iter::successors(Some(state), |inner| (*inner != 0).then(|| self.chart[*inner].parent)).skip(1).collect()
+        chart::outwards(&self.chart, state).skip(1).collect()
     }
 
     fn lies_in(&self, inner: usize, outer: usize) -> bool {
@@ -58,8 +84,9 @@ impl Interpreter {
         self.chart[state].transitions[position]
     }
 
-    fn allows(&self, transition: &Transition) -> bool {
+    fn allows(&self, source: usize, transition: &Transition) -> bool {
         transition.guard.is_none_or(|flag| self.world.flags[flag])
+            && (!transition.pops || self.popping(source).is_some())
     }
 
     /// The states that entering `target` leaves.
@@ -68,8 +95,30 @@ impl Interpreter {
         if self.chart[stays].has_regions { &self.active_in(target) | &[target].into() } else { self.active_in(stays) }
     }
 
+    fn popping(&self, source: usize) -> Option<Move> {
+        let has_suspended = |state: &usize| self.active.contains_key(state) && !self.stacks[*state].is_empty();
+        let owner = chart::outwards(&self.chart, source).find(has_suspended)?;
+        let target = self.stacks[owner].last()?.keys().next().copied();
+        Some(Move { id: None, target, entry: Entry::Plain, left: self.active_in(owner), stacking: Stacking::Pop })
+    }
+
+    /// A move to `target` that replaces the states in `left`.
+    fn entering(&self, target: usize, left: BTreeSet<usize>, pushes: bool) -> Move {
+        let old = *left.first().unwrap();
+        let (owner, stays_inside) = (self.chart[old].parent, old == target || self.lies_in(target, old));
+        let stack = &self.stacks[owner];
+        let pushes = pushes && self.chart[target].parent == owner && self.chart[owner].has_stack;
+        let stacking = match stack.iter().position(|suspended| suspended.contains_key(&target)) {
+            _ if stays_inside => Stacking::Keep(stack.len()),
+            Some(height) if pushes => Stacking::Keep(height),
+            None if pushes => Stacking::Push,
+            _ => Stacking::Keep(0),
+        };
+        Move { id: None, target: Some(target), entry: Entry::Plain, left, stacking }
+    }
+
     fn written(&self, id: Id) -> Move {
-        let Transition { target, reenter, entry, .. } = self.transition(id);
+        let Transition { target, pushes, pops, reenter, entry, .. } = self.transition(id);
         let left = match target {
             Some(target) if reenter => {
                 let is_domain = |outer: &usize| self.lies_in(target, *outer) && !self.chart[*outer].has_regions;
@@ -78,7 +127,12 @@ impl Interpreter {
             Some(target) => self.left_for(target),
             None => BTreeSet::new(),
         };
-        Move { id: Some(id), target, entry, left }
+        let taken = match target {
+            Some(target) => self.entering(target, left, pushes),
+            None if pops => self.popping(id.0).unwrap(),
+            None => Move { id: None, target, entry, left, stacking: Stacking::Keep(0) },
+        };
+        Move { id: Some(id), entry, ..taken }
     }
 
     /// Lets each innermost state pick with `choose`, and settles conflicts.
@@ -100,52 +154,101 @@ impl Interpreter {
         moves
     }
 
-    fn run(&mut self, line: String, effect: Option<Effect>, owner: Option<usize>) {
+    /// Runs code that is written in `source`.
+    fn run(&mut self, line: String, effect: Option<Effect>, source: usize, owner: Option<usize>) {
         self.world.log.push(line);
-        match effect.filter(|_| self.world.burn()) {
-            Some(Effect::Send(event)) => self.queue.push_back(Request::Event(event)),
-            Some(Effect::Goto(target)) => self.queue.push_back(Request::Goto { target, owner }),
-            None => {}
+        let destination = match effect.filter(|_| self.world.burn()) {
+            Some(Effect::Send(event)) => return self.queue.push_back(Request::Event(event)),
+            Some(Effect::Goto(target)) => Destination::Goto(target),
+            Some(Effect::Push(target)) => Destination::Push(target),
+            Some(Effect::Pop) => Destination::Pop(source),
+            Some(Effect::Nothing) | None => return,
+        };
+        self.queue.push_back(Request::Move { destination, owner });
+    }
+
+    /// Runs `on_exit` for `states`, and for all that is suspended in them.
+    fn exit(&mut self, states: &BTreeSet<usize>) {
+        for &state in states.iter().rev() {
+            let bottom = self.stacks[state].first().and_then(|suspended| suspended.keys().next());
+            let child = bottom.or_else(|| self.chart[state].children.iter().find(|child| states.contains(child)));
+            self.last_child.extend(child.map(|child| (state, *child)));
+            self.exit_suspended(state, 0);
+            self.run(format!("exit S{state}"), self.chart[state].on_exit, state, Some(state));
+            self.fired.retain(|(source, _)| *source != state);
+            self.refused.retain(|(source, _)| *source != state);
         }
+    }
+
+    fn exit_suspended(&mut self, owner: usize, kept: usize) {
+        for suspended in self.stacks[owner].split_off(kept).into_iter().rev() {
+            self.exit(&suspended.into_keys().collect());
+        }
+    }
+
+    /// Runs the hooks of the states that give way to a move.
+    fn give_way(&mut self, Move { left, stacking, .. }: &Move) {
+        let owner = self.chart[*left.first().unwrap()].parent;
+        if *stacking == Stacking::Push {
+            for &state in left.iter().rev() {
+                self.run(format!("suspend S{state}"), self.chart[state].on_exit, state, Some(state));
+                self.refused.extract_if(.., |id| id.0 == state).for_each(|id| _ = self.fired.remove(&id));
+            }
+            return self.stacks[owner].push(left.iter().map(|state| (*state, self.active[state])).collect());
+        }
+        self.exit(left);
+        if let Stacking::Keep(kept) = stacking {
+            self.exit_suspended(owner, *kept);
+        }
+    }
+
+    /// The states that history restores inside `state`.
+    fn restored(&self, state: usize, is_deep: bool) -> Vec<usize> {
+        let inside = if self.chart[state].has_regions {
+            &self.chart[state].children[..]
+        } else {
+            self.last_child.get(&state).map_or(&[][..], std::slice::from_ref)
+        };
+        let deeper = inside.iter().filter(|_| is_deep).flat_map(|child| self.restored(*child, true));
+        deeper.chain(inside.iter().copied()).collect()
     }
 
     fn take(&mut self, moves: &[Move]) {
         let left: BTreeSet<usize> = moves.iter().flat_map(|taken| taken.left.clone()).collect();
-        for &state in left.iter().rev() {
-            self.last_visit.insert(state, self.active_in(state));
-            self.run(format!("exit S{state}"), self.chart[state].on_exit, Some(state));
-        }
+        let mut in_order: Vec<_> = moves.iter().filter(|taken| taken.target.is_some()).collect();
+        in_order.sort_by_key(|taken| taken.left.first());
+        in_order.iter().rev().for_each(|taken| self.give_way(taken));
         for id in moves.iter().filter_map(|taken| taken.id) {
-            let Transition { trigger, guard, target, effect, .. } = self.transition(id);
+            let Transition { trigger, guard, target, pops, effect, .. } = self.transition(id);
             if let (Trigger::When, Some(flag)) = (trigger, guard) {
                 self.world.flags[flag] = false;
             }
-            self.run(format!("action S{}.{}", id.0, id.1), effect, target.is_none().then_some(id.0));
+            self.run(format!("action S{}.{}", id.0, id.1), effect, id.0, (target.is_none() && !pops).then_some(id.0));
         }
         for taken in moves {
             let from = taken.left.iter().find(|state| self.chart[**state].children.is_empty());
             self.world.log.extend(from.zip(taken.target).map(|(from, to)| format!("S{from} to S{to}")));
         }
         self.queue
-            .retain(|request| !matches!(request, Request::Goto { owner: Some(owner), .. } if left.contains(owner)));
-        self.fired.retain(|(state, _)| !left.contains(state));
+            .retain(|request| !matches!(request, Request::Move { owner: Some(owner), .. } if left.contains(owner)));
         self.active.retain(|state, _| !left.contains(state));
-        let mut named = BTreeSet::new();
-        for (target, entry) in moves.iter().filter_map(|taken| Some((taken.target?, taken.entry))) {
-            let is_restored = |state: &&usize| match entry {
-                Entry::Plain => false,
-                Entry::History => self.chart[**state].parent == target,
-                Entry::DeepHistory => true,
-            };
-            named.extend(self.last_visit.get(&target).into_iter().flatten().filter(is_restored));
-            named.extend([target].into_iter().chain(self.around(target)));
+        let (mut named, mut resumed) = (BTreeSet::new(), Clocks::new());
+        for (target, Move { entry, stacking, .. }) in moves.iter().filter_map(|taken| Some((taken.target?, taken))) {
+            if *stacking == Stacking::Pop {
+                resumed.extend(self.stacks[self.chart[target].parent].pop().unwrap());
+            }
+            if *entry != Entry::Plain {
+                named.extend(self.restored(target, *entry == Entry::DeepHistory));
+            }
+            named.extend(chart::outwards(&self.chart, target));
         }
-        self.enter(named);
+        self.enter(named, &resumed);
     }
 
     /// Enters the `named` states, and whatever else it takes to make the active states complete.
-    fn enter(&mut self, named: BTreeSet<usize>) {
-        let mut wanted: BTreeSet<usize> = named.into_iter().chain(self.active.keys().copied()).collect();
+    fn enter(&mut self, named: BTreeSet<usize>, resumed: &Clocks) {
+        let mut wanted: BTreeSet<usize> =
+            named.into_iter().chain(self.active.keys().chain(resumed.keys()).copied()).collect();
         for (id, state) in self.chart.iter().enumerate() {
             if wanted.contains(&id) && state.has_regions {
                 wanted.extend(&state.children);
@@ -155,46 +258,54 @@ impl Interpreter {
         }
         wanted.retain(|state| !self.active.contains_key(state));
         for state in wanted {
-            self.active.insert(state, 0);
-            self.run(format!("enter S{state}"), self.chart[state].on_enter, Some(state));
+            let (deed, clock) = resumed.get(&state).map_or(("enter", 0), |clock| ("resume", *clock));
+            self.active.insert(state, clock);
+            self.run(format!("{deed} S{state}"), self.chart[state].on_enter, state, Some(state));
         }
     }
 
     fn true_when(&self, state: usize) -> Option<usize> {
         let transitions = &self.chart[state].transitions;
-        let first =
-            transitions.iter().position(|transition| transition.trigger == Trigger::When && self.allows(transition))?;
+        let first = transitions
+            .iter()
+            .position(|transition| transition.trigger == Trigger::When && self.allows(state, transition))?;
         let Transition { reenter, target, .. } = transitions[first];
-        (reenter || !self.active.contains_key(&target?)).then_some(first)
+        (reenter || target.is_none_or(|target| !self.active.contains_key(&target))).then_some(first)
     }
 
     fn offer(&mut self, event: usize) {
-        let takes = |transition: &Transition| transition.trigger == Trigger::Event(event) && self.allows(transition);
-        let moves = self.select(|state| self.chart[state].transitions.iter().position(takes));
+        let takes =
+            |state, written: &Transition| written.trigger == Trigger::Event(event) && self.allows(state, written);
+        let moves = self.select(|state| self.chart[state].transitions.iter().position(|written| takes(state, written)));
         self.take(&moves);
     }
 
-    fn jump(&mut self, target: usize) {
-        self.take(&[Move { id: None, target: Some(target), entry: Entry::Plain, left: self.left_for(target) }]);
+    fn jump(&mut self, destination: Destination) {
+        let taken = match destination {
+            Destination::Goto(target) => Some(self.entering(target, self.left_for(target), false)),
+            Destination::Push(target) => Some(self.entering(target, self.left_for(target), true)),
+            Destination::Pop(source) => self.popping(source),
+        };
+        self.take(taken.as_slice());
     }
 
     fn settle(&mut self) {
         loop {
             let whens = self.select(|state| self.true_when(state));
-            if !whens.is_empty() && !matches!(self.queue.front(), Some(Request::Goto { .. })) {
+            if !whens.is_empty() && !matches!(self.queue.front(), Some(Request::Move { .. })) {
                 self.take(&whens);
                 continue;
             }
             match self.queue.pop_front() {
                 Some(Request::Event(event)) => self.offer(event),
-                Some(Request::Goto { target, .. }) => self.jump(target),
+                Some(Request::Move { destination, .. }) => self.jump(destination),
                 None => return,
             }
         }
     }
 
-    /// Fires the timers whose delay has been reached. One that is `refused` counts as fired until the tick ends.
-    fn fire_timers(&mut self, refused: &mut BTreeSet<Id>) {
+    /// Fires the timers whose delay has been reached. One that is refused counts as fired until the tick ends.
+    fn fire_timers(&mut self) {
         loop {
             let all = self.active.iter().flat_map(|(&state, &clock)| {
                 self.chart[state].transitions.iter().enumerate().filter_map(move |(position, transition)| {
@@ -206,12 +317,11 @@ impl Interpreter {
             let first = waiting.max_by_key(|(id, overdue)| (*overdue, self.around(id.0).len(), std::cmp::Reverse(*id)));
             let Some((id, _)) = first else { return };
             self.fired.insert(id);
-            if self.allows(&self.transition(id)) {
-                refused.remove(&id);
+            if self.allows(id.0, &self.transition(id)) {
                 self.take(&[self.written(id)]);
                 self.settle();
             } else {
-                refused.insert(id);
+                self.refused.insert(id);
             }
         }
     }
@@ -224,7 +334,7 @@ impl Interpreter {
         }
         let own = self.chart[state].poke;
         if !has_run && own.is_some() {
-            self.run(format!("poke S{state}"), own, Some(state));
+            self.run(format!("poke S{state}"), own, state, Some(state));
         }
         has_run || own.is_some()
     }
@@ -239,14 +349,32 @@ impl Subject for Interpreter {
         self.active_in(0).into_iter().collect()
     }
 
+    fn suspended(&self) -> Vec<usize> {
+        let all: BTreeSet<_> = self.stacks.iter().flatten().flat_map(Clocks::keys).copied().collect();
+        all.into_iter().collect()
+    }
+
     fn send(&mut self, event: usize) {
         self.offer(event);
         self.settle();
     }
 
     fn goto(&mut self, state: usize) {
-        self.jump(state);
+        self.jump(Destination::Goto(state));
         self.settle();
+    }
+
+    fn push(&mut self, state: usize) {
+        self.jump(Destination::Push(state));
+        self.settle();
+    }
+
+    fn pop(&mut self) {
+        if self.chart.iter().any(|state| state.has_stack) {
+            let leaf = self.active.keys().find(|state| self.chart[**state].children.is_empty());
+            self.jump(Destination::Pop(*leaf.unwrap()));
+            self.settle();
+        }
     }
 
     fn poke(&mut self) {
@@ -255,13 +383,12 @@ impl Subject for Interpreter {
     }
 
     fn tick(&mut self, frames: u32) {
-        let mut refused = BTreeSet::new();
-        self.fire_timers(&mut refused);
+        self.fire_timers();
         for _ in 0..frames {
             self.active.values_mut().for_each(|clock| *clock += 1);
-            self.fire_timers(&mut refused);
+            self.fire_timers();
         }
-        self.fired.retain(|id| !refused.contains(id));
+        self.fired = &self.fired - &std::mem::take(&mut self.refused);
         self.settle();
     }
 }

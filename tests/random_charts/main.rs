@@ -28,8 +28,11 @@ impl World {
 trait Subject {
     fn world(&mut self) -> &mut World;
     fn active(&self) -> Vec<usize>;
+    fn suspended(&self) -> Vec<usize>;
     fn send(&mut self, event: usize);
     fn goto(&mut self, state: usize);
+    fn push(&mut self, state: usize);
+    fn pop(&mut self);
     fn poke(&mut self);
     fn tick(&mut self, frames: u32);
 }
@@ -45,11 +48,21 @@ macro_rules! subjects {
             fn active(&self) -> Vec<usize> {
                 self.active().map(|state| state.index() + 1).collect()
             }
+            fn suspended(&self) -> Vec<usize> {
+                let all = $module::MachineState::ALL.into_iter();
+                all.filter(|state| self.is_suspended(*state)).map(|state| state.index() + 1).collect()
+            }
             fn send(&mut self, event: usize) {
                 self.send($module::MachineEvent::ALL[event]);
             }
             fn goto(&mut self, state: usize) {
                 self.goto($module::MachineState::ALL[state - 1]);
+            }
+            fn push(&mut self, state: usize) {
+                self.push($module::MachineState::ALL[state - 1]);
+            }
+            fn pop(&mut self) {
+                self.pop();
             }
             fn poke(&mut self) {
                 self.poke();
@@ -70,10 +83,12 @@ fn play(subject: &mut dyn Subject, states: usize, mut rng: Rng) -> String {
     world.fuel = rng.u8(..5);
     world.flags[rng.usize(..FLAGS)] = rng.bool();
     let (event, state, frames) = (rng.usize(..EVENTS), rng.usize(1..states), rng.u32(..7));
-    let (name, ()) = match rng.u8(..8) {
+    let (name, ()) = match rng.u8(..11) {
         0 => (format!("goto S{state}"), subject.goto(state)),
         1 => ("poke".to_owned(), subject.poke()),
         2 | 3 => (format!("tick {frames}"), subject.tick(frames)),
+        4 | 5 => (format!("push S{state}"), subject.push(state)),
+        6 => ("pop".to_owned(), subject.pop()),
         _ => (format!("send E{event}"), subject.send(event)),
     };
     name
@@ -90,6 +105,7 @@ fn machines_do_what_the_interpreter_does() {
         for step in 0..STEPS {
             assert_eq!(machine.world().log, interpreter.world().log, "chart {seed}, step {step}: {last}");
             assert_eq!(machine.active(), interpreter.active(), "chart {seed}, step {step}: {last}");
+            assert_eq!(machine.suspended(), interpreter.suspended(), "chart {seed}, step {step}: {last}");
             let choices = rng.fork();
             last = play(&mut *machine, states, choices.clone());
             play(&mut interpreter, states, choices);
@@ -110,7 +126,7 @@ fn every_entry_has_exactly_one_exit() {
                     _ => {}
                 }
             }
-            assert_eq!(entered.iter().copied().collect::<Vec<usize>>(), machine.active(), "chart {seed}");
+            assert_eq!(entered, machine.active().into_iter().chain(machine.suspended()).collect(), "chart {seed}");
             play(&mut *machine, states, rng.fork());
         }
     }

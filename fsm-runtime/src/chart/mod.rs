@@ -20,6 +20,9 @@ pub struct Chart {
     pub events: &'static [&'static str],
     /// Every transition, then every `goto` written in a body. `on A | B` stands once for each event.
     pub transitions: &'static [Transition],
+    /// Whether the outermost body says `stack;`.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "core::ops::Not::not"))]
+    pub has_stack: bool,
 }
 
 /// A state or a region.
@@ -38,7 +41,11 @@ pub struct State {
     /// Whether there are states or regions inside it.
     pub has_children: bool,
     /// Whether it is marked `final`.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "core::ops::Not::not"))]
     pub is_final: bool,
+    /// Whether its body says `stack;`, so that its children can be suspended.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "core::ops::Not::not"))]
+    pub has_stack: bool,
     /// One past its last descendant.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) end: usize,
@@ -55,7 +62,7 @@ pub struct Transition {
     pub source: Option<usize>,
     /// What sets it off.
     pub trigger: Trigger,
-    /// The state that it enters, or `None` if it only runs an action.
+    /// The state that it enters, or `None` if it pops or only runs an action.
     pub target: Option<usize>,
     /// The text of its guard, or of a `when`'s condition.
     pub guard: Option<&'static str>,
@@ -65,6 +72,20 @@ pub struct Transition {
     pub reenter: bool,
     /// How much of its target it restores.
     pub history: Option<History>,
+    /// Whether it says `push` or `pop`.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub stack: Option<StackMove>,
+}
+
+/// What a transition does with a stack.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub enum StackMove {
+    /// It suspends the active sibling of its target.
+    Push,
+    /// It resumes the nearest suspended state.
+    Pop,
 }
 
 /// What sets a transition off.

@@ -3,7 +3,7 @@
 //! States and events come as positions. Generated code imports all that is here, so it exports no type, whose name
 //! could hide a machine's.
 
-use super::{Chart, History, State, Transition, Trigger};
+use super::{Chart, History, StackMove, State, Transition, Trigger};
 
 /// As a source, every state. As an event, any event.
 pub const ANY: usize = usize::MAX;
@@ -24,6 +24,8 @@ pub const NEEDS_ARGUMENTS: u8 = 4;
 pub const HAS_CHILDREN: u8 = 8;
 /// A flag of [`state`]: it is marked `final`.
 pub const FINAL: u8 = 16;
+/// A flag of [`state`]: its body says `stack;`.
+pub const HAS_STACK: u8 = 32;
 
 const fn position(index: usize) -> Option<usize> {
     if index == usize::MAX { None } else { Some(index) }
@@ -36,7 +38,12 @@ pub const fn chart(
     events: &'static [&'static str],
     transitions: &'static [Transition],
 ) -> Chart {
-    Chart { name, states, events, transitions }
+    Chart { name, states, events, transitions, has_stack: false }
+}
+
+/// Adds `stack;` to the outermost body.
+pub const fn with_stack(chart: Chart) -> Chart {
+    Chart { has_stack: true, ..chart }
 }
 
 /// A state whose descendants end before the position `end`.
@@ -48,6 +55,7 @@ pub const fn state(name: &'static str, parent: usize, end: usize, flags: u8) -> 
         is_initial: flags & INITIAL != 0,
         has_children: flags & HAS_CHILDREN != 0,
         is_final: flags & FINAL != 0,
+        has_stack: flags & HAS_STACK != 0,
         end,
         needs_arguments: flags & NEEDS_ARGUMENTS != 0,
     }
@@ -85,7 +93,7 @@ pub const fn goto_in(source: usize, method: &'static str, target: usize) -> Tran
 
 const fn transition(source: usize, trigger: Trigger, target: usize) -> Transition {
     let (source, target) = (position(source), position(target));
-    Transition { source, trigger, target, guard: None, output: None, reenter: false, history: None }
+    Transition { source, trigger, target, guard: None, output: None, reenter: false, history: None, stack: None }
 }
 
 /// Adds a guard's text.
@@ -96,6 +104,11 @@ pub const fn guarded(guard: &'static str, row: Transition) -> Transition {
 /// Adds an output's text.
 pub const fn giving(output: &'static str, row: Transition) -> Transition {
     Transition { output: Some(output), ..row }
+}
+
+/// Adds `push` or `pop`.
+pub const fn moving(stack: StackMove, row: Transition) -> Transition {
+    Transition { stack: Some(stack), ..row }
 }
 
 /// Adds `reenter`.

@@ -4,7 +4,7 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use crate::chart::{Chart, History, Transition, Trigger};
+use crate::chart::{Chart, History, StackMove, Transition, Trigger};
 
 /// A state, or `None` for the machine.
 pub(super) type Container = Option<usize>;
@@ -20,6 +20,8 @@ pub(super) enum Vertex {
     /// The marker for entering this state again from inside.
     Restart(usize),
     History(usize, History),
+    /// The marker for whichever state is on top of the stack inside this one.
+    Suspended(Container),
 }
 
 impl Vertex {
@@ -28,7 +30,7 @@ impl Vertex {
     pub fn state(self) -> Container {
         match self {
             Self::State(state) | Self::Restart(state) | Self::History(state, _) => Some(state),
-            Self::AnyState(container) => container,
+            Self::AnyState(container) | Self::Suspended(container) => container,
         }
     }
 }
@@ -40,6 +42,8 @@ impl Display for Vertex {
             Self::State(state) => write!(f, "s{state}"),
             Self::AnyState(None) => f.write_str("any"),
             Self::AnyState(Some(state)) => write!(f, "s{state}_any"),
+            Self::Suspended(None) => f.write_str("suspended"),
+            Self::Suspended(Some(state)) => write!(f, "s{state}_suspended"),
             Self::Restart(state) => write!(f, "s{state}_afresh"),
             Self::History(state, History::Shallow) => write!(f, "s{state}_history"),
             Self::History(state, History::Deep) => write!(f, "s{state}_deep_history"),
@@ -73,14 +77,20 @@ impl Display for Label {
                 Trigger::After(delay) => write!(f, "after {delay}"),
                 Trigger::Every(period) => write!(f, "every {period}"),
                 Trigger::Done => f.write_str("done"),
+                Trigger::Goto(method) if row.stack.is_some() => write!(f, "in {method}"),
                 Trigger::Goto(method) => write!(f, "goto in {method}"),
             }?;
         }
-        let Transition { trigger, guard, output, reenter, .. } = self.rows[0];
+        let Transition { trigger, guard, output, reenter, stack, .. } = self.rows[0];
         let keyword = if trigger == Trigger::When { "" } else { " if" };
         guard.map_or(Ok(()), |guard| write!(f, "{keyword} {guard}"))?;
         output.map_or(Ok(()), |output| write!(f, " / {output}"))?;
-        f.write_str(if reenter { " (reenter)" } else { "" })
+        f.write_str(match stack {
+            Some(StackMove::Push) => " (push)",
+            Some(StackMove::Pop) => " (pop)",
+            None if reenter => " (reenter)",
+            None => "",
+        })
     }
 }
 
@@ -119,6 +129,12 @@ impl Chart {
 
     #[inline]
     fn ends(&self, row: &Transition) -> Option<(Vertex, Vertex)> {
+        if row.stack == Some(StackMove::Pop) {
+            let mut bodies = core::iter::successors(row.source, |state| self.states[*state].parent);
+            let stack = bodies.find(|state| self.states[*state].has_stack);
+            let from = if stack == row.source { Vertex::AnyState(stack) } else { Vertex::State(row.source?) };
+            return Some((from, Vertex::Suspended(stack)));
+        }
         let target = row.target?;
         let from = match row.source {
             Some(source) if !self.encloses(source, target) => Vertex::State(source),
@@ -142,7 +158,7 @@ impl Chart {
     #[inline]
     pub(super) fn actions(&self, vertex: Vertex) -> impl Iterator<Item = Label> {
         self.labels()
-            .filter(move |label| label.rows[0].target.is_none() && self.listed_in(label.rows[0].source) == vertex)
+            .filter(move |label| self.ends(&label.rows[0]).is_none() && self.listed_in(label.rows[0].source) == vertex)
     }
 
     #[inline]
@@ -162,7 +178,10 @@ impl Chart {
                 None => self.listed_in(row.source) == *marker,
             })
         };
-        [Vertex::AnyState(container)].into_iter().chain(container.into_iter().flat_map(of_state)).filter(is_used)
+        [Vertex::AnyState(container), Vertex::Suspended(container)]
+            .into_iter()
+            .chain(container.into_iter().flat_map(of_state))
+            .filter(is_used)
     }
 
     #[inline]
@@ -170,6 +189,7 @@ impl Chart {
         match vertex {
             Vertex::State(state) => self.states[state].name,
             Vertex::AnyState(_) => "any state",
+            Vertex::Suspended(_) => "suspended state",
             Vertex::Restart(_) => "start again",
             Vertex::History(_, History::Shallow) => "H",
             Vertex::History(_, History::Deep) => "H*",

@@ -1,11 +1,12 @@
-//! What the generated `goto`, `try_goto`, `send` and `can` call.
+//! What the generated `goto`, `try_goto`, `push`, `pop`, `send` and `can` call.
 
 use super::machine::Machine;
 use super::picks::Choices;
-use super::queue::{queue_event, queue_goto};
+use super::queue::{queue_event, queue_goto, queue_pop, queue_push};
+use super::stacking::PopFrom;
 use super::states::States;
 use super::step::{Readiness, get_ready, own_step};
-use super::target::Target;
+use super::target::{Origin, Target};
 use super::transition;
 use crate::{GotoError, Outcome};
 
@@ -14,8 +15,29 @@ use crate::{GotoError, Outcome};
 pub fn goto<M: Machine<Cx>, Cx>(target: Target<M::State, M::Arguments>, machine: &mut M, cx: &mut Cx) {
     match get_ready(machine, cx) {
         Readiness::Busy => queue_goto(target, None, machine.fsm_queue()),
-        _ => own_step(machine, cx, |machine, cx| transition::take_goto(machine, target, cx)),
+        _ => own_step(machine, cx, |machine, cx| transition::take_goto(machine, target, false, cx)),
     }
+}
+
+/// Suspends the active sibling of `target` and enters it, now or before the running step returns.
+#[inline]
+pub fn push<M: Machine<Cx>, Cx>(target: Target<M::State, M::Arguments>, machine: &mut M, cx: &mut Cx) {
+    match get_ready(machine, cx) {
+        Readiness::Busy => queue_push(target, None, machine.fsm_queue()),
+        _ => own_step(machine, cx, |machine, cx| transition::take_goto(machine, target, true, cx)),
+    }
+}
+
+/// Resumes the nearest suspended state, now or before the running step returns.
+#[inline]
+pub fn pop<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
+    if let Readiness::Busy = get_ready(machine, cx) {
+        // In a helper, it looks from the state that called that.
+        let queue = machine.fsm_queue();
+        let from = queue.running.map_or(PopFrom::Leaf, |state| PopFrom::Body(Some(state)));
+        return queue_pop(from, None, queue.origin, queue);
+    }
+    own_step(machine, cx, |machine, cx| transition::take_pop(machine, PopFrom::Leaf, Origin::UNKNOWN, cx));
 }
 
 fn by_name<M: Machine<Cx>, Cx>(machine: &M, state: M::State) -> Result<Target<M::State, M::Arguments>, GotoError> {

@@ -65,6 +65,13 @@ impl<T: Time, const N: usize> ClockWith<T, N> {
         self
     }
 
+    /// Forgets which timers this tick has refused, as saves do.
+    pub fn leave_tick(&mut self) {
+        for timer in self.timers.iter_mut().filter(|timer| timer.phase == Phase::Refused) {
+            timer.phase = Phase::Waiting;
+        }
+    }
+
     /// Sets the timer at `position`. `state` and `machine` are names for the message if `delay` is NaN.
     #[inline]
     pub fn set(&mut self, position: usize, delay: T, state: &str, machine: &str) {

@@ -27,6 +27,10 @@ pub enum Change<State> {
     Entered(State),
     /// The state has been left.
     Exited(State),
+    /// A `push` has suspended the state.
+    Suspended(State),
+    /// A `pop` has resumed the state.
+    Resumed(State),
 }
 
 /// The notes that have not been read. They concern the past, so clones, equality and hashes leave them out.

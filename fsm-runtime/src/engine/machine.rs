@@ -6,6 +6,7 @@ use super::queue::Queue;
 use super::request::{Request, RequestList};
 use super::rule::Rule;
 use super::sequence::Awaited;
+use super::stacking::PushMark;
 use super::states::{Slot, States};
 use super::target::Route;
 use super::time::Time;
@@ -42,6 +43,10 @@ pub trait Machine<Cx>: Sized {
     const IS_EAGER: bool = false;
     /// Whether any hook takes `from`.
     const READS_FROM: bool = false;
+    /// Whether any body says `stack;`.
+    const HAS_STACK: bool = <Self::State as States>::PushMark::IS_USED;
+    /// Whether the outermost body does.
+    const HAS_OWN_STACK: bool = false;
     /// Whether code that runs within a step can reach the queue. If none can, there is nothing to keep track of.
     const MAY_REQUEST: bool = !matches!(Self::Requests::CAPACITY, Some(0));
 
@@ -97,6 +102,26 @@ pub trait Machine<Cx>: Sized {
     /// Runs `on_enter` for the states in `slot`, and sets their timers.
     #[inline(always)]
     fn fsm_enter(&mut self, _slot: Slot, _from: Option<Self::State>, _cx: &mut Cx) {}
+
+    /// Runs `on_suspend` for the states in `slot`.
+    #[inline(always)]
+    fn fsm_suspend(&mut self, _slot: Slot, _cx: &mut Cx) {}
+
+    /// Runs `on_resume` for the states in `slot`.
+    #[inline(always)]
+    fn fsm_resume(&mut self, _slot: Slot, _cx: &mut Cx) {}
+
+    /// The suspended state at `height` in the stack of `slot`, if the states around that are active.
+    #[inline(always)]
+    fn fsm_stacked(&self, _slot: Slot, _height: usize) -> Option<Self::State> {
+        None
+    }
+
+    /// Exchanges the content of `slot` and the suspended one at `height`.
+    fn fsm_swap(&mut self, _slot: Slot, _height: usize) {}
+
+    /// Drops the content of `slot`, and puts the one beneath in its place.
+    fn fsm_pop(&mut self, _slot: Slot) {}
 
     /// Visits the clocks of the active states, outermost first and then in source order.
     #[inline(always)]

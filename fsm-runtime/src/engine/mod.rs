@@ -19,6 +19,8 @@ pub(crate) mod request;
 pub(crate) mod rounds;
 pub(crate) mod rule;
 pub(crate) mod sequence;
+pub(crate) mod stack;
+pub(crate) mod stacking;
 pub(crate) mod states;
 pub(crate) mod step;
 pub(crate) mod target;

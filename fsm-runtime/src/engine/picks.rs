@@ -1,5 +1,6 @@
 //! The transitions that are about to run together: at most one for each innermost active state.
 
+use super::stacking::Stacking;
 use super::states::Slot;
 use crate::chart::History;
 
@@ -74,4 +75,5 @@ pub(crate) struct Replacement<S> {
     pub from: Option<S>,
     pub to: S,
     pub history: Option<History>,
+    pub stacking: Stacking,
 }

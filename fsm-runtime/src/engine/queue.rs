@@ -4,6 +4,7 @@ use core::hash::{Hash, Hasher};
 
 use super::faults;
 use super::request::{Request, RequestList};
+use super::stacking::PopFrom;
 use super::states::{Slot, States, is_left_for};
 use super::target::{Origin, Target};
 use crate::Outcome;
@@ -75,7 +76,7 @@ impl<S: States, A, E, T, List: RequestList<Request = Request<S, A, E, T>>> Queue
 
     #[inline]
     pub(crate) fn goto_is_next(&self) -> bool {
-        self.requests.get(self.front()).is_some_and(|request| request.as_goto().is_some())
+        self.requests.get(self.front()).is_some_and(|request| request.owner_of_move().is_some())
     }
 
     #[inline]
@@ -95,7 +96,7 @@ impl<S: States, A, E, T, List: RequestList<Request = Request<S, A, E, T>>> Queue
         }
     }
 
-    /// Drops the `goto`s of the states in `slot`, which are being left.
+    /// Drops the `goto`s of the states in `slot`, which are being left or suspended.
     #[inline(always)]
     pub(crate) fn cancel_gotos(&mut self, slot: Slot) {
         if self.flags & HAS_REQUESTS != 0 && !self.is_empty() {
@@ -107,7 +108,7 @@ impl<S: States, A, E, T, List: RequestList<Request = Request<S, A, E, T>>> Queue
     fn remove_gotos(&mut self, slot: Slot) {
         let mut position = 0;
         while let Some(request) = self.requests.get(position) {
-            if request.as_goto().and_then(|goto| goto.owner).is_some_and(|owner| slot.holds(owner)) {
+            if request.owner_of_move().flatten().is_some_and(|owner| slot.holds(owner)) {
                 self.requests.remove(position);
             } else {
                 position += 1;
@@ -117,13 +118,27 @@ impl<S: States, A, E, T, List: RequestList<Request = Request<S, A, E, T>>> Queue
 
     /// Queues a `goto` behind other requests, unless its owner has already asked to be left.
     #[inline(never)]
-    fn push_later_goto(&mut self, target: Target<S, A>, owner: Option<S>) {
+    fn push_later_goto(&mut self, target: Target<S, A>, owner: Option<S>, is_push: bool) {
         let is_leaving = |owner: S| {
             let mut gotos = self.requests.iter().filter_map(Request::as_goto);
             gotos.any(|goto| goto.owner == Some(owner) && is_left_for(owner, goto.target))
         };
         if !owner.is_some_and(is_leaving) {
-            self.push(Request::goto(target, owner));
+            self.push(Request::goto(target, owner, is_push));
+        }
+    }
+
+    /// Queues a `goto` or a `push` that belongs to `owner`, or else to the state that is running.
+    #[inline]
+    pub(crate) fn push_goto(&mut self, target: Target<S, A>, owner: Option<S>, is_push: bool) {
+        let owner = owner.or(self.running);
+        #[cfg(feature = "tracing")]
+        let target = Target { origin: Origin { method: target.origin.method.or(self.origin.method) }, ..target };
+        self.flags |= HAS_GOTO;
+        if self.is_empty() {
+            self.push(Request::goto(target, owner, is_push));
+        } else {
+            self.push_later_goto(target, owner, is_push);
         }
     }
 
@@ -143,11 +158,29 @@ pub fn queue_goto<S: States, A, E, T>(
     owner: Option<S>,
     queue: &mut Queue<S, impl RequestList<Request = Request<S, A, E, T>>>,
 ) {
-    let owner = owner.or(queue.running);
-    #[cfg(feature = "tracing")]
-    let target = Target { origin: Origin { method: target.origin.method.or(queue.origin.method) }, ..target };
+    queue.push_goto(target, owner, false);
+}
+
+/// The same for a `push`.
+#[inline]
+pub fn queue_push<S: States, A, E, T>(
+    target: Target<S, A>,
+    owner: Option<S>,
+    queue: &mut Queue<S, impl RequestList<Request = Request<S, A, E, T>>>,
+) {
+    queue.push_goto(target, owner, true);
+}
+
+/// The same for a `pop`. It may find nothing to resume, so a later `goto` of its owner is still queued.
+#[inline]
+pub fn queue_pop<S: States, A, E, T>(
+    from: PopFrom<S>,
+    owner: Option<S>,
+    origin: Origin,
+    queue: &mut Queue<S, impl RequestList<Request = Request<S, A, E, T>>>,
+) {
     queue.flags |= HAS_GOTO;
-    if queue.is_empty() { queue.push(Request::goto(target, owner)) } else { queue.push_later_goto(target, owner) }
+    queue.push(Request::Pop(from, owner.or(queue.running), origin));
 }
 
 /// Queues an event.

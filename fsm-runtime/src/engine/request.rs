@@ -2,15 +2,19 @@
 
 use core::marker::PhantomData;
 
+use super::stacking::{PopFrom, PushMark};
+use super::states::States;
 use super::target::{Origin, Target};
 
 /// Something asked for within a step.
 #[derive(Debug, Clone, Copy)]
-pub enum Request<S, A, E, T> {
+pub enum Request<S: States, A, E, T> {
     /// A `goto` without arguments.
     Goto(Goto<S>),
     /// A `goto` with arguments. An `Option` of them in one variant would double the size of a typical request.
     GotoWith(Goto<S>, A),
+    /// A `pop`, with the state that it belongs to.
+    Pop(PopFrom<S>, Option<S>, Origin),
     /// A `send`.
     Event(E),
     /// A `tick`.
@@ -19,19 +23,20 @@ pub enum Request<S, A, E, T> {
     Barrier,
 }
 
-/// A `goto` that waits.
+/// A `goto` or a `push` that waits.
 #[derive(Debug, Clone, Copy)]
-pub struct Goto<S> {
+pub struct Goto<S: States> {
     pub(crate) target: S,
     /// The state that it belongs to. It is dropped if that is left first.
     pub(crate) owner: Option<S>,
     pub(crate) origin: Origin,
+    pub(crate) mark: S::PushMark,
 }
 
-impl<S: Copy, A, E, T> Request<S, A, E, T> {
+impl<S: States, A, E, T> Request<S, A, E, T> {
     #[inline]
-    pub(crate) fn goto(Target { state, arguments, origin }: Target<S, A>, owner: Option<S>) -> Self {
-        let goto = Goto { target: state, owner, origin };
+    pub(crate) fn goto(Target { state, arguments, origin }: Target<S, A>, owner: Option<S>, is_push: bool) -> Self {
+        let goto = Goto { target: state, owner, origin, mark: PushMark::new(is_push) };
         match arguments {
             Some(arguments) => Self::GotoWith(goto, arguments),
             None => Self::Goto(goto),
@@ -41,6 +46,12 @@ impl<S: Copy, A, E, T> Request<S, A, E, T> {
     #[inline]
     pub(crate) fn as_goto(&self) -> Option<&Goto<S>> {
         if let Self::Goto(goto) | Self::GotoWith(goto, _) = self { Some(goto) } else { None }
+    }
+
+    /// The owner, if any, of a request to change state. `None` for any other request.
+    #[inline]
+    pub(crate) fn owner_of_move(&self) -> Option<Option<S>> {
+        if let Self::Pop(_, owner, _) = self { Some(*owner) } else { self.as_goto().map(|goto| goto.owner) }
     }
 }
 

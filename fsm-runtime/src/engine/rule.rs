@@ -1,7 +1,7 @@
 //! What the engine knows of a written transition.
 
 use super::states::Slot;
-use crate::chart::History;
+use crate::chart::{History, StackMove};
 
 /// What sets a rule off.
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +25,7 @@ pub struct Rule<S> {
     /// The slot that it replaces, if that does not depend on the active states.
     pub(crate) slot: Option<Slot>,
     pub(crate) history: Option<History>,
+    pub(crate) stack: Option<StackMove>,
     pub(crate) gives_arguments: bool,
     /// Of two timers in one state that are due at once, the lower goes first. Then the position decides.
     pub(crate) rank: u16,
@@ -38,6 +39,7 @@ impl<S: Copy> Rule<S> {
         target: None,
         slot: None,
         history: None,
+        stack: None,
         gives_arguments: false,
         rank: 0,
     };
@@ -59,7 +61,7 @@ impl<S: Copy> Rule<S> {
         Self { rank, ..self }
     }
 
-    /// Names the state that it is written in, which settles conflicts between regions and ties between timers.
+    /// Names the state that it is written in, which settles conflicts and ties, and where a pop looks.
     pub const fn written_in(self, source: S) -> Self {
         Self { source: Some(source), ..self }
     }
@@ -82,6 +84,11 @@ impl<S: Copy> Rule<S> {
     /// Makes it restore its target's children.
     pub const fn restoring(self, history: History) -> Self {
         Self { history: Some(history), ..self }
+    }
+
+    /// Makes it a push or a pop.
+    pub const fn moving(self, stack: StackMove) -> Self {
+        Self { stack: Some(stack), ..self }
     }
 
     /// Notes that its code ends in the target's arguments.

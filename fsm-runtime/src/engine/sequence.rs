@@ -111,6 +111,13 @@ impl<F, T> Sequence<F, T> {
         matches!(self, Self { awaited: Awaited::Event, frame: Some(frame) } if matches(frame))
     }
 
+    /// Forgets that the tick that is running has begun, as saves do.
+    pub fn leave_tick(&mut self) {
+        if let Awaited::EndOfTick(_) = self.awaited {
+            self.awaited = Awaited::Tick;
+        }
+    }
+
     /// The clock of the delay that it waits for.
     #[inline(always)]
     pub fn clock(&mut self) -> Option<&mut AnyClock<T>> {

@@ -1,9 +1,13 @@
 //! The tree of states. States are numbered in source order, so a state's descendants are a range.
 
+use super::stacking::PushMark;
 use crate::chart::State;
 
 /// The fieldless enum that names a machine's states.
 pub trait States: Copy + Eq + 'static {
+    /// How a queued `goto` says that it is a push.
+    type PushMark: PushMark;
+
     /// The machine's name, for messages.
     const MACHINE: &'static str;
     /// Every state.
@@ -58,6 +62,12 @@ impl Slot {
             None => return Self::TOP,
         };
         Self { first: first as u16 + 1, end: end as u16 + 1 }
+    }
+
+    /// The slot of the children of `state`, which has no regions.
+    #[inline]
+    pub fn inside<S: States>(state: S) -> Self {
+        Self { first: state.position() as u16 + 2, end: state.node().end as u16 + 1 }
     }
 
     #[inline]

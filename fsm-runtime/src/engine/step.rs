@@ -8,6 +8,7 @@ use super::machine::Machine;
 use super::picks::Choices;
 use super::queue::{BUSY, HAS_GOTO, HAS_REQUESTS, REENTERED, UNSTARTED};
 use super::request::{Request, RequestList};
+use super::stacking::PushMark;
 use super::target::Target;
 use super::{tick, transition};
 
@@ -255,6 +256,11 @@ fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::Stat
     let (goto, arguments) = match request {
         Request::Goto(goto) => (goto, None),
         Request::GotoWith(goto, arguments) => (goto, Some(arguments)),
+        Request::Pop(from, _, origin) if const { M::HAS_STACK } => {
+            spend(machine.fsm_leaf());
+            transition::take_pop(machine, from, origin, cx);
+            return true;
+        }
         Request::Event(event) => {
             let choices = transition::choose(machine, &event, cx);
             if !choices.is_empty() {
@@ -268,10 +274,15 @@ fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::Stat
             tick::run_queued(machine, dt, budget, cx);
             return true;
         }
-        Request::Tick(_) | Request::Barrier => return false,
+        Request::Pop(..) | Request::Tick(_) | Request::Barrier => return false,
     };
     spend(goto.target);
-    transition::take_goto(machine, Target { state: goto.target, arguments, origin: goto.origin }, cx);
+    transition::take_goto(
+        machine,
+        Target { state: goto.target, arguments, origin: goto.origin },
+        goto.mark.is_push(),
+        cx,
+    );
     true
 }
 

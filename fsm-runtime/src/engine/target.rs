@@ -2,6 +2,7 @@
 
 use core::hash::{Hash, Hasher};
 
+use super::stacking::Stacking;
 use super::states::{States, contains};
 use crate::chart::History;
 
@@ -82,13 +83,15 @@ pub struct Route<S, A> {
     pub target: S,
     pub(crate) arguments: Option<A>,
     pub(crate) history: Option<History>,
+    /// What becomes of the old content of the outermost of those slots.
+    pub stacking: Stacking,
 }
 
 impl<S: States, A> Route<S, A> {
     /// The way to `target`, restoring nothing.
     #[inline]
     pub fn to(target: Target<S, A>) -> Self {
-        Self { target: target.state, arguments: target.arguments, history: None }
+        Self { target: target.state, arguments: target.arguments, history: None, stacking: Stacking::NONE }
     }
 
     /// Takes the arguments, if they are meant for `state`.

@@ -4,6 +4,7 @@ use super::machine::Machine;
 use super::picks::{Pick, Replacement};
 use super::rule::Cause;
 use super::sequence::Frame;
+use super::stacking::Stacking;
 use super::states::States;
 use super::target::Origin;
 
@@ -33,8 +34,13 @@ pub(crate) fn ignored(machine: &str, state: &str, event: &str) {
     tracing::debug!(target: "fsm_runtime", machine, state, event, "ignored");
 }
 
-fn replacement<S: States>(Replacement { from, to, .. }: &Replacement<S>, cause: core::fmt::Arguments<'_>) {
-    transition(S::MACHINE, from.map_or("", |from| from.node().name), to.node().name, cause);
+fn replacement<S: States>(Replacement { from, to, stacking, .. }: &Replacement<S>, cause: core::fmt::Arguments<'_>) {
+    let (machine, from, to) = (S::MACHINE, from.map_or("", |from| from.node().name), to.node().name);
+    match stacking {
+        Stacking::Keep(_) => transition(machine, from, to, cause),
+        Stacking::Push => tracing::debug!(target: "fsm_runtime", machine, from, to, cause, "push"),
+        Stacking::Pop => tracing::debug!(target: "fsm_runtime", machine, from, to, cause, "pop"),
+    }
 }
 
 /// Reports a rule that is about to run. A `goto` has been reported with its origin.

@@ -5,10 +5,11 @@ use super::machine::Machine;
 use super::picks::{Choices, Pick, Replacement};
 use super::queue::{BUSY, UNSTARTED};
 use super::regions::resolve_conflicts;
+use super::stacking::{self, PopFrom, Stacking};
 use super::states::{Slot, States, contains};
-use super::target::{Route, Target};
+use super::target::{Origin, Route, Target};
 use crate::Outcome;
-use crate::chart::History;
+use crate::chart::{History, StackMove};
 
 type PickOf<M, Cx> = Pick<<M as Machine<Cx>>::State, <M as Machine<Cx>>::Arguments>;
 
@@ -63,19 +64,32 @@ fn replacement<M: Machine<Cx>, Cx>(
     slot: Slot,
     to: M::State,
     history: Option<History>,
-) -> Option<Replacement<M::State>> {
+    stacking: Stacking,
+) -> Replacement<M::State> {
     let from = if M::READS_FROM || cfg!(feature = "tracing") { Some(leaf_in(machine, slot)) } else { None };
-    Some(Replacement { slot, from, to, history })
+    Replacement { slot, from, to, history, stacking }
+}
+
+/// What a `pop` will do, if it finds anything to resume.
+fn resumption<M: Machine<Cx>, Cx>(machine: &M, from: PopFrom<M::State>) -> Option<Replacement<M::State>> {
+    stacking::to_resume(machine, from).map(|(slot, to)| replacement(machine, slot, to, None, Stacking::Pop))
 }
 
 /// What the rule at `position` will do to the active states.
 #[inline(always)]
 fn pick<M: Machine<Cx>, Cx>(machine: &M, position: usize, in_slot_order: usize) -> PickOf<M, Cx> {
     let rule = &M::RULES[position];
-    let replacement = match (rule.target, rule.slot) {
-        (Some(to), Some(slot)) => replacement(machine, slot, to, rule.history),
-        (Some(to), None) => slot_for(machine, to).ok().and_then(|slot| replacement(machine, slot, to, rule.history)),
-        (None, _) => None,
+    let slot = match (rule.target, rule.slot) {
+        (Some(to), None) => slot_for(machine, to).ok(),
+        _ => rule.slot,
+    };
+    let replacement = match (rule.target, slot, rule.stack) {
+        (_, _, Some(StackMove::Pop)) if const { M::HAS_STACK } => resumption(machine, PopFrom::Body(rule.source)),
+        (Some(to), Some(slot), push) if const { M::HAS_STACK } => {
+            Some(replacement(machine, slot, to, rule.history, Stacking::of(machine, slot, to, push.is_some())))
+        }
+        (Some(to), Some(slot), _) => Some(replacement(machine, slot, to, rule.history, Stacking::NONE)),
+        _ => None,
     };
     Pick { rule: Some(position), replacement, arguments: None, in_slot_order }
 }
@@ -179,12 +193,35 @@ fn take_together<M: Machine<Cx>, Cx>(
 }
 
 /// Enters `target`, unless a parent that needs arguments has been left.
-pub(crate) fn take_goto<M: Machine<Cx>, Cx>(machine: &mut M, target: Target<M::State, M::Arguments>, cx: &mut Cx) {
+pub(crate) fn take_goto<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    target: Target<M::State, M::Arguments>,
+    is_push: bool,
+    cx: &mut Cx,
+) {
     let Ok(slot) = slot_for(machine, target.state) else { return };
-    let replacement = replacement(machine, slot, target.state, None);
+    let stacking = Stacking::of(machine, slot, target.state, is_push);
+    take_request(machine, replacement(machine, slot, target.state, None, stacking), target, cx);
+}
+
+/// Resumes the nearest suspended state, if there is one.
+pub(crate) fn take_pop<M: Machine<Cx>, Cx>(machine: &mut M, from: PopFrom<M::State>, origin: Origin, cx: &mut Cx) {
+    if let Some(replacement) = resumption(machine, from) {
+        take_request(machine, replacement, Target { state: replacement.to, arguments: None, origin }, cx);
+    }
+}
+
+#[inline]
+fn take_request<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    replacement: Replacement<M::State>,
+    target: Target<M::State, M::Arguments>,
+    cx: &mut Cx,
+) {
     #[cfg(feature = "tracing")]
-    replacement.inspect(|replacement| super::trace::goto(replacement, target.origin));
-    run(machine, &mut [Pick { rule: None, replacement, arguments: target.arguments, in_slot_order: 0 }], 1, None, cx);
+    super::trace::goto(&replacement, target.origin);
+    let pick = Pick { rule: None, replacement: Some(replacement), arguments: target.arguments, in_slot_order: 0 };
+    run(machine, &mut [pick], 1, None, cx);
 }
 
 /// Runs the first `count` of `picks`. Every transition comes here.
@@ -210,8 +247,17 @@ fn run<M: Machine<Cx>, Cx>(
         };
     }
     for_each!(position, {
-        if let Some(Replacement { slot, to, .. }) = picks[picks[count - 1 - position].in_slot_order].replacement {
-            machine.fsm_exit(slot, to, cx);
+        let pick = &picks[picks[count - 1 - position].in_slot_order];
+        if let Some(Replacement { slot, to, stacking, .. }) = pick.replacement {
+            match stacking {
+                Stacking::Push if const { M::HAS_STACK } => machine.fsm_suspend(slot, cx),
+                _ => machine.fsm_exit(slot, to, cx),
+            }
+            if const { M::HAS_STACK }
+                && let Stacking::Keep(kept) = stacking
+            {
+                stacking::exit_suspended(machine, slot, kept, to, cx);
+            }
         }
     });
     for_each!(position, {
@@ -229,17 +275,27 @@ fn run<M: Machine<Cx>, Cx>(
     }
     for_each!(position, {
         let pick = &mut picks[picks[position].in_slot_order];
-        if let Some(Replacement { slot, to, history, .. }) = pick.replacement {
+        if let Some(Replacement { slot, to, history, stacking, .. }) = pick.replacement {
             if M::MAY_REQUEST {
                 machine.fsm_queue().cancel_gotos(slot);
             }
-            machine.fsm_replace(slot, Route { target: to, arguments: pick.arguments.take(), history }, cx);
+            match stacking {
+                Stacking::Pop if const { M::HAS_STACK } => machine.fsm_pop(slot),
+                _ => machine.fsm_replace(
+                    slot,
+                    Route { target: to, arguments: pick.arguments.take(), history, stacking },
+                    cx,
+                ),
+            }
         }
     });
     let mut taken = Taken { outcome: Outcome::Handled, target: None };
     for_each!(position, {
-        if let Some(Replacement { slot, from, to, .. }) = picks[picks[position].in_slot_order].replacement {
-            machine.fsm_enter(slot, from, cx);
+        if let Some(Replacement { slot, from, to, stacking, .. }) = picks[picks[position].in_slot_order].replacement {
+            match stacking {
+                Stacking::Pop if const { M::HAS_STACK } => machine.fsm_resume(slot, cx),
+                _ => machine.fsm_enter(slot, from, cx),
+            }
             taken = Taken { outcome: Outcome::Transitioned, target: Some(to) };
         }
     });
@@ -271,8 +327,17 @@ fn adopt_new_machine<M: Machine<Cx>, Cx>(machine: &mut M, picks: &mut [PickOf<M,
     }
     for pick in picks {
         pick.replacement = pick.replacement.and_then(|old| {
-            let slot = slot_for(machine, old.to).ok()?;
-            Some(if slot.first < old.slot.first { Replacement { slot, ..old } } else { old })
+            if old.stacking == Stacking::Pop {
+                return resumption(machine, PopFrom::Body(old.to.parent()))
+                    .filter(|new| new.slot.first == old.slot.first);
+            }
+            let slot =
+                Some(slot_for(machine, old.to).ok()?).filter(|slot| slot.first < old.slot.first).unwrap_or(old.slot);
+            Some(Replacement {
+                slot,
+                stacking: Stacking::of(machine, slot, old.to, old.stacking == Stacking::Push),
+                ..old
+            })
         });
     }
 }

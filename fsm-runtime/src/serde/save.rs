@@ -1,6 +1,6 @@
 //! Writes a machine.
 
-use serde::ser::{Error, SerializeMap, SerializeStruct};
+use serde::ser::{Error, SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::held::HeldSerializer;
@@ -11,7 +11,7 @@ use crate::engine::clock::{AnyClock, ClockWith};
 use crate::engine::faults::not_active;
 use crate::engine::states::{States, contains};
 
-/// Shows what a machine stores. It is asked only about active states, and about parts that their shapes have.
+/// Shows what a machine stores. It is asked only about active and suspended states, and about parts that their shapes have.
 ///
 /// An owner is a state, or with `None` the machine itself.
 #[allow(unused_variables, reason = "a machine that lacks a part leaves its methods as they are")]
@@ -22,6 +22,11 @@ pub trait Save {
     /// The active child of an owner that has no regions.
     fn child(&self, owner: Option<Self::State>) -> Self::State {
         not_active()
+    }
+
+    /// The suspended child at `height` in an owner's stack.
+    fn suspended(&self, owner: Option<Self::State>, height: usize) -> Option<Self::State> {
+        None
     }
 
     /// An owner's clock.
@@ -97,6 +102,8 @@ enum Value<S> {
     Parts(Owner<S>),
     /// One member of such a struct.
     Part(Owner<S>, &'static str),
+    /// A map of one state.
+    Suspended(S),
     Kept(S),
     Arguments,
 }
@@ -109,6 +116,9 @@ impl<M: Save> Serialize for Saving<'_, M> {
         match value {
             Value::Parts(owner) => save_parts(machine, owner, to),
             Value::Part(owner, part) => save_part(machine, owner, part, to),
+            Value::Suspended(state) => {
+                save_map(core::iter::once((state, &Saving(machine, Value::Parts(Owner(Some(state)))))), to)
+            }
             Value::Kept(state) => machine.kept(state, to),
             Value::Arguments => machine.arguments(to),
         }
@@ -151,6 +161,13 @@ fn save_part<M: Save, W: Serializer>(
             save_everys(owner.shape().everys, |position| machine.every(owner.0, position), to)
         }
         (part::SEQUENCE, _) => machine.sequence(owner.0, to),
+        // A list, since not every format keeps the order of a map.
+        (part::SUSPENDED, _) => {
+            let mut states = (0..).map_while(|height| machine.suspended(owner.0, height));
+            let mut list = to.serialize_seq(Some(states.clone().count()))?;
+            states.try_for_each(|state| list.serialize_element(&Saving(machine, Value::Suspended(state))))?;
+            list.end()
+        }
         (part::ACTIVE, _) => {
             let child = owner.needs_a_child().then(|| machine.child(owner.0));
             let active = owner.regions().filter(|region| is_saved(*region)).chain(child);

@@ -20,6 +20,8 @@ pub mod part {
     pub const EVERY: &str = "every";
     /// The wait that its sequence is at, with the locals.
     pub const SEQUENCE: &str = "sequence";
+    /// The suspended children, from the bottom.
+    pub const SUSPENDED: &str = "suspended";
     /// The active child, or the regions.
     pub const ACTIVE: &str = "active";
     /// The last active child of each state that has been left.
@@ -35,9 +37,9 @@ pub mod part {
     /// In text, that target again if it has no arguments, since TOML drops an entry whose value is `None`.
     pub const START_AT: &str = "start_at";
 
-    pub(in crate::serde) const OF_A_STATE: &[&str] = &[FIELDS, STATE_TIME, TIMERS, EVERY, SEQUENCE, ACTIVE];
+    pub(in crate::serde) const OF_A_STATE: &[&str] = &[FIELDS, STATE_TIME, TIMERS, EVERY, SEQUENCE, SUSPENDED, ACTIVE];
     pub(in crate::serde) const OF_A_MACHINE: &[&str] =
-        &[STATE_TIME, TIMERS, EVERY, SEQUENCE, ACTIVE, HISTORY, KEPT, HELD, STARTED, START_IN, START_AT];
+        &[STATE_TIME, TIMERS, EVERY, SEQUENCE, SUSPENDED, ACTIVE, HISTORY, KEPT, HELD, STARTED, START_IN, START_AT];
 }
 
 /// What a state or a machine saves.

@@ -45,8 +45,8 @@ pub fn every_state_is_led_to(model: &Model, mistakes: &mut Mistakes) {
             lead(transition.source, target.state);
         }
     }
-    for (source, _, target) in model.gotos() {
-        lead(source, target);
+    for (source, _, goto) in model.gotos() {
+        goto.target.into_iter().for_each(|target| lead(source, target));
     }
     let is_lost = |state: usize| state != ROOT && !is_led_to[state] && !model.is_entered_by_default(state);
     for id in model.state_ids().filter(|state| is_lost(*state)) {

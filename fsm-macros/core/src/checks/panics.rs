@@ -94,9 +94,10 @@ impl Loops<'_> {
             && match (&*name, self.mode) {
                 ("send", _) => self.model.events.is_some(),
                 ("tick", _) => self.model.time.is_some(),
-                ("goto" | "try_goto", RequestMode::Queued(None)) => true,
+                ("push" | "pop", _) if !self.model.has_stack => false,
+                ("pop", RequestMode::Queued(_)) | ("goto" | "try_goto" | "push", RequestMode::Queued(None)) => true,
                 // Once a `goto` that leaves its state is queued, that state's later ones are dropped.
-                ("goto" | "try_goto", RequestMode::Queued(Some(owner))) => {
+                ("goto" | "try_goto" | "push", RequestMode::Queued(Some(owner))) => {
                     call.args.first().and_then(|target| self.state_in(target)).is_some_and(|target| {
                         (target != *owner && self.model.contains(*owner, target))
                             || self.model.in_sibling_regions(*owner, target)

@@ -37,7 +37,7 @@ pub fn none_is_hidden(model: &Model, mistakes: &mut Mistakes) {
                 );
                 mistakes.error(first.span, message);
             }
-            for (event, alternative) in alternatives.iter().filter(|_| transition.guard.is_none()) {
+            for (event, alternative) in alternatives.iter().filter(|_| !transition.is_conditional()) {
                 match event {
                     None => taken.everything = true,
                     Some(event) if alternative.is_irrefutable() => _ = taken.events.insert(*event),

@@ -6,7 +6,7 @@ use quote::{ToTokens, quote};
 use super::spelling::number;
 use crate::lower::Names;
 use crate::lower::chart::{Chart, TransitionRow, Trigger};
-use crate::model::{Events, History, ROOT, StateId};
+use crate::model::{Events, History, ROOT, StackMove, StateId};
 use crate::tokens::as_generated;
 
 /// A class's function `__chart`. Its idle parameter keeps `cargo check` from working the chart out.
@@ -25,7 +25,8 @@ pub fn function(names: &Names, chart: &Chart) -> TokenStream {
 /// A whole chart, from the values of two of its fields.
 pub fn value(chart: &Chart, states: &TokenStream, transitions: &TokenStream) -> TokenStream {
     let Chart { name, events, .. } = chart;
-    quote!(__fsm::rows::chart(#name, #states, &[#(#events),*], #transitions))
+    let value = quote!(__fsm::rows::chart(#name, #states, &[#(#events),*], #transitions));
+    if chart.has_stack { quote!(__fsm::rows::with_stack(#value)) } else { value }
 }
 
 /// The value of `CHART.states`.
@@ -39,6 +40,7 @@ pub fn states(names: &Names, chart: &Chart) -> TokenStream {
             (state.has_children, quote!(HAS_CHILDREN)),
             (state.is_final, quote!(FINAL)),
             (state.needs_arguments, quote!(NEEDS_ARGUMENTS)),
+            (state.has_stack, quote!(HAS_STACK)),
         ];
         let flags: Vec<_> = flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect();
         let flags = if flags.is_empty() { quote!(PLAIN) } else { quote!(#(#flags)|*) };
@@ -78,6 +80,9 @@ fn transition(names: &Names, chart: &Chart, row: &TransitionRow) -> TokenStream 
     if let Some(history) = row.history.map(history) {
         call = quote!(restoring(#history, #call));
     }
+    if let Some(stack) = row.stack.map(stack_move) {
+        call = quote!(moving(#stack, #call));
+    }
     if row.reenter {
         call = quote!(reentering(#call));
     }
@@ -105,6 +110,13 @@ fn event_position(names: &Names, chart: &Chart, event: usize) -> TokenStream {
     }
     let event = names.event(&as_generated(&names.model.event_names()[event]));
     quote!(#event.index())
+}
+
+pub fn stack_move(stack: StackMove) -> TokenStream {
+    match stack {
+        StackMove::Push => quote!(__fsm::StackMove::Push),
+        StackMove::Pop => quote!(__fsm::StackMove::Pop),
+    }
 }
 
 pub fn history(depth: History) -> TokenStream {

@@ -23,9 +23,10 @@ fn markdown(model: &Model) -> String {
     let states = model.state_ids().take(MAX_ROWS + 1).map(|state| state_row(model, state)).collect::<Vec<_>>();
     let mut transitions =
         model.transitions.iter().take(MAX_ROWS + 1).map(|written| transition_row(model, written)).collect::<Vec<_>>();
-    for &(from, method, to) in &model.gotos() {
-        let trigger = format!("{} in {}", code("goto"), code(method));
-        transitions.push([source(model, from), trigger, name(model, to), String::new()]);
+    for &(from, method, goto) in &model.gotos() {
+        let trigger = format!("{} in {}", code(goto.word()), code(method));
+        let to = goto.target.map_or_else(|| "the state beneath".to_owned(), |target| name(model, target));
+        transitions.push([source(model, from), trigger, to, String::new()]);
     }
     table("States", ["State", "In", "Kind", "Description"], &states)
         + &table("Transitions", ["From", "Trigger", "To", "Description"], &transitions)
@@ -69,16 +70,17 @@ fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
     };
     let guard = transition.guard.map(|guard| format!("{before_guard}{}", written(guard)));
     let target = transition.target.as_ref().map(|target| {
-        let reenter = if target.reenter { "reenter " } else { "" };
+        let verb = transition.stack.map_or(if target.reenter { "reenter " } else { "" }, |_| "push ");
         let history =
             target.history.map_or("", |depth| if depth == History::Deep { "deep history " } else { "history " });
-        code(&format!("{reenter}{history}{}", name_of(&model.states[target.state].name)))
+        code(&format!("{verb}{history}{}", name_of(&model.states[target.state].name)))
     });
     let output = transition.output.clone().map(|output| format!(", giving {}", code(&text(output))));
     [
         source(model, transition.source),
         code(&(trigger + &guard.unwrap_or_default())),
-        target.unwrap_or_else(|| "stays".to_owned()) + &output.unwrap_or_default(),
+        target.unwrap_or_else(|| if transition.pops() { code("pop") } else { "stays".to_owned() })
+            + &output.unwrap_or_default(),
         summary(&transition.docs),
     ]
 }

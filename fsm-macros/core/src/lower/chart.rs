@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
 
-use crate::model::{self, History, Model, StateId, Transition};
+use crate::model::{self, History, Model, StackMove, StateId, Transition};
 use crate::text::text;
 use crate::tokens::name_of;
 
@@ -21,6 +21,7 @@ pub struct Chart {
     pub outputs: Vec<OutputValue>,
     /// Whether the rows refer to states and events by name, or else by position.
     pub uses_names: bool,
+    pub has_stack: bool,
 }
 
 pub struct StateRow {
@@ -33,6 +34,7 @@ pub struct StateRow {
     pub has_children: bool,
     pub is_final: bool,
     pub needs_arguments: bool,
+    pub has_stack: bool,
 }
 
 pub struct TransitionRow {
@@ -44,6 +46,7 @@ pub struct TransitionRow {
     pub output: usize,
     pub reenter: bool,
     pub history: Option<History>,
+    pub stack: Option<StackMove>,
 }
 
 /// What sets a row off, with the text that the user wrote.
@@ -74,20 +77,22 @@ impl Chart {
             });
             transitions.extend(transition_rows(model, transition, output));
         }
-        transitions.extend(model.gotos().into_iter().map(|(source, method, target)| TransitionRow {
+        transitions.extend(model.gotos().into_iter().map(|(source, method, goto)| TransitionRow {
             source,
             trigger: Trigger::Goto(method.to_owned()),
-            target: Some(target),
+            target: goto.target,
             guard: None,
             output: 0,
             reenter: false,
             history: None,
+            stack: goto.stack,
         }));
         Self {
             name: name_of(&model.owner.name),
             states: model.state_ids().map(|state| state_row(model, state)).collect(),
             events: model.event_names().iter().map(name_of).collect(),
             uses_names: transitions.len().max(model.state_ids().len()) <= MOST_READABLE_ROWS,
+            has_stack: model.states[model::ROOT].has_stack,
             transitions,
             outputs,
         }
@@ -105,6 +110,7 @@ fn state_row(model: &Model, id: StateId) -> StateRow {
         has_children: !state.children.is_empty(),
         is_final: state.final_word.is_some(),
         needs_arguments: state.required_argument().is_some(),
+        has_stack: state.has_stack,
     }
 }
 
@@ -130,5 +136,6 @@ fn transition_rows(model: &Model, transition: &Transition, output: usize) -> imp
         output,
         reenter: target.is_some_and(|target| target.reenter),
         history: target.and_then(|target| target.history),
+        stack: transition.stack,
     })
 }

@@ -149,6 +149,12 @@ impl<'m> Names<'m> {
         quote!(#ty::#name)
     }
 
+    /// A state in an `Option`, which is `None` for the machine itself.
+    pub fn body(&self, state: StateId) -> TokenStream {
+        let name = self.state(state);
+        if state == ROOT { quote!(__fsm::None) } else { quote!(__fsm::Some(#name)) }
+    }
+
     /// The path of an event's variant.
     pub fn event(&self, name: &Ident) -> TokenStream {
         let Some(EventSource::Existing(path)) = self.model.events.as_ref().map(|events| &events.source) else {

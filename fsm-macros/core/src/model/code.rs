@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 
-use super::StateId;
+use super::{StackMove, StateId};
 use crate::tokens::{calls_macro, words};
 
 /// A position in `Model::code`.
@@ -18,15 +18,37 @@ pub struct Code {
     pub places: BTreeSet<Place>,
     /// Whether it uses `self` for more than fields, `goto` and `send`.
     pub uses_whole_self: bool,
-    /// The states that its `goto`s name.
-    pub gotos: Vec<StateId>,
+    /// The changes of state that it names.
+    pub gotos: Vec<Move>,
+}
+
+/// A `goto`, `push` or `pop` in the user's code.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Move {
+    /// `None` for a `pop`.
+    pub target: Option<StateId>,
+    pub stack: Option<StackMove>,
+}
+
+impl Move {
+    pub const POP: Self = Self { target: None, stack: Some(StackMove::Pop) };
+
+    pub fn goto(target: StateId) -> Self {
+        Self { target: Some(target), stack: None }
+    }
+
+    pub fn word(self) -> &'static str {
+        self.stack.map_or("goto", StackMove::word)
+    }
 }
 
 impl Code {
     /// Whether it may queue a request: by itself, through a helper, or through a macro that makes up a `self`.
     pub fn may_request(&self) -> bool {
         let mut requests = self.uses_whole_self;
-        Piece::walk(&self.pieces, &mut |piece| requests |= matches!(piece, Piece::Goto { .. } | Piece::Send { .. }));
+        Piece::walk(&self.pieces, &mut |piece| {
+            requests |= matches!(piece, Piece::Goto { .. } | Piece::Pop { .. } | Piece::Send { .. });
+        });
         requests || calls_macro(self.written.clone())
     }
 }
@@ -121,11 +143,17 @@ pub enum Piece {
     },
     /// `self`, followed by what may become the name of a state's field.
     Unfinished(Span),
-    /// `self.goto(..)`, to be queued.
+    /// `self.goto(..)` or `self.push(..)`, to be queued.
     Goto {
         this: Span,
         owner: Option<StateId>,
         target: Vec<Piece>,
+        is_push: bool,
+    },
+    /// `self.pop()`, to be queued.
+    Pop {
+        this: Span,
+        owner: Option<StateId>,
     },
     /// `self.send(..)`, to be queued.
     Send {
@@ -134,7 +162,7 @@ pub enum Piece {
     },
     /// The name of `tick` or `try_goto`, called within a step and without the context.
     WithoutContext(Ident),
-    /// `, context..`, to complete a call.
+    /// The parts of the context, to complete a call.
     Context(Vec<Ident>),
     /// A bare name as the target of `goto`.
     Target {

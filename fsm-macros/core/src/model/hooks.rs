@@ -1,4 +1,4 @@
-//! `init`, `on_enter`, `on_exit` and `on_transition`.
+//! `init`, `on_enter`, `on_exit`, `on_transition`, `on_suspend` and `on_resume`.
 
 use proc_macro2::Ident;
 use strsim::osa_distance;
@@ -27,6 +27,8 @@ pub enum HookKind {
     Enter,
     Exit,
     Transition,
+    Suspend,
+    Resume,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,7 +40,7 @@ pub enum HookParameter {
 }
 
 impl HookKind {
-    const ALL: [Self; 4] = [Self::Init, Self::Enter, Self::Exit, Self::Transition];
+    const ALL: [Self; 6] = [Self::Init, Self::Enter, Self::Exit, Self::Transition, Self::Suspend, Self::Resume];
 
     fn name(self) -> &'static str {
         match self {
@@ -46,37 +48,45 @@ impl HookKind {
             Self::Enter => "on_enter",
             Self::Exit => "on_exit",
             Self::Transition => "on_transition",
+            Self::Suspend => "on_suspend",
+            Self::Resume => "on_resume",
         }
     }
 
     fn own_parameters(self) -> &'static [(&'static str, HookParameter)] {
         match self {
-            Self::Init => &[],
+            Self::Init | Self::Suspend | Self::Resume => &[],
             Self::Enter => &[("from", HookParameter::From)],
             Self::Exit => &[("to", HookParameter::To)],
             Self::Transition => &[("from", HookParameter::From), ("to", HookParameter::To)],
         }
     }
+}
 
-    pub fn named(name: &Ident) -> Option<Self> {
+impl Model {
+    fn hook_kinds(&self) -> impl Iterator<Item = HookKind> {
+        HookKind::ALL.into_iter().filter(|kind| self.has_stack || !matches!(kind, HookKind::Suspend | HookKind::Resume))
+    }
+
+    pub fn hook_named(&self, name: &Ident) -> Option<HookKind> {
         let name = name_of(name);
-        Self::ALL.into_iter().find(|kind| kind.name() == name)
+        self.hook_kinds().find(|kind| kind.name() == name)
     }
 
     /// The hook that `name` is probably a misspelling of.
-    pub(super) fn misspelled_as(name: &Ident) -> Option<&'static str> {
+    pub(super) fn misspelled_hook(&self, name: &Ident) -> Option<&'static str> {
         /// One letter away from a hook, but words in their own right.
         const INNOCENT: [&str; 3] = ["on_edit", "on_emit", "on_center"];
         let name = name_of(name).to_lowercase();
-        let is_near = |kind: &Self| match kind {
-            Self::Init => {
+        let is_near = |kind: &HookKind| match kind {
+            HookKind::Init => {
                 osa_distance(&name, "init") <= 1 && name.len() >= 4 && name.chars().all(|c| "init".contains(c))
             }
-            Self::Enter => osa_distance(&name, kind.name()) <= 1 || name == "on_entry",
-            Self::Exit => osa_distance(&name, kind.name()) <= 1,
-            Self::Transition => osa_distance(&name, kind.name()) <= 2,
+            HookKind::Enter => osa_distance(&name, kind.name()) <= 1 || name == "on_entry",
+            HookKind::Exit | HookKind::Suspend | HookKind::Resume => osa_distance(&name, kind.name()) <= 1,
+            HookKind::Transition => osa_distance(&name, kind.name()) <= 2,
         };
-        Self::ALL.into_iter().find(is_near).filter(|_| !INNOCENT.contains(&&*name)).map(Self::name)
+        self.hook_kinds().find(is_near).filter(|_| !INNOCENT.contains(&&*name)).map(HookKind::name)
     }
 }
 
@@ -88,6 +98,9 @@ impl Resolver<'_> {
             (HookKind::Enter, ROOT) => "belongs in a state: beside the struct, write `init` or `on_transition`",
             (HookKind::Exit, ROOT) => "belongs in a state: beside the struct, write `on_transition`",
             (HookKind::Init | HookKind::Transition, 1..) => "belongs beside the struct: in a state, write `on_enter`",
+            (HookKind::Suspend | HookKind::Resume, _) if !self.model.can_be_suspended(state) => {
+                "would never run: it belongs in a state beside `stack;`, or inside one"
+            }
             _ => "",
         };
         if !objection.is_empty() {
@@ -98,7 +111,7 @@ impl Resolver<'_> {
         }
         let parameters = self.hook_parameters(kind, &written.sig);
         let requests = match kind {
-            HookKind::Exit => RequestMode::Leaving,
+            HookKind::Exit | HookKind::Suspend => RequestMode::Leaving,
             _ => RequestMode::Queued((state != ROOT).then_some(state)),
         };
         let function = self.function(state, written, requests);

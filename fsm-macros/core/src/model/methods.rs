@@ -9,7 +9,7 @@ use syn::{Receiver, Safety, Signature, Type};
 use super::code::{Access, RequestMode};
 use super::lints::LintScope;
 use super::resolve::Resolver;
-use super::{ContextPart, Function, HookKind, Model, ROOT, Site, StateId};
+use super::{ContextPart, Function, Model, ROOT, Site, StateId};
 use crate::attributes::MetaExt;
 use crate::signatures::{GenericsExt, Passing, SignatureExt, parameter_name};
 use crate::syntax;
@@ -123,7 +123,7 @@ impl Resolver<'_> {
         let mut groups: Vec<(String, Vec<(StateId, syntax::Function)>)> = Vec::new();
         let mut defined = HashSet::new();
         for (written_in, mut function) in functions {
-            if let Some(kind) = HookKind::named(&function.sig.ident) {
+            if let Some(kind) = self.model.hook_named(&function.sig.ident) {
                 self.hook(written_in, kind, function);
                 continue;
             }
@@ -155,7 +155,7 @@ impl Resolver<'_> {
 
     fn may_be_a_method(&mut self, state: StateId, sig: &mut Signature) -> bool {
         let name = &sig.ident.clone();
-        if let Some(hook) = HookKind::misspelled_as(name) {
+        if let Some(hook) = self.model.misspelled_hook(name) {
             let message = format!("`{name}` is no hook: did you mean `{hook}`? A method needs a name less like it");
             self.mistakes.error(name.span(), message);
         }
@@ -213,6 +213,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn function(&mut self, state: StateId, written: syntax::Function, requests: RequestMode) -> Function {
+        let runs_while_suspended = self.runs_while_suspended(state, &written);
         let syntax::Function { mut attrs, vis, sig, body, .. } = written;
         let site = Site {
             state,
@@ -227,9 +228,9 @@ impl Resolver<'_> {
             receiver: Some(sig.receiver().map_or(sig.ident.span(), |receiver| receiver.self_token.span)),
             context: self.model.context_variables(&sig),
         };
-        attrs.retain(|attr| !attr.is("cascade") && !attr.is("on_remove"));
+        attrs.retain(|attr| !attr.is_among(&["cascade", "on_remove", "while_suspended"]));
         let code = self.add_code(site, body.stream());
         self.model.allow(LintScope::Function(code), &mut attrs);
-        Function { state, attrs, vis, sig, braces: body.span(), body: code }
+        Function { state, attrs, vis, sig, braces: body.span(), body: code, runs_while_suspended }
     }
 }

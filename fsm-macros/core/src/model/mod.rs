@@ -15,11 +15,11 @@ mod resolve;
 mod scan;
 mod sequences;
 mod settings;
+mod stacks;
 mod tables;
 mod targets;
 mod transitions;
 mod tree;
-mod unavailable;
 
 use std::collections::{HashMap, HashSet};
 
@@ -29,12 +29,13 @@ use syn::{Attribute, Path, Signature, Type, Visibility};
 use crate::Options;
 use lints::LintScope;
 
-pub use code::{Access, Code, CodeId, Member, Piece, Place, RequestMode, Site};
+pub use code::{Access, Code, CodeId, Member, Move, Piece, Place, RequestMode, Site};
 pub use hooks::{Hook, HookKind, HookParameter};
 pub use lints::Lint;
 pub use methods::Method;
 pub use resolve::resolve;
 pub use sequences::{Sequence, SequenceId, Stop, Stored, StoredType, Wait, WaitKind, called_field};
+pub use stacks::StackMove;
 
 pub use crate::syntax::{Alternative, FieldKind, Form, History, Output, Owner, Queue, Variant};
 
@@ -62,6 +63,8 @@ pub struct Model {
     pub queue: Queue,
     /// Whether the `when`s are also tried at the start of every step.
     pub is_eager: bool,
+    /// Whether any body says `stack;`.
+    pub has_stack: bool,
     /// The word `journal`, if the machine keeps one.
     pub journal: Option<Span>,
     /// The clock's type, if the machine has a `tick`.
@@ -105,6 +108,8 @@ pub struct State {
     pub has_clock: bool,
     /// The sequence that starts with it.
     pub sequence: Option<SequenceId>,
+    /// Whether its children can be suspended.
+    pub has_stack: bool,
 }
 
 pub struct Field {
@@ -139,7 +144,9 @@ pub struct Transition {
     pub source: StateId,
     pub trigger: Trigger,
     pub guard: Option<CodeId>,
+    /// `None` if it pops, or only runs an action.
     pub target: Option<Target>,
+    pub stack: Option<StackMove>,
     pub output: Option<TokenStream>,
     pub action: Option<CodeId>,
     /// Its place among all the items of the machine.
@@ -171,6 +178,7 @@ pub struct Function {
     pub sig: Signature,
     pub braces: Span,
     pub body: CodeId,
+    pub runs_while_suspended: bool,
 }
 
 /// A `component` item.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use quote::ToTokens;
 
-use super::{Alternative, CodeId, Model, Owner, State, Transition, Trigger};
+use super::{Alternative, CodeId, Model, Owner, StackMove, State, Transition, Trigger};
 use crate::attributes::{MetaExt, last_name};
 use crate::tokens::{has_variable_in_pattern, name_of, words};
 
@@ -24,6 +24,15 @@ impl State {
 }
 
 impl Transition {
+    pub fn pops(&self) -> bool {
+        self.stack == Some(StackMove::Pop)
+    }
+
+    /// Whether it may be passed over: for its guard, or because there is nothing to pop.
+    pub fn is_conditional(&self) -> bool {
+        self.guard.is_some() || self.pops()
+    }
+
     /// The sides of its pattern, each with its event. None unless it is an `on`.
     pub fn alternatives(&self) -> &[(Option<usize>, Alternative)] {
         if let Trigger::On(alternatives) = &self.trigger { alternatives } else { &[] }

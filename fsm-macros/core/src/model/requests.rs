@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 
 use super::code::RequestMode;
 use super::scan::Scanner;
-use super::{Mention, Piece};
+use super::{Mention, Move, Piece, StackMove};
 use crate::syntax::{split_expressions, visible_tokens};
 use crate::tokens::{generated, is_camel_case, is_punct, name_of, starts_with_pair, stream, trees};
 
@@ -13,6 +13,7 @@ use crate::tokens::{generated, is_camel_case, is_punct, name_of, starts_with_pai
 enum Call {
     Goto,
     TryGoto,
+    Push,
     Send,
     Tick,
     Can,
@@ -48,6 +49,11 @@ impl Scanner<'_> {
             "can" if self.model.events.is_some() => Call::Can,
             "tick" => Call::Tick,
             "is" => Call::Is,
+            "is_suspended" if self.model.has_stack => Call::Is,
+            "push" if self.model.has_stack => Call::Push,
+            "pop" if self.model.has_stack && self.model.method_named("pop").is_none() => {
+                return self.pop(this, dot, name, arguments, pieces);
+            }
             _ => return false,
         };
         let given = split_expressions(arguments);
@@ -65,11 +71,16 @@ impl Scanner<'_> {
             pieces.push(self.any_of(this, dot, name, states));
             return true;
         }
-        let mut inner = self.first_argument(call, given[0].clone());
+        let mut inner = match call {
+            Call::Push => self.pushed(given[0].clone()),
+            _ => self.first_argument(call, given[0].clone()),
+        };
         let is_queued = self.site.requests != RequestMode::Direct;
         let owner = if let RequestMode::Queued(owner) = self.site.requests { owner } else { None };
         match call {
-            Call::Goto if is_queued => pieces.push(Piece::Goto { this, owner, target: inner }),
+            Call::Goto | Call::Push if is_queued => {
+                pieces.push(Piece::Goto { this, owner, target: inner, is_push: call == Call::Push });
+            }
             Call::Send if is_queued => pieces.push(Piece::Send { this, event: inner }),
             _ => {
                 let lacks_context = given.len() == 1 && call != Call::Is && !self.model.context.is_empty();
@@ -77,7 +88,10 @@ impl Scanner<'_> {
                 match &self.site.context {
                     _ if !lacks_context => {}
                     _ if is_queued && call != Call::Can => method = Piece::WithoutContext(name.clone()),
-                    Ok(variables) => inner.push(Piece::Context(variables.clone())),
+                    Ok(variables) => {
+                        inner
+                            .extend(quote!(,).into_iter().map(Piece::Token).chain([Piece::Context(variables.clone())]));
+                    }
                     Err(_) => {}
                 }
                 for argument in &given[1..] {
@@ -86,6 +100,43 @@ impl Scanner<'_> {
                 let arguments = Piece::Group(Delimiter::Parenthesis, arguments.span(), inner);
                 pieces.extend(vec![Piece::SelfValue(this), Piece::Token(dot.clone()), method, arguments]);
             }
+        }
+        true
+    }
+
+    /// The target of `self.push(..)`, which is read like that of a `goto`.
+    fn pushed(&mut self, argument: TokenStream) -> Vec<Piece> {
+        let earlier = self.gotos.len();
+        let target = self.first_argument(Call::Goto, argument);
+        self.gotos[earlier..].iter_mut().for_each(|goto| goto.stack = Some(StackMove::Push));
+        if let [Piece::Target { state, name, .. }] = &target[..]
+            && let Err(error) = self.model.check_push(*state, name)
+        {
+            return vec![self.mistake(error)];
+        }
+        target
+    }
+
+    fn pop(&mut self, this: Span, dot: &TokenTree, name: &Ident, arguments: &Group, pieces: &mut Vec<Piece>) -> bool {
+        let objection = match arguments.stream().is_empty() {
+            true => self.objection(Call::Goto, &[]),
+            false => Some("inside the machine this takes no arguments: write `self.pop()`".to_owned()),
+        };
+        if let Some(objection) = objection {
+            pieces.push(self.mistake_at(name.span(), objection));
+        } else if let RequestMode::Queued(owner) = self.site.requests {
+            self.gotos.push(Move::POP);
+            let checked = self.model.check_pop(self.site.state, name.span());
+            pieces.push(checked.map_or_else(|error| self.mistake(error), |()| Piece::Pop { this, owner }));
+        } else {
+            let context = self.site.context.iter().cloned().map(Piece::Context).collect();
+            let arguments = Piece::Group(Delimiter::Parenthesis, arguments.span(), context);
+            pieces.extend([
+                Piece::SelfValue(this),
+                Piece::Token(dot.clone()),
+                Piece::Token(name.clone().into()),
+                arguments,
+            ]);
         }
         true
     }
@@ -117,7 +168,8 @@ impl Scanner<'_> {
         match (&self.site.requests, &self.site.context) {
             (RequestMode::Refused(reason), _) => Some(reason.clone()),
             (RequestMode::Leaving, _) if call != Call::Send => {
-                Some("`on_exit` cannot `goto`: the target is already chosen. Use the target's `on_enter`".to_owned())
+                let hook = &self.site.label;
+                Some(format!("`{hook}` cannot `goto`: the target is already chosen. Use the target's `on_enter`"))
             }
             _ if call == Call::TryGoto && given.len() > 1 => None,
             (_, Err(missing)) if self.site.must_list_context => {
@@ -172,7 +224,7 @@ impl Scanner<'_> {
                 self.mistake_at(payload.span(), format!("this takes no arguments: write just `{name}`"))
             }
             (Ok(state), _, None) => {
-                self.gotos.extend((call == Call::TryGoto).then_some(state));
+                self.gotos.extend((call == Call::TryGoto).then_some(Move::goto(state)));
                 Piece::State(name.clone())
             }
         };
@@ -180,7 +232,7 @@ impl Scanner<'_> {
     }
 
     fn target(&mut self, state: super::StateId, name: &Ident, arguments: Option<&Group>) -> Piece {
-        self.gotos.push(state);
+        self.gotos.push(Move::goto(state));
         if let Some(braces) = arguments.filter(|group| group.delimiter() == Delimiter::Brace) {
             return self.mistake_at(braces.span(), format!("a state's arguments go by position: write `{name}(..)`"));
         }
@@ -214,7 +266,7 @@ impl Scanner<'_> {
                 {
                     let ty = name_of(ty);
                     if ty == "Self" || ty == machine || ty.strip_suffix("State") == Some(&machine) {
-                        self.gotos.extend(self.model.state_named(name));
+                        self.gotos.extend(self.model.state_named(name).map(Move::goto));
                     }
                 }
                 _ => {}

@@ -57,6 +57,7 @@ pub fn resolve(
         context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).collect(),
         queue: settings.queue.unwrap_or_default(),
         is_eager: settings.eager.is_some(),
+        has_stack: false,
         journal: settings.journal,
         time: settings.clock,
         output: settings.output,
@@ -118,6 +119,7 @@ impl Resolver<'_> {
             with: Vec::new(),
             has_clock: false,
             sequence: None,
+            has_stack: false,
         });
         self.declare_children(id, children, bodies);
         self.model.states[id].end = self.model.states.len();
@@ -166,7 +168,7 @@ impl Resolver<'_> {
             if self.model.owner.form == Form::Table {
                 self.reduce_to_table(body);
             }
-            self.refuse_unavailable(body);
+            self.stack(state, body.stack);
             self.fields(state, std::mem::take(&mut body.fields));
             self.providers(state, std::mem::take(&mut body.components));
         }

@@ -22,7 +22,7 @@ pub(super) struct Scanner<'a> {
     pub site: &'a Site,
     written: &'a TokenStream,
     context: ContextNames,
-    pub gotos: Vec<StateId>,
+    pub gotos: Vec<super::Move>,
     pub mentions: Vec<Mention>,
     /// The first `self` outside any `fn`.
     shared_receiver: &'a mut Option<Span>,
@@ -294,7 +294,7 @@ impl Scanner<'_> {
                 pieces.push(Piece::Super { this: self.this(span), name: name.clone(), state });
                 return 3;
             }
-            None if super::HookKind::named(name).is_some() => {
+            None if self.model.hook_named(name).is_some() => {
                 "remove this call: outer states' hooks run by themselves".to_owned()
             }
             None => format!("nothing further out defines `{name}`: define it in an outer state or beside the struct"),

@@ -6,7 +6,9 @@ use syn::Fields;
 
 use super::code::{Access, RequestMode};
 use super::resolve::Resolver;
-use super::{Alternative, EventSource, Form, Mention, ROOT, Site, StateId, Target, Transition, Trigger, Variant};
+use super::{
+    Alternative, EventSource, Form, Mention, ROOT, Site, StackMove, StateId, Target, Transition, Trigger, Variant,
+};
 use crate::syntax::{self, Pattern, split_expressions};
 use crate::text::text;
 use crate::tokens::{is_punct, name_of, starts_with_pair, trees};
@@ -76,17 +78,28 @@ impl Resolver<'_> {
             let site = self.site(source, &label, Access::Shared, refusal("a guard"));
             self.add_code(site, guard)
         });
-        let target = written.target.and_then(|target| self.target(target, &acting));
+        let (target, stack) = match written.target {
+            Some(pop) if self.model.is_pop(&pop) => {
+                (None, self.mistakes.ok(self.model.check_pop(source, pop.name.span())).map(|()| StackMove::Pop))
+            }
+            Some(target) => {
+                let push = target.push.map(|_| StackMove::Push);
+                self.target(target, &acting).map_or((None, None), |target| (Some(target), push))
+            }
+            None => (None, None),
+        };
         let action = written.action.map(|action| self.add_code(acting, action.stream()));
         // One whose target is wrong stays, so that its guard and action are still checked.
-        let trigger =
-            trigger.filter(|trigger| target.is_some() || !matches!(trigger, Trigger::When | Trigger::Done(_)))?;
+        let trigger = trigger.filter(|trigger| {
+            target.is_some() || stack.is_some() || !matches!(trigger, Trigger::When | Trigger::Done(_))
+        })?;
         Some(Transition {
             docs: written.docs,
             source,
             trigger,
             guard,
             target,
+            stack,
             output: written.output,
             action,
             order: written.order,
@@ -125,9 +138,12 @@ impl Resolver<'_> {
     }
 
     fn target(&mut self, written: syntax::Target, site: &Site) -> Option<Target> {
-        let syntax::Target { name, arguments, reenter, mut history, .. } = written;
+        let syntax::Target { push, name, arguments, reenter, mut history } = written;
         self.model.mentions.push(Mention::State(name.clone()));
         let state = self.mistakes.ok(self.model.known_state(&name))?;
+        if push.is_some() {
+            self.mistakes.ok(self.model.check_push(state, &name))?;
+        }
         let arguments = arguments.as_ref().map(split_expressions).unwrap_or_default();
         self.mistakes.ok(self.model.check_target(site.state, (state, &name), &arguments, reenter.is_some()))?;
         if let Some((span, _)) = history.take_if(|_| self.model.states[state].children.is_empty()) {

@@ -7,7 +7,7 @@ use proc_macro2::Ident;
 use syn::Path;
 
 use super::{
-    Code, CodeId, Field, FieldKind, Form, History, Hook, HookKind, Method, Model, ROOT, State, StateId, Target,
+    Code, CodeId, Field, FieldKind, Form, History, Hook, HookKind, Method, Model, Move, ROOT, State, StateId, Target,
     Transition, Trigger,
 };
 use crate::attributes::last_name;
@@ -150,8 +150,8 @@ impl Model {
         depth.filter(|state| self.states[*state].initial.is_some())
     }
 
-    /// Each different `goto` in the user's code: the state and the method that it is written in, and its target.
-    pub fn gotos(&self) -> Vec<(StateId, &str, StateId)> {
+    /// Each different `goto` in the user's code: the state and the method that it is written in, and where it leads.
+    pub fn gotos(&self) -> Vec<(StateId, &str, Move)> {
         let all = self
             .code
             .iter()

@@ -48,6 +48,9 @@ pub fn load_machine<'de, L: Load<'de, TIMERS>, D: Deserializer<'de>, const TIMER
     if !has_active {
         return Err(Error::missing_field(part::ACTIVE));
     }
+    if !started && L::State::VALUES.iter().any(|state| common.draft.is_suspended(*state)) {
+        return Err(Error::custom(format_args!("`{}` has suspended states, but has not started", L::State::MACHINE)));
+    }
     if !has_held {
         common.draft.held(Nothing::<D::Error>(PhantomData))?;
     }

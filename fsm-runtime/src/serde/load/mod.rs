@@ -3,6 +3,7 @@
 mod machine;
 mod maps;
 mod nothing;
+mod stacks;
 mod states;
 mod structs;
 
@@ -38,11 +39,16 @@ pub trait Load<'de, const TIMERS: usize> {
         not_active()
     }
 
-    /// Fills the slot of `state`, and empties the slots inside it, which are full.
+    /// Fills the slot of `state` or adds to its stack, and empties the slots inside it, which are full.
     fn enter(&mut self, state: Self::State, parts: StateParts<Self::Fields, <Self::State as Saved>::Time, TIMERS>);
 
     /// Whether the slot of a region is full.
     fn has_region(&self, region: Self::State) -> bool {
+        false
+    }
+
+    /// Whether `state` is on a stack whose owner has yet to be entered.
+    fn is_suspended(&self, state: Self::State) -> bool {
         false
     }
 

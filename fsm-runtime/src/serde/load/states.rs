@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::maps::{Entries, read_map};
 use super::nothing::Nothing;
+use super::stacks::Suspended;
 use super::structs::{Parts, read_struct};
 use super::{Load, ignore};
 use crate::engine::clock::{Clock, ClockWith};
@@ -19,6 +20,8 @@ use crate::serde::timers::{load_everys, load_timers};
 pub struct StateParts<F, T, const TIMERS: usize> {
     /// `None` if it has no fields.
     pub fields: Option<F>,
+    /// Whether it goes on its stack.
+    pub is_suspended: bool,
     clock: ClockWith<T, TIMERS>,
     /// The clock of each `every`.
     pub everys: [ClockWith<T, 1>; TIMERS],
@@ -35,17 +38,23 @@ impl<F, T: Copy, const TIMERS: usize> StateParts<F, T, TIMERS> {
 pub struct Reader<'a, 'de, L: Load<'de, TIMERS>, const TIMERS: usize> {
     pub draft: &'a mut L,
     pub parts: StateParts<L::Fields, <L::State as Saved>::Time, TIMERS>,
-    owner: Owner<L::State>,
-    has_child: bool,
+    pub owner: Owner<L::State>,
+    /// The active child, or the last region, that has been read.
+    pub child: Option<L::State>,
 }
 
 impl<'a, 'de, L: Load<'de, TIMERS>, const TIMERS: usize> Reader<'a, 'de, L, TIMERS> {
     pub fn new(draft: &'a mut L, owner: Owner<L::State>) -> Self {
         Self {
             draft,
-            parts: StateParts { fields: None, clock: ClockWith::default(), everys: [ClockWith::default(); TIMERS] },
+            parts: StateParts {
+                fields: None,
+                is_suspended: false,
+                clock: ClockWith::default(),
+                everys: [ClockWith::default(); TIMERS],
+            },
             owner,
-            has_child: false,
+            child: None,
         }
     }
 
@@ -53,6 +62,7 @@ impl<'a, 'de, L: Load<'de, TIMERS>, const TIMERS: usize> Reader<'a, 'de, L, TIME
     pub fn start_the_rest<E: Error>(&mut self) -> Result<(), E> {
         for child in self.owner.children() {
             if (child.node().is_region || child.node().is_initial) && !self.is_slot_full(child) {
+                self.refuse_twice(child)?;
                 let mut reader = Reader::new(&mut *self.draft, Owner(Some(child)));
                 reader.parts.fields = reader.owner.has(part::FIELDS).then(|| Self::new_fields(child)).transpose()?;
                 reader.enter(child)?;
@@ -62,7 +72,7 @@ impl<'a, 'de, L: Load<'de, TIMERS>, const TIMERS: usize> Reader<'a, 'de, L, TIME
     }
 
     fn is_slot_full(&self, child: L::State) -> bool {
-        if child.node().is_region { self.draft.has_region(child) } else { self.has_child }
+        if child.node().is_region { self.draft.has_region(child) } else { self.child.is_some() }
     }
 
     fn new_fields<E: Error>(state: L::State) -> Result<L::Fields, E> {
@@ -87,19 +97,49 @@ impl<'a, 'de, L: Load<'de, TIMERS>, const TIMERS: usize> Reader<'a, 'de, L, TIME
         Ok(())
     }
 
-    /// Refuses an active state that has no place in the owner.
-    fn admit<E: Error>(&self, state: L::State) -> Result<(), E> {
+    fn refuse_twice<E: Error>(&self, state: L::State) -> Result<(), E> {
+        if self.child == Some(state) || self.draft.is_suspended(state) {
+            let (name, parent) = (state.node().name, self.owner.name());
+            return Err(E::custom(format_args!("`{name}` is on the stack of `{parent}` twice")));
+        }
+        Ok(())
+    }
+
+    /// Refuses a state that has no place in the owner.
+    fn admit<E: Error>(&self, state: L::State, is_suspended: bool) -> Result<(), E> {
         let (name, is_region, parent) = (state.node().name, state.node().is_region, self.owner.name());
         if state.parent() != self.owner.0 {
             let home = Owner(state.parent()).name();
             Err(E::custom(format_args!("the save has `{name}` directly in `{parent}`, but its place is in `{home}`")))
         } else if !is_region && !is_loaded(state) {
             Err(E::custom(format_args!("the save is in `{name}`, which serde is told to skip")))
-        } else if self.is_slot_full(state) {
+        } else if !is_suspended && self.is_slot_full(state) {
             Err(E::custom(format_args!("`{name}` is one active state too many in `{parent}`")))
         } else {
-            Ok(())
+            self.refuse_twice(state)
         }
+    }
+
+    /// Reads an active or a suspended child.
+    pub fn read_child<D: Deserializer<'de>>(
+        &mut self,
+        state: L::State,
+        is_suspended: bool,
+        from: D,
+        is_buffered: bool,
+    ) -> Result<(), D::Error> {
+        self.admit(state, is_suspended)?;
+        if !is_loaded(state) {
+            return ignore(from);
+        }
+        if !is_suspended {
+            self.child = Some(state);
+        }
+        let owner = Owner(Some(state));
+        let mut reader = Reader::new(&mut *self.draft, owner);
+        reader.parts.is_suspended = is_suspended;
+        read_struct(owner, from, is_buffered, &mut reader)?;
+        reader.enter(state)
     }
 }
 
@@ -117,6 +157,8 @@ impl<'de, L: Load<'de, TIMERS>, const TIMERS: usize> Parts<'de> for Reader<'_, '
                     return Err(Error::custom(format_args!("the save has no active state in `{}`", owner.name())));
                 }
             }
+            // Likewise where there is no stack any more.
+            (part::SUSPENDED, _) => from.deserialize_seq(Suspended(self))?,
             _ if !owner.has(part) => ignore(from)?,
             (part::FIELDS, Some(state)) => self.parts.fields = Some(L::fields(state, from)?),
             (part::STATE_TIME, _) => {
@@ -136,14 +178,6 @@ impl<'de, L: Load<'de, TIMERS>, const TIMERS: usize> Parts<'de> for Reader<'_, '
 /// The entries of `active`.
 impl<'de, L: Load<'de, TIMERS>, const TIMERS: usize> Entries<'de, L::State> for Reader<'_, 'de, L, TIMERS> {
     fn read<D: Deserializer<'de>>(&mut self, state: L::State, from: D, is_buffered: bool) -> Result<(), D::Error> {
-        self.admit(state)?;
-        if !is_loaded(state) {
-            return ignore(from);
-        }
-        self.has_child = true;
-        let owner = Owner(Some(state));
-        let mut reader = Reader::new(&mut *self.draft, owner);
-        read_struct(owner, from, is_buffered, &mut reader)?;
-        reader.enter(state)
+        self.read_child(state, false, from, is_buffered)
     }
 }

@@ -3,10 +3,10 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{context, finishing, patterns, targets};
+use super::{context, finishing, stacks, targets};
 use crate::emit::spelling::{inherent_impl, number, trait_impl, unless_replaced};
 use crate::emit::{Output, chart, docs, events, table};
-use crate::lower::class::{Class, Part, TOP};
+use crate::lower::class::{Class, Part};
 use crate::model::{Form, ROOT};
 use crate::tokens::{generated, name_of, snake_case};
 
@@ -22,6 +22,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
         let doc = "Whether the machine has finished: by its sequence, in a `final` state, or in all of its regions.";
         items.extend(public(class, "is_done", doc, &quote!((&self) -> __fsm::bool { #has_finished })));
     }
+    items.extend(stacks::public_methods(class));
     if class.parts.machine_has(Part::Journal) {
         let (state, machine) = (&names.state_type, names.machine());
         let drain =
@@ -41,7 +42,7 @@ pub fn public(class: &Class, name: &str, doc: &str, signature_and_body: &TokenSt
 }
 
 /// A parameter that no part of the context can collide with.
-fn parameter(name: &str) -> Ident {
+pub fn parameter(name: &str) -> Ident {
     Ident::new(name, Span::mixed_site())
 }
 
@@ -164,19 +165,19 @@ fn tick(class: &Class, items: &mut TokenStream) -> Trait {
 
 /// `as_jumping` and `as_jumping_mut`. Those of `FrogMachine` leave the struct's other fields free.
 fn accessors(class: &Class, output: &mut Output, items: &mut TokenStream) {
-    let Class { model, names, layout, .. } = class;
+    let Class { model, names, .. } = class;
     let (vis, machine, mut of_machine) = (&names.vis, names.machine(), TokenStream::new());
     for state in model.state_ids().filter(|state| class.parts.state_has(*state, Part::Fields)) {
         let (name, ty) = (&model.states[state].name, names.applied(&names.fields_type(state)));
-        let doc = format!("The fields of `{}`, while it is active.", name_of(name));
-        let rest =
-            patterns::other_variants(&layout.slots[TOP], (layout.home[state] == TOP).into(), &quote!(__fsm::None));
+        let or_suspended = if model.can_be_suspended(state) { " or suspended" } else { "" };
+        let doc = format!("The fields of `{}`, while it is active{or_suspended}.", name_of(name));
         for (suffix, mutability) in [("", None), ("_mut", Some(quote!(mut)))] {
             let accessor = format_ident!("as_{}{suffix}", snake_case(name), span = generated(name.span()));
             let head =
                 quote!(#[doc = #doc] #[inline] #vis fn #accessor(&#mutability self) -> __fsm::Option<&#mutability #ty>);
-            let pattern = patterns::part(class, state, &quote!(ref #mutability fields));
-            of_machine.extend(quote!(#head { match self.active { #pattern => __fsm::Some(fields), #rest } }));
+            let results = (&quote!(__fsm::Some(fields)), &quote!(__fsm::None));
+            let find = stacks::find(class, (&quote!(self), mutability.as_ref()), state, &quote!(fields,), results);
+            of_machine.extend(quote!(#head { #find }));
             items.extend(unless_replaced(names, &accessor.to_string(), quote!(#head { #machine.#accessor() })));
         }
     }

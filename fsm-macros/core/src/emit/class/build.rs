@@ -6,9 +6,9 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{body, components, context, kept, patterns, storage, targets};
+use super::{body, components, context, kept, patterns, stacks, storage, targets};
 use crate::emit::spelling::{number, tuple};
-use crate::lower::class::{Class, Input, Part, SlotId, TOP};
+use crate::lower::class::{Class, Input, Part, Slot, SlotId, TOP};
 use crate::model::{Field, FieldKind, Member, Place, StateId};
 use crate::tokens::{as_generated, generated, snake_case};
 
@@ -213,11 +213,6 @@ impl<'c> Builder<'c> {
 pub fn replace(class: &Class, id: SlotId) -> TokenStream {
     let Class { names, layout, .. } = class;
     let (slot, machine, this) = (&layout.slots[id], names.machine(), format_ident!("self"));
-    let left = layout.remembered.iter().enumerate().filter(|(_, state)| slot.range.contains(state));
-    let records = left.map(|(record, state)| {
-        let (record, pattern) = (number(record), patterns::part(class, *state, &quote!(inner)));
-        quote!(if let #pattern = &#machine.active { #machine.history[#record] = __fsm::Some(inner.state()); })
-    });
     let read = class.build_inputs[id].iter().filter_map(|input| match input {
         Input::Field(place) => Some(*place),
         _ => None,
@@ -230,30 +225,54 @@ pub fn replace(class: &Class, id: SlotId) -> TokenStream {
         }
         Input::Kept(place) => {
             let (name, kept) = (as_generated(&field_at(class, place).name), kept::field(class, place.state));
-            let active = patterns::part(class, place.state, &quote!(fields));
-            quote!(match &#machine.active {
-                #active => __fsm::Some(&fields.#name),
-                _ => #machine.kept.#kept.as_ref().map(|kept| &kept.#name),
-            })
+            let in_state = quote!(__fsm::Some(&fields.#name));
+            let put_away = quote!(#machine.kept.#kept.as_ref().map(|kept| &kept.#name));
+            stacks::find(class, (&machine, None), place.state, &quote!(fields,), (&in_state, &put_away))
         }
         Input::History => quote!(&#machine.history),
         Input::Context => quote!(__cx),
     });
-    let (ty, field) = (&slot.ty, &slot.field);
-    let find = if id == TOP {
+    let (records, renewal, swap) = (records(class, slot), components::renewal(class, slot), swap(class, id));
+    quote!(#records #binding let __new = #build; #renewal #swap)
+}
+
+/// Notes the child of each remembered state in `slot`. Of a stack that is the bottom one.
+///
+/// A note is read only once its state has been left, so it does no harm to take one too early.
+pub fn records(class: &Class, slot: &Slot) -> TokenStream {
+    let machine = class.names.machine();
+    let left = class.layout.remembered.iter().enumerate().filter(|(_, state)| slot.range.contains(state));
+    let records = left.map(|(record, &state)| {
+        let (parts, child) = match class.model.states[state].has_stack {
+            true => (quote!(inner, suspended,), quote!(suspended.iter().next().unwrap_or(inner))),
+            false => (quote!(inner,), quote!(inner)),
+        };
+        let record = number(record);
+        let note = quote!(#machine.history[#record] = __fsm::Some(#child.state()));
+        stacks::find(class, (&machine, None), state, &parts, (&note, &quote!({})))
+    });
+    records.collect()
+}
+
+/// Puts `__new` in a slot. What was there is dropped last, when the machine is whole again.
+fn swap(class: &Class, id: SlotId) -> TokenStream {
+    let (slot @ Slot { ty, field, .. }, machine) = (&class.layout.slots[id], class.names.machine());
+    let find = if slot.has_stack {
+        stacks::bind(class, id, Some(&quote!(mut)), &quote!(__fsm::not_active()))
+    } else if id == TOP {
         quote!(let __old = &mut #machine.active;)
     } else {
         let pattern = patterns::part(class, slot.owner, &quote!(#field: __old));
         quote!(let #pattern = &mut #machine.active else { __fsm::not_active() };)
     };
-    let swap = if slot.keeps {
-        quote! {
-            let __left = __fsm::mem::replace(__old, #ty::__Vacant(__fsm::PhantomData)).stash(&mut #machine.kept);
-            *__old = __new.finish(&mut #machine.kept);
-        }
-    } else {
-        quote!(*__old = __new;)
+    let (vacate, kept) =
+        (quote!(__fsm::mem::replace(__old, #ty::__Vacant(__fsm::PhantomData))), quote!(&mut #machine.kept));
+    let left = match (slot.has_stack, slot.keeps) {
+        (false, false) => return quote!(#find *__old = __new;),
+        (false, true) => quote!(#vacate.stash(#kept)),
+        (true, false) => quote!(__stack.give_way(__fsm::mem::replace(__old, __new), __route.stacking, |left| left)),
+        (true, true) => quote!(__stack.give_way(#vacate, __route.stacking, |left| left.stash(#kept))),
     };
-    let renewal = components::renewal(class, slot);
-    quote!(#(#records)* #binding let __new = #build; #renewal #find #swap)
+    let fill = slot.keeps.then(|| quote!(*__old = __new.finish(#kept);));
+    quote!(#find let __left = #left; #fill)
 }

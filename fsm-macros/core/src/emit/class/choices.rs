@@ -168,6 +168,16 @@ impl Chooser<'_> {
     }
 }
 
+/// What must be true for a transition to be taken, as one operand of `&&`.
+pub fn condition(class: &Class, transition: &Transition) -> Option<TokenStream> {
+    let guard = transition.guard.map(|guard| body::guard(class, guard));
+    if !transition.pops() {
+        return guard;
+    }
+    let (this, body, guard) = (class.names.receiver(), class.names.body(transition.source), guard.iter());
+    Some(quote!(__fsm::can_pop(#this, #body) #(&& #guard)*))
+}
+
 fn was_tried(branch: StateId) -> Ident {
     format_ident!("__has_tried_{branch}")
 }
@@ -180,7 +190,7 @@ fn try_events(class: &Class, candidates: &[Candidate]) -> TokenStream {
     let pattern = |(transition, rule): &Candidate| {
         event_patterns::for_guard(class, transition, class.rules.list[*rule].code.is_some())
     };
-    let is_plain = |(transition, _): &Candidate| transition.guard.is_none() && !transition.binds_variables();
+    let is_plain = |(transition, _): &Candidate| !transition.is_conditional() && !transition.binds_variables();
     if candidates.iter().all(is_plain) {
         // One `Some` around all arms takes the compiler much less time than one in each.
         let (patterns, rules) = (candidates.iter().map(pattern), candidates.iter().map(|(_, rule)| number(*rule)));
@@ -188,8 +198,7 @@ fn try_events(class: &Class, candidates: &[Candidate]) -> TokenStream {
     }
     let arms = candidates.iter().map(|candidate @ (transition, rule)| {
         let (pattern, rule) = (pattern(candidate), number(*rule));
-        let (guard, found) =
-            (transition.guard.map(|guard| body::guard(class, guard)), quote!(return __fsm::Some(#rule)));
+        let (guard, found) = (condition(class, transition), quote!(return __fsm::Some(#rule)));
         match guard {
             // Returning from inside the guard means that the payload is never moved.
             _ if transition.binds_variables() => {
@@ -207,8 +216,7 @@ fn try_dones(class: &Class, candidates: &[Candidate]) -> TokenStream {
     let machine = class.names.machine_of(&class.names.receiver());
     let has_finished = finishing::has_finished(class, &machine, candidates[0].0.source);
     let branches = candidates.iter().map(|(transition, rule)| {
-        let (guard, rule) =
-            (transition.guard.map_or_else(|| quote!(true), |guard| body::guard(class, guard)), number(*rule));
+        let (guard, rule) = (condition(class, transition).unwrap_or_else(|| quote!(true)), number(*rule));
         quote!(if #guard { return __fsm::Some(#rule); })
     });
     quote!(if #has_finished { #(#branches)* })
@@ -217,7 +225,7 @@ fn try_dones(class: &Class, candidates: &[Candidate]) -> TokenStream {
 fn try_whens(class: &Class, candidates: &[Candidate]) -> TokenStream {
     let this = class.names.receiver();
     let branches = candidates.iter().map(|(transition, rule)| {
-        let (condition, rule) = (transition.guard.map(|guard| body::guard(class, guard)), number(*rule));
+        let (condition, rule) = (condition(class, transition), number(*rule));
         let found = quote!(return __fsm::Some(#rule););
         match transition.target.as_ref().filter(|target| !target.reenter).map(|target| class.names.state(target.state))
         {

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{body, context, patterns, storage};
+use super::{body, choices, context, patterns, storage};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part, RuleId, Slot, TOP};
 use crate::model::{CodeId, ROOT, StateId, Trigger};
@@ -18,9 +18,9 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
         items.extend(setter(class, transition.source, rule, delay));
         let (lints, call, rule) = (storage::lints_in(class, transition.source), set_timer(rule), number(rule));
         setters.push(quote!(#rule => { #call }));
-        guards.extend(transition.guard.map(|guard| {
-            let binding = body::binding(class, &this, &class.model.code[guard].places, false);
-            let guard = body::guard(class, guard);
+        guards.extend(choices::condition(class, transition).map(|guard| {
+            let places = transition.guard.map(|guard| &class.model.code[guard].places);
+            let binding = places.and_then(|places| body::binding(class, &this, places, false));
             let context = context::bindings(class, &guard);
             quote!(#lints #rule => { #context #binding if #guard { true } else { false } })
         }));

@@ -19,11 +19,13 @@ pub fn emit(class: &Class, output: &mut Output) {
         let method = quote!(fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result { #body });
         derived_impl(names, &quote!(__fsm::fmt::Debug), &ty, &method)
     };
+    let active =
+        if model.states[ROOT].has_stack { quote!(self.suspended.debug(&self.active)) } else { quote!(self.active) };
     let whole = if class.parts.machine_has(Part::Sequence) {
         let name = name_of(&model.owner.name);
-        quote!(__fsm::debug_state(f, #name, &[("sequence", &self.sequence)], false, &[&self.active]))
+        quote!(__fsm::debug_state(f, #name, &[("sequence", &self.sequence)], false, &[&#active]))
     } else {
-        quote!(__fsm::fmt::Debug::fmt(&self.active, f))
+        quote!(__fsm::fmt::Debug::fmt(&#active, f))
     };
     output.impls.extend(implement(names.machine_type(), whole));
     for slot in &class.layout.slots {
@@ -41,12 +43,16 @@ fn arm(class: &Class, id: StateId) -> TokenStream {
     let labels = fields.clone().map(|field| name_of(&field.name));
     let members = fields.map(|field| as_generated(&field.name));
     let (bound, has_regions) = (has_fields.then(|| quote!(fields,)), state.has_regions());
+    let (stack, children) = match state.has_stack {
+        true => (Some(quote!(suspended,)), quote!(&suspended.debug(inner))),
+        false => (None, quote!(#(#inner),*)),
+    };
     let has_sequence = class.parts.state_has(id, Part::Sequence);
     let (sequence, shown) = has_sequence.then(|| (quote!(sequence,), quote!(("sequence", sequence)))).unzip();
     let shown = labels.zip(members).map(|(label, member)| quote!((#label, &fields.#member))).chain(shown);
     quote! {
-        #variant { #bound #sequence #(#inner,)* .. } => {
-            __fsm::debug_state(f, #name, &[#(#shown),*], #has_regions, &[#(#inner),*])
+        #variant { #bound #sequence #(#inner,)* #stack .. } => {
+            __fsm::debug_state(f, #name, &[#(#shown),*], #has_regions, &[#children])
         }
     }
 }

@@ -7,8 +7,8 @@ use syn::Visibility;
 use super::functions::{self, Forwarding, concerns_callers};
 use super::{context, patterns};
 use crate::emit::spelling::lint_levels;
-use crate::lower::class::{Call, Class, Dispatch};
-use crate::model::Method;
+use crate::lower::class::{Call, Class, Dispatch, SlotId, TOP};
+use crate::model::{Method, ROOT};
 use crate::tokens::{generated, regroup, span_of};
 
 pub fn emit(class: &Class, items: &mut TokenStream) {
@@ -107,25 +107,44 @@ struct Caller<'a> {
 impl Caller<'_> {
     fn call(&self, call: &Call) -> TokenStream {
         let machine = self.class.names.machine_of(&self.receiver);
+        self.call_in((TOP, &quote!(#machine.active)), call)
+    }
+
+    /// A call that goes by the states in `content`, which is the machine's active one or a suspended one.
+    fn call_in(&self, within @ (slot, content): (SlotId, &TokenStream), call: &Call) -> TokenStream {
+        let class = self.class;
         match call {
             Call::Definition(Some(definition)) => self.definition(*definition),
             Call::Definition(None) if self.method.result().is_some() => quote!(__fsm::not_active()),
             Call::Definition(None) => quote!({}),
             Call::Match { arms, otherwise } => {
-                let arms: Vec<_> = arms.iter().map(|(state, call)| (*state, self.call(call))).collect();
-                patterns::match_active(self.class, &machine, &arms, &self.call(otherwise))
+                let arms: Vec<_> = arms.iter().map(|(state, call)| (*state, self.call_in(within, call))).collect();
+                patterns::match_content(class, within, &arms, &self.call_in(within, otherwise))
             }
             Call::Regions { each, fallback, unless } => {
-                let each = each.iter().map(|call| self.call(call));
+                let each = each.iter().map(|call| self.call_in(within, call));
                 let fallback = fallback.map(|definition| {
-                    let defining = unless.iter().map(|state| patterns::active(self.class, *state));
+                    let defining =
+                        unless.iter().map(|state| patterns::binding_in(class, slot, *state, |_| TokenStream::new()));
                     let call = self.definition(definition);
-                    quote!(match #machine.active { #(#defining)|* => {} _ => #call })
+                    quote!(match #content { #(#defining)|* => {} _ => #call })
                 });
                 quote!({ #(#each;)* #fallback })
             }
+            Call::Stack { owner, suspended, active } => {
+                let each = self.call_in((class.layout.inner[*owner][0], &quote!(*__suspended)), suspended);
+                let (machine, active) = (class.names.machine_of(&self.receiver), self.call_in(within, active));
+                let stack = if *owner == ROOT {
+                    quote!(let __stack = &#machine.suspended;)
+                } else {
+                    let bind = |state| quote!(suspended: __stack,).into_iter().filter(|_| state == *owner).collect();
+                    let pattern = patterns::binding_in(class, slot, *owner, bind);
+                    quote!(let #pattern = &#content else { __fsm::not_active() };)
+                };
+                quote!({ #stack for __suspended in __stack.iter() { #each } #active })
+            }
             Call::Cascade { outer, inner } => {
-                let (outer, inner) = (self.definition(*outer), self.call(inner));
+                let (outer, inner) = (self.definition(*outer), self.call_in(within, inner));
                 if self.method.is_step {
                     quote!({
                         let __earlier = __fsm::watch_gotos(__this);

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{actions, build, choices, clocks, context, hooks, patterns, sequences, storage, targets, tracing};
+use super::{actions, build, choices, clocks, context, hooks, patterns, sequences, stacks, storage, targets, tracing};
 use crate::emit::spelling::{inherent_impl, number, trait_impl};
 use crate::emit::{Output, chart};
 use crate::lower::class::{Cause, Class, Rule, Slot, TOP};
@@ -37,6 +37,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let (hooks, clocks) = (hooks::engine_methods(class, items), clocks::engine_methods(class, items));
     let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
     let sequences = sequences::engine_method(class);
+    let stacks = stacks::engine_methods(class);
     let replace =
         patterns::match_slot(class, (0..layout.slots.len()).map(|id| (id, build::replace(class, id))).collect());
     let methods = quote! {
@@ -64,6 +65,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         fn fsm_replace(&mut self, __slot: __fsm::Slot, mut __route: __fsm::Route<#state, #arguments>, __cx: &mut #context) {
             #replace
         }
+        #stacks
         #clocks
         #sequences
         #event_name
@@ -95,9 +97,10 @@ fn rule(class: &Class, rule: &Rule) -> TokenStream {
         quote!(.to(#target) #slot)
     });
     let history = rule.history.map(chart::history).map(|history| quote!(.restoring(#history)));
+    let stack = rule.stack.map(chart::stack_move).map(|stack| quote!(.moving(#stack)));
     let arguments = rule.gives_arguments.then(|| quote!(.with_arguments()));
     let rank = (rule.rank > 0).then(|| number(rule.rank)).map(|rank| quote!(.ranked(#rank)));
-    quote!(__fsm::Rule::#cause #source #target #history #arguments #rank)
+    quote!(__fsm::Rule::#cause #source #target #history #stack #arguments #rank)
 }
 
 /// A `match` on a slot's own enum. `arm` gives the parts of a state to bind, and the value.
@@ -119,9 +122,11 @@ fn leaf(class: &Class, slot: &Slot) -> TokenStream {
     quote!(#[inline] fn leaf(&self) -> #state { #body })
 }
 
-/// Which child is active, for history.
+/// Which child is active, for history and stacks.
 fn child(class: &Class, slot: &Slot) -> Option<TokenStream> {
-    class.layout.record_of(slot.owner)?;
+    if class.layout.record_of(slot.owner).is_none() && !slot.has_stack {
+        return None;
+    }
     let body = walk(class, slot, |state| (TokenStream::new(), class.names.state(state)));
     let state = &class.names.state_type;
     Some(quote!(#[inline] fn state(&self) -> #state { #body }))

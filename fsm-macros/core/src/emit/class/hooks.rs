@@ -1,4 +1,4 @@
-//! Runs what happens as states are left and entered, and the machine's own hooks.
+//! Runs what happens as states come and go, and the machine's own hooks.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -39,7 +39,7 @@ fn call(class: &Class, state: StateId, kind: HookKind) -> Option<TokenStream> {
 /// How a passage is spelled.
 struct Spelling {
     verb: &'static str,
-    /// The state at the other end of the transition, as a variable and its type.
+    /// The state at the other end of the transition, as an argument and as a parameter, if its hook can know that.
     other_end: (TokenStream, TokenStream),
     /// Its variant of `Change`.
     note: TokenStream,
@@ -49,25 +49,29 @@ impl Spelling {
     fn of(class: &Class, passage: Passage) -> Self {
         let state = &class.names.state_type;
         match passage {
-            Passage::Exit => Self { verb: "exit", other_end: (quote!(__to), quote!(#state)), note: quote!(Exited) },
+            Passage::Exit => {
+                Self { verb: "exit", other_end: (quote!(__to,), quote!(__to: #state,)), note: quote!(Exited) }
+            }
             Passage::Enter => Self {
                 verb: "enter",
-                other_end: (quote!(__from), quote!(__fsm::Option<#state>)),
+                other_end: (quote!(__from,), quote!(__from: __fsm::Option<#state>,)),
                 note: quote!(Entered),
             },
+            Passage::Suspend => Self { verb: "suspend", other_end: Default::default(), note: quote!(Suspended) },
+            Passage::Resume => Self { verb: "resume", other_end: Default::default(), note: quote!(Resumed) },
         }
     }
 
     fn call_slot(&self, slot: &Slot) -> TokenStream {
         let (method, other_end) = (slot.method(self.verb), &self.other_end.0);
-        quote!(self.#method(#other_end, __cx);)
+        quote!(self.#method(#other_end __cx);)
     }
 }
 
 /// The engine's method for a passage, if any state has a task in it.
 fn passage_method(class: &Class, passage: Passage, items: &mut TokenStream) -> Option<TokenStream> {
     let (spelling, context) = (Spelling::of(class, passage), context::wrapper_type(class));
-    let (variable, ty) = &spelling.other_end;
+    let (_, other_end) = &spelling.other_end;
     let mut bodies = Vec::new();
     for (id, slot) in class.layout.slots.iter().enumerate() {
         let Some(body) = slot_tasks(class, passage, &spelling, slot) else { continue };
@@ -75,13 +79,13 @@ fn passage_method(class: &Class, passage: Passage, items: &mut TokenStream) -> O
             bodies.push((id, body));
         } else {
             let method = slot.method(spelling.verb);
-            items.extend(quote!(#[inline] fn #method(&mut self, #variable: #ty, __cx: &mut #context) { #body }));
+            items.extend(quote!(#[inline] fn #method(&mut self, #other_end __cx: &mut #context) { #body }));
             bodies.push((id, spelling.call_slot(slot)));
         }
     }
     let body = (!bodies.is_empty()).then(|| patterns::match_slot(class, bodies))?;
     let name = quote::format_ident!("fsm_{}", spelling.verb);
-    Some(quote!(#[inline] fn #name(&mut self, __slot: __fsm::Slot, #variable: #ty, __cx: &mut #context) { #body }))
+    Some(quote!(#[inline] fn #name(&mut self, __slot: __fsm::Slot, #other_end __cx: &mut #context) { #body }))
 }
 
 /// Runs the tasks of whichever state is active in `slot`.
@@ -94,7 +98,15 @@ fn slot_tasks(class: &Class, passage: Passage, spelling: &Spelling, slot: &Slot)
             Task::Note => Some(quote!(#machine.journal.note(__fsm::Change::#note(#name));)),
             Task::Hook => call(class, state, passage.hook()),
             Task::SetTimer(rule) => Some(clocks::set_timer(rule)),
+            Task::LeaveTick(part) => {
+                let part = part.name(&class.layout);
+                let pattern = patterns::part(class, state, &quote!(#part));
+                Some(quote!(if let #pattern = &mut #machine.active { #part.leave_tick(); }))
+            }
             Task::Inner(slot) => Some(spelling.call_slot(&class.layout.slots[slot])),
+            Task::ExitSuspended => {
+                Some(quote!(__fsm::exit_suspended(self, __fsm::Slot::inside(#name), 0, __to, __cx);))
+            }
         });
         (state, quote!({ #(#tasks)* }))
     });

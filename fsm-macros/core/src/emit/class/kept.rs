@@ -78,9 +78,17 @@ fn conversion(
         let parts: Vec<_> = class.parts.of_state[state].iter().map(|part| part.name(layout)).collect();
         let fields = layout.keeps(state).then(|| convert_fields(class, state));
         let inner = layout.slots_in(state).filter(|inner| inner.keeps).map(|inner| &inner.field);
+        // A draft is built with empty stacks, so only `stash` finds anything there.
+        let stack = layout.slots_in(state).any(|inner| inner.has_stack && inner.keeps && from == &slot.ty).then(|| {
+            quote! {
+                let mut suspended = suspended;
+                while let __fsm::Some(left) = suspended.pop() { left.stash(kept); }
+            }
+        });
         quote!(#from::#variant { #(#parts),* } => {
             #fields
             #(let #inner = #inner.#name(kept);)*
+            #stack
             #to::#variant { #(#parts),* }
         })
     });

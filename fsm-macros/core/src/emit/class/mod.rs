@@ -21,6 +21,7 @@ mod kept;
 mod patterns;
 mod saves;
 mod sequences;
+mod stacks;
 mod start_in;
 mod storage;
 mod targets;

@@ -17,11 +17,16 @@ pub fn variant(class: &Class, state: StateId) -> TokenStream {
 ///
 /// `bind` gives the parts to bind in that state and those around it, each followed by a comma.
 pub fn binding(class: &Class, state: StateId, bind: impl Fn(StateId) -> TokenStream) -> TokenStream {
+    binding_in(class, TOP, state, bind)
+}
+
+/// The same for a content of `slot`, which `state` lies in.
+pub fn binding_in(class: &Class, slot: SlotId, state: StateId, bind: impl Fn(StateId) -> TokenStream) -> TokenStream {
     let mut inner = TokenStream::new();
     for state in class.model.outwards(state) {
         let (variant, bound) = (variant(class, state), bind(state));
         let pattern = quote!(#variant { #bound #inner .. });
-        if class.layout.home[state] == TOP {
+        if class.layout.home[state] == slot {
             return pattern;
         }
         let field = &class.layout.slot_of(state).field;
@@ -57,11 +62,21 @@ pub fn match_active(
     arms: &[(StateId, TokenStream)],
     otherwise: &TokenStream,
 ) -> TokenStream {
-    let patterns = arms.iter().map(|(state, _)| active(class, *state));
+    match_content(class, (TOP, &quote!(#machine.active)), arms, otherwise)
+}
+
+/// The same for any content of a slot.
+pub fn match_content(
+    class: &Class,
+    (slot, content): (SlotId, &TokenStream),
+    arms: &[(StateId, TokenStream)],
+    otherwise: &TokenStream,
+) -> TokenStream {
+    let patterns = arms.iter().map(|(state, _)| binding_in(class, slot, *state, |_| TokenStream::new()));
     let bodies = arms.iter().map(|(_, body)| body);
-    let is_outermost = arms.first().is_some_and(|(state, _)| class.layout.home[*state] == TOP);
-    let rest = other_variants(&class.layout.slots[TOP], if is_outermost { arms.len() } else { 0 }, otherwise);
-    quote!(match #machine.active { #(#patterns => #bodies,)* #rest })
+    let is_outermost = arms.first().is_some_and(|(state, _)| class.layout.home[*state] == slot);
+    let rest = other_variants(&class.layout.slots[slot], if is_outermost { arms.len() } else { 0 }, otherwise);
+    quote!(match #content { #(#patterns => #bodies,)* #rest })
 }
 
 /// The numbers by which the runtime knows a slot other than the outermost.

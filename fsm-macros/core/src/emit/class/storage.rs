@@ -43,6 +43,10 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
         Part::Fields => names.applied(&names.fields_type(state)),
         Part::Inner(slot) => names.applied(&layout.slots[slot].ty),
         Part::Active => names.applied(&layout.slots[TOP].ty),
+        Part::Stack(slot) => {
+            let (content, room) = (names.applied(&layout.slots[slot].ty), number(layout.slots[slot].states.len() - 1));
+            quote!(#private::Stack<#content, #room>)
+        }
         Part::History => {
             let records = number(layout.remembered.len());
             quote!(#private::LastChildren<#state_type, #records>)
@@ -98,12 +102,14 @@ fn state_enum(class: &Class, output: &mut Output) {
     let variants: Vec<_> = model.states[1..].iter().map(|state| &state.name).collect();
     let name = quote!(<Self as __fsm::States>::NODES[self.index()].name);
     let items = name_enum::items(names, &variants, "state", &quote!(self as __fsm::usize), &name);
+    let push_mark = if model.has_stack { quote!(__fsm::bool) } else { quote!(()) };
     let nodes = chart::states(names, &class.chart);
     output.impls.extend(quote! {
         impl #ty { #items }
         __fsm::display_by_name!(#ty);
         #[automatically_derived]
         impl __fsm::States for #ty {
+            type PushMark = #push_mark;
             const MACHINE: &'static __fsm::str = #machine;
             const VALUES: &'static [Self] = &Self::ALL;
             const NODES: &'static [__fsm::Node] = #nodes;

@@ -35,3 +35,10 @@ pub fn action(class: &Class, code: &Code, run: TokenStream) -> TokenStream {
     let (machine, label) = (class.names.machine_of(&class.names.receiver()), &code.site.label);
     quote!(#machine.queue.origin.method = __fsm::Some(#label); #run #machine.queue.origin.method = __fsm::None;)
 }
+
+/// The runtime's `Origin` of a `pop` in `code`.
+pub fn origin(class: &Class, code: &Code) -> TokenStream {
+    let label = &code.site.label;
+    let method = class.model.options.tracing.then(|| quote!(method: __fsm::Some(#label)));
+    quote!(__fsm::Origin { #method })
+}

@@ -19,6 +19,8 @@ pub enum Call {
     Regions { each: Vec<Call>, fallback: Option<usize>, unless: Vec<StateId> },
     /// Runs a definition, and goes on inwards unless that has queued a `goto`.
     Cascade { outer: usize, inner: Box<Call> },
+    /// Makes one call in each suspended child of a state, from the bottom, and then another.
+    Stack { owner: StateId, suspended: Box<Call>, active: Box<Call> },
 }
 
 impl Dispatch {
@@ -27,23 +29,29 @@ impl Dispatch {
         if !method.is_dispatched() {
             return None;
         }
-        let mut definitions = vec![None; model.states.len()];
+        let (mut definitions, mut marked) = (vec![None; model.states.len()], vec![None; model.states.len()]);
         for (position, function) in method.definitions.iter().enumerate() {
             definitions[function.state] = Some(position);
+            marked[function.state] = function.runs_while_suspended.then_some(position);
         }
-        let planner = Planner { model, has_result: method.result().is_some(), definitions };
+        let planner =
+            Planner { model, has_result: method.result().is_some(), definitions: &definitions, marked: &marked };
         let cascades = method.cascades && !planner.has_result;
         let call = if cascades { planner.cascade(ROOT) } else { planner.innermost(ROOT, None) };
-        let reaches_several = (cascades || regions.width(ROOT) > 1) && planner.most_at_once(ROOT, cascades) > 1;
+        let reaches_several = marked.iter().any(Option::is_some)
+            || ((cascades || regions.width(ROOT) > 1) && planner.most_at_once(ROOT, cascades) > 1);
         Some(Self { call, reaches_several })
     }
 }
 
+#[derive(Clone, Copy)]
 struct Planner<'m> {
     model: &'m Model,
     has_result: bool,
     /// For each state, its own definition.
-    definitions: Vec<Option<usize>>,
+    definitions: &'m [Option<usize>],
+    /// Those of them that say `#[while_suspended]`.
+    marked: &'m [Option<usize>],
 }
 
 impl Planner<'_> {
@@ -51,6 +59,21 @@ impl Planner<'_> {
     fn defining_children(&self, state: StateId) -> Vec<StateId> {
         let defines = |child: &StateId| self.definitions[self.model.subtree(*child)].iter().any(Option::is_some);
         self.model.states[state].children.iter().copied().filter(defines).collect()
+    }
+
+    /// Goes by the active child of `state`.
+    fn by_child(&self, state: StateId, otherwise: Option<usize>, plan: impl Fn(&Self, StateId) -> Call) -> Call {
+        let arms = self.defining_children(state).into_iter().map(|child| (child, plan(self, child)));
+        Call::Match { arms: arms.collect(), otherwise: Box::new(Call::Definition(otherwise)) }
+    }
+
+    /// `active`, after the calls in the suspended children of `state`, where only the marked definitions count.
+    fn after_suspended(&self, state: StateId, active: Call, plan: impl Fn(&Self, StateId) -> Call) -> Call {
+        let planner = Self { definitions: self.marked, ..*self };
+        if !self.model.states[state].has_stack || planner.defining_children(state).is_empty() {
+            return active;
+        }
+        Call::Stack { owner: state, suspended: Box::new(planner.by_child(state, None, plan)), active: Box::new(active) }
     }
 
     /// The most definitions in `state` that one call can run.
@@ -66,10 +89,10 @@ impl Planner<'_> {
         let own = self.definitions[state].or(outer);
         match (&self.defining_children(state)[..], self.model.states[state].has_regions()) {
             ([], _) => Call::Definition(own),
-            (children, false) => Call::Match {
-                arms: children.iter().map(|child| (*child, self.innermost(*child, own))).collect(),
-                otherwise: Box::new(Call::Definition(own)),
-            },
+            (_, false) => {
+                let active = self.by_child(state, own, |planner, child| planner.innermost(child, own));
+                self.after_suspended(state, active, |planner, child| planner.innermost(child, None))
+            }
             ([region, others @ ..], true) if others.is_empty() || self.has_result => self.innermost(*region, own),
             (regions, true) => Call::Regions {
                 each: regions.iter().map(|region| self.innermost(*region, None)).collect(),
@@ -85,14 +108,14 @@ impl Planner<'_> {
         if children.is_empty() {
             return Call::Definition(self.definitions[state]);
         }
-        let each = children.iter().map(|child| self.cascade(*child));
         let inner = if self.model.states[state].has_regions() {
-            Call::Regions { each: each.collect(), fallback: None, unless: Vec::new() }
-        } else {
-            Call::Match {
-                arms: children.iter().copied().zip(each).collect(),
-                otherwise: Box::new(Call::Definition(None)),
+            Call::Regions {
+                each: children.iter().map(|child| self.cascade(*child)).collect(),
+                fallback: None,
+                unless: Vec::new(),
             }
+        } else {
+            self.after_suspended(state, self.by_child(state, None, Self::cascade), Self::cascade)
         };
         match self.definitions[state] {
             Some(outer) => Call::Cascade { outer, inner: Box::new(inner) },

@@ -1,6 +1,6 @@
-//! What happens in each state as it is left or entered, in order.
+//! What happens in each state as it is left, entered, suspended or resumed, in order.
 
-use super::{Layout, Part, Parts, RuleId, Rules, SlotId};
+use super::{Cause, Layout, Part, Parts, RuleId, Rules, SlotId};
 use crate::model::{HookKind, HookParameter, Model, ROOT, StateId};
 
 /// A way for the content of a slot to come or go.
@@ -8,15 +8,19 @@ use crate::model::{HookKind, HookParameter, Model, ROOT, StateId};
 pub enum Passage {
     Exit,
     Enter,
+    Suspend,
+    Resume,
 }
 
 impl Passage {
-    pub const ALL: [Self; 2] = [Self::Exit, Self::Enter];
+    pub const ALL: [Self; 4] = [Self::Exit, Self::Enter, Self::Suspend, Self::Resume];
 
     pub fn hook(self) -> HookKind {
         match self {
             Self::Exit => HookKind::Exit,
             Self::Enter => HookKind::Enter,
+            Self::Suspend => HookKind::Suspend,
+            Self::Resume => HookKind::Resume,
         }
     }
 }
@@ -28,8 +32,12 @@ pub enum Task {
     /// Runs the state's hook.
     Hook,
     SetTimer(RuleId),
+    /// Makes a part forget the tick that is running, since it may be resumed in another.
+    LeaveTick(Part),
     /// Does the same for the content of a slot inside.
     Inner(SlotId),
+    /// Leaves the state's suspended children.
+    ExitSuspended,
 }
 
 pub struct Passages {
@@ -50,8 +58,18 @@ impl Passages {
                 let hook = state.hook(passage.hook()).filter(|hook| hook.parameters.is_some()).map(|_| Task::Hook);
                 // The machine's own timers are set when it starts.
                 let timers = rules.set_on_entry(id).filter(|_| id != ROOT).map(Task::SetTimer);
+                let has_guarded = rules.timers[id].clone().any(|rule| rules.list[rule].cause == Cause::GuardedTimer);
+                let in_tick =
+                    |part: &Part| id != ROOT && (*part == Part::Sequence || *part == Part::Clock && has_guarded);
+                let leave_tick = parts.timed(id).filter(in_tick).map(Task::LeaveTick);
                 tasks[id] = match passage {
+                    Passage::Exit if id != ROOT && state.has_stack && !inner.is_empty() => {
+                        inner.into_iter().chain([Task::ExitSuspended]).chain(note).chain(hook).collect()
+                    }
+                    Passage::Suspend | Passage::Resume if !model.has_stack => Vec::new(),
                     Passage::Exit => inner.into_iter().rev().chain(note).chain(hook).collect(),
+                    Passage::Suspend => inner.into_iter().rev().chain(note).chain(hook).chain(leave_tick).collect(),
+                    Passage::Resume => note.into_iter().chain(hook).chain(inner).collect(),
                     Passage::Enter => note.into_iter().chain(hook).chain(timers).chain(inner).collect(),
                 };
             }

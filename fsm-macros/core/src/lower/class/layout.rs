@@ -36,6 +36,8 @@ pub struct Slot {
     pub field: Ident,
     /// What the names of its private methods end in.
     suffix: String,
+    /// Whether its states can be suspended.
+    pub has_stack: bool,
     /// Whether any state in it has a `keep field`.
     pub keeps: bool,
     /// Whether its enum has the variant `__Vacant`, which uses the generics and stands in during a move.
@@ -78,6 +80,7 @@ impl Slot {
             ty: names.hidden_type(namesake, kind),
             field: format_ident!("{field}"),
             suffix: prefix + &kind.to_lowercase(),
+            has_stack: model.states[owner].has_stack,
             keeps,
             has_vacancy: keeps || names.phantom.is_some(),
             is_plain_data: names.phantom.is_none()

@@ -81,7 +81,7 @@ impl<'m> Class<'m> {
                 && model.derive("Copy").is_some()
                 && model.owner.generics.type_params().next().is_none(),
             is_plain_data: parts.of_machine.iter().all(|part| match part {
-                Part::Active => layout.slots[TOP].is_plain_data,
+                Part::Active | Part::Stack(_) => layout.slots[TOP].is_plain_data,
                 Part::Queue => !queue.has_room(),
                 part => matches!(part, Part::Clock | Part::History | Part::Synced),
             }),

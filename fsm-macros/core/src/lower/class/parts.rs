@@ -3,7 +3,7 @@
 use proc_macro2::Ident;
 use quote::format_ident;
 
-use super::{Components, Layout, SlotId};
+use super::{Components, Layout, SlotId, TOP};
 use crate::model::{Form, Model, ROOT, StateId};
 
 /// A field of `FrogMachine`, or of a state's variant.
@@ -19,6 +19,8 @@ pub enum Part {
     Fields,
     /// A state's children, or one of its regions.
     Inner(SlotId),
+    /// The suspended contents of a slot.
+    Stack(SlotId),
     /// The machine's outermost slot.
     Active,
     /// The last active child of each remembered state.
@@ -45,6 +47,7 @@ impl Part {
             Self::Sequence => "sequence",
             Self::Fields => "fields",
             Self::Active => "active",
+            Self::Stack(_) => "suspended",
             Self::History => "history",
             Self::Kept => "kept",
             Self::StartIn => "start_in",
@@ -68,6 +71,7 @@ impl Parts {
     pub fn new(model: &Model, layout: &Layout, components: &Components) -> Self {
         let of_machine = present([
             (Part::Active, true),
+            (Part::Stack(TOP), layout.slots[TOP].has_stack),
             (Part::Clock, model.states[ROOT].has_clock),
             (Part::History, !layout.remembered.is_empty()),
             (Part::Kept, !layout.keepers.is_empty()),
@@ -85,7 +89,8 @@ impl Parts {
         let of_state = model.states.iter().enumerate().map(|(id, state)| {
             let own = [(Part::Clock, state.has_clock), (Part::Fields, !state.fields.is_empty())];
             let inner = layout.inner[id].iter().map(|slot| Part::Inner(*slot));
-            present(own).chain(running(id)).filter(|_| id != ROOT).chain(inner).collect()
+            let stack = (state.has_stack && id != ROOT).then(|| Part::Stack(layout.inner[id][0]));
+            present(own).chain(running(id)).filter(|_| id != ROOT).chain(inner).chain(stack).collect()
         });
         Self { of_machine: of_machine.chain(running(ROOT)).collect(), of_state: of_state.collect() }
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use super::{Layout, Part, Regions, SlotId, TOP};
-use crate::model::{History, Model, ROOT, StateId, Target, Transition, Trigger, WaitKind};
+use crate::model::{History, Model, ROOT, StackMove, StateId, Target, Transition, Trigger, WaitKind};
 
 /// A position in [`Rules::list`].
 pub type RuleId = usize;
@@ -31,6 +31,7 @@ pub struct Rule {
     /// The slot whose states it leaves and enters, unless that depends on which are active.
     pub slot: Option<SlotId>,
     pub history: Option<History>,
+    pub stack: Option<StackMove>,
     /// The transition whose action and arguments it runs.
     pub code: Option<usize>,
     pub gives_arguments: bool,
@@ -78,10 +79,11 @@ impl Rules {
             let is_timer = matches!(cause, Cause::Timer | Cause::GuardedTimer | Cause::Every);
             Rule {
                 cause,
-                source: (source != ROOT && (has_regions || is_timer)).then_some(source),
+                source: (source != ROOT && (has_regions || is_timer || transition.pops())).then_some(source),
                 target: target.map(|target| target.state),
                 slot: target.and_then(|target| known_slot(model, layout, source, target)),
                 history: target.and_then(|target| target.history),
+                stack: transition.stack,
                 code: has_code(model, transition).then_some(position),
                 gives_arguments: target.is_some_and(|target| !target.arguments.is_empty()),
                 payload: match takes_payload(model, transition) {
@@ -149,6 +151,7 @@ impl Rule {
             target: None,
             slot: None,
             history: None,
+            stack: None,
             code: None,
             gives_arguments: false,
             payload,
@@ -169,7 +172,7 @@ fn cause(transition: &Transition) -> Cause {
     match transition.trigger {
         Trigger::On(_) => Cause::Event,
         Trigger::When => Cause::When,
-        Trigger::After(_) if transition.guard.is_some() => Cause::GuardedTimer,
+        Trigger::After(_) if transition.is_conditional() => Cause::GuardedTimer,
         Trigger::After(_) => Cause::Timer,
         Trigger::Every(_) => Cause::Every,
         Trigger::Done(_) => Cause::Done,

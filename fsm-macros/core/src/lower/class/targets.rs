@@ -5,6 +5,7 @@ use crate::tokens::name_of;
 
 /// Methods that every machine has. A state with such a name has no target of its own, and is named by its enum.
 const TAKEN: [&str; 7] = ["new", "builder", "state", "is", "active", "goto", "try_goto"];
+const TAKEN_BY_STACKS: [&str; 3] = ["push", "pop", "is_suspended"];
 
 pub struct Targets {
     /// The states that have a target such as `Frog::Jumping`.
@@ -17,9 +18,9 @@ pub struct Targets {
 impl Targets {
     pub fn new(model: &Model) -> Self {
         let needs_arguments = |state: StateId| model.states[state].required_argument().is_some();
+        let is_taken = |name: &str| TAKEN.contains(&name) || (model.has_stack && TAKEN_BY_STACKS.contains(&name));
         let is_public = |state: &StateId| {
-            !model.outwards(*state).skip(1).any(needs_arguments)
-                && !TAKEN.contains(&&*name_of(&model.states[*state].name))
+            !model.outwards(*state).skip(1).any(needs_arguments) && !is_taken(&name_of(&model.states[*state].name))
         };
         Self {
             public: model.state_ids().filter(is_public).collect(),

@@ -333,6 +333,16 @@ impl Transition {
     /// An `on` that does nothing.
     fn on(source: StateId, alternatives: Vec<(Option<usize>, super::Alternative)>, guard: Option<CodeId>) -> Self {
         let trigger = Trigger::On(alternatives);
-        Self { docs: Vec::new(), source, trigger, guard, target: None, output: None, action: None, order: 0 }
+        Self {
+            docs: Vec::new(),
+            source,
+            trigger,
+            guard,
+            target: None,
+            stack: None,
+            output: None,
+            action: None,
+            order: 0,
+        }
     }
 }

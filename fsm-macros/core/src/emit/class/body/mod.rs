@@ -10,7 +10,7 @@ use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::quote;
 
 use crate::lower::class::Class;
-use crate::model::{Access, Code, CodeId, HookKind, Place, ROOT};
+use crate::model::{Access, Code, CodeId, Place, ROOT};
 use crate::tokens::{generated, is_word, regroup, span_of};
 use pieces::{Mode, render};
 pub use places::{binding, bound};
@@ -38,7 +38,7 @@ fn shares_self(code: &Code) -> bool {
 /// The content of a block that runs `code`.
 pub fn statements(class: &Class, code: CodeId) -> TokenStream {
     let code = &class.model.code[code];
-    let (context, body) = (use_context(code), reaching_fields(class, code));
+    let (context, body) = (use_context(class, code), reaching_fields(class, code));
     quote!(#context #body)
 }
 
@@ -54,9 +54,21 @@ fn reaching_fields(class: &Class, code: &Code) -> TokenStream {
     let moved = matches!(code.site.access, Access::Owned { .. }).then(|| moves::moved(&code.pieces));
     let (binding, body) = match moved.filter(|moved| !moved.is_empty()) {
         Some(moved) => (Some(moves::binding(class, &this, code, &moved, is_mutable)), written(Mode::Moved(moved))),
+        None if may_run_suspended(class, code) => {
+            (Some(places::search(class, &this, &code.places)), written(Mode::Bound))
+        }
         None => (binding(class, &this, &code.places, is_mutable), written(Mode::Bound)),
     };
     quote!(#binding #body)
+}
+
+/// Any `&self` method of such a state counts, since one that is marked can call it through `super`.
+fn may_run_suspended(class: &Class, code: &Code) -> bool {
+    let mut definitions = class.model.methods.iter().flat_map(|method| &method.definitions);
+    code.site.access == Access::Shared
+        && code.site.receiver.is_some()
+        && class.model.can_be_suspended(code.site.state)
+        && definitions.any(|marked| marked.runs_while_suspended && class.model.contains(code.site.state, marked.state))
 }
 
 fn between_uses_of_self(class: &Class, code: &Code) -> Option<TokenStream> {
@@ -66,9 +78,9 @@ fn between_uses_of_self(class: &Class, code: &Code) -> Option<TokenStream> {
 }
 
 /// A method must list the context to make requests, so that counts as a use of it.
-fn use_context(code: &Code) -> Option<TokenStream> {
+fn use_context(class: &Class, code: &Code) -> Option<TokenStream> {
     let label = syn::parse_str(&code.site.label).ok();
-    let is_method = code.site.receiver.is_some() && label.is_none_or(|label| HookKind::named(&label).is_none());
+    let is_method = code.site.receiver.is_some() && label.is_none_or(|label| class.model.hook_named(&label).is_none());
     let variables = code.site.context.as_ref().ok()?;
     (is_method && code.site.requests.is_queued() && !variables.is_empty() && code.may_request())
         .then(|| quote!(#(let _ = &#variables;)*))

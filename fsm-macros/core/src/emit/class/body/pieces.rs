@@ -54,7 +54,7 @@ fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenS
             field(class, FieldUse { this: receiver(this), dot, name, place: *place, is_reborrowed }, mode)
         }
         Piece::Unfinished(this) => view(class, &receiver(this), code.site.state),
-        Piece::Goto { this, owner, target } => {
+        Piece::Goto { this, owner, target, is_push } => {
             let target = match &target[..] {
                 [Piece::Target { state, name, arguments }] => {
                     targets::target(class, *state, name, arguments.iter().map(|a| inner(a)).collect())
@@ -66,10 +66,14 @@ fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenS
                 }
             };
             let target = tracing::target(class, code, target);
-            let owner = owner.map(|owner| class.names.state(owner));
-            let owner = owner.map_or_else(|| quote!(__fsm::None), |owner| quote!(__fsm::Some(#owner)));
-            let machine = class.names.machine_of(&receiver(this));
-            quote_spanned!(generated(*this)=> __fsm::queue_goto(#target, #owner, &mut #machine.queue))
+            let (owner, machine) = (class.names.body(owner.unwrap_or(ROOT)), class.names.machine_of(&receiver(this)));
+            let queue = Ident::new(if *is_push { "queue_push" } else { "queue_goto" }, generated(*this));
+            quote_spanned!(generated(*this)=> __fsm::#queue(#target, #owner, &mut #machine.queue))
+        }
+        Piece::Pop { this, owner } => {
+            let (owner, machine) = (class.names.body(owner.unwrap_or(ROOT)), class.names.machine_of(&receiver(this)));
+            let (body, origin) = (class.names.body(code.site.state), tracing::origin(class, code));
+            quote_spanned!(generated(*this)=> __fsm::queue_pop(__fsm::PopFrom::Body(#body), #owner, #origin, &mut #machine.queue))
         }
         Piece::Send { this, event } => {
             let ty = &class.names.event_type;
@@ -85,7 +89,7 @@ fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenS
                 .zip(&class.model.context)
                 .map(|(name, part)| lend(&quote!(#name), &part.ty))
                 .collect::<Vec<_>>();
-            quote!(#(, #parts)*)
+            quote!(#(#parts),*)
         }
         Piece::Target { state, name, arguments } => {
             let ty = class.names.turbofish(&class.names.public_type("Goto"));

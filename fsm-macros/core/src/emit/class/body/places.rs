@@ -9,10 +9,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::borrows::{FieldUse, Storage};
-use crate::emit::class::{patterns, storage};
+use crate::emit::class::{patterns, stacks, storage};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part};
-use crate::model::{Member, Place, ROOT};
+use crate::model::{Member, Place, ROOT, StateId};
 use crate::signatures::Passing;
 use crate::tokens::snake_case;
 
@@ -34,15 +34,31 @@ pub fn binding(class: &Class, this: &Ident, places: &BTreeSet<Place>, is_mutable
 /// A pattern that binds the holders of `places`.
 fn binding_pattern(class: &Class, this: &Ident, places: &BTreeSet<Place>) -> TokenStream {
     patterns::binding(class, places.last().map_or(ROOT, |innermost| innermost.state), |state| {
-        let mut parts = TokenStream::new();
-        for is_clock in [false, true] {
-            let is_here = |p: &&Place| p.state == state && state != ROOT && (p.member == Member::Clock) == is_clock;
-            if let Some(variable) = places.iter().find(is_here).map(|place| variable(class, this, *place)) {
-                parts.extend(if is_clock { quote!(clock: #variable,) } else { quote!(fields: #variable,) });
-            }
-        }
-        parts
+        bound_parts(class, this, places, state)
     })
+}
+
+/// The statements of a shared binding that also finds suspended states.
+pub fn search(class: &Class, this: &Ident, places: &BTreeSet<Place>) -> TokenStream {
+    let states: BTreeSet<_> = places.iter().map(|place| place.state).filter(|state| *state != ROOT).collect();
+    let bindings = states.into_iter().map(|state| {
+        let (variant, parts) = (patterns::variant(class, state), bound_parts(class, this, places, state));
+        let content = stacks::content_for(class, (&class.names.machine_of(this), None), state);
+        quote!(let __fsm::Some(#variant { #parts .. }) = (#content) else { __fsm::not_active() };)
+    });
+    bindings.collect()
+}
+
+/// The parts of the variant of `state` that hold any of `places`, with their variables.
+fn bound_parts(class: &Class, this: &Ident, places: &BTreeSet<Place>, state: StateId) -> TokenStream {
+    let mut parts = TokenStream::new();
+    for is_clock in [false, true] {
+        let is_here = |p: &&Place| p.state == state && state != ROOT && (p.member == Member::Clock) == is_clock;
+        if let Some(variable) = places.iter().find(is_here).map(|place| variable(class, this, *place)) {
+            parts.extend(if is_clock { quote!(clock: #variable,) } else { quote!(fields: #variable,) });
+        }
+    }
+    parts
 }
 
 /// What holds `place`, after a binding.

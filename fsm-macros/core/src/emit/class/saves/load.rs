@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::attributes::{initial_value, standalone_initialiser};
-use super::{owner, owners_with, serde_impl, states_with};
+use super::{owners_with, serde_impl, states_with};
 use crate::emit::class::{kept, patterns, start_in, storage};
 use crate::emit::spelling::number;
 use crate::lower::class::Direction::Load;
@@ -50,13 +50,19 @@ fn sequence_member(owner: StateId) -> Ident {
     format_ident!("sequence_{owner}")
 }
 
+fn stack_member(slot: SlotId) -> Ident {
+    format_ident!("stack_{slot}")
+}
+
 /// The name and type of each of the user's values that waits in the draft.
 fn draft_members(class: &Class) -> impl Iterator<Item = (Ident, TokenStream)> {
     let slots = slots(class).map(|slot| (slot_member(slot), storage::part_type(class, ROOT, Part::Inner(slot))));
+    let stacks = self::slots(class).filter(|slot| class.layout.slots[*slot].has_stack);
+    let stacks = stacks.map(|slot| (stack_member(slot), storage::part_type(class, ROOT, Part::Stack(slot))));
     let with_sequences = class.rules.of_sequence.keys();
     let sequences =
         with_sequences.map(|state| (sequence_member(*state), storage::part_type(class, *state, Part::Sequence)));
-    slots.chain(sequences).chain(class.parts.of_machine.iter().filter_map(|&part| match part {
+    slots.chain(stacks).chain(sequences).chain(class.parts.of_machine.iter().filter_map(|&part| match part {
         Part::Kept | Part::Held => Some((part.name(&class.layout), storage::part_type(class, ROOT, part))),
         Part::StartIn => Some((format_ident!("arguments"), start_in::arguments_type(class))),
         _ => None,
@@ -74,6 +80,10 @@ fn member(class: &Class, owner: StateId, part: Part) -> TokenStream {
             quote!(match __parts.fields { __fsm::Some(__Fields::#variant(fields)) => fields, _ => __fsm::not_active() })
         }
         Part::Inner(slot) => take(slot_member(slot)),
+        Part::Stack(slot) => {
+            let stack = stack_member(slot);
+            quote!(__draft.#stack.take().unwrap_or_default())
+        }
         Part::Active if class.model.states[ROOT].has_regions() => variant(class, ROOT),
         Part::Active => take(slot_member(TOP)),
         Part::History => quote!(__fsm::LastChildren(__loaded.history)),
@@ -101,10 +111,17 @@ fn variant(class: &Class, state: StateId) -> TokenStream {
 /// The methods that fill one part of the machine.
 fn methods(class: &Class, part: Part) -> TokenStream {
     match part {
-        Part::Active => [fields(class), sequence(class), initial_fields(class), Some(enter(class)), has_region(class)]
-            .into_iter()
-            .flatten()
-            .collect(),
+        Part::Active => [
+            fields(class),
+            sequence(class),
+            initial_fields(class),
+            Some(enter(class)),
+            has_region(class),
+            is_suspended(class),
+        ]
+        .into_iter()
+        .flatten()
+        .collect(),
         Part::Kept => kept(class),
         Part::Held => {
             let body = quote!(self.held = __fsm::Some(__saves::Deserialize::deserialize(__from)?); __saves::Ok(()));
@@ -113,7 +130,9 @@ fn methods(class: &Class, part: Part) -> TokenStream {
         Part::StartIn => arguments(class),
         // These hold nothing of the user's, so the runtime reads them by itself.
         Part::Clock | Part::Every(_) | Part::History | Part::Queue => TokenStream::new(),
-        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal | Part::Sequence => TokenStream::new(),
+        Part::Fields | Part::Inner(_) | Part::Stack(_) | Part::Synced | Part::Journal | Part::Sequence => {
+            TokenStream::new()
+        }
     }
 }
 
@@ -151,7 +170,7 @@ fn fields(class: &Class) -> Option<TokenStream> {
 fn sequence(class: &Class) -> Option<TokenStream> {
     let arms = owners_with(class, Load, Part::Sequence).map(|state| {
         let (owner, member, name) =
-            (owner(class, state), sequence_member(state), name_of(&class.model.states[state].name));
+            (class.names.body(state), sequence_member(state), name_of(&class.model.states[state].name));
         quote!(#owner => self.#member = __fsm::Some(__saves::load_sequence(#name, __from)?),)
     });
     let (state, arms) = (&class.names.state_type, arms.collect::<TokenStream>());
@@ -188,7 +207,11 @@ fn enter(class: &Class) -> TokenStream {
     let arms = class.model.state_ids().map(|state| {
         let (name, slot, variant) =
             (class.names.state(state), slot_member(class.layout.home[state]), variant(class, state));
-        quote!(#name => __draft.#slot = __fsm::Some(#variant),)
+        let stack = class.layout.slot_of(state).has_stack.then(|| stack_member(class.layout.home[state]));
+        let suspended = stack.map(
+            |stack| quote!(#name if __parts.is_suspended => __draft.#stack.get_or_insert_default().push(#variant),),
+        );
+        quote!(#suspended #name => __draft.#slot = __fsm::Some(#variant),)
     });
     let (state, timers) = (&class.names.state_type, number(class.saves.most_timers()));
     let parts = quote!(__saves::StateParts<Self::Fields, <#state as __saves::Saved>::Time, #timers>);
@@ -209,6 +232,16 @@ fn has_region(class: &Class) -> Option<TokenStream> {
     (!regions.is_empty()).then(|| {
         quote!(fn has_region(&self, __region: #state) -> __fsm::bool {
             match __region { #(#regions => self.#slots.is_some(),)* _ => false }
+        })
+    })
+}
+
+fn is_suspended(class: &Class) -> Option<TokenStream> {
+    let stacks = slots(class).filter(|slot| class.layout.slots[*slot].has_stack).map(stack_member);
+    let state = &class.names.state_type;
+    class.model.has_stack.then(|| {
+        quote!(fn is_suspended(&self, __state: #state) -> __fsm::bool {
+            #(self.#stacks.iter().flat_map(__fsm::Stack::iter).any(|content| content.state() == __state))||*
         })
     })
 }

@@ -68,12 +68,6 @@ fn owners_with<'c>(class: &'c Class, direction: Direction, part: Part) -> impl I
     class.parts.machine_has(part).then_some(ROOT).into_iter().chain(states_with(class, direction, part))
 }
 
-/// The runtime's name for a state or the machine.
-fn owner(class: &Class, state: StateId) -> TokenStream {
-    let name = class.names.state(state);
-    if state == ROOT { quote!(__fsm::None) } else { quote!(__fsm::Some(#name)) }
-}
-
 /// The `impl` of one of serde's or the runtime's traits, which holds where the user's derives do.
 fn serde_impl(
     class: &Class,

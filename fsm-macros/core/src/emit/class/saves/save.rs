@@ -3,8 +3,8 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{owner, owners_with, serde_impl, states_with};
-use crate::emit::class::{kept, patterns, start_in};
+use super::{owners_with, serde_impl, states_with};
+use crate::emit::class::{kept, patterns, stacks, start_in};
 use crate::lower::class::Direction::Save;
 use crate::lower::class::{Class, Part};
 use crate::model::{ROOT, StateId};
@@ -29,7 +29,7 @@ pub fn impls(class: &Class) -> TokenStream {
 fn methods(class: &Class, part: Part) -> TokenStream {
     let state = &class.names.state_type;
     match part {
-        Part::Active => [child(class), fields(class)].into_iter().flatten().collect(),
+        Part::Active => [child(class), suspended(class), fields(class)].into_iter().flatten().collect(),
         Part::History => quote!(fn history(&self) -> &[__fsm::Option<#state>] { &self.history }),
         Part::Kept => kept(class),
         Part::Held => held(class),
@@ -37,7 +37,7 @@ fn methods(class: &Class, part: Part) -> TokenStream {
         Part::Queue => quote! { fn started(&self) -> __fsm::bool { self.queue.started() } },
         // The methods for the states' own serve these too.
         Part::Clock | Part::Every(_) | Part::Sequence => TokenStream::new(),
-        Part::Fields | Part::Inner(_) | Part::Synced | Part::Journal => TokenStream::new(),
+        Part::Fields | Part::Inner(_) | Part::Stack(_) | Part::Synced | Part::Journal => TokenStream::new(),
     }
 }
 
@@ -58,42 +58,73 @@ fn partial_match(value: &TokenStream, arms: impl Iterator<Item = TokenStream>) -
     (!arms.is_empty()).then(|| quote!(match #value { #(#arms,)* _ => __fsm::not_active() }))
 }
 
+/// An arm for a `match` on a key and `&self.active`, which gives `value` with a part of `state` bound.
+fn arm(class: &Class, key: &TokenStream, state: StateId, part: &TokenStream, value: &TokenStream) -> TokenStream {
+    if class.model.can_be_suspended(state) {
+        let find =
+            stacks::find(class, (&quote!(self), None), state, &quote!(#part,), (value, &quote!(__fsm::not_active())));
+        return quote!((#key, _) => #find);
+    }
+    let pattern = patterns::part(class, state, part);
+    quote!((#key, #pattern) => #value)
+}
+
 fn child(class: &Class) -> Option<TokenStream> {
     let Class { model, names, .. } = class;
     let arms = model.state_ids().filter(|state| !model.states[*state].is_region).map(|state| {
-        let (parent, pattern) = (owner(class, model.states[state].parent), patterns::active(class, state));
-        let name = names.state(state);
-        quote!((#parent, #pattern) => #name)
+        let (parent, name) = (model.states[state].parent, names.state(state));
+        let (key, pattern) = (names.body(parent), patterns::active(class, state));
+        if !model.can_be_suspended(parent) {
+            return quote!((#key, #pattern) => #name);
+        }
+        let variant = patterns::variant(class, state);
+        let results = (&quote!(::core::matches!(inner, #variant { .. })), &quote!(false));
+        let is_active = stacks::find(class, (&quote!(self), None), parent, &quote!(inner,), results);
+        quote!((#key, _) if #is_active => #name)
     });
     let (state, body) = (&names.state_type, partial_match(&quote!((__owner, &self.active)), arms)?);
     Some(quote!(fn child(&self, __owner: __fsm::Option<#state>) -> #state { #body }))
 }
 
+fn suspended(class: &Class) -> Option<TokenStream> {
+    let Class { model, names, .. } = class;
+    let nth = |stack| quote!(#stack.iter().nth(__height).map(|content| content.state()));
+    let arms = (ROOT..model.states.len()).filter(|owner| model.states[*owner].has_stack).map(|owner| {
+        let (own, key) = (nth(quote!(self.suspended)), names.body(owner));
+        if owner == ROOT {
+            quote!((#key, _) => #own)
+        } else {
+            arm(class, &key, owner, &quote!(suspended), &nth(quote!(suspended)))
+        }
+    });
+    let (state, body) = (&names.state_type, partial_match(&quote!((__owner, &self.active)), arms)?);
+    Some(
+        quote!(fn suspended(&self, __owner: __fsm::Option<#state>, __height: __fsm::usize) -> __fsm::Option<#state> { #body }),
+    )
+}
+
 fn clock(class: &Class) -> Option<TokenStream> {
     let own = class.parts.machine_has(Part::Clock).then(|| quote!((__fsm::None, _) => &self.clock));
-    let arms = states_with(class, Save, Part::Clock).map(|state| {
-        let (owner, pattern) = (owner(class, state), patterns::part(class, state, &quote!(clock)));
-        quote!((#owner, #pattern) => clock)
-    });
+    let arms = states_with(class, Save, Part::Clock)
+        .map(|state| arm(class, &class.names.body(state), state, &quote!(clock), &quote!(clock)));
     let body = partial_match(&quote!((__owner, &self.active)), own.into_iter().chain(arms))?;
     let (state, time) = (&class.names.state_type, &class.names.time_type);
     Some(quote!(fn clock(&self, __owner: __fsm::Option<#state>) -> &__saves::AnyClock<#time> { #body }))
 }
 
-/// A reference to a part of `owner`, which is active.
+/// A reference to a part of `owner`, which is active or suspended.
 fn part_of(class: &Class, owner: StateId, part: Part) -> TokenStream {
     let field = part.name(&class.layout);
     if owner == ROOT {
         return quote!(&self.#field);
     }
-    let pattern = patterns::part(class, owner, &quote!(#field));
-    quote!(match &self.active { #pattern => #field, _ => __fsm::not_active() })
+    stacks::find(class, (&quote!(self), None), owner, &quote!(#field,), (&quote!(#field), &quote!(__fsm::not_active())))
 }
 
 fn every(class: &Class) -> Option<TokenStream> {
     let arms = owners_with(class, Save, Part::Every(0)).flat_map(|state| {
         (0..class.rules.everys[state].len()).map(move |position| {
-            let (owner, clock) = (owner(class, state), part_of(class, state, Part::Every(position)));
+            let (owner, clock) = (class.names.body(state), part_of(class, state, Part::Every(position)));
             quote!((#owner, #position) => #clock)
         })
     });
@@ -106,7 +137,7 @@ fn every(class: &Class) -> Option<TokenStream> {
 
 fn sequence(class: &Class) -> Option<TokenStream> {
     let arms = owners_with(class, Save, Part::Sequence).map(|state| {
-        let (owner, sequence) = (owner(class, state), part_of(class, state, Part::Sequence));
+        let (owner, sequence) = (class.names.body(state), part_of(class, state, Part::Sequence));
         quote!(#owner => { let __it = #sequence; __saves::save_sequence(&__it.frame, &__it.awaited, __to) })
     });
     let (state, body) = (&class.names.state_type, partial_match(&quote!(__owner), arms)?);
@@ -114,11 +145,8 @@ fn sequence(class: &Class) -> Option<TokenStream> {
 }
 
 fn fields(class: &Class) -> Option<TokenStream> {
-    let arms = states_with(class, Save, Part::Fields).map(|state| {
-        let (name, pattern) = (class.names.state(state), patterns::part(class, state, &quote!(fields)));
-        let write = serialize(&quote!(fields));
-        quote!((#name, #pattern) => #write)
-    });
+    let arms = states_with(class, Save, Part::Fields)
+        .map(|state| arm(class, &class.names.state(state), state, &quote!(fields), &serialize(&quote!(fields))));
     let (state, body) = (&class.names.state_type, partial_match(&quote!((__state, &self.active)), arms)?);
     Some(writer(&quote!(fields), Some(quote!(__state: #state,)), &body))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::options::given_names;
-use crate::model::{History, Model, Transition, Trigger};
+use crate::model::{History, Model, StackMove, Transition, Trigger};
 use crate::tokens::name_of;
 
 pub struct Label {
@@ -24,6 +24,7 @@ impl Label {
         let guard = timer.guard.map(|guard| format!(" if {}", model.text_of(guard)));
         let target = timer.target.as_ref().map(|target| &model.states[target.state]);
         let arrow = target.map(|state| format!(" => {}", name_of(&state.name)));
+        let arrow = arrow.or_else(|| timer.pops().then(|| " => pop".to_owned()));
         Self {
             text: delay + &guard.unwrap_or_default() + &arrow.unwrap_or_default(),
             action: hash(&action(model, timer)),
@@ -36,7 +37,7 @@ impl Label {
 fn action(model: &Model, timer: &Transition) -> String {
     let mut text = String::new();
     if let Some(target) = &timer.target {
-        text += if target.reenter { "reenter" } else { "" };
+        text += if target.reenter { "reenter" } else { timer.stack.map_or("", StackMove::word) };
         text +=
             target.history.map_or("", |kind| if matches!(kind, History::Deep) { "deep history" } else { "history" });
         text.extend(target.arguments.iter().map(|argument| format!("({})", model.text_of(*argument))));

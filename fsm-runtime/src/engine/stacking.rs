@@ -1,0 +1,142 @@
+//! What a transition does to the stack of the slot that it replaces.
+
+use core::iter::successors;
+use core::marker::PhantomData;
+
+use super::machine::Machine;
+use super::states::{Slot, States};
+use super::transition::is;
+
+/// What becomes of a slot's old content.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stacking {
+    /// It is left, and so are all suspended states but this many at the bottom.
+    Keep(u16),
+    /// It is suspended.
+    Push,
+    /// It is left, and the one beneath is resumed.
+    Pop,
+}
+
+impl Stacking {
+    /// All that can happen in a slot without a stack.
+    pub(crate) const NONE: Self = Self::Keep(0);
+
+    /// The effect of entering `target` by way of `slot`.
+    #[inline(always)]
+    pub(crate) fn of<M: Machine<Cx>, Cx>(machine: &M, slot: Slot, target: M::State, is_push: bool) -> Self {
+        if !M::HAS_STACK || machine.fsm_stacked(slot, 0).is_none() && !is_push {
+            return Self::NONE;
+        }
+        let mut height = 0;
+        let is_push = is_push && Slot::of(target).first == slot.first;
+        while let Some(suspended) = machine.fsm_stacked(slot, height.into()) {
+            if is_push && suspended == target {
+                return Self::Keep(height);
+            }
+            height += 1;
+        }
+        let child = outwards(target).take_while(|state| slot.holds(*state)).last();
+        match child {
+            Some(child) if is(machine, child) => Self::Keep(height),
+            _ if is_push && has_stack::<M, Cx>(target.parent()) => Self::Push,
+            _ => Self::NONE,
+        }
+    }
+}
+
+/// The mark of a push in a queued `goto`: a `bool` in a machine with a stack, and nothing in any other.
+pub trait PushMark: Copy + core::fmt::Debug {
+    /// Whether the machine has a stack.
+    const IS_USED: bool;
+    /// The mark of a push, or of a plain `goto`.
+    fn new(is_push: bool) -> Self;
+    /// Whether it marks a push.
+    fn is_push(self) -> bool;
+}
+
+impl PushMark for bool {
+    const IS_USED: bool = true;
+
+    #[inline(always)]
+    fn new(is_push: bool) -> Self {
+        is_push
+    }
+
+    #[inline(always)]
+    fn is_push(self) -> bool {
+        self
+    }
+}
+
+impl PushMark for () {
+    const IS_USED: bool = false;
+
+    #[inline(always)]
+    fn new(_: bool) {}
+
+    #[inline(always)]
+    fn is_push(self) -> bool {
+        false
+    }
+}
+
+/// Where a `pop` starts to look for a stack.
+#[derive(Debug, Clone, Copy)]
+pub enum PopFrom<S> {
+    /// The body of this state, or the machine's own.
+    Body(Option<S>),
+    /// The first innermost active state.
+    Leaf,
+}
+
+fn outwards<S: States>(state: S) -> impl Iterator<Item = S> {
+    successors(Some(state), |state| state.parent())
+}
+
+fn has_stack<M: Machine<Cx>, Cx>(body: Option<M::State>) -> bool {
+    body.map_or(M::HAS_OWN_STACK, |state| state.node().has_stack)
+}
+
+/// The suspended states of `slot`, from the bottom.
+fn suspended<M: Machine<Cx>, Cx>(machine: &M, slot: Slot) -> impl Iterator<Item = M::State> {
+    (0..).map_while(move |height| machine.fsm_stacked(slot, height))
+}
+
+/// The nearest active stack that has something suspended, and the state that a `pop` would resume there.
+pub(crate) fn to_resume<M: Machine<Cx>, Cx>(machine: &M, from: PopFrom<M::State>) -> Option<(Slot, M::State)> {
+    let innermost = if let PopFrom::Body(body) = from { body } else { Some(machine.fsm_leaf()) };
+    let bodies = innermost.into_iter().flat_map(outwards).filter(|state| state.node().has_stack);
+    let mut slots = bodies.map(Slot::inside).chain([Slot::TOP]);
+    slots.find_map(|slot| Some((slot, suspended(machine, slot).last()?)))
+}
+
+/// Whether a `pop` in `body` has anything to resume.
+#[inline]
+pub fn can_pop<M: Machine<Cx>, Cx>(machine: &M, body: Option<M::State>) -> bool {
+    to_resume(machine, PopFrom::Body(body)).is_some()
+}
+
+/// Runs `on_exit` for the suspended states of `slot` from the top down, but for the lowest `kept`.
+pub fn exit_suspended<M: Machine<Cx>, Cx>(machine: &mut M, slot: Slot, kept: u16, to: M::State, cx: &mut Cx) {
+    for height in (kept.into()..suspended(machine, slot).count()).rev() {
+        // A state's code finds its fields among the active ones.
+        machine.fsm_swap(slot, height);
+        let swapped = Swapped { machine, slot, height, context: PhantomData };
+        swapped.machine.fsm_exit(slot, to, cx);
+    }
+}
+
+/// Puts a suspended state back in its place, also after a panic.
+struct Swapped<'m, M: Machine<Cx>, Cx> {
+    machine: &'m mut M,
+    slot: Slot,
+    height: usize,
+    context: PhantomData<Cx>,
+}
+
+impl<M: Machine<Cx>, Cx> Drop for Swapped<'_, M, Cx> {
+    fn drop(&mut self) {
+        self.machine.fsm_swap(self.slot, self.height);
+    }
+}
