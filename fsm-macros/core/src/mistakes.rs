@@ -81,6 +81,10 @@ impl Mistakes {
         !self.errors.is_empty()
     }
 
+    pub fn into_first_error(self) -> Option<Error> {
+        self.errors.into_iter().next()
+    }
+
     pub fn into_tokens(self) -> TokenStream {
         if self.has_errors() {
             let mut errors = self.errors.iter().map(Error::to_compile_error);

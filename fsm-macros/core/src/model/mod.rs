@@ -13,7 +13,7 @@ mod queries;
 mod requests;
 mod resolve;
 mod scan;
-mod sequences;
+pub(crate) mod sequences;
 mod settings;
 mod stacks;
 mod tables;

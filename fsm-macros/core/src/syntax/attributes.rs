@@ -6,6 +6,7 @@ use syn::{Attribute, Visibility};
 
 use super::Parser;
 use super::cursor::{Cursor, parse_all};
+use super::outline::Part;
 use super::split_expressions;
 use crate::attributes::MetaExt;
 use crate::text::text;
@@ -16,7 +17,9 @@ impl Parser {
     pub(super) fn attributes(&mut self, cursor: &mut Cursor) -> Option<Vec<Attribute>> {
         let mut attrs = Vec::new();
         while is_punct(cursor.peek(0), '#') && group_in(cursor.peek(1), Delimiter::Bracket).is_some() {
-            attrs.extend(self.mistakes.ok(parse_all(cursor.take(2), Attribute::parse_outer)).into_iter().flatten());
+            let tokens = cursor.take(2);
+            self.note(Part::Attribute, tokens);
+            attrs.extend(self.mistakes.ok(parse_all(tokens, Attribute::parse_outer)).into_iter().flatten());
         }
         self.apply_cfg(attrs)
     }
@@ -24,7 +27,11 @@ impl Parser {
     /// Resolves `cfg` and `cfg_attr`. `None` means that the item is switched off.
     pub(super) fn apply_cfg(&mut self, attrs: Vec<Attribute>) -> Option<Vec<Attribute>> {
         let mut kept = Vec::new();
-        for attr in attrs {
+        if self.is_outlining() {
+            return Some(kept);
+        }
+        // What is meant for the formatter is welcome on any item, and goes no further.
+        for attr in attrs.into_iter().filter(|attr| !is_for_formatter(attr)) {
             let is_cfg = attr.is("cfg");
             let is_cfg_attr = attr.is("cfg_attr");
             if !is_cfg && !is_cfg_attr {
@@ -67,5 +74,27 @@ impl Parser {
             let message = format!("`#[{name}]` has no effect on `{item}`: put it on the state or the struct");
             self.mistakes.error_on(attr.path(), message);
         }
+    }
+}
+
+fn is_for_formatter(attr: &Attribute) -> bool {
+    let segments = &attr.path().segments;
+    segments.len() > 1 && segments[0].ident == "rustfmt"
+}
+
+#[cfg(test)]
+mod tests {
+    use quote::quote;
+
+    use super::*;
+
+    #[test]
+    fn only_the_formatters_attributes_are_welcome_on_a_transition() {
+        let has_errors = |attribute| {
+            let mut parser = Parser::default();
+            parser.class(quote!(struct Frog; #attribute on Jump => Jumping;));
+            parser.mistakes.has_errors()
+        };
+        assert_eq!([quote!(#[rustfmt::skip]), quote!(#[inline])].map(has_errors), [false, true]);
     }
 }

@@ -5,6 +5,7 @@ use syn::Generics;
 
 use super::cursor::{Cursor, length_before_body, parse_all, visible_tokens};
 use super::items::Scope;
+use super::outline::Part;
 use super::{Body, FieldKind, Form, Machine, Owner, Parser, Settings};
 use crate::tokens::{generated, name_of};
 
@@ -13,6 +14,7 @@ impl Parser {
         let tokens = visible_tokens(input);
         let mut cursor = Cursor::new(&tokens, Span::call_site());
         let attrs = self.attributes(&mut cursor);
+        let header = cursor.position;
         let vis = self.visibility(&mut cursor);
         let Some(name) = cursor.eat_word("struct").and_then(|_| cursor.eat_name()) else {
             let message = "`stateful!` starts with a struct, as in `pub struct Frog { .. }` or `pub struct Frog;`";
@@ -25,6 +27,7 @@ impl Parser {
             return None;
         }
         let generics = self.generics(&mut cursor)?;
+        self.note(Part::Header, cursor.since(header));
         let mut body = Body::default();
         match cursor.eat_group(Delimiter::Brace) {
             Some(fields) => {
@@ -33,6 +36,7 @@ impl Parser {
             }
             None => self.end_item(&mut cursor),
         }
+        self.note(Part::Item, cursor.since(0));
         let mut settings = Settings::default();
         self.items(&mut cursor, &mut Scope { body: &mut body, settings: &mut settings, depth: 0 });
         let state_field = Some(Ident::new("state", generated(name.span())).into());

@@ -118,6 +118,11 @@ impl<'a> Cursor<'a> {
         self.tokens[..self.position].last().map_or(self.surroundings, TokenTree::span)
     }
 
+    /// What has been taken since `start`, an earlier position.
+    pub fn since(&self, start: usize) -> &'a [TokenTree] {
+        &self.tokens[start..self.position]
+    }
+
     pub fn take(&mut self, count: usize) -> &'a [TokenTree] {
         let taken = &self.rest()[..count.min(self.rest().len())];
         self.position += taken.len();

@@ -5,6 +5,7 @@ use syn::parse::Parse;
 use syn::{Attribute, Fields, Path, parse_quote};
 
 use super::cursor::{Cursor, parse_all};
+use super::outline::Part;
 use super::{Events, Parser, Variant};
 use crate::tokens::{group_in, is_punct};
 
@@ -24,17 +25,20 @@ impl Parser {
             cursor.skip_item();
             return None;
         };
+        self.note(Part::Type, tokens);
         self.end_item(cursor);
         Some(Events::Existing(path))
     }
 
     fn variants(&mut self, list: &Group) -> Vec<Variant> {
         self.comma_list(list.stream(), list.span(), "between events", |parser, cursor, attrs| {
+            let start = cursor.position;
             let Some(ident) = cursor.eat_name() else {
                 parser.mistakes.error(cursor.span(), "expected an event's name");
                 return None;
             };
             let payload = parser.payload(cursor);
+            parser.note(Part::Variant, cursor.since(start));
             if is_punct(cursor.peek(0), '=') {
                 parser.mistakes.error(cursor.span(), "remove the number: events are numbered in the order written");
                 cursor.listed_expression();

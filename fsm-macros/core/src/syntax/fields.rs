@@ -7,6 +7,7 @@ use syn::{Attribute, Error, Type, Visibility};
 
 use super::cursor::{Cursor, parse_all};
 use super::expressions::expression_from;
+use super::outline::Part;
 use super::{Field, FieldKind, Parser};
 use crate::text::text;
 use crate::tokens::{is_punct, name_of, starts_with_pair};
@@ -67,6 +68,7 @@ impl Parser {
 
     pub(super) fn ty(&mut self, cursor: &mut Cursor) -> Type {
         let tokens = cursor.type_tokens();
+        self.note(Part::Type, tokens);
         let checked = match tokens {
             [] => Err(Error::new(cursor.last_span(), "expected a type after this")),
             _ => parse_all(tokens, Type::parse),
@@ -82,6 +84,7 @@ impl Parser {
                 cursor.take(whole.iter().position(|token| is_punct(Some(token), ';')).unwrap_or(whole.len()))
             }
         };
+        self.note(Part::Value, tokens);
         self.expression(tokens, cursor, "expected a value after this")
     }
 

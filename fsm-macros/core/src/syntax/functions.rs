@@ -31,6 +31,7 @@ impl Parser {
         let sig = self.mistakes.ok(signature(cursor.take(length_before_body(cursor.rest())), keyword));
         let body = cursor.eat_group(Delimiter::Brace).cloned();
         let mut sig = sig?;
+        self.note_types(&sig);
         let Some(body) = body else {
             self.mistakes.error(sig.ident.span(), format!("`{}` needs a body in braces", sig.ident));
             return None;

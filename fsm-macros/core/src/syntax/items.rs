@@ -7,6 +7,7 @@ use syn::{Attribute, Visibility};
 use super::cursor::{CONTEXTUAL_WORDS, Cursor, ITEM_WORDS, visible_tokens};
 use super::fields::Separator;
 use super::functions::function_keyword;
+use super::outline::Part;
 use super::{Body, Field, FieldKind, Parser, Settings};
 use crate::mistakes::{list, nearest};
 use crate::tokens::is_punct;
@@ -32,26 +33,36 @@ impl Parser {
             let start = cursor.position;
             self.items_seen += 1;
             match self.attributes(cursor) {
+                Some(_) if self.is_outlining() => _ = self.item_by_itself(cursor, scope.depth),
                 Some(attrs) => self.item(cursor, attrs, scope),
                 None => self.switched_off_item(cursor, scope.depth),
             }
             if cursor.position == start {
                 cursor.take(1);
             }
+            self.note(Part::Item, cursor.since(start));
         }
     }
 
     /// Takes an item, and drops it with its mistakes and its questions.
     fn switched_off_item(&mut self, cursor: &mut Cursor, depth: usize) {
-        let (mut body, mut settings) = Default::default();
-        Self::default().item(cursor, Vec::new(), &mut Scope { body: &mut body, settings: &mut settings, depth });
+        let settings = Self::default().item_by_itself(cursor, depth);
         self.skipped_runtime = self.skipped_runtime.take().or(settings.runtime);
     }
 
+    /// Takes an item as if it were the only one, so that it cannot clash with its twin under another `cfg`.
+    fn item_by_itself(&mut self, cursor: &mut Cursor, depth: usize) -> Settings {
+        let (mut body, mut settings) = Default::default();
+        self.item(cursor, Vec::new(), &mut Scope { body: &mut body, settings: &mut settings, depth });
+        settings
+    }
+
     fn item(&mut self, cursor: &mut Cursor, attrs: Vec<Attribute>, scope: &mut Scope) {
+        let start = cursor.position;
         let vis = self.visibility(cursor);
         if let Some(keyword) = function_keyword(cursor) {
             scope.body.functions.extend(self.function(cursor, keyword, attrs, vis));
+            self.note(Part::Function, cursor.since(start));
             return self.end_block(cursor);
         }
         let Some(keyword) = self.keyword(cursor) else { return cursor.skip_item() };
@@ -166,7 +177,8 @@ impl Parser {
         if keyword == "component" {
             return scope.body.components.push((self.items_seen, field));
         }
-        if scope.depth == 0 {
+        // An outline may be of a mixin, which can be included in a state.
+        if scope.depth == 0 && !self.is_outlining() {
             self.mistakes.error(keyword.span(), "`field` belongs in a state: move it there, or into the struct");
             field.kind = FieldKind::Plain;
         }
@@ -185,13 +197,16 @@ impl Parser {
         let tokens = visible_tokens(list);
         let mut cursor = Cursor::new(&tokens, span);
         let mut entries = Vec::new();
+        self.note_span(Part::List, span);
         while !cursor.is_empty() {
+            let start = cursor.position;
             let attrs = self.attributes(&mut cursor);
             let is_on = attrs.is_some();
             match entry(self, &mut cursor, attrs.unwrap_or_default()) {
                 Some(entry) => entries.extend(is_on.then_some(entry)),
                 None => _ = cursor.listed_expression(),
             }
+            self.note(Part::Item, cursor.since(start));
             if is_punct(cursor.peek(0), ';') {
                 self.mistakes.error(cursor.take(1)[0].span(), format!("write `,` {place}, not `;`"));
             } else if !cursor.eat_punct(',') && !cursor.is_empty() {

@@ -5,6 +5,7 @@ use syn::{Error, Path, Result};
 
 use super::cursor::{Cursor, parse_all, visible_tokens};
 use super::items::{Head, Scope};
+use super::outline::Part;
 use super::{Parser, split_expressions};
 use crate::mistakes::{list, not_in_a_table};
 use crate::text::text;
@@ -14,8 +15,10 @@ impl Parser {
     pub(super) fn mixin(&mut self, cursor: &mut Cursor, head: &Head, scope: &mut Scope) {
         self.refuse_attributes(&head.attrs, "mixin");
         let site = head.keyword.span();
+        let start = cursor.position;
         let path = cursor.until(|rest| group_in(rest.first(), Delimiter::Parenthesis).is_some());
         let arguments = cursor.eat_group(Delimiter::Parenthesis).map(split_expressions).unwrap_or_default();
+        self.note(Part::Inclusion, cursor.since(start));
         self.end_item(cursor);
         if self.is_table {
             return self.mistakes.error(site, not_in_a_table("mixins"));

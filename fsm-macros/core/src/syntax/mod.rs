@@ -12,6 +12,7 @@ mod fields;
 mod functions;
 mod items;
 mod mixins;
+pub mod outline;
 mod pattern;
 mod sequences;
 mod settings;
@@ -43,6 +44,8 @@ pub struct Parser {
     nameless_fields: usize,
     /// The paths of the mixins that the item at hand is part of, outermost first.
     open_mixins: Vec<String>,
+    /// Where each part is written. Only the formatter asks for that.
+    outline: Option<Vec<outline::Extent>>,
 }
 
 impl Parser {

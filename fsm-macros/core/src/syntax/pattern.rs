@@ -6,6 +6,7 @@ use syn::{Error, Pat, Result, Token};
 
 use super::Parser;
 use super::cursor::{Cursor, parse_all, visible_tokens};
+use super::outline::Part;
 use crate::tokens::{group_in, is_punct, is_word, name_of, stream};
 
 #[derive(Clone)]
@@ -39,6 +40,7 @@ impl Parser {
     ) -> Option<()> {
         cursor.eat_punct('|');
         loop {
+            let start = cursor.position;
             let binding = binding(cursor).or_else(|| outer.cloned());
             match cursor.eat_group(Delimiter::Parenthesis).or_else(|| cursor.eat_group(Delimiter::None)) {
                 Some(group) => {
@@ -47,6 +49,7 @@ impl Parser {
                 }
                 None => found.push(self.alternative(cursor, binding)?),
             }
+            self.note(Part::Pattern, cursor.since(start));
             if cursor.is_empty() {
                 return Some(());
             }

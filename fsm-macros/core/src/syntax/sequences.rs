@@ -23,6 +23,7 @@ impl Parser {
             cursor.skip_item();
             return None;
         };
+        self.note_sequence(&body);
         self.end_block(cursor);
         let Head { attrs, keyword, .. } = head;
         Some(Sequence { attrs, keyword: keyword.span(), name, parameters, body, order: self.items_seen })

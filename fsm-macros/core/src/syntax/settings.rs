@@ -7,6 +7,7 @@ use syn::{Error, Path, Token, Visibility};
 use super::cursor::{Cursor, parse_all};
 use super::fields::Separator;
 use super::items::{Head, Scope};
+use super::outline::Part;
 use super::{Field, FieldKind, Output, Parser, Queue};
 use crate::tokens::{is_punct, stream, trees, words};
 
@@ -38,7 +39,9 @@ impl Parser {
             "output" => set(&mut settings.output, Some(self.output(cursor, &keyword))),
             "crate" => set(&mut settings.runtime, self.runtime(cursor)),
             _ => {
+                let word = cursor.position - 1;
                 settings.derives.extend(self.derives(cursor));
+                self.note(Part::Expression, cursor.since(word));
                 false
             }
         };
@@ -64,6 +67,10 @@ impl Parser {
             return Some(Queue::Unbounded(span));
         }
         let tokens = cursor.until(|_| false);
+        // In a mixin it may be a parameter.
+        if self.is_outlining() && tokens.len() == 1 {
+            return None;
+        }
         let length =
             syn::parse2::<syn::LitInt>(stream(tokens)).ok().and_then(|number| number.base10_digits().parse().ok());
         let length = length.filter(|length| (1..=LONGEST_QUEUE).contains(length));
@@ -122,6 +129,7 @@ impl Parser {
         if !is_path {
             self.mistakes.error(cursor.last_span(), "expected the path of `fsm-runtime`, as in `crate = my_fsm;`");
         }
+        self.note(Part::Type, tokens);
         is_path.then(|| stream(tokens))
     }
 

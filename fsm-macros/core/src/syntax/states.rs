@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, Ident};
 
 use super::cursor::{Cursor, visible_tokens};
 use super::items::{Head, Scope};
+use super::outline::Part;
 use super::{FieldKind, MAX_DEPTH, Parser, State};
 use crate::tokens::is_word;
 
@@ -62,6 +63,7 @@ impl Parser {
             return None;
         }
         if let Some(block) = block {
+            self.note_span(Part::Items, block.span());
             let mut inner = Scope { body: &mut state.body, settings: scope.settings, depth: scope.depth + 1 };
             self.items(&mut Cursor::new(&visible_tokens(block.stream()), block.span()), &mut inner);
         }

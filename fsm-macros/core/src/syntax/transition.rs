@@ -6,6 +6,7 @@ use super::cursor::Cursor;
 use super::expressions::is_complete;
 use super::fields::Separator;
 use super::items::Head;
+use super::outline::Part;
 use super::{History, Parser, Target, Transition, Trigger};
 use crate::mistakes::nearest;
 use crate::tokens::{group_in, is_punct, is_word, starts_with_pair, stream};
@@ -35,8 +36,13 @@ impl Parser {
 
     fn transition(&mut self, cursor: &mut Cursor, word: &str, span: Span, separator: Separator) -> Option<Transition> {
         let before_arrow = self.up_to_arrow(cursor, separator)?;
+        let is_timer = matches!(word, "after" | "every");
+        self.note(Part::Arrow { is_timer }, cursor.since(cursor.position - 2));
         let mut head = Cursor::new(before_arrow, span);
         let first = head.take(length_before_guard(word, before_arrow));
+        if word != "on" {
+            self.note(Part::Expression, first);
+        }
         let mut guard = None;
         let trigger = match word {
             "on" => self.pattern(first, span).map(Trigger::On),
@@ -54,6 +60,7 @@ impl Parser {
             }
         };
         if head.eat_word("if").is_some() {
+            self.note(Part::Guard, head.rest());
             guard = Some(self.expression(head.rest(), &head, "expected a guard after this"));
         }
         let is_action = group_in(cursor.peek(0), Delimiter::Brace).is_some();
@@ -61,7 +68,7 @@ impl Parser {
         let output = cursor.eat_punct('/').then(|| self.value(cursor, separator));
         let action = cursor.clone().eat_group(Delimiter::Brace).cloned();
         let trigger = trigger?;
-        cursor.take(usize::from(action.is_some()));
+        self.note(Part::Action, cursor.take(usize::from(action.is_some())));
         Some(Transition { docs: Vec::new(), trigger, guard, target, output, action, order: self.items_seen })
     }
 
@@ -115,6 +122,7 @@ impl Parser {
         while is_punct(cursor.peek(1), ':') && is_punct(cursor.peek(2), ':') {
             path.extend_from_slice(cursor.take(3));
         }
+        let start = cursor.position;
         let Some(name) = cursor.eat_name() else {
             self.mistakes.error(cursor.span(), "expected a state's name, or an action in braces");
             return None;
@@ -123,6 +131,7 @@ impl Parser {
             self.mistakes.error_on(stream(&path), format!("a target is a bare name: write `{name}`"));
         }
         let arguments = cursor.eat_group(Delimiter::Parenthesis).cloned();
+        self.note(Part::Expression, cursor.since(start));
         Some(Target { push, name, arguments, reenter: reenter.or(late_reenter), history })
     }
 }

@@ -11,7 +11,7 @@ mod handover;
 mod rules;
 mod waits;
 mod walk;
-mod written;
+pub(crate) mod written;
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};

@@ -1,0 +1,168 @@
+//! Where each part of a machine is written, for the formatter.
+//!
+//! An outline is of the text, not of what it means: every `cfg` counts as true, and no mixin is included.
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{Result, Signature};
+
+use super::Parser;
+use super::cursor::Cursor;
+use super::items::Scope;
+use crate::mixins::Definition;
+use crate::model::sequences::written::{Form, Search, WrittenWait};
+use crate::signatures::{GenericsExt, SignatureExt};
+use crate::tokens::{group_in, is_word, trees};
+
+/// A place that holds the items of a machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Host {
+    /// `stateful!`
+    Stateful,
+    /// `mixin!`
+    Mixin,
+    /// `#[machine(..)]`
+    Machine,
+    /// `#[on(..)]`
+    On,
+}
+
+/// What a run of tokens is. Keywords, names and punctuation between the parts are not noted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// The brackets of a macro or of a mixin, which hold items.
+    Body,
+    /// Those of a state or of `#[machine(..)]`.
+    Items,
+    /// Brackets that hold items with commas between them.
+    List,
+    /// An item of any of those, with its attributes and its `;`.
+    Item,
+    Attribute,
+    /// The struct, from its visibility up to its fields.
+    Header,
+    /// A function, without its attributes.
+    Function,
+    /// An event with its payload.
+    Variant,
+    /// A type, or a generic parameter or a bound of a function. The macro compares these as they are written.
+    Type,
+    /// What follows `=` or `/`.
+    Value,
+    /// A condition, a delay, or a name with its arguments.
+    Expression,
+    /// A mixin's path and arguments.
+    Inclusion,
+    /// One side of a `|`.
+    Pattern,
+    /// What follows `if`.
+    Guard,
+    /// `=>`. Saves know a timer by its tokens.
+    Arrow {
+        is_timer: bool,
+    },
+    /// A transition's braces.
+    Action,
+    /// A sequence's braces.
+    Sequence,
+    /// A wait's keywords, after the name of its label if it has one.
+    Wait,
+    /// The pattern after `wait on`.
+    Awaited,
+}
+
+/// A part, with its first and last token trees.
+pub struct Extent {
+    pub part: Part,
+    pub first: Span,
+    pub last: Span,
+}
+
+/// The parts of `group`, which is the brackets of `host`, or its first mistake. Of two parts with the same tokens, the
+/// outer comes later.
+pub fn outline(host: Host, group: &Group) -> Result<Vec<Extent>> {
+    let mut parser = Parser { outline: Some(Vec::new()), ..Parser::default() };
+    match host {
+        Host::Stateful => _ = parser.class(group.stream()),
+        Host::Mixin => parser.mixin_definition(group)?,
+        Host::Machine => parser.items_in(group, Part::Items),
+        Host::On => _ = parser.transition_list(group.stream(), group.span()),
+    }
+    if matches!(host, Host::Stateful | Host::Mixin) {
+        parser.note_span(Part::Body, group.span());
+    }
+    parser.mistakes.into_first_error().map_or(Ok(parser.outline.unwrap_or_default()), Err)
+}
+
+impl Parser {
+    pub(super) fn is_outlining(&self) -> bool {
+        self.outline.is_some()
+    }
+
+    pub(super) fn note(&mut self, part: Part, tokens: &[TokenTree]) {
+        if let Some(outline) = &mut self.outline
+            && let (Some(first), Some(last)) = (tokens.first(), tokens.last())
+        {
+            outline.push(Extent { part, first: first.span(), last: last.span() });
+        }
+    }
+
+    pub(super) fn note_span(&mut self, part: Part, span: Span) {
+        if let Some(outline) = &mut self.outline {
+            outline.push(Extent { part, first: span, last: span });
+        }
+    }
+
+    fn items_in(&mut self, group: &Group, part: Part) {
+        let (mut body, mut settings) = Default::default();
+        let scope = &mut Scope { body: &mut body, settings: &mut settings, depth: 0 };
+        self.items(&mut Cursor::new(&trees(group.stream()), group.span()), scope);
+        self.note_span(part, group.span());
+    }
+
+    fn mixin_definition(&mut self, group: &Group) -> Result<()> {
+        syn::parse2::<Definition>(group.stream())?;
+        let tokens = trees(group.stream());
+        self.attributes(&mut Cursor::new(&tokens, group.span()));
+        if let Some(items) = group_in(tokens.last(), Delimiter::Brace) {
+            self.items_in(items, Part::Body);
+        }
+        self.note(Part::Item, &tokens);
+        Ok(())
+    }
+
+    pub(super) fn note_types(&mut self, sig: &Signature) {
+        if self.is_outlining() {
+            let types = sig.typed_inputs().map(|input| &*input.ty).chain(sig.result());
+            let generics = sig.generics.params.iter().map(ToTokens::to_token_stream);
+            let bounds = sig.generics.predicates().map(ToTokens::to_token_stream);
+            for tokens in types.map(ToTokens::to_token_stream).chain(generics).chain(bounds) {
+                self.note(Part::Type, &trees(tokens));
+            }
+        }
+    }
+
+    pub(super) fn note_sequence(&mut self, body: &Group) {
+        if self.is_outlining() {
+            Search::Sequence.replace(body.stream(), &mut |wait| {
+                self.note_wait(&wait);
+                TokenStream::new()
+            });
+            self.note_span(Part::Sequence, body.span());
+        }
+    }
+
+    fn note_wait(&mut self, wait: &WrittenWait) {
+        let Some(outline) = &mut self.outline else { return };
+        let has_second_word = matches!(wait.form(), Form::Until(_) | Form::On(_));
+        let last = if has_second_word { wait.operand[0].span() } else { wait.keyword };
+        outline.push(Extent { part: Part::Wait, first: wait.label.as_ref().map_or(wait.keyword, Ident::span), last });
+        if let Form::On(rest) = wait.form() {
+            let mut cursor = Cursor::new(rest, last);
+            let length = rest.iter().take_while(|token| !is_word(Some(token), "if")).count();
+            self.note(Part::Awaited, cursor.take(length));
+            cursor.eat_word("if");
+            self.note(Part::Guard, cursor.rest());
+        }
+    }
+}
