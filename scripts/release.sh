@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Checks that the project installs: as packages, from git, with each feature, and without std.
+# Checks that the library and the formatter install as packages and from git, and that the library builds with each
+# feature and without std.
 # The crates that it makes lie outside the checkout, so that they cannot lean on its workspace or lock file.
 set -euo pipefail
 
@@ -53,6 +54,24 @@ git -C "$scratch/repository.git" fetch --quiet --update-shallow "$root" "HEAD:$(
 new_crate from-git "[dependencies]
 fsm-runtime = { git = \"file://$scratch/repository.git\" }"
 in_crate from-git run
+
+# formats NAME SOURCE.. installs the formatter from SOURCE, and has it tidy a machine.
+formats() {
+    cargo install --quiet --debug --root "$scratch/$1" --target-dir "$root/target/release-check" "${@:2}"
+    test "$(echo 'stateful!{struct A;state B;}' | "$scratch/$1/bin/fsm-fmt" --stdin)" = \
+        $'stateful! {\n    struct A;\n    state B;\n}'
+}
+
+echo "The formatter installs from its package, and from git"
+core_at() { echo "patch.crates-io.fsm-macros-core.path='$1'"; }
+cargo package --quiet --allow-dirty --no-verify --manifest-path fsm-fmt/Cargo.toml --target-dir target \
+    --config "$(core_at "$root/fsm-macros/core")"
+tar -xzf "target/package/fsm-fmt-$version.crate" -C "$scratch"
+for file in README.md LICENSE-MIT LICENSE-APACHE; do
+    cmp "$file" "$scratch/fsm-fmt-$version/$file"
+done
+formats packaged-fmt --path "$scratch/fsm-fmt-$version" --config "$(core_at "$scratch/fsm-macros-core-$version")"
+formats fmt-from-git --git "file://$scratch/repository.git" fsm-fmt
 
 # A static library with a panic handler of its own and no allocator fails to build if anything needs std or alloc.
 echo "A static library links without std"

@@ -22,6 +22,7 @@ pages! {
     diagrams: "docs/diagrams.md",
     #[cfg(all(feature = "bevy", feature = "hecs"))]
     ecs: "docs/ecs.md",
+    formatting: "docs/formatting.md",
     forms: "docs/forms.md",
     large_machines: "docs/large-machines.md",
     limits: "docs/limits.md",

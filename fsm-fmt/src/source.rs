@@ -1,0 +1,141 @@
+//! A text as its tokens and what lies between them.
+
+use std::ops::Range;
+
+use proc_macro2::{LexError, Span, TokenStream, TokenTree};
+
+/// Positions in a list of tokens.
+pub type Tokens = Range<usize>;
+
+/// Each bracket and each sign is a token of its own, `$crate` is one, and doc comments are comments.
+pub struct Source<'a> {
+    pub text: &'a str,
+    pub stream: TokenStream,
+    bytes: Vec<Range<usize>>,
+}
+
+/// A token or a comment, with the whitespace before it.
+#[derive(Clone, Copy)]
+pub struct Atom<'a> {
+    pub space: &'a str,
+    pub text: &'a str,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(text: &'a str) -> Result<Self, LexError> {
+        let mut source = Self { text, stream: text.parse()?, bytes: Vec::new() };
+        source.add(source.stream.clone());
+        Ok(source)
+    }
+
+    fn add(&mut self, stream: TokenStream) {
+        for tree in stream {
+            let Range { start, end } = tree.span().byte_range();
+            match (tree, self.bytes.last_mut()) {
+                _ if is_comment(&self.text[start..end]) => {}
+                (TokenTree::Group(group), _) => {
+                    self.bytes.push(start..start + 1);
+                    self.add(group.stream());
+                    self.bytes.push(end - 1..end);
+                }
+                (_, Some(last)) if &self.text[last.start..end] == "$crate" => last.end = end,
+                _ => self.bytes.push(start..end),
+            }
+        }
+    }
+
+    pub fn all(&self) -> Tokens {
+        0..self.bytes.len()
+    }
+
+    /// The text of a token, which is empty past the end.
+    pub fn token(&self, at: usize) -> &'a str {
+        self.bytes.get(at).map_or("", |bytes| &self.text[bytes.clone()])
+    }
+
+    /// The tokens from the start of `first` to the end of `last`.
+    pub fn between(&self, first: Span, last: Span) -> Tokens {
+        let position = |byte| self.bytes.partition_point(|token| token.start < byte);
+        position(first.byte_range().start)..position(last.byte_range().end)
+    }
+
+    pub fn bytes(&self, tokens: &Tokens) -> Range<usize> {
+        self.bytes[tokens.start].start..self.bytes[tokens.end - 1].end
+    }
+
+    pub fn slice(&self, tokens: &Tokens) -> &'a str {
+        &self.text[self.bytes(tokens)]
+    }
+
+    /// Counted from 1.
+    pub fn line(&self, at: usize) -> usize {
+        self.text[..self.bytes[at].start].matches('\n').count() + 1
+    }
+
+    /// The whitespace and comments before a token.
+    pub fn gap(&self, at: usize) -> &'a str {
+        let start = at.checked_sub(1).map_or(0, |previous| self.bytes[previous].end);
+        &self.text[start..self.bytes[at].start]
+    }
+
+    /// The comments before a token, and then the token.
+    pub fn atoms_up_to(&self, at: usize) -> impl Iterator<Item = Atom<'a>> + use<'a> {
+        let (mut gap, token) = (Some(self.gap(at)), self.token(at));
+        std::iter::from_fn(move || {
+            let whole = gap.take()?;
+            let (space, rest) = whole.split_at(whole.find('/').unwrap_or(whole.len()));
+            if rest.is_empty() {
+                return Some(Atom { space, text: token });
+            }
+            let (text, rest) = rest.split_at(comment_length(rest));
+            gap = Some(rest);
+            Some(Atom { space, text })
+        })
+    }
+
+    pub fn has_comment_before(&self, at: usize) -> bool {
+        self.gap(at).contains('/')
+    }
+
+    pub fn has_comment_among(&self, tokens: &Tokens) -> bool {
+        tokens.clone().skip(1).any(|at| self.has_comment_before(at))
+    }
+
+    /// The text of some tokens, with each gap among them replaced.
+    pub fn with_gaps(&self, tokens: &Tokens, replace: impl Fn(&str) -> String) -> String {
+        let rest = tokens.clone().skip(1).map(|at| replace(self.gap(at)) + self.token(at));
+        std::iter::once(self.token(tokens.start).to_owned()).chain(rest).collect()
+    }
+
+    /// How many pairs of braces lie around a token.
+    pub fn brace_depth(&self, at: usize) -> usize {
+        let count = |brace| (0..at).filter(|&at| self.token(at) == brace).count();
+        count("{") - count("}")
+    }
+}
+
+pub fn is_comment(text: &str) -> bool {
+    text.starts_with("//") || text.starts_with("/*")
+}
+
+/// `text` without whitespace at the ends of its lines, apart from the last.
+pub fn trim_line_ends(text: &str) -> String {
+    let Some((lines, last)) = text.rsplit_once('\n') else { return text.to_owned() };
+    lines.split('\n').map(str::trim_end).chain([last]).collect::<Vec<_>>().join("\n")
+}
+
+/// The length of the comment that `text` starts with. Block comments nest.
+fn comment_length(text: &str) -> usize {
+    if text.starts_with("//") {
+        return text.lines().next().unwrap_or(text).trim_end().len();
+    }
+    let (mut at, mut depth) = (2, 1);
+    while depth > 0 && at < text.len() {
+        (at, depth) = match text.as_bytes()[at..] {
+            [b'/', b'*', ..] => (at + 2, depth + 1),
+            [b'*', b'/', ..] => (at + 2, depth - 1),
+            _ => (at + 1, depth),
+        };
+    }
+    at
+}

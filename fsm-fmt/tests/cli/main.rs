@@ -1,0 +1,83 @@
+//! Runs `fsm-fmt` as a user does, on files in a temporary folder.
+
+mod commands;
+mod layout;
+mod scrambled;
+
+use std::fs::{self, File};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+struct Project(TempDir);
+
+/// What a command did.
+struct Run {
+    succeeded: bool,
+    output: String,
+    errors: String,
+}
+
+impl Project {
+    /// A package of the edition 2024, with these settings for rustfmt.
+    fn new(settings: &str) -> Self {
+        let project = Self(TempDir::new().unwrap());
+        project.write("Cargo.toml", "[package]\nname = \"game\"\nedition = \"2024\"\n");
+        project.write("rustfmt.toml", settings);
+        project
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        let path = self.0.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.0.path().join(path)).unwrap()
+    }
+
+    fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_fsm-fmt"));
+        command.current_dir(&self.0).args(arguments);
+        command
+    }
+
+    fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    fn pipe(&self, arguments: &[&str], input: &str) -> Run {
+        self.write("input", input);
+        Run::of(self.command(arguments).stdin(File::open(self.0.path().join("input")).unwrap()))
+    }
+
+    /// Formats `text`, and checks that neither a second run nor rustfmt finds more to do.
+    #[track_caller]
+    fn format(&self, text: &str) -> String {
+        self.write("src/lib.rs", text);
+        self.run(&["src/lib.rs"]).assert_silent();
+        self.run(&["--check", "src/lib.rs"]).assert_silent();
+        let mut rustfmt = Command::new("rustfmt");
+        Run::of(rustfmt.current_dir(&self.0).args(["--check", "--edition", "2024", "src/lib.rs"])).assert_silent();
+        self.read("src/lib.rs")
+    }
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { succeeded: output.status.success(), output: text(output.stdout), errors: text(output.stderr) }
+    }
+
+    #[track_caller]
+    fn assert_silent(&self) {
+        assert!(self.succeeded && self.output.is_empty() && self.errors.is_empty(), "{}{}", self.output, self.errors);
+    }
+}
+
+#[track_caller]
+fn assert_same(actual: &str, expected: &str) {
+    assert!(actual == expected, "{}", similar::TextDiff::from_lines(expected, actual).unified_diff());
+}
