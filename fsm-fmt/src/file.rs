@@ -30,9 +30,11 @@ pub fn format(original: &str, rustfmt: &Rustfmt) -> Result<Formatted> {
 
 /// For a text that needs to know rustfmt's settings.
 fn in_style(text: &str, rustfmt: &Rustfmt) -> Result<Formatted> {
+    // A script's `#!` line is not made of tokens, so it passes as a comment.
+    let disguise = if text.starts_with("#!/") { "// " } else { "" };
     let formatted = thread::scope(|scope| {
         scope.spawn(|| rustfmt.style().is_ok());
-        at_rest(&text.replace("\r\n", "\n"), rustfmt)
+        at_rest(&(disguise.to_owned() + &text.replace("\r\n", "\n")), rustfmt)
     });
     let style = rustfmt.style()?;
     if style.is_disabled {
@@ -40,7 +42,8 @@ fn in_style(text: &str, rustfmt: &Rustfmt) -> Result<Formatted> {
     }
     let has_crlf = text.split_once('\n').is_some_and(|(first, _)| first.ends_with('\r'));
     let line_end = if style.crlf.unwrap_or(has_crlf) { "\r\n" } else { "\n" };
-    formatted.map(|it| Formatted { text: it.text.replace("\r\n", "\n").replace('\n', line_end), ..it })
+    formatted
+        .map(|it| Formatted { text: it.text[disguise.len()..].replace("\r\n", "\n").replace('\n', line_end), ..it })
 }
 
 /// Around a comment in an unusual place rustfmt may need several passes, or move lines further at each. The fragments

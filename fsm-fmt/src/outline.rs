@@ -18,7 +18,8 @@ pub struct Node {
 impl Node {
     /// The macro or attribute at `tokens`, as one item whose only child is its `brackets`.
     pub fn parse(source: &Source, host: Host, tokens: Tokens, brackets: &Group) -> syn::Result<Self> {
-        let mut readable = Group::new(brackets.delimiter(), without_crate_dollars(brackets.stream()));
+        let content = if host == Host::Mixin { without_crate_dollars(brackets.stream()) } else { brackets.stream() };
+        let mut readable = Group::new(brackets.delimiter(), content);
         readable.set_span(brackets.span());
         let extents = outline(host, &readable)?.into_iter().rev();
         let mut parts: Vec<_> =

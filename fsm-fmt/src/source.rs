@@ -28,19 +28,39 @@ impl<'a> Source<'a> {
         Ok(source)
     }
 
+    /// Finds each token after the one before it, since asking every span for its bytes is several times slower.
     fn add(&mut self, stream: TokenStream) {
-        for tree in stream {
-            let Range { start, end } = tree.span().byte_range();
-            match (tree, self.bytes.last_mut()) {
-                _ if is_comment(&self.text[start..end]) => {}
-                (TokenTree::Group(group), _) => {
-                    self.bytes.push(start..start + 1);
+        let mut trees = stream.into_iter();
+        while let Some(tree) = trees.next() {
+            match tree {
+                TokenTree::Group(group) => {
+                    self.add_token(1);
                     self.add(group.stream());
-                    self.bytes.push(end - 1..end);
+                    self.add_token(1);
                 }
-                (_, Some(last)) if &self.text[last.start..end] == "$crate" => last.end = end,
-                _ => self.bytes.push(start..end),
+                // A doc comment comes as an attribute, which ends with its brackets.
+                TokenTree::Punct(sign) if sign.as_char() == '#' && is_comment(&self.text[sign.span().byte_range()]) => {
+                    trees.find(|tree| matches!(tree, TokenTree::Group(_)));
+                }
+                TokenTree::Punct(_) => self.add_token(1),
+                word => self.add_token(word.to_string().len()),
             }
+        }
+    }
+
+    fn add_token(&mut self, length: usize) {
+        let mut rest = &self.text[self.bytes.last().map_or(0, |last| last.end)..];
+        loop {
+            rest = rest.trim_start_matches(is_space);
+            if !is_comment(rest) {
+                break;
+            }
+            rest = &rest[comment_length(rest)..];
+        }
+        let start = self.text.len() - rest.len();
+        match self.bytes.last_mut() {
+            Some(last) if &self.text[last.start..start + length] == "$crate" => last.end = start + length,
+            _ => self.bytes.push(start..start + length),
         }
     }
 
@@ -112,6 +132,11 @@ impl<'a> Source<'a> {
         let count = |brace| (0..at).filter(|&at| self.token(at) == brace).count();
         count("{") - count("}")
     }
+}
+
+/// Rust also skips the marks of writing direction, and a byte-order mark.
+fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || matches!(letter, '\u{200e}' | '\u{200f}' | '\u{feff}')
 }
 
 pub fn is_comment(text: &str) -> bool {

@@ -135,3 +135,9 @@ fn a_byte_order_mark_goes_only_with_another_change() {
     assert_same(&Project::new("").format(&format!("\u{feff}{MESSY}")), TIDY);
     assert_same(&Project::new("").format(&format!("\u{feff}{TIDY}")), &format!("\u{feff}{TIDY}"));
 }
+
+#[test]
+fn a_script_keeps_its_first_line() {
+    let script = |code| format!("#!/usr/bin/env -S cargo -Zscript\n{code}");
+    assert_same(&Project::new("").format(&script(MESSY)), &script(TIDY));
+}
