@@ -1,4 +1,5 @@
-//! State machines for games: states with their own fields, methods, timers and components.
+//! State machines for games: states with their own fields, methods, timers and components. Their code can wait like a
+//! coroutine, and the machine can still be cloned and saved.
 //!
 //! There are three ways in, which share one grammar:
 //!
@@ -6,12 +7,12 @@
 //! - [`#[derive(StateMachine)]`](macro@StateMachine) on a struct adds the same items to one that you already have.
 //! - The same derive on a fieldless enum makes a constant table: one byte, no branches, whole crowds at once.
 //!
-//! The generated methods are inherent, so the traits here are only for generic code. The crate is `no_std`, and
-//! running a machine never allocates. The manual is the folder `docs` of the repository.
+//! [`mixin!`] names items that several machines share. The generated methods are inherent, so the traits here are only
+//! for generic code. The crate is `no_std`. The manual is the folder `docs` of the repository.
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `alloc` | The items `queue unbounded;` and `journal;`, which are all that allocates. |
+//! | `alloc` | The items `queue unbounded;` and `journal;`, without which a machine never allocates. |
 //! | `serde` | Exact saves, also without `std`. |
 //! | `hecs`, `bevy` | The modules of those names, which keep entities' components in step with their states. |
 //! | `simd` | Vector code for crowds of table machines, chosen at run time. |

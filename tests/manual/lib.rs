@@ -17,6 +17,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     contributing: "docs/contributing.md",
+    #[cfg(feature = "alloc")]
     debugging: "docs/debugging.md",
     #[cfg(feature = "serde")]
     diagrams: "docs/diagrams.md",
@@ -31,6 +32,7 @@ pages! {
     reference: "docs/reference.md",
     #[cfg(feature = "serde")]
     saves: "docs/saves.md",
+    stacks: "docs/stacks.md",
     statecharts: "docs/statecharts.md",
     tables: "docs/tables.md",
     tutorial: "docs/tutorial.md",
