@@ -69,8 +69,10 @@ pub use crate::engine::step::{
 pub use crate::engine::target::{NoArguments, Origin, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};
 pub use crate::engine::transition::{is, start_in};
-pub use crate::support::take;
-pub use crate::support::{ClockOf, FieldsOf, IntoTarget, copy_of, debug_state, find_name, into, kept_or_fresh, nth};
+pub use crate::engine::usage::{Unused, Used};
+pub use crate::support::{
+    ClockOf, FieldsOf, IntoTarget, copy_of, debug_state, find_name, into, kept_or_fresh, nth, take,
+};
 pub use crate::traits::StateMachine;
 pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
 

@@ -17,6 +17,7 @@ mod rust_syntax;
 mod saves;
 mod shortcuts;
 mod stacks;
+mod steps;
 mod tables;
 mod time;
 #[cfg(feature = "tracing")]

@@ -151,16 +151,16 @@ pub struct ClockId {
 
 /// A time for each lane: an array whose length only the macro knows.
 pub trait Times<T>: Copy {
-    /// All zero.
-    fn zero() -> Self;
+    /// The same time in all lanes.
+    fn all(time: T) -> Self;
     /// The time of one lane.
     fn of(&mut self, lane: usize) -> &mut T;
 }
 
-impl<T: Time, const LANES: usize> Times<T> for [T; LANES] {
+impl<T: Copy, const LANES: usize> Times<T> for [T; LANES] {
     #[inline(always)]
-    fn zero() -> Self {
-        [T::zero(); LANES]
+    fn all(time: T) -> Self {
+        [time; LANES]
     }
 
     #[inline(always)]

@@ -6,10 +6,10 @@ use super::queue::Queue;
 use super::request::{Request, RequestList};
 use super::rule::Rule;
 use super::sequence::Awaited;
-use super::stacking::PushMark;
 use super::states::{Slot, States};
 use super::target::Route;
 use super::time::Time;
+use super::usage::Usage;
 
 /// A machine, as the engine sees it. What a machine does not use keeps its default.
 ///
@@ -44,7 +44,7 @@ pub trait Machine<Cx>: Sized {
     /// Whether any hook takes `from`.
     const READS_FROM: bool = false;
     /// Whether any body says `stack;`.
-    const HAS_STACK: bool = <Self::State as States>::PushMark::IS_USED;
+    const HAS_STACK: bool = <Self::State as States>::Stacks::IS_USED;
     /// Whether the outermost body does.
     const HAS_OWN_STACK: bool = false;
     /// Whether code that runs within a step can reach the queue. If none can, there is nothing to keep track of.

@@ -29,3 +29,4 @@ pub(crate) mod time;
 #[cfg(feature = "tracing")]
 pub(crate) mod trace;
 pub(crate) mod transition;
+pub(crate) mod usage;

@@ -3,10 +3,11 @@
 use core::hash::{Hash, Hasher};
 
 use super::faults;
-use super::request::{Request, RequestList};
+use super::request::{Pop, Request, RequestList};
 use super::stacking::PopFrom;
 use super::states::{Slot, States, is_left_for};
 use super::target::{Origin, Target};
+use super::usage::Usage;
 use crate::Outcome;
 
 /// A step is running.
@@ -180,7 +181,7 @@ pub fn queue_pop<S: States, A, E, T>(
     queue: &mut Queue<S, impl RequestList<Request = Request<S, A, E, T>>>,
 ) {
     queue.flags |= HAS_GOTO;
-    queue.push(Request::Pop(from, owner.or(queue.running), origin));
+    queue.push(Request::Pop(S::Stacks::wrap(Pop { from, owner: owner.or(queue.running), origin })));
 }
 
 /// Queues an event.

@@ -2,19 +2,20 @@
 
 use core::marker::PhantomData;
 
-use super::stacking::{PopFrom, PushMark};
+use super::stacking::PopFrom;
 use super::states::States;
 use super::target::{Origin, Target};
+use super::usage::Usage;
 
 /// Something asked for within a step.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub enum Request<S: States, A, E, T> {
     /// A `goto` without arguments.
     Goto(Goto<S>),
     /// A `goto` with arguments. An `Option` of them in one variant would double the size of a typical request.
-    GotoWith(Goto<S>, A),
-    /// A `pop`, with the state that it belongs to.
-    Pop(PopFrom<S>, Option<S>, Origin),
+    GotoWith(<S::Arguments as Usage>::Of<Goto<S>>, A),
+    /// A `pop`.
+    Pop(<S::Stacks as Usage>::Of<Pop<S>>),
     /// A `send`.
     Event(E),
     /// A `tick`.
@@ -24,34 +25,49 @@ pub enum Request<S: States, A, E, T> {
 }
 
 /// A `goto` or a `push` that waits.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Goto<S: States> {
     pub(crate) target: S,
     /// The state that it belongs to. It is dropped if that is left first.
     pub(crate) owner: Option<S>,
     pub(crate) origin: Origin,
-    pub(crate) mark: S::PushMark,
+    pub(crate) push: Option<<S::Stacks as Usage>::Of<()>>,
+}
+
+/// A `pop` that waits.
+#[derive(Clone, Copy)]
+pub struct Pop<S> {
+    pub(crate) from: PopFrom<S>,
+    pub(crate) owner: Option<S>,
+    pub(crate) origin: Origin,
 }
 
 impl<S: States, A, E, T> Request<S, A, E, T> {
     #[inline]
     pub(crate) fn goto(Target { state, arguments, origin }: Target<S, A>, owner: Option<S>, is_push: bool) -> Self {
-        let goto = Goto { target: state, owner, origin, mark: PushMark::new(is_push) };
+        let goto = Goto { target: state, owner, origin, push: if is_push { Some(S::Stacks::wrap(())) } else { None } };
         match arguments {
-            Some(arguments) => Self::GotoWith(goto, arguments),
+            Some(arguments) => Self::GotoWith(S::Arguments::wrap(goto), arguments),
             None => Self::Goto(goto),
         }
     }
 
     #[inline]
-    pub(crate) fn as_goto(&self) -> Option<&Goto<S>> {
-        if let Self::Goto(goto) | Self::GotoWith(goto, _) = self { Some(goto) } else { None }
+    pub(crate) fn as_goto(&self) -> Option<Goto<S>> {
+        match *self {
+            Self::Goto(goto) => Some(goto),
+            Self::GotoWith(goto, _) => Some(S::Arguments::unwrap(goto)),
+            _ => None,
+        }
     }
 
     /// The owner, if any, of a request to change state. `None` for any other request.
     #[inline]
     pub(crate) fn owner_of_move(&self) -> Option<Option<S>> {
-        if let Self::Pop(_, owner, _) = self { Some(*owner) } else { self.as_goto().map(|goto| goto.owner) }
+        match *self {
+            Self::Pop(pop) => Some(S::Stacks::unwrap::<Pop<S>>(pop).owner),
+            _ => self.as_goto().map(|goto| goto.owner),
+        }
     }
 }
 

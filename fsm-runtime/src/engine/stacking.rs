@@ -45,42 +45,6 @@ impl Stacking {
     }
 }
 
-/// The mark of a push in a queued `goto`: a `bool` in a machine with a stack, and nothing in any other.
-pub trait PushMark: Copy + core::fmt::Debug {
-    /// Whether the machine has a stack.
-    const IS_USED: bool;
-    /// The mark of a push, or of a plain `goto`.
-    fn new(is_push: bool) -> Self;
-    /// Whether it marks a push.
-    fn is_push(self) -> bool;
-}
-
-impl PushMark for bool {
-    const IS_USED: bool = true;
-
-    #[inline(always)]
-    fn new(is_push: bool) -> Self {
-        is_push
-    }
-
-    #[inline(always)]
-    fn is_push(self) -> bool {
-        self
-    }
-}
-
-impl PushMark for () {
-    const IS_USED: bool = false;
-
-    #[inline(always)]
-    fn new(_: bool) {}
-
-    #[inline(always)]
-    fn is_push(self) -> bool {
-        false
-    }
-}
-
 /// Where a `pop` starts to look for a stack.
 #[derive(Debug, Clone, Copy)]
 pub enum PopFrom<S> {

@@ -1,12 +1,14 @@
 //! The tree of states. States are numbered in source order, so a state's descendants are a range.
 
-use super::stacking::PushMark;
+use super::usage::Usage;
 use crate::chart::State;
 
 /// The fieldless enum that names a machine's states.
 pub trait States: Copy + Eq + 'static {
-    /// How a queued `goto` says that it is a push.
-    type PushMark: PushMark;
+    /// Whether any state takes arguments.
+    type Arguments: Usage;
+    /// Whether any body says `stack;`.
+    type Stacks: Usage;
 
     /// The machine's name, for messages.
     const MACHINE: &'static str;

@@ -7,9 +7,10 @@ use super::budget::Budget;
 use super::machine::Machine;
 use super::picks::Choices;
 use super::queue::{BUSY, HAS_GOTO, HAS_REQUESTS, REENTERED, UNSTARTED};
-use super::request::{Request, RequestList};
-use super::stacking::PushMark;
+use super::request::{Pop, Request, RequestList};
+use super::states::States;
 use super::target::Target;
+use super::usage::Usage;
 use super::{tick, transition};
 
 /// Marks the machine as within a step. Dropping it, which only a panic does, leaves the machine usable.
@@ -255,8 +256,9 @@ fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::Stat
     let mut spend = |state| if is_backlog { budget.spend_on_backlog(state) } else { budget.spend(state) };
     let (goto, arguments) = match request {
         Request::Goto(goto) => (goto, None),
-        Request::GotoWith(goto, arguments) => (goto, Some(arguments)),
-        Request::Pop(from, _, origin) if const { M::HAS_STACK } => {
+        Request::GotoWith(goto, arguments) => (<M::State as States>::Arguments::unwrap(goto), Some(arguments)),
+        Request::Pop(pop) if const { M::HAS_STACK } => {
+            let Pop { from, origin, .. } = <M::State as States>::Stacks::unwrap(pop);
             spend(machine.fsm_leaf());
             transition::take_pop(machine, from, origin, cx);
             return true;
@@ -280,7 +282,7 @@ fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::Stat
     transition::take_goto(
         machine,
         Target { state: goto.target, arguments, origin: goto.origin },
-        goto.mark.is_push(),
+        goto.push.is_some(),
         cx,
     );
     true

@@ -76,7 +76,7 @@ pub(crate) fn run_queued<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, budge
 /// Finding the clocks is most of the work, so it advances them in the same pass, and sets them back if it was wrong.
 #[inline(always)]
 fn advance_if_quiet<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time) -> bool {
-    let (mut before, mut is_quiet) = (M::Times::zero(), true);
+    let (mut before, mut is_quiet) = (M::Times::all(dt), true);
     machine.fsm_clocks(
         #[inline(always)]
         |id, clock| {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{actions, build, choices, clocks, context, hooks, patterns, sequences, stacks, storage, targets, tracing};
-use crate::emit::spelling::{inherent_impl, number, trait_impl};
+use crate::emit::spelling::{inherent_impl, number};
 use crate::emit::{Output, chart};
 use crate::lower::class::{Cause, Class, Rule, Slot, TOP};
 use crate::model::{ROOT, StateId};
@@ -72,7 +72,9 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         // An editor's marker can change this, and must not move the user's code. So it comes last.
         type Requests = #requests;
     };
-    trait_impl(names, &quote!(__fsm::Machine<#context>), &names.owner_type(), &methods)
+    // Marked as derived, it would lose the warnings about unused variables in the user's actions.
+    let owner = names.owner_type();
+    inherent_impl(names, &quote!(__fsm::Machine<#context> for #owner), &methods)
 }
 
 fn rule(class: &Class, rule: &Rule) -> TokenStream {

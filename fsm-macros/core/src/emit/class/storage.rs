@@ -102,14 +102,16 @@ fn state_enum(class: &Class, output: &mut Output) {
     let variants: Vec<_> = model.states[1..].iter().map(|state| &state.name).collect();
     let name = quote!(<Self as __fsm::States>::NODES[self.index()].name);
     let items = name_enum::items(names, &variants, "state", &quote!(self as __fsm::usize), &name);
-    let push_mark = if model.has_stack { quote!(__fsm::bool) } else { quote!(()) };
+    let usage = |is_used| if is_used { quote!(__fsm::Used) } else { quote!(__fsm::Unused) };
+    let (arguments, stacks) = (usage(!class.targets.with_arguments.is_empty()), usage(model.has_stack));
     let nodes = chart::states(names, &class.chart);
     output.impls.extend(quote! {
         impl #ty { #items }
         __fsm::display_by_name!(#ty);
         #[automatically_derived]
         impl __fsm::States for #ty {
-            type PushMark = #push_mark;
+            type Arguments = #arguments;
+            type Stacks = #stacks;
             const MACHINE: &'static __fsm::str = #machine;
             const VALUES: &'static [Self] = &Self::ALL;
             const NODES: &'static [__fsm::Node] = #nodes;
