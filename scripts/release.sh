@@ -23,7 +23,7 @@ in_crate() {
 
 echo "Each feature builds alone, and all together"
 cargo check --quiet --locked -p fsm-runtime
-for feature in bevy hecs serde simd tracing; do
+for feature in alloc bevy hecs serde simd tracing; do
     cargo check --quiet --locked -p fsm-runtime --features "$feature"
 done
 cargo check --quiet --locked --workspace --all-features

@@ -77,7 +77,12 @@ impl<'de> Visitor<'de> for EitherForm {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Fingerprint, E> {
-        Ok(Fingerprint::of(text))
+        // Outside a literal no machine has one, so the timer would silently count as another.
+        let odd_space = text.chars().find(|letter| letter.is_whitespace() && !letter.is_ascii());
+        match odd_space.filter(|_| !text.contains(['"', '\''])) {
+            Some(space) => Err(E::custom(format_args!("the timer `{text}` has {space:?} in place of a plain space"))),
+            None => Ok(Fingerprint::of(text)),
+        }
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut hashes: A) -> Result<Fingerprint, A::Error> {

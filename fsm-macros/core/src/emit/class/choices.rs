@@ -203,7 +203,7 @@ fn try_events(class: &Class, candidates: &[Candidate]) -> TokenStream {
             // Returning from inside the guard means that the payload is never moved.
             _ if transition.binds_variables() => {
                 let guard = guard.unwrap_or_else(|| quote!(true));
-                quote!(#pattern if #guard && (#found) => {})
+                quote!(#pattern if if #guard { #found } else { false } => {})
             }
             Some(guard) => quote!(#pattern if #guard => #found,),
             None => quote!(#pattern => #found,),
