@@ -71,7 +71,8 @@ pub fn in_package(manifest: Option<&Path>, all: bool) -> Result<Files> {
         let files = Rustfmt::new(&path(&target["src_path"]), edition).modules()?;
         files.iter().map(|file| Ok((file.canonicalize()?, edition.map(str::to_owned)))).collect()
     };
-    Ok(targets.par_iter().map(modules).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    // A file that several targets share has the edition of the first.
+    Ok(targets.par_iter().map(modules).collect::<Result<Vec<_>>>()?.into_iter().rev().flatten().collect())
 }
 
 fn cargo(arguments: &[&str], manifest: Option<&Path>) -> Result<Value> {

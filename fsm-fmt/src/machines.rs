@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use anyhow::{Context, Result};
 use fsm_macros_core::syntax::outline::Host;
+use proc_macro2::Delimiter;
 
 use crate::find::{Site, may_have_machines, sites};
 use crate::fragments::{Failure, Fingerprint, Fragments, Unusual};
@@ -92,8 +93,9 @@ impl<'a> File<'a> {
     fn round(&mut self, style: &Style, rustfmt: &Rustfmt) -> Result<String> {
         let holes = self.machines.iter().map(|machine| self.source.bytes(&machine.site.tokens));
         let placeholders = self.machines.iter().enumerate().map(|(number, machine)| {
-            let (start, end) = placeholder(number, machine.site.host);
-            if end == "]" { start + end } else { format!("{start}\n=>\n{end}") }
+            let (start, end) = placeholder(number, &machine.site);
+            // rustfmt can make nothing of a lone arrow, so it keeps these lines apart, as it will the machine's.
+            format!("{start}\n=>\n{end}")
         });
         let masked = splice(self.source.text, holes.zip(placeholders));
         loop {
@@ -116,7 +118,7 @@ impl<'a> File<'a> {
     fn places(&mut self, frame: &str, style: &Style) -> Result<Vec<Range<usize>>> {
         let mut searched = 0;
         let place = |(number, machine): (usize, &mut Machine)| {
-            let (opening, closing) = placeholder(number, machine.site.host);
+            let (opening, closing) = placeholder(number, &machine.site);
             let start = searched + frame[searched..].find(&opening)?;
             searched = start + frame[start..].find(closing)? + closing.len();
             machine.level = style.margin_width(frame[..=start].lines().next_back()?) / style.tab_spaces;
@@ -143,11 +145,14 @@ impl<'a> File<'a> {
     }
 }
 
-/// How a machine's placeholder starts and ends.
-fn placeholder(number: usize, host: Host) -> (String, &'static str) {
-    match host {
-        Host::Stateful | Host::Mixin => (format!("__fsm_fmt_machine_{number}! {{"), "}"),
-        Host::Machine | Host::On => (format!("#[__fsm_fmt_machine_{number}"), "]"),
+/// How a machine's placeholder starts and ends. A macro keeps its kind of brackets, since only some take a `;`.
+fn placeholder(number: usize, site: &Site) -> (String, &'static str) {
+    let name = format!("__fsm_fmt_machine_{number}");
+    match (site.host, site.brackets.delimiter()) {
+        (Host::Machine | Host::On, _) => (format!("#[{name}("), ")]"),
+        (_, Delimiter::Parenthesis) => (format!("{name}!("), ")"),
+        (_, Delimiter::Bracket) => (format!("{name}!["), "]"),
+        _ => (format!("{name}! {{"), "}"),
     }
 }
 

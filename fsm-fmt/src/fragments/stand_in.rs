@@ -85,7 +85,8 @@ impl<'a> StandIn<'a> {
 
     fn add_fragment(&mut self, source: &Source<'a>, node: &Node) {
         let mut at = node.tokens.start;
-        let mut children = node.children.iter().peekable();
+        // The alternatives inside a pattern's parentheses need no care of their own.
+        let mut children = node.children.iter().filter(|child| child.part != Part::Pattern).peekable();
         while at < node.tokens.end {
             while children.next_if(|child| child.tokens.end <= at).is_some() {}
             let space = if at == node.tokens.start { "" } else { self.add_comments(source, at) };
@@ -110,8 +111,8 @@ impl<'a> StandIn<'a> {
                 }
                 _ if token == "$crate" => self.push(space, "_crate", Role::Replacing(token.into())),
                 _ => {
-                    let is_in_type = matches!(inner, Some((Part::Type, tokens)) if tokens.start < at);
-                    let is_fixed = self.keeps_tokens || is_in_type;
+                    // The parts that are left are types and the conditions of waits, which go by their text.
+                    let is_fixed = self.keeps_tokens || inner.is_some_and(|(_, tokens)| tokens.start < at);
                     self.pieces.push(Piece { space, text: token.into(), role: Role::Own, is_fixed });
                 }
             }

@@ -52,6 +52,17 @@ fn a_timer_keeps_its_tokens_where_other_code_gains_and_loses_some() {
 }
 
 #[test]
+fn a_sequence_keeps_the_tokens_of_its_conditions_and_types() {
+    let items = "sequence { let mut a: Map<u8, u8,> = P { x: x }; wait until at(P { x: x },); wait on Go if at(a,); }";
+    let expected = "    sequence {
+        let mut a: Map<u8, u8,> = P { x };
+        wait until at(P { x: x },);
+        wait on Go if at(a,);
+    }";
+    assert_formats("use_field_init_shorthand = true", items, expected);
+}
+
+#[test]
 fn a_type_keeps_its_tokens_since_signatures_are_compared_as_written() {
     let expected = "    fn f(
         &self,
@@ -140,4 +151,15 @@ fn a_byte_order_mark_goes_only_with_another_change() {
 fn a_script_keeps_its_first_line() {
     let script = |code| format!("#!/usr/bin/env -S cargo -Zscript\n{code}");
     assert_same(&Project::new("").format(&script(MESSY)), &script(TIDY));
+}
+
+#[test]
+fn a_macro_may_have_any_brackets() {
+    for (open, close) in [("(", ");"), ("[", "];"), (" {", "}")] {
+        let expected = format!("mod a {{\n    stateful!{open}\n        struct A;\n        state B;\n    {close}\n}}\n");
+        assert_same(
+            &Project::new("").format(&format!("mod a {{ stateful!{open}struct A;state B;{close} }}")),
+            &expected,
+        );
+    }
 }

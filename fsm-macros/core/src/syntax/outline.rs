@@ -45,7 +45,8 @@ pub enum Part {
     Function,
     /// An event with its payload.
     Variant,
-    /// A type, or a generic parameter or a bound of a function. The macro compares these as they are written.
+    /// A type, or a generic parameter or a bound of a function. The macro compares these as they are written, and
+    /// saves know the locals of a sequence by them.
     Type,
     /// What follows `=` or `/`.
     Value,
@@ -148,7 +149,23 @@ impl Parser {
                 self.note_wait(&wait);
                 TokenStream::new()
             });
+            self.note_types_of_locals(body);
             self.note_span(Part::Sequence, body.span());
+        }
+    }
+
+    fn note_types_of_locals(&mut self, code: &Group) {
+        let tokens = trees(code.stream());
+        let mut cursor = Cursor::new(&tokens, code.span());
+        while let [token] = cursor.take(1) {
+            if let TokenTree::Group(inner) = token {
+                self.note_types_of_locals(inner);
+            } else if is_word(Some(token), "let") {
+                cursor.eat_word("mut");
+                if cursor.eat_name().is_some() && !cursor.eat_pair(':', ':') && cursor.eat_punct(':') {
+                    self.note(Part::Type, cursor.type_tokens());
+                }
+            }
         }
     }
 
@@ -157,7 +174,9 @@ impl Parser {
         let has_second_word = matches!(wait.form(), Form::Until(_) | Form::On(_));
         let last = if has_second_word { wait.operand[0].span() } else { wait.keyword };
         outline.push(Extent { part: Part::Wait, first: wait.label.as_ref().map_or(wait.keyword, Ident::span), last });
-        if let Form::On(rest) = wait.form() {
+        if let Form::Until(condition) = wait.form() {
+            self.note(Part::Expression, condition);
+        } else if let Form::On(rest) = wait.form() {
             let mut cursor = Cursor::new(rest, last);
             let length = rest.iter().take_while(|token| !is_word(Some(token), "if")).count();
             self.note(Part::Awaited, cursor.take(length));
