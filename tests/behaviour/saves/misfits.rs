@@ -117,3 +117,11 @@ fn whatever_loads_from_damaged_bytes_can_be_played_and_saved() {
     }
     assert!(loaded > 500, "only {loaded} damaged saves loaded, which tests too little");
 }
+
+#[test]
+fn a_no_break_space_in_a_timer_is_named() {
+    let saves = samples().map(|knight| serde_json::to_string(&knight).unwrap());
+    let save = saves.iter().find(|save| save.contains(" => ")).unwrap().replace(" => ", "\u{a0}=> ");
+    let error = serde_json::from_str::<Knight>(&save).unwrap_err().to_string();
+    assert!(error.contains("in place of a plain space"), "{error}");
+}
