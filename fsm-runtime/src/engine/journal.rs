@@ -1,6 +1,7 @@
 //! The notes that a machine with `journal;` takes.
 
 use alloc::vec::Vec;
+use core::fmt::{self, Display, Formatter};
 use core::hash::{Hash, Hasher};
 
 /// A note in a machine's journal.
@@ -19,6 +20,7 @@ use core::hash::{Hash, Hasher};
 /// fuse.tick(1.0);
 /// let notes: Vec<_> = fuse.journal().skip(1).collect();
 /// assert_eq!(notes, [Change::Exited(FuseState::Lit), Change::Entered(FuseState::Spent)]);
+/// assert_eq!((notes[1].state(), notes[1].to_string()), (FuseState::Spent, "entered Spent".to_owned()));
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -31,6 +33,26 @@ pub enum Change<State> {
     Suspended(State),
     /// A `pop` has resumed the state.
     Resumed(State),
+}
+
+impl<State> Change<State> {
+    /// The state that it concerns.
+    pub fn state(self) -> State {
+        match self {
+            Self::Entered(state) | Self::Exited(state) | Self::Suspended(state) | Self::Resumed(state) => state,
+        }
+    }
+}
+
+impl<State: Display> Display for Change<State> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Entered(state) => write!(f, "entered {state}"),
+            Self::Exited(state) => write!(f, "exited {state}"),
+            Self::Suspended(state) => write!(f, "suspended {state}"),
+            Self::Resumed(state) => write!(f, "resumed {state}"),
+        }
+    }
 }
 
 /// The notes that have not been read. They concern the past, so clones, equality and hashes leave them out.
