@@ -72,7 +72,7 @@ impl Rounds {
 
 /// A counter as it is stored.
 #[inline(always)]
-pub fn widen(counter: impl Counter) -> i64 {
+pub fn widen<T: Counter>(counter: T, _: PhantomData<T>) -> i64 {
     counter.widen()
 }
 

@@ -187,7 +187,7 @@ impl<T: Time> Due<T> {
             return other.is_set;
         }
         let depth = |due: Self| successors(rules[due.rule].source, |state| state.parent()).count();
-        let order = |due: Self| (rules[due.rule].rank, due.rule);
+        let order = |due: Self| (rules[due.rule].source.map(S::position), rules[due.rule].rank, due.rule);
         (self.wait, other.overdue, depth(other), order(self)) < (other.wait, self.overdue, depth(self), order(other))
     }
 }

@@ -69,6 +69,15 @@ pub fn no_loop_fills_the_queue(model: &Model, mistakes: &mut Mistakes) {
     }
 }
 
+/// The expression that a block, or the plain block at its end, ends with.
+fn last_expression(block: &Block) -> Option<&Expr> {
+    match block.stmts.last()? {
+        Stmt::Expr(Expr::Block(inner), _) if inner.label.is_none() => last_expression(&inner.block),
+        Stmt::Expr(last, _) => Some(last),
+        _ => None,
+    }
+}
+
 /// Reports the requests that a loop can repeat.
 struct Loops<'a> {
     model: &'a Model,
@@ -145,10 +154,10 @@ impl Visit<'_> for Loops<'_> {
 
     /// A block that ends by leaving a loop is not repeated by it.
     fn visit_block(&mut self, block: &Block) {
-        let depth = match block.stmts.last() {
+        let depth = match last_expression(block) {
             _ if self.depth == 0 || has_word(block.to_token_stream(), &["continue"]) => self.depth,
-            Some(Stmt::Expr(Expr::Return(_), _)) => 0,
-            Some(Stmt::Expr(Expr::Break(_), _)) => self.depth - 1,
+            Some(Expr::Return(_)) => 0,
+            Some(Expr::Break(_)) => self.depth - 1,
             _ => self.depth,
         };
         self.at_depth(depth, |loops| visit::visit_block(loops, block));

@@ -200,10 +200,10 @@ fn try_events(class: &Class, candidates: &[Candidate]) -> TokenStream {
         let (pattern, rule) = (pattern(candidate), number(*rule));
         let (guard, found) = (condition(class, transition), quote!(return __fsm::Some(#rule)));
         match guard {
-            // Returning from inside the guard means that the payload is never moved.
+            // The compiler sees that this guard is never true, so the payload is never moved.
             _ if transition.binds_variables() => {
                 let guard = guard.unwrap_or_else(|| quote!(true));
-                quote!(#pattern if if #guard { #found } else { false } => {})
+                quote!(#[allow(clippy::diverging_sub_expression)] #pattern if #guard && (#found) => {})
             }
             Some(guard) => quote!(#pattern if #guard => #found,),
             None => quote!(#pattern => #found,),

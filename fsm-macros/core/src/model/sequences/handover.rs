@@ -11,7 +11,7 @@ use syn::{Attribute, parse_quote};
 
 use super::flow::{Flow, Kind, Liveness, NodeId, TargetId, Variable, VariableId};
 use super::{Stored, StoredType};
-use crate::tokens::{as_generated, name_of};
+use crate::tokens::{as_generated, generated, name_of};
 
 /// What a first walk has found, from which a second can write the code.
 pub struct Handover {
@@ -36,8 +36,10 @@ pub fn restore(variable: VariableId) -> TokenStream {
 }
 
 /// The marker through which the compiler infers the type of the counter that runs over `rounds`.
-pub fn type_marker(rounds: VariableId) -> Ident {
-    format_ident!("__type_{rounds}")
+///
+/// It points at the `for`, so that a type which cannot be stored is reported there.
+pub fn type_marker(rounds: VariableId, keyword: Span) -> Ident {
+    format_ident!("__type_{rounds}", span = generated(keyword))
 }
 
 impl Handover {
@@ -56,6 +58,10 @@ impl Handover {
 
     fn name(&self, variable: VariableId) -> Ident {
         self.name_at(variable, &self.flow.variables[variable].name)
+    }
+
+    fn marker(&self, rounds: VariableId) -> Ident {
+        type_marker(rounds, self.flow.variables[rounds].name.span())
     }
 
     /// The name, pointing at the next use. That is where plain Rust would report a moved value.
@@ -77,7 +83,7 @@ impl Handover {
     /// The holders and the type markers. The first variables are the sequence's `parameters`.
     pub fn declarations(&self, parameters: usize) -> TokenStream {
         let declaration = |(id, variable): (VariableId, &Variable)| {
-            let (holder, marker) = (holder(id), type_marker(id));
+            let (holder, marker) = (holder(id), self.marker(id));
             let is_carried = id < parameters || self.liveness.carried.contains(&id);
             let holder = is_carried.then(|| quote!(let mut #holder = __fsm::None;));
             let marker = matches!(variable.kind, Kind::Rounds(_)).then(|| quote!(let #marker = __fsm::PhantomData;));
@@ -129,7 +135,7 @@ impl Handover {
             let binding = stored_value(id);
             let restore = match variable.kind {
                 Kind::Counter(rounds) => {
-                    let marker = type_marker(rounds);
+                    let marker = self.marker(rounds);
                     quote!(#holder = __fsm::Some(__fsm::narrow(#binding, #marker));)
                 }
                 _ => restore(id),
@@ -148,7 +154,10 @@ impl Handover {
         self.liveness.needed_at(start).map(|(id, next_use)| {
             let name = self.name_for_use(id, next_use);
             match self.flow.variables[id].kind {
-                Kind::Counter(_) => quote!(__fsm::widen(#name)),
+                Kind::Counter(rounds) => {
+                    let marker = self.marker(rounds);
+                    quote_spanned!(marker.span()=> __fsm::widen(#name, #marker))
+                }
                 _ => name.into_token_stream(),
             }
         })
@@ -160,7 +169,7 @@ impl Handover {
             let (name, stored) = (self.name(id), stored_value(id));
             let Kind::Counter(rounds) = self.flow.variables[id].kind else { return quote!(let #name = #stored;) };
             let Kind::Rounds(witness) = &self.flow.variables[rounds].kind else { return TokenStream::new() };
-            let marker = type_marker(rounds);
+            let marker = self.marker(rounds);
             quote!(let #marker = __fsm::PhantomData; #witness let #name = &__fsm::narrow(*#stored, #marker);)
         };
         self.liveness.needed_at(start).filter(|(id, _)| used.contains(id)).map(borrow).collect()

@@ -71,7 +71,7 @@ pub struct Wait {
     pub piece: usize,
 }
 
-/// A condition or a guard is statements that return `true` if it holds.
+/// A condition or a guard is statements that end in whether it holds.
 pub enum WaitKind {
     Delay,
     Until(CodeId),

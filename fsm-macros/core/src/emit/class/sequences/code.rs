@@ -38,12 +38,13 @@ fn stretch(class: &Class, id: SequenceId) -> TokenStream {
         quote!(#start => { #piece })
     });
     // The labelled block makes an error of a `break` that a macro hides, where it would otherwise end this loop.
+    // The last arm is never taken. It has a value so that no warning comes of all others returning.
     let body = (!sequence.pieces.is_empty()).then(|| {
         quote! {
             #declarations
             let mut __piece: __fsm::usize = match __frame { #(#entries)* #vacancy };
             loop {
-                __piece = '__piece: { match __piece { #(#pieces)* _ => __fsm::not_active() } };
+                __piece = '__piece: { match __piece { #(#pieces)* _ => __piece } };
             }
         }
     });
@@ -104,7 +105,7 @@ fn test(class: &Class, id: SequenceId) -> TokenStream {
             WaitKind::On { transition, uses_payload } => test_event(class, transition, *uses_payload),
             WaitKind::Call(callee, _) => {
                 let method = test_method(*callee);
-                quote!(return #this.#method(__called, __event, __cx);)
+                quote!(#this.#method(__called, __event, __cx))
             }
             WaitKind::Delay | WaitKind::Tick => return None,
         };
@@ -114,10 +115,9 @@ fn test(class: &Class, id: SequenceId) -> TokenStream {
     });
     quote! {
         #[inline]
-        #[allow(unreachable_code)]
+        #[allow(unreachable_code, clippy::diverging_sub_expression)]
         fn #name(&#this, __frame: &#frame, __event: __fsm::Option<&#event>, __cx: &mut #context) -> __fsm::bool {
-            match __frame { #(#arms)* _ => {} }
-            false
+            match __frame { #(#arms)* _ => false }
         }
     }
 }
@@ -125,8 +125,8 @@ fn test(class: &Class, id: SequenceId) -> TokenStream {
 /// Returning from inside the guard means that the payload is never moved.
 fn test_event(class: &Class, transition: &Transition, uses_payload: bool) -> TokenStream {
     let pattern = event_patterns::for_guard(class, transition, uses_payload);
-    let guard = transition.guard.map_or_else(|| quote!(return true;), |guard| body::statements(class, guard));
-    quote!(if let __fsm::Some(__event) = __event { match *__event { #pattern if { #guard false } => {} _ => {} } })
+    let guard = transition.guard.map_or_else(|| quote!(true), |guard| body::statements(class, guard));
+    quote!(if let __fsm::Some(__event) = __event { match *__event { #pattern if { #guard } && (return true) => {} _ => {} } } false)
 }
 
 /// Each sequence as one plain method, which only rust-analyzer sees. It has the same shape however the code is typed.

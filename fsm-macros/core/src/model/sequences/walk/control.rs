@@ -1,7 +1,7 @@
 //! Branches, loops and jumps. Each is given an `Ending` if it holds a wait and stands where it may.
 
 use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Error, Expr, ExprBlock, ExprForLoop, ExprIf, ExprMatch, Label, Lifetime, Pat, Stmt, parse_quote};
@@ -10,7 +10,7 @@ use super::variables::Declaration;
 use super::{Breakable, Ending, Walker, as_wait, holds_wait, value_holder};
 use crate::model::sequences::flow::{Event, Kind, NodeId, TargetId};
 use crate::model::sequences::handover::type_marker;
-use crate::tokens::{is_punct, is_word, trees};
+use crate::tokens::{calls_macro, is_punct, is_word, trees};
 
 impl Walker<'_> {
     /// Walks an expression whose completion is that of `ending`.
@@ -39,11 +39,20 @@ impl Walker<'_> {
 
     /// Walks plain code whose value is that of `ending`.
     fn deliver(&mut self, expr: &mut Expr, ending: Ending) {
-        self.visit_expr_mut(expr);
+        self.maybe_switched_off(expr, Self::visit_expr_mut);
         if !self.last.is_empty() {
             let holder = ending.value.map(value_holder);
             let deliver = holder.map_or_else(|| quote!({ #expr; }), |holder| quote!(#holder = __fsm::Some(#expr)));
             *expr = Expr::Verbatim(deliver);
+        }
+    }
+
+    /// Walks a statement. One that has an attribute and never completes may be under a `cfg`, and so be passed over.
+    pub(super) fn maybe_switched_off<T: ToTokens>(&mut self, statement: &mut T, walk: fn(&mut Self, &mut T)) {
+        let (before, first) = (self.last.clone(), statement.to_token_stream().into_iter().next());
+        walk(self, statement);
+        if self.last.is_empty() && is_punct(first.as_ref(), '#') {
+            self.last = before;
         }
     }
 
@@ -65,8 +74,13 @@ impl Walker<'_> {
             }
             Expr::Break(_) | Expr::Continue(_) => return self.leave(expr),
             Expr::Loop(repeat) => self.repeat(&repeat.label, ending, |walker, round| {
+                let start = walker.last.clone();
                 walker.block(&mut repeat.body, round);
-                repeat.body.to_token_stream()
+                let body = repeat.body.to_token_stream();
+                if ending.is_none() && calls_macro(body.clone()) {
+                    walker.allow_hidden_exit(start);
+                }
+                body
             }),
             Expr::While(repeat) => self.repeat(&repeat.label, ending, |walker, round| {
                 walker.visit_expr_mut(&mut repeat.cond);
@@ -192,6 +206,12 @@ impl Walker<'_> {
         exit
     }
 
+    /// Lets the innermost loop end at `start` if it shows no other way to, since a macro may hide a `break`.
+    fn allow_hidden_exit(&mut self, start: Vec<NodeId>) {
+        let exits = self.breakables.last().map(|innermost| &mut self.arrivals[innermost.ending.target]);
+        exits.filter(|exits| exits.is_empty()).into_iter().for_each(|exits| exits.clone_from(&start));
+    }
+
     /// Walks a `break` or a `continue`.
     fn leave(&mut self, expr: &mut Expr) {
         let (label, is_break) = match expr {
@@ -230,7 +250,8 @@ impl Walker<'_> {
     fn count(&mut self, repeat: &mut ExprForLoop, ending: Option<Ending>) -> TokenStream {
         let (constructor, witnesses) = self.range(&mut repeat.expr);
         let id = self.result.flow.variables.len();
-        let (marker, span) = (type_marker(id), repeat.for_token.span);
+        let span = repeat.for_token.span;
+        let marker = type_marker(id, span);
         let witness = quote!(if false { __fsm::not_active(); #(__fsm::is_type_of(#marker, #witnesses);)* });
         let declaration = Declaration::of(Kind::Rounds(witness));
         let generated = crate::tokens::generated(span);
@@ -244,16 +265,18 @@ impl Walker<'_> {
             let declared = id + 1..walker.result.flow.variables.len();
             let allowances = walker.handover.and_then(|handover| handover.allowances(declared));
             walker.block(&mut repeat.body, round);
-            let (pattern, body) = (&repeat.pat, &repeat.body);
-            quote!({ #allowances let __fsm::Some(#pattern) = #rounds.next(#marker) else { #exit }; #body })
+            let (pattern, body) = (&repeat.pat, &repeat.body.stmts);
+            quote!({ #allowances let __fsm::Some(#pattern) = #rounds.next(#marker) else { #exit }; #(#body)* })
         });
         let range = &repeat.expr;
-        quote!({ #[allow(unused_mut)] let mut #rounds = __fsm::Rounds::#constructor(#marker, #range); #whole })
+        let constructor = format_ident!("{constructor}", span = generated);
+        let all = quote_spanned!(generated=> __fsm::Rounds::#constructor(#marker, #range));
+        quote!({ #[allow(unused_mut)] let mut #rounds = #all; #whole })
     }
 
     /// Walks the range of such a `for`. Returns the constructor of its `Rounds`, and expressions of the counter's type
     /// that compile without any value.
-    fn range(&mut self, expr: &mut Expr) -> (TokenStream, Vec<TokenStream>) {
+    fn range(&mut self, expr: &mut Expr) -> (&'static str, Vec<TokenStream>) {
         let (start, limits, end) = match expr {
             Expr::Paren(syn::ExprParen { expr: inner, .. }) | Expr::Group(syn::ExprGroup { expr: inner, .. }) => {
                 *expr = (**inner).clone();
@@ -264,10 +287,10 @@ impl Walker<'_> {
                 let message = "a `for` that holds a `wait` runs over a range of integers: \
                     write `a..b` or `a..=b`, as in `for i in 0..list.len()`";
                 self.result.errors.push(Error::new_spanned(expr, message));
-                return Default::default();
+                return ("exclusive", Vec::new());
             }
         };
-        let constructor = if let syn::RangeLimits::Closed(_) = limits { quote!(inclusive) } else { quote!(exclusive) };
+        let constructor = if let syn::RangeLimits::Closed(_) = limits { "inclusive" } else { "exclusive" };
         (constructor, [start, end].into_iter().filter_map(|bound| self.bound(bound)).chain([quote!(0)]).collect())
     }
 

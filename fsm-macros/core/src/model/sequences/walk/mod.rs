@@ -57,7 +57,7 @@ pub struct Walked {
 pub struct WalkedWait {
     /// The piece that follows it.
     pub piece: NodeId,
-    /// Statements that return `true` if its condition or guard holds.
+    /// Statements that end in whether its condition or guard holds.
     pub test: Option<TokenStream>,
     /// The variables of its pattern.
     pub bound: Vec<VariableId>,

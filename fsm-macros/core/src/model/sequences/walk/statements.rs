@@ -38,7 +38,7 @@ impl Walker<'_> {
     }
 
     fn plain_statement(&mut self, statement: &mut Stmt) {
-        let Stmt::Local(local) = statement else { return self.visit_stmt_mut(statement) };
+        let Stmt::Local(local) = statement else { return self.maybe_switched_off(statement, Self::visit_stmt_mut) };
         if let Some(init) = &mut local.init {
             self.visit_expr_mut(&mut init.expr);
         }
@@ -237,6 +237,6 @@ impl Walker<'_> {
         // A `let` cannot be in parentheses, and a struct's literal must be.
         let has_let = test.to_token_stream().into_iter().any(|token| crate::tokens::is_word(Some(&token), "let"));
         let test = if has_let { quote!(#test) } else { quote!((#test)) };
-        quote!(#borrows if #test { return true; })
+        quote!(#borrows if #test { true } else { false })
     }
 }
