@@ -15,6 +15,7 @@ mod panics;
 mod regions;
 mod rust_syntax;
 mod saves;
+mod sequences;
 mod shortcuts;
 mod stacks;
 mod steps;

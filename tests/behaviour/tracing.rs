@@ -118,3 +118,21 @@ fn a_table_reports_from_send_and_goto() {
     ];
     assert_eq!(lines, expected);
 }
+
+#[test]
+fn each_stretch_is_reported_with_the_wait_that_it_ends_at() {
+    stateful! {
+        struct Owl;
+        sequence blink() { 'shut: wait 1.0; }
+        state Watching { sequence { wait blink(); } done => Asleep; }
+        state Asleep;
+    }
+    let expected = [
+        "sequence waits, Owl, Watching, #1 wait blink() > start",
+        "sequence waits, Owl, Watching, #1 wait blink() > 'shut: wait 1.0",
+        "sequence waits, Owl, Watching, #1 wait blink()",
+        "sequence ended, Owl, Watching",
+        "transition, Owl, Watching, Asleep, done",
+    ];
+    assert_eq!(traced(|| Owl::new().tick(1.0)), expected);
+}

@@ -9,15 +9,16 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use crate::{answers, expand, has_errors, is_derive, lex};
 
-pub const MACHINES: [&str; 4] = [
+pub const MACHINES: [&str; 5] = [
     include_str!("machines/frog.txt"),
     include_str!("machines/door.txt"),
     include_str!("machines/light.txt"),
     include_str!("machines/everything.txt"),
+    include_str!("machines/waiting.txt"),
 ];
 
 const STRANGERS: &str = "self super Self _ r#fn r#type state region keep initial history deep reenter on when after if \
-    eager journal unbounded sequence final done every stack push pop mixin \
+    eager journal unbounded sequence final done every stack push pop mixin wait until tick break continue loop for in \
     fn pub mut ref let impl use crate 0 1.5 'a \"{self}\" () {} [] ; , . : :: = => -> | @ & < > # ! / ? $ é";
 
 /// Drops, swaps, repeats or inserts a token, somewhere in `tokens`.
@@ -65,6 +66,12 @@ fn users_code_parses(input: &TokenStream) -> bool {
         let actions = model.transitions.iter().filter_map(|transition| transition.action);
         let blocks: Vec<usize> = bodies.map(|function| function.body).chain(actions).collect();
         let parses = |(id, code): (usize, &model::Code)| {
+            // The macro reads a sequence itself.
+            let label =
+                |sequence: &model::Sequence| sequence.name.as_ref().map_or("sequence".to_owned(), ToString::to_string);
+            if model.sequences.iter().any(|sequence| label(sequence) == code.site.label) {
+                return true;
+            }
             let written = &code.written;
             let is_expression = || syn::parse2::<syn::Expr>(written.clone()).is_ok();
             syn::parse2::<syn::Block>(quote::quote!({ #written })).is_ok() && (blocks.contains(&id) || is_expression())
@@ -92,8 +99,8 @@ fn a_mutated_machine_gives_errors_or_code_that_parses() {
     let (mut accepted, mut failures) = (0, Vec::new());
     for seed in first..first + cases {
         let mut rng = Rng::with_seed(seed);
-        // The last machine takes ten times as long as the others.
-        let mut input = machines[if rng.u8(..12) == 0 { 3 } else { rng.usize(..3) }].clone();
+        // The last two machines take ten times as long as the others.
+        let mut input = machines[if rng.u8(..6) == 0 { rng.usize(3..) } else { rng.usize(..3) }].clone();
         for _ in 0..rng.usize(1..4) {
             input = mutate(input, &strangers, &mut rng);
         }

@@ -78,8 +78,8 @@ fn body(chart: &Chart, id: usize) -> String {
     }
     items.extend(state.transitions.iter().enumerate().map(|(number, written)| transition(id, number, written)));
     for &child in &state.children {
-        let keyword = keyword(chart, child);
-        items.push(format!("#[allow(unreachable_state)] {keyword} S{child} {{\n{}\n}}", body(chart, child)));
+        let (mark, keyword) = (if chart[child].is_final { "final" } else { "" }, keyword(chart, child));
+        items.push(format!("#[allow(unreachable_state)] {mark} {keyword} S{child} {{\n{}\n}}", body(chart, child)));
     }
     items.join("\n")
 }
@@ -87,12 +87,18 @@ fn body(chart: &Chart, id: usize) -> String {
 fn transition(source: usize, number: usize, written: &Transition) -> String {
     let flag = written.guard.map(|flag| format!("self.world.flags[{flag}]"));
     let guard = flag.as_ref().map(|flag| format!("if {flag}")).unwrap_or_default();
+    let action = code(&format!("action S{source}.{number}"), written.effect);
     let (head, clear) = match (written.trigger, flag) {
         (Trigger::Event(event), _) => (format!("on E{event} {guard}"), String::new()),
         (Trigger::After(delay), _) => (format!("after {delay} {guard}"), String::new()),
-        (Trigger::When, flag) => {
-            let flag = flag.expect("a `when` has a flag");
-            (format!("when {flag}"), format!("{flag} = false;"))
+        (Trigger::Every(period), _) => (format!("every {period} {guard}"), String::new()),
+        (Trigger::Sequence(delay), _) => return format!("sequence {{ wait {delay}; {action} }}"),
+        (Trigger::When | Trigger::Done, flag) => {
+            let flag = flag.expect("a `when` or a `done` has a flag");
+            (
+                format!("{} {flag}", if written.trigger == Trigger::When { "when" } else { "done if" }),
+                format!("{flag} = false;"),
+            )
         }
     };
     let verbs = [(written.reenter, "reenter"), (written.pushes, "push"), (written.pops, "pop")];
@@ -103,5 +109,5 @@ fn transition(source: usize, number: usize, written: &Transition) -> String {
         Entry::DeepHistory => "deep history",
     };
     let target = written.target.map(|target| format!("{entry} S{target}")).unwrap_or_default();
-    format!("{head} => {verb} {target} {{ {clear} {} }}", code(&format!("action S{source}.{number}"), written.effect))
+    format!("{head} => {verb} {target} {{ {clear} {action} }}")
 }

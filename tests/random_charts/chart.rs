@@ -16,6 +16,7 @@ pub struct State {
     pub children: Vec<usize>,
     pub has_regions: bool,
     pub has_stack: bool,
+    pub is_final: bool,
     pub initial: usize,
     pub on_enter: Option<Effect>,
     pub on_exit: Option<Effect>,
@@ -39,6 +40,10 @@ pub enum Trigger {
     Event(usize),
     When,
     After(u32),
+    Every(u32),
+    /// A sequence that waits this long, and then runs the action. It has no guard and no target.
+    Sequence(u32),
+    Done,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +56,7 @@ pub enum Entry {
 #[derive(Clone, Copy)]
 pub struct Transition {
     pub trigger: Trigger,
-    /// A flag that must be set. A `when` always has one, and its action clears it.
+    /// A flag that must be set. A `when` or a `done` always has one, and its action clears it.
     pub guard: Option<usize>,
     pub target: Option<usize>,
     pub pushes: bool,
@@ -98,7 +103,39 @@ pub fn random(seed: u64) -> Chart {
             }
         }
     }
+    if seed % 3 > 0 {
+        add_endings(&mut chart, &mut rng);
+    }
     chart
+}
+
+fn add_endings(chart: &mut Chart, rng: &mut Rng) {
+    for state in (0..chart.len()).rev() {
+        chart[state].is_final = state != 0 && !chart[chart[state].parent].has_regions && rng.u8(..3) == 0;
+        let can_pop = outwards(chart, state).any(|outer| chart[outer].has_stack);
+        if rng.u8(..3) == 0 {
+            let (trigger, effect) = (Trigger::Sequence(rng.u32(1..6)), chart[state].poke);
+            let (pushes, pops, reenter, entry) = (false, false, false, Entry::Plain);
+            let position = rng.usize(..=chart[state].transitions.len());
+            let sequence = Transition { trigger, guard: None, target: None, pushes, pops, reenter, entry, effect };
+            chart[state].transitions.insert(position, sequence);
+        }
+        for _ in 0..if can_finish(chart, state) { rng.u8(..3) } else { 0 } {
+            let done = Transition {
+                trigger: Trigger::Done,
+                guard: Some(rng.usize(..FLAGS)),
+                ..transition(chart, can_pop, rng)
+            };
+            chart[state].transitions.extend((done.target.is_some() || done.pops).then_some(done));
+        }
+    }
+}
+
+fn can_finish(chart: &Chart, id: usize) -> bool {
+    let State { transitions, children, has_regions, .. } = &chart[id];
+    transitions.iter().any(|transition| matches!(transition.trigger, Trigger::Sequence(_)))
+        || children.iter().any(|child| chart[*child].is_final)
+        || (*has_regions && children.iter().all(|region| can_finish(chart, *region)))
 }
 
 /// `state`, the states around it, and the machine itself.
@@ -126,8 +163,9 @@ fn grow(chart: &mut Chart, parent: usize, depth: u8, rng: &mut Rng) {
 }
 
 fn transition(chart: &Chart, can_pop: bool, rng: &mut Rng) -> Transition {
-    let trigger = match rng.u8(..8) {
+    let trigger = match rng.u8(..9) {
         0 => Trigger::When,
+        8 => Trigger::Every(rng.u32(1..6)),
         1 | 2 => Trigger::After(rng.u32(1..6)),
         _ => Trigger::Event(rng.usize(..EVENTS)),
     };

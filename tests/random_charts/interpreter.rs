@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use crate::chart::{self, Chart, Effect, Entry, Transition, Trigger};
+use crate::chart::{self, Chart, Effect, Entry, State, Transition, Trigger};
 use crate::{Subject, World};
 
 /// A transition's state and its position there.
@@ -52,6 +52,8 @@ pub struct Interpreter {
     /// For each state that has been left, the child that history restores.
     last_child: BTreeMap<usize, usize>,
     fired: BTreeSet<Id>,
+    /// How many rounds each `every` has had in this visit to its state.
+    rounds: BTreeMap<Id, u32>,
     /// The timers whose guard was false in this tick.
     refused: BTreeSet<Id>,
     queue: VecDeque<Request>,
@@ -59,9 +61,9 @@ pub struct Interpreter {
 
 impl Interpreter {
     pub fn new(chart: Chart, world: World) -> Self {
-        let ((last_child, fired, refused, queue), stacks) = (Default::default(), vec![Vec::new(); chart.len()]);
+        let ((last_child, fired, rounds, refused, queue), stacks) = (Default::default(), vec![Vec::new(); chart.len()]);
         let mut this =
-            Self { chart, world, active: BTreeMap::from([(0, 0)]), stacks, last_child, fired, refused, queue };
+            Self { chart, world, active: BTreeMap::from([(0, 0)]), stacks, last_child, fired, rounds, refused, queue };
         this.enter(BTreeSet::new(), &Clocks::new());
         this.settle();
         this
@@ -176,6 +178,7 @@ impl Interpreter {
             self.exit_suspended(state, 0);
             self.run(format!("exit S{state}"), self.chart[state].on_exit, state, Some(state));
             self.fired.retain(|(source, _)| *source != state);
+            self.rounds.retain(|(source, _), _| *source != state);
             self.refused.retain(|(source, _)| *source != state);
         }
     }
@@ -220,7 +223,7 @@ impl Interpreter {
         in_order.iter().rev().for_each(|taken| self.give_way(taken));
         for id in moves.iter().filter_map(|taken| taken.id) {
             let Transition { trigger, guard, target, pops, effect, .. } = self.transition(id);
-            if let (Trigger::When, Some(flag)) = (trigger, guard) {
+            if let (Trigger::When | Trigger::Done, Some(flag)) = (trigger, guard) {
                 self.world.flags[flag] = false;
             }
             self.run(format!("action S{}.{}", id.0, id.1), effect, id.0, (target.is_none() && !pops).then_some(id.0));
@@ -273,6 +276,19 @@ impl Interpreter {
         (reenter || target.is_none_or(|target| !self.active.contains_key(&target))).then_some(first)
     }
 
+    fn has_finished(&self, id: usize) -> bool {
+        let State { transitions, children, has_regions, .. } = &self.chart[id];
+        let sequence = transitions.iter().position(|written| matches!(written.trigger, Trigger::Sequence(_)));
+        sequence.is_some_and(|position| self.fired.contains(&(id, position)))
+            || children.iter().any(|child| self.chart[*child].is_final && self.active.contains_key(child))
+            || (*has_regions && children.iter().all(|region| self.has_finished(*region)))
+    }
+
+    fn true_done(&self, state: usize) -> Option<usize> {
+        let is_true = |written: &Transition| written.trigger == Trigger::Done && self.allows(state, written);
+        self.chart[state].transitions.iter().position(is_true).filter(|_| self.has_finished(state))
+    }
+
     fn offer(&mut self, event: usize) {
         let takes =
             |state, written: &Transition| written.trigger == Trigger::Event(event) && self.allows(state, written);
@@ -291,7 +307,10 @@ impl Interpreter {
 
     fn settle(&mut self) {
         loop {
-            let whens = self.select(|state| self.true_when(state));
+            let mut whens = self.select(|state| self.true_when(state));
+            if whens.is_empty() {
+                whens = self.select(|state| self.true_done(state));
+            }
             if !whens.is_empty() && !matches!(self.queue.front(), Some(Request::Move { .. })) {
                 self.take(&whens);
                 continue;
@@ -307,20 +326,30 @@ impl Interpreter {
     /// Fires the timers whose delay has been reached. One that is refused counts as fired until the tick ends.
     fn fire_timers(&mut self) {
         loop {
+            let rounds = &self.rounds;
             let all = self.active.iter().flat_map(|(&state, &clock)| {
                 self.chart[state].transitions.iter().enumerate().filter_map(move |(position, transition)| {
-                    let Trigger::After(delay) = transition.trigger else { return None };
+                    let delay = match transition.trigger {
+                        Trigger::After(delay) | Trigger::Sequence(delay) => delay,
+                        Trigger::Every(period) => period * (rounds.get(&(state, position)).unwrap_or(&0) + 1),
+                        _ => return None,
+                    };
                     Some(((state, position), clock.checked_sub(delay)?))
                 })
             });
             let waiting = all.filter(|(id, _)| !self.fired.contains(id));
             let first = waiting.max_by_key(|(id, overdue)| (*overdue, self.around(id.0).len(), std::cmp::Reverse(*id)));
             let Some((id, _)) = first else { return };
-            self.fired.insert(id);
+            let repeats = matches!(self.transition(id).trigger, Trigger::Every(_));
+            if repeats {
+                *self.rounds.entry(id).or_default() += 1;
+            } else {
+                self.fired.insert(id);
+            }
             if self.allows(id.0, &self.transition(id)) {
                 self.take(&[self.written(id)]);
                 self.settle();
-            } else {
+            } else if !repeats {
                 self.refused.insert(id);
             }
         }
