@@ -32,6 +32,7 @@ pages! {
     reference: "docs/reference.md",
     #[cfg(feature = "serde")]
     saves: "docs/saves.md",
+    sequences: "docs/sequences.md",
     stacks: "docs/stacks.md",
     statecharts: "docs/statecharts.md",
     tables: "docs/tables.md",

@@ -103,7 +103,7 @@ pub fn random(seed: u64) -> Chart {
             }
         }
     }
-    if seed % 3 > 0 {
+    if !seed.is_multiple_of(3) {
         add_endings(&mut chart, &mut rng);
     }
     chart

@@ -1,13 +1,15 @@
 //! `tick` on a crowd of enemies, of which about 2% change state in each frame.
 
+mod sentry;
 mod turret;
 mod wolf;
 
 use std::hint::black_box;
 
-use fsm_benches::timing::{Contender, timed};
+use fsm_benches::report;
+use fsm_benches::timing::{Contender, race, timed};
 
-use crate::judge::{Targets, check_that_they_agree, compare, compare_sizes};
+use crate::judge::{IS_OPTIMISED, Targets, check_that_they_agree, compare, compare_sizes};
 
 const CROWD: usize = 10_000;
 const FRAMES: usize = 4;
@@ -51,6 +53,7 @@ trait Enemy: 'static {
 pub fn measure() {
     compare_all::<turret::Turret, turret::ByHand, turret::Statig>("`tick`, 10,000 enemies on timers");
     compare_all::<wolf::Wolf, wolf::ByHand, wolf::Statig>("`tick`, 10,000 enemies with `when` and a context");
+    compare_sequences();
 }
 
 pub fn measure_sizes() {
@@ -64,6 +67,18 @@ fn compare_all<Ours: Enemy, ByHand: Enemy, Statig: Enemy>(work: &str) {
     check_that_they_agree(Statig::NAME, &ours, &trace::<Statig>());
     let targets = Targets { optimised: 1.0, unoptimised: Some(4.0) };
     compare(work, CROWD * FRAMES, targets, [playing::<Ours>(), playing::<ByHand>(), playing::<Statig>()]);
+}
+
+fn compare_sequences() {
+    use sentry::{Boxed, ByHand, Sentry};
+    let ours = trace::<Sentry>();
+    check_that_they_agree(ByHand::NAME, &ours, &trace::<ByHand>());
+    check_that_they_agree(Boxed::NAME, &ours, &trace::<Boxed>());
+    let work = format!("`tick`, 10,000 enemies in a sequence{}", if IS_OPTIMISED { "" } else { ", unoptimised" });
+    let contenders = [playing::<Sentry>(), playing::<ByHand>(), playing::<Boxed>()];
+    let [ours, by_hand, boxed] = race(&work, CROWD * FRAMES, contenders);
+    report::cost(&work, ours, by_hand, IS_OPTIMISED.then_some(1.15));
+    report::cost(&work, ours, boxed, IS_OPTIMISED.then_some(1.0));
 }
 
 /// Enemies that have lived long enough to be out of step.
