@@ -3,8 +3,12 @@
 use fsm_macros_core::{Options, expand};
 use proc_macro::TokenStream;
 
-const OPTIONS: Options =
-    Options { alloc: cfg!(feature = "alloc"), serde: cfg!(feature = "serde"), tracing: cfg!(feature = "tracing") };
+const OPTIONS: Options = Options {
+    alloc: cfg!(feature = "alloc"),
+    bevy: cfg!(feature = "bevy"),
+    serde: cfg!(feature = "serde"),
+    tracing: cfg!(feature = "tracing"),
+};
 
 /// What `fsm_runtime::stateful!` expands to.
 #[doc(hidden)]

@@ -41,9 +41,13 @@ pub use crate::borrows::{
     Access, Mode, Reach, absent, after, before, beside, beside_adapter, near_miss, peek, typed, while_borrowed,
 };
 pub use crate::chart::{History, StackMove, State as Node};
+#[cfg(feature = "bevy")]
+pub use crate::ecs::bevy::glue::entities::{EntityMapper, Held, HeldComponent, MapEntities};
 pub use crate::ecs::components::edits::{Pass, Providers};
-pub use crate::ecs::components::record::{Set, Synced};
+pub use crate::ecs::components::record::{NoProviders, Set, Synced};
 pub use crate::ecs::components::{Holds, Provide};
+#[cfg(feature = "bevy")]
+pub use crate::ecs::hosting::{Delta, DeltaTime, Drive, EventOf, Hosted, Letter, StateOf, Step};
 pub use crate::engine::calls::{can, goto, pop, push, queue_try_goto, send, try_goto};
 pub use crate::engine::clock::{AnyClock, ClockId, ClockWith};
 pub use crate::engine::faults::{not_active, unfinished};

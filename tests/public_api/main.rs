@@ -14,16 +14,26 @@ struct Module {
 
 fn read(file: &Path, folder: &Path) -> Module {
     let items = syn::parse_file(&std::fs::read_to_string(file).unwrap()).unwrap().items;
-    let names = items.iter().filter_map(|item| match item {
-        Item::Mod(module) if module.content.is_none() && !is_hidden(&module.attrs) => Some(module.ident.to_string()),
+    let modules = items.iter().filter_map(|item| match item {
+        Item::Mod(module) if module.content.is_none() && !is_hidden(&module.attrs) => Some(module),
         _ => None,
     });
+    // The module of an ECS's version is nothing but the glue that it mounts.
+    if let Some(glue) = modules.clone().find_map(|module| path_of(&module.attrs)) {
+        let glue = file.with_file_name(glue);
+        return read(&glue, glue.parent().unwrap());
+    }
     let read_inner = |name: String| {
         let (flat, folder) = (folder.join(format!("{name}.rs")), folder.join(&name));
         let file = if flat.exists() { flat } else { folder.join("mod.rs") };
         (name, read(&file, &folder))
     };
-    Module { inner: names.map(read_inner).collect(), items }
+    Module { inner: modules.map(|module| read_inner(module.ident.to_string())).collect(), items }
+}
+
+fn path_of(attrs: &[Attribute]) -> Option<String> {
+    let value = &attrs.iter().find(|attr| attr.path().is_ident("path"))?.meta.require_name_value().unwrap().value;
+    Some(syn::parse2::<syn::LitStr>(value.to_token_stream()).unwrap().value())
 }
 
 fn is_hidden(attrs: &[Attribute]) -> bool {

@@ -1,4 +1,7 @@
 //! States that give components to an entity, and the glue for particular ECSs.
+//!
+//! The files in `glue/` name no version. A module here is one version of an ECS: it imports that version's crates
+//! under the names that the glue uses, and mounts the glue.
 
 #[cfg(feature = "bevy")]
 pub mod bevy;
@@ -6,4 +9,4 @@ pub(crate) mod components;
 #[cfg(feature = "hecs")]
 pub mod hecs;
 #[cfg(feature = "bevy")]
-mod reflect;
+pub(crate) mod hosting;

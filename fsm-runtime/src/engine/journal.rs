@@ -64,6 +64,12 @@ impl<S> Journal<S> {
         self.0.push(change);
     }
 
+    /// The notes, oldest first.
+    #[inline]
+    pub fn notes(&self) -> &[Change<S>] {
+        &self.0
+    }
+
     /// Takes out all notes, and keeps their room for the next.
     pub fn drain(&mut self) -> impl Iterator<Item = Change<S>> {
         self.0.drain(..)

@@ -36,6 +36,12 @@ impl<T, const N: usize> Stack<T, N> {
         self.0.iter().map_while(Option::as_ref)
     }
 
+    /// The same, to change.
+    #[inline]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().map_while(Option::as_mut)
+    }
+
     /// The content that `is_wanted`, or else `active`.
     #[inline]
     pub fn find<'a>(&'a self, active: &'a T, is_wanted: impl Fn(&T) -> bool) -> &'a T {
@@ -45,7 +51,7 @@ impl<T, const N: usize> Stack<T, N> {
     /// The same, to change.
     #[inline]
     pub fn find_mut<'a>(&'a mut self, active: &'a mut T, is_wanted: impl Fn(&T) -> bool) -> &'a mut T {
-        self.0.iter_mut().map_while(Option::as_mut).find(|content| is_wanted(content)).unwrap_or(active)
+        self.iter_mut().find(|content| is_wanted(content)).unwrap_or(active)
     }
 
     /// Puts on a content whose state is not there yet.

@@ -8,6 +8,7 @@ mod class;
 mod docs;
 mod editor;
 mod events;
+mod hosting;
 mod name_enum;
 mod spelling;
 mod table;

@@ -3,24 +3,38 @@
 //! The record is brought up to date with each edit, so a panic in the user's code leaves it true, and no value is in
 //! flight but the one that this code was given.
 
+#[cfg(not(feature = "bevy"))]
+use core::marker::Sized as Hosted;
 use core::ops::Range;
 
 use super::record::{MOVED, Set, Synced, UNKNOWN};
 use super::{Holds, Provide};
+#[cfg(feature = "bevy")]
+use crate::ecs::hosting::Hosted;
 
 /// The part of a machine with components that does not depend on the entity's type.
-pub trait Providers: Sized {
+///
+/// With the feature `bevy`, a machine without components has it too, with the defaults.
+pub trait Providers: Hosted {
     /// A set with room for all its providers.
     type Set: Set;
 
     /// The providers that the active states call for: at most one of each type.
-    fn fsm_wanted(&self) -> Self::Set;
+    #[inline]
+    fn fsm_wanted(&self) -> Self::Set {
+        Set::EMPTY
+    }
 
     /// The record of the last `sync`.
-    fn fsm_synced(&self) -> &Synced<Self::Set>;
+    #[inline]
+    fn fsm_synced(&self) -> &Synced<Self::Set> {
+        Self::Set::NOTHING_TO_DO
+    }
 
     /// The record of the last `sync`.
-    fn fsm_synced_mut(&mut self) -> &mut Synced<Self::Set>;
+    fn fsm_synced_mut(&mut self) -> &mut Synced<Self::Set> {
+        unreachable!("a machine without components makes no edits")
+    }
 }
 
 /// Something done for each type of component.
@@ -46,7 +60,7 @@ pub(crate) trait Host {
     fn entity(&mut self) -> &mut Self::Entity;
 }
 
-type SetOf<H> = <<H as Host>::Machine as Providers>::Set;
+pub(crate) type SetOf<H> = <<H as Host>::Machine as Providers>::Set;
 
 /// A machine that is not stored in its entity.
 pub(crate) struct Apart<'a, M, E: ?Sized> {
@@ -128,6 +142,9 @@ pub(crate) fn sync(host: &mut impl Host) {
 }
 
 pub(crate) fn resync<H: Host>(host: &mut H) {
+    if !SetOf::<H>::HAS_ROOM {
+        return;
+    }
     survey(host);
     let Some(machine) = host.machine() else { return };
     let coming = machine.fsm_wanted().without(machine.fsm_synced().given);
@@ -135,6 +152,9 @@ pub(crate) fn resync<H: Host>(host: &mut H) {
 }
 
 pub(crate) fn detach<H: Host>(host: &mut H) {
+    if !SetOf::<H>::HAS_ROOM {
+        return;
+    }
     if host.machine().is_some_and(|machine| machine.fsm_synced().is_unknown()) {
         survey(host);
     }

@@ -1,5 +1,7 @@
 //! States as sets of components.
 
+#[cfg(feature = "bevy")]
+pub(crate) mod arrival;
 pub(crate) mod edits;
 pub(crate) mod record;
 

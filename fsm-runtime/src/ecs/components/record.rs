@@ -7,6 +7,10 @@ use core::ops::Range;
 pub trait Set: Copy + Eq + Send + Sync + 'static {
     /// No provider.
     const EMPTY: Self;
+    /// Whether the machine has any providers.
+    const HAS_ROOM: bool;
+    /// Stands in for the record that a machine without providers does not store.
+    const NOTHING_TO_DO: &'static Synced<Self>;
 
     /// Whether `provider` is in the set.
     fn has(&self, provider: usize) -> bool;
@@ -34,6 +38,8 @@ pub trait Set: Copy + Eq + Send + Sync + 'static {
 
 impl<const BYTES: usize> Set for [u8; BYTES] {
     const EMPTY: Self = [0; BYTES];
+    const HAS_ROOM: bool = BYTES > 0;
+    const NOTHING_TO_DO: &'static Synced<Self> = &Synced { flags: 0, given: Self::EMPTY, current: Self::EMPTY };
 
     #[inline]
     fn has(&self, provider: usize) -> bool {
@@ -51,6 +57,9 @@ impl<const BYTES: usize> Set for [u8; BYTES] {
         core::array::from_fn(|byte| operation(self[byte], other[byte]))
     }
 }
+
+/// The set of a machine without components.
+pub type NoProviders = [u8; 0];
 
 /// The states may have changed since the entity was last seen to match. A world's scan reads no more than this.
 pub(crate) const MOVED: u8 = 1;

@@ -6,6 +6,7 @@ use quote::{format_ident, quote, quote_spanned};
 use super::{api, body, derives, patterns, saves, storage};
 use crate::emit::Output;
 use crate::emit::spelling::{is_lint_level, lint_levels, number, trait_impl};
+use crate::lower::class::entities::is_mark;
 use crate::lower::class::{Class, ComponentType, Part, Slot};
 use crate::model::{Provider, ROOT, StateId};
 use crate::signatures::GenericsExt;
@@ -63,7 +64,7 @@ fn held_struct(class: &Class, output: &mut Output) {
     let (private, declaration, name) = (&names.private, &names.declaration, names.hidden_type(ROOT, "Held"));
     let fields = components.held.iter().map(|(provider, field)| {
         let Provider { attrs, ty, .. } = &model.providers[*provider];
-        let passed_on = attrs.iter().filter(|attr| !is_lint_level(attr));
+        let passed_on = attrs.iter().filter(|attr| !is_lint_level(attr) && !is_mark(attr));
         let (lints, ty) = (lint_levels(attrs), names.without_self(ty));
         quote!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
     });

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use super::{body, build, context, kept, start_in, targets};
+use super::{body, build, context, entities, kept, start_in, targets};
 use crate::attributes::{MetaExt, last_name};
 use crate::emit::spelling::{inherent_impl, is_lint_level, trait_impl, unless_replaced};
 use crate::emit::{Output, docs};
@@ -78,8 +78,8 @@ fn owner_struct(class: &Class) -> TokenStream {
     let fields = model.states[ROOT].fields.iter();
     let fields = fields.map(|Field { attrs, vis, name, ty, .. }| quote!(#(#attrs)* #vis #name: #ty,));
     let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &names.declaration);
-    let (machine, tables) = (names.machine_type(), docs::tables(model));
-    quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #field: #machine })
+    let (machine, tables, mark) = (names.machine_type(), docs::tables(model), entities::on_state_field(class));
+    quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #mark #field: #machine })
 }
 
 fn builder(class: &Class, output: &mut Output) {

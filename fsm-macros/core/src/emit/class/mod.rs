@@ -13,10 +13,12 @@ mod debug;
 mod derives;
 mod dispatch;
 mod engine;
+mod entities;
 mod event_patterns;
 mod finishing;
 mod functions;
 mod hooks;
+mod hosting;
 mod kept;
 mod patterns;
 mod saves;
@@ -58,4 +60,6 @@ pub fn emit(class: &Class, output: &mut Output) {
     output.impls.extend([inherent_impl(class.names, &class.names.owner_type(), &items), engine]);
     sequences::emit(class, output);
     body::emit_support(class, output);
+    entities::emit(class, output);
+    hosting::emit(class, output);
 }

@@ -106,22 +106,15 @@ pub fn engine_methods(class: &Class) -> Option<TokenStream> {
 
 /// `push`, `pop` and `is_suspended`.
 pub fn public_methods(class: &Class) -> Option<TokenStream> {
-    let Class { model, names, .. } = class;
-    if !model.has_stack {
+    if !class.model.has_stack {
         return None;
     }
     let (parameters, context) = (context::parameters(class), context::from_variables(&context::variables(class)));
-    let (target, target_type, state) = (api::parameter("target"), targets::parameter_type(class), &names.state_type);
+    let (target, target_type) = (api::parameter("target"), targets::parameter_type(class));
     let push = quote!((&mut self, #target: #target_type #parameters) {
         __fsm::push(__fsm::Into::into(#target).0, self, #context);
     });
     let pop = quote!((&mut self #parameters) { __fsm::pop(self, #context); });
-    let arms = model.state_ids().filter(|state| model.can_be_suspended(*state)).map(|state| {
-        let (name, results) = (names.state(state), (&quote!(!__fsm::is(self, state)), &quote!(false)));
-        let test = find(class, (&names.machine(), None), state, &TokenStream::new(), results);
-        quote!(#name => #test,)
-    });
-    let is_suspended = quote!((&self, state: #state) -> __fsm::bool { match state { #(#arms)* _ => false } });
     let methods = [
         (
             "push",
@@ -129,7 +122,18 @@ pub fn public_methods(class: &Class) -> Option<TokenStream> {
             push,
         ),
         ("pop", "Resumes the nearest suspended state around `state()`, if there is one.", pop),
-        ("is_suspended", "Whether a `push` has suspended `state`, or a state around it.", is_suspended),
+        ("is_suspended", "Whether a `push` has suspended `state`, or a state around it.", is_suspended(class)),
     ];
     Some(methods.iter().filter_map(|(name, doc, rest)| api::public(class, name, doc, rest)).collect())
+}
+
+/// The signature and the body of `is_suspended`.
+pub fn is_suspended(class: &Class) -> TokenStream {
+    let (model, names, ty) = (class.model, class.names, &class.names.state_type);
+    let arms = model.state_ids().filter(|state| model.can_be_suspended(*state)).map(|state| {
+        let (name, results) = (names.state(state), (&quote!(!__fsm::is(self, state)), &quote!(false)));
+        let test = find(class, (&names.machine(), None), state, &TokenStream::new(), results);
+        quote!(#name => #test,)
+    });
+    quote!((&self, state: #ty) -> __fsm::bool { match state { #(#arms)* _ => false } })
 }

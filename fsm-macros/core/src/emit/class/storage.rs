@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Attribute;
 
-use super::{components, derives, kept, saves, sequences, start_in, targets};
+use super::{components, derives, entities, kept, saves, sequences, start_in, targets};
 use crate::attributes::MetaExt;
 use crate::emit::spelling::{docs_or, is_doc, is_lint_level, lint_levels, number};
 use crate::emit::{Output, chart, name_enum};
@@ -163,6 +163,7 @@ fn fields_struct(class: &Class, id: StateId) -> TokenStream {
     let (vis, name, declaration) = (&names.vis, names.fields_type(id), &names.declaration);
     let fields = state.fields.iter().map(|field @ Field { vis, name, ty, .. }| {
         let (attrs, ty) = (saves::field_attributes(class, id, field), names.without_self(ty));
+        let attrs = attrs.iter().filter(|attr| entities::stays_on_field(class, id, attr));
         quote!(#(#attrs)* #vis #name: #ty,)
     });
     let marker = marker_field(class, id, &state.fields);

@@ -7,7 +7,7 @@ mod packed;
 
 pub use cells::targets;
 
-use super::Output;
+use super::{Output, hosting};
 use crate::lower::table::Table;
 
 pub fn emit(table: &Table, output: &mut Output) {
@@ -16,4 +16,5 @@ pub fn emit(table: &Table, output: &mut Output) {
     }
     output.impls.extend([api::inherent_items(table), api::public_traits(table), data::definition(table)]);
     output.impls.extend(data::positions(table));
+    output.impls.extend(hosting::table(table));
 }

@@ -3,6 +3,7 @@
 mod builders;
 mod components;
 mod dispatch;
+pub mod entities;
 mod hooks;
 mod layout;
 mod parts;

@@ -1,4 +1,4 @@
-//! Machines in a Bevy world.
+//! What `sync`, `resync` and `detach` do in a Bevy world.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -9,9 +9,9 @@ use bevy_ecs::prelude::*;
 use fsm_runtime::bevy::{MachinePlugin, MachineSync, detach, resync, sync};
 use fsm_runtime::stateful;
 
-use super::fixtures::BrainState::*;
-use super::fixtures::{Badge, Brain, BrainState, Shield, Speed, brain_in};
-use super::random::{self, Crowd, Gear, put};
+use crate::components::fixtures::BrainState::*;
+use crate::components::fixtures::{Badge, Brain, BrainState, Shield, Speed, brain_in};
+use crate::components::random::{self, Crowd, Gear, put};
 
 fn world_with(state: BrainState) -> (World, Entity) {
     let mut world = World::new();
