@@ -1,11 +1,14 @@
 //! Guards in a Bevy app without a window: `cargo run --example bevy_guards --features bevy`.
 //!
-//! They patrol, raise a shield that keeps its damage between visits, and flee once it breaks. Only `think` knows of
-//! the machine. The other systems query the components.
+//! They patrol on a fixed timestep, raise a shield that keeps its damage between visits, and flee once it breaks. The
+//! siege is a second machine, kept as a resource. It ends when a guard flees, and its archers go with it.
 
-use bevy_app::{App, PostUpdate, Startup, Update};
+use std::ops::Range;
+
+use bevy_app::{App, FixedPostUpdate, FixedUpdate, Startup};
 use bevy_ecs::prelude::*;
-use fsm_runtime::bevy::{MachinePlugin, MachineSync};
+use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
+use fsm_runtime::bevy::{DespawnOnExit, Entered, MachinePlugin, Step, in_state, send, send_to_resource};
 use fsm_runtime::stateful;
 
 #[derive(Component)]
@@ -16,20 +19,16 @@ struct Speed(f32);
 struct Shield(u32);
 #[derive(Component)]
 struct DroppedShield;
-
-/// Stands in for Bevy's own `Time`, so that every run is the same.
-#[derive(Resource)]
-struct Time {
-    delta_secs: f32,
-}
-
-/// Arrows fall between these positions.
-const DANGER: std::ops::Range<f32> = 2.0..4.0;
+/// Shoots at whoever is between these positions.
+#[derive(Component)]
+struct Archer(Range<f32>);
 
 stateful! {
     #[derive(Component)]
     struct Brain { pace: f32, armour: u32 }
+    events { Shot }
     context commands: &mut Commands<'_, '_>, position: &Position, shield: Option<&Shield>;
+    journal;
 
     component walk: Speed = Speed(self.pace);
     keep component raised: Shield = Shield(self.armour);
@@ -38,71 +37,95 @@ stateful! {
     #[on_remove(walk)]
     fn remember(&mut self, old: Speed) { self.pace = old.0; }
 
-    state Patrol {
-        with walk;
-        when DANGER.contains(&position.0) => Guard;
-    }
+    state Patrol { with walk; on Shot => Guard; }
     state Guard {
         with walk, raised;
-        when shield.is_some_and(|shield| shield.0 == 0) => Flee {
+        on Shot if shield.is_some_and(|shield| shield.0 == 0) => Flee {
             commands.spawn((DroppedShield, Position(position.0)));
         }
-        after 1.0 if !DANGER.contains(&position.0) => Patrol;
+        on Shot => { self.state_time = 0.0; }
+        after 1.0 => Patrol;
     }
     state Flee { component sprint: Speed = Speed(-6.0); }
 }
 
-fn spawn(mut commands: Commands) {
-    commands.spawn((Name::new("Ada"), Position(0.0), Brain::new(2.0, 3)));
-    commands.spawn((Name::new("Bob"), Position(0.0), Brain::new(2.0, 9)));
+/// All the glue that `Brain` needs, for its ticks and for its events.
+fn lend(step: Step<Brain>, commands: &mut Commands, (position, shield): (&Position, Option<&Shield>)) {
+    step.run((commands, position, shield));
 }
 
-fn think(time: Res<Time>, mut commands: Commands, guards: Query<(&mut Brain, &Position, Option<&Shield>)>) {
-    for (mut brain, position, shield) in guards {
-        brain.tick(time.delta_secs, &mut commands, position, shield);
+stateful! {
+    #[derive(Resource)]
+    struct Siege;
+    events { Rout }
+    journal;
+
+    state Calm { after 0.5 => Raging; }
+    state Raging { on Rout => Over; }
+    state Over;
+}
+
+fn post_guards(mut commands: Commands) {
+    commands.spawn((Name::new("North"), Position(0.0), Brain::new(2.0, 3)));
+    commands.spawn((Name::new("South"), Position(0.0), Brain::new(3.0, 9)));
+}
+
+fn bring_archers(on: On<Entered<Siege>>, mut commands: Commands) {
+    println!("the siege enters {}", on.state);
+    if on.state == SiegeState::Raging {
+        commands.spawn((Archer(2.0..6.0), DespawnOnExit::new(SiegeState::Raging)));
     }
 }
 
-fn shoot(shields: Query<(&Position, &mut Shield)>) {
-    for (position, mut shield) in shields {
-        if DANGER.contains(&position.0) {
-            shield.0 = shield.0.saturating_sub(1);
+fn watch_guards(on: On<Entered<Brain>>, guards: Query<(&Name, &Position)>, mut commands: Commands) -> Result {
+    let (name, position) = guards.get(on.entity)?;
+    println!("{name} enters {} at {}", on.state, position.0);
+    if on.state == BrainState::Flee {
+        commands.queue(send_to_resource(SiegeEvent::Rout));
+    }
+    Ok(())
+}
+
+fn shoot(archer: Single<&Archer>, guards: Query<(Entity, &Position, Option<&mut Shield>)>, mut commands: Commands) {
+    for (guard, position, shield) in guards {
+        if archer.0.contains(&position.0) {
+            if let Some(mut shield) = shield {
+                shield.0 = shield.0.saturating_sub(1);
+            }
+            commands.entity(guard).queue(send(BrainEvent::Shot));
         }
     }
 }
 
 fn walk(time: Res<Time>, walkers: Query<(&mut Position, &mut Speed)>) {
     for (mut position, mut speed) in walkers {
-        position.0 += speed.0 * time.delta_secs;
-        if position.0 >= 5.0 {
+        position.0 += speed.0 * time.delta_secs();
+        if position.0 >= 7.0 {
             speed.0 = -speed.0.abs();
         }
     }
 }
 
-fn report(
-    guards: Query<(&Name, &Position, &Speed, Option<&Shield>)>,
-    dropped: Query<&Position, Added<DroppedShield>>,
-    mut frame: Local<u32>,
-) {
-    *frame += 1;
-    for (name, position, speed, shield) in guards {
-        let shield = shield.map(|shield| format!(", shield {}", shield.0)).unwrap_or_default();
-        println!("{:2} {name}: at {}, speed {}{shield}", *frame, position.0, speed.0);
-    }
-    for position in dropped {
-        println!("{:2} a broken shield lies at {}", *frame, position.0);
-    }
-}
-
 fn main() {
     let mut app = App::new();
-    app.add_plugins(MachinePlugin::<Brain>::default())
-        .insert_resource(Time { delta_secs: 0.5 })
-        .add_systems(Startup, spawn)
-        .add_systems(Update, (shoot, walk, think).chain())
-        .add_systems(PostUpdate, report.after(MachineSync));
-    for _ in 0..11 {
+    app.add_plugins((
+        TimePlugin,
+        MachinePlugin::<Brain>::default().with_context(lend).ticking().in_schedule(FixedPostUpdate),
+        MachinePlugin::<Siege>::default().ticking().in_schedule(FixedPostUpdate),
+    ))
+    .insert_resource(Time::<Fixed>::from_hz(8.0))
+    // Each frame takes two fixed steps, however long it really took, so every run is the same.
+    .insert_resource(TimeUpdateStrategy::FixedTimesteps(2))
+    .init_resource::<Siege>()
+    .add_observer(bring_archers)
+    .add_observer(watch_guards)
+    .add_systems(Startup, post_guards)
+    .add_systems(FixedUpdate, (shoot.run_if(in_state(SiegeState::Raging)), walk).chain());
+    for _ in 0..12 {
         app.update();
     }
+    let world = app.world_mut();
+    let (archers, shields) =
+        (world.query::<&Archer>().iter(world).count(), world.query::<&DroppedShield>().iter(world).count());
+    println!("archers left: {archers}, broken shields: {shields}");
 }

@@ -16,12 +16,14 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    #[cfg(feature = "bevy")]
+    bevy: "docs/bevy.md",
     contributing: "docs/contributing.md",
     #[cfg(feature = "alloc")]
     debugging: "docs/debugging.md",
     #[cfg(feature = "serde")]
     diagrams: "docs/diagrams.md",
-    #[cfg(all(feature = "bevy", feature = "hecs"))]
+    #[cfg(feature = "hecs")]
     ecs: "docs/ecs.md",
     formatting: "docs/formatting.md",
     forms: "docs/forms.md",

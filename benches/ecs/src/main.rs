@@ -1,10 +1,11 @@
-//! What `sync` costs on 100,000 entities, next to a system written by hand that makes the same edits.
+//! What `sync` and `ticking` cost on 100,000 entities, next to a system written by hand that makes the same edits.
 
 mod measure;
 mod on_bevy;
 mod on_hecs;
 #[cfg(feature = "seldom_state")]
 mod seldom;
+mod ticking;
 mod work;
 
 use fsm_runtime::{bevy, hecs};
@@ -12,6 +13,14 @@ use measure::{Contender, race, scatter};
 use work::{Guards, GuardsByHand, Markers, MarkersByHand};
 
 fn main() {
+    // `-- ticking` leaves out the rest.
+    if std::env::args().all(|argument| argument != "ticking") {
+        compare_syncs();
+    }
+    compare_ticking();
+}
+
+fn compare_syncs() {
     println!("| World | Changing | `sync`, µs | By hand, µs | Ratio | Notes |\n|---|---|---|---|---|---|");
     compare(
         "hecs, markers",
@@ -39,6 +48,26 @@ fn main() {
     );
     #[cfg(feature = "seldom_state")]
     compare_seldom_state();
+    println!();
+}
+
+fn compare_ticking() {
+    println!(
+        "| Changing | `ticking`, µs | To a system that ticks the machines | To a system without machines | Allocations |"
+    );
+    println!("|---|---|---|---|---|");
+    for (percent, rounds) in [(0, 301), (1, 301), (100, 11)] {
+        let mut games = [ticking::plugin, ticking::own_system, ticking::by_hand].map(|game| game(percent));
+        // The first frame gives every machine its component.
+        games.iter_mut().for_each(|game| game.sync());
+        let [ours, own_system, by_hand] =
+            race(games.each_mut().map(|game| &mut **game as &mut dyn Contender), 0, rounds);
+        let censuses = games.each_mut().map(|game| game.census());
+        assert!(censuses.iter().all(|census| *census == censuses[0]), "all must make the same edits: {censuses:?}");
+        let allocations = allocation_counter::measure(|| games[0].sync()).count_total;
+        let (time, to_own, to_hand) = (ours.median(), ours.ratio_to(&own_system), ours.ratio_to(&by_hand));
+        println!("| {percent}% | {time:.0} | {to_own:.2} | {to_hand:.2} | {allocations} |");
+    }
 }
 
 fn compare(title: &str, mut ours: Box<dyn Contender>, mut by_hand: Box<dyn Contender>, mut pass: Box<dyn Contender>) {
