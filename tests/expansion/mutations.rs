@@ -100,7 +100,7 @@ fn a_mutated_machine_gives_errors_or_code_that_parses() {
     for seed in first..first + cases {
         let mut rng = Rng::with_seed(seed);
         // The last two machines take ten times as long as the others.
-        let mut input = machines[if rng.u8(..6) == 0 { rng.usize(3..) } else { rng.usize(..3) }].clone();
+        let mut input = machines[if rng.u8(..6) == 0 { rng.usize(3..5) } else { rng.usize(..3) }].clone();
         for _ in 0..rng.usize(1..4) {
             input = mutate(input, &strangers, &mut rng);
         }

@@ -57,11 +57,12 @@ fn split_guard(tokens: &[TokenTree]) -> (&[TokenTree], Option<&[TokenTree]>) {
 
 /// The pattern of a `wait on`, which is read as that of an `on`.
 fn event_pattern(tokens: &[TokenTree], keyword: Span, mistakes: &mut Mistakes) -> Option<Pattern> {
-    let (machine, on) = (quote::format_ident!("r#{}", mistakes.machine), quote_spanned!(keyword=> on));
+    let (machine, on) = (mistakes.machine.clone(), quote_spanned!(keyword=> on));
     let mut parser = Parser::default();
     std::mem::swap(&mut parser.mistakes, mistakes);
-    let parsed = parser.class(quote!(struct #machine; #on #(#tokens)* => {}));
+    let parsed = parser.class(quote!(struct Machine; #on #(#tokens)* => {}));
     std::mem::swap(&mut parser.mistakes, mistakes);
+    mistakes.machine = machine;
     match parsed?.body.transitions.pop()?.trigger {
         syntax::Trigger::On(pattern) => Some(pattern),
         _ => None,
@@ -71,7 +72,6 @@ fn event_pattern(tokens: &[TokenTree], keyword: Span, mistakes: &mut Mistakes) -
 /// The patterns that a sequence waits on, each with its place among the items. Mistakes in them are left for later.
 pub fn awaited_patterns(sequence: &syntax::Sequence) -> Vec<(usize, Pattern)> {
     let (mut patterns, mut mistakes) = (Vec::new(), Mistakes::default());
-    "Machine".clone_into(&mut mistakes.machine);
     Search::Sequence.replace(sequence.body.stream(), &mut |wait| {
         if let Form::On(tokens) = wait.form() {
             patterns.extend(event_pattern(split_guard(tokens).0, wait.keyword, &mut mistakes));
