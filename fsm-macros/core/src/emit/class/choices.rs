@@ -203,13 +203,15 @@ fn try_events(class: &Class, candidates: &[Candidate]) -> TokenStream {
             // The compiler sees that this guard is never true, so the payload is never moved.
             _ if transition.binds_variables() => {
                 let guard = guard.unwrap_or_else(|| quote!(true));
-                quote!(#[allow(clippy::diverging_sub_expression)] #pattern if #guard && (#found) => {})
+                quote!(#pattern if #guard && (#found) => {})
             }
             Some(guard) => quote!(#pattern if #guard => #found,),
             None => quote!(#pattern => #found,),
         }
     });
-    quote!(match *__event { #(#arms)* _ => {} })
+    let binds = candidates.iter().any(|(transition, _)| transition.binds_variables());
+    let lint = binds.then(|| quote!(#[allow(clippy::diverging_sub_expression)]));
+    quote!(#lint match *__event { #(#arms)* _ => {} })
 }
 
 fn try_dones(class: &Class, candidates: &[Candidate]) -> TokenStream {
