@@ -1,71 +1,59 @@
-//! A game's screens as one struct: `cargo run --example screens`.
+//! A game's screens on a stack: `cargo run --example screens`.
 
 use fsm_runtime::stateful;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Key {
-    Nothing,
-    Start,
-    Coin,
-    Spikes,
-}
-
 stateful! {
-    struct Game { best: u32 = 0 }
+    struct Game { is_muted: bool = false }
 
-    fn on_transition(&mut self, from: GameState, to: GameState) { println!("-- {from} to {to}"); }
+    events { Start, Escape, Menu, Mute, Quit }
+    clock u32;
+    stack;
 
     state Title {
-        fn update(&mut self, key: Key) {
-            if key == Key::Start { self.goto(Loading(1, 0)) }
-        }
-        fn draw(&self) -> String { format!("COIN CAVE (best: {})", self.best) }
+        on Start => Playing;
+        on Menu => push Options;
+
+        fn draw(&self) { print!("[COIN CAVE]"); }
     }
 
-    state Loading(level: u32, score: u32) {
-        field percent: u32 = 0;
+    // Under a menu it keeps its coins, and its timer stands still.
+    state Playing {
+        field coins: u32 = 0;
 
-        fn update(&mut self, _key: Key) {
-            self.percent += 50;
-            if self.percent == 100 { self.goto(Play(self.level, self.score)) }
-        }
-        fn draw(&self) -> String { format!("loading level {}: {}%", self.level, self.percent) }
+        on Escape => push Paused;
+        every 2 => { self.coins += 1; }
+
+        #[while_suspended]
+        fn draw(&self) { print!("[cave, coins: {}]", self.coins); }
     }
 
-    state Play(level: u32, score: u32) {
-        field coins_left: u32 = self.level + 1;
+    state Paused {
+        on Escape => pop;
+        on Menu => push Options;
+        // A plain transition leaves the whole stack.
+        on Quit => Title;
 
-        fn update(&mut self, key: Key) {
-            match key {
-                Key::Coin => {
-                    self.score += 10 * self.level;
-                    self.coins_left -= 1;
-                    if self.coins_left == 0 { self.goto(Loading(self.level + 1, self.score)) }
-                }
-                Key::Spikes => self.goto(GameOver(self.score)),
-                Key::Nothing | Key::Start => {}
-            }
-        }
-        fn draw(&self) -> String {
-            format!("level {}, score {}, {} to collect", self.level, self.score, self.coins_left)
-        }
+        fn draw(&self) { print!("[paused]"); }
     }
 
-    state GameOver(score: u32) {
-        fn on_enter(&mut self) { self.best = self.best.max(self.score); }
-        fn update(&mut self, key: Key) {
-            if key == Key::Start { self.goto(Title) }
-        }
-        fn draw(&self) -> String { format!("game over with {} points", self.score) }
+    // `pop` leads back to whichever screen opened it.
+    state Options {
+        on Mute => { self.is_muted = !self.is_muted; }
+        on Escape => pop;
+
+        fn draw(&self) { print!("[options, sound: {}]", if self.is_muted { "off" } else { "on" }); }
     }
 }
 
 fn main() {
-    use Key::{Coin, Nothing, Spikes, Start};
+    use GameEvent::{Escape, Menu, Mute, Quit, Start};
 
     let mut game = Game::new();
-    for key in [Nothing, Start, Nothing, Nothing, Coin, Coin, Nothing, Nothing, Coin, Spikes, Start] {
-        game.update(key);
-        println!("{}", game.draw());
+    for key in [Menu, Escape, Start, Escape, Menu, Mute, Escape, Escape, Escape, Quit] {
+        print!("{:8}", format!("{key:?}"));
+        game.send(key);
+        game.tick(3);
+        game.draw();
+        println!();
     }
 }

@@ -6,8 +6,12 @@ use std::path::PathBuf;
 use fsm_runtime::stateful;
 
 use crate::input::{Input, Key};
+use crate::log::Log;
+use crate::player::Player;
 use crate::saves;
 use crate::screens::{Game, GameState};
+use crate::settings::{Setting, Settings};
+use crate::toad::Toad;
 
 stateful! {
     /// A line of text that goes away by itself.
@@ -25,13 +29,20 @@ stateful! {
 pub struct App {
     pub game: Game,
     pub notice: Notice,
-    pub shows_overlay: bool,
+    pub settings: Settings,
+    pub log: Log,
     save_file: PathBuf,
 }
 
 impl App {
     pub fn new(seed: u64, save_file: PathBuf) -> Self {
-        Self { game: Game::new(seed), notice: Notice::new(), shows_overlay: true, save_file }
+        Self {
+            game: Game::new(seed),
+            notice: Notice::new(),
+            settings: Settings::default(),
+            log: Log::default(),
+            save_file,
+        }
     }
 
     /// Runs one frame.
@@ -40,18 +51,27 @@ impl App {
             match key {
                 Key::Save => self.quick_save(),
                 Key::Load => self.quick_load(),
-                Key::Overlay => self.shows_overlay = !self.shows_overlay,
-                _ => _ = self.game.send(key),
+                Key::Overlay => self.settings.toggle(Setting::Overlay),
+                _ => _ = self.game.send(key, &mut self.settings),
             }
         }
         self.game.update(input);
-        self.game.tick(1);
+        self.game.tick(1, &mut self.settings);
         self.notice.tick(1);
+        self.read_journals();
+    }
+
+    fn read_journals(&mut self) {
+        self.log.record::<Game>(self.game.journal());
+        if let Some(attempt) = self.game.as_attempt_mut() {
+            self.log.record::<Player>(attempt.scene.player.journal());
+            self.log.record::<Toad>(attempt.scene.toad.journal());
+        }
     }
 
     fn quick_save(&mut self) {
         // A slip of the finger on the title or after the end must not cost a good save.
-        let text = if self.game.is(GameState::Playing) || self.game.is(GameState::Paused) {
+        let text = if self.game.as_attempt().is_some() && !self.game.is(GameState::GameOver) {
             saves::save(&self.game, &self.save_file)
                 .map_or_else(|error| format!("Not saved: {error}"), |()| "Saved".into())
         } else {
@@ -64,6 +84,7 @@ impl App {
         let text = match saves::load(&self.save_file) {
             Ok(game) => {
                 self.game = game;
+                self.log = Log::default();
                 "Loaded".into()
             }
             Err(error) if error.kind() == ErrorKind::NotFound => "No quick save yet".into(),

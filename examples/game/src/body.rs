@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Vec2;
 use crate::level;
 
-const GRAVITY: f32 = 0.24;
+pub const GRAVITY: f32 = 0.24;
 const FASTEST_FALL: f32 = 5.0;
 /// Keeps a box that rests against a tile out of that tile.
 const SKIN: f32 = 0.01;

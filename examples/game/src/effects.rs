@@ -1,7 +1,8 @@
-//! Short-lived things in flight: the player's bolts, and sparks that are only for show.
+//! Short-lived things in flight: the player's bolts, the toad's spit, and sparks that are only for show.
 
 use serde::{Deserialize, Serialize};
 
+use crate::body::GRAVITY;
 use crate::geometry::Vec2;
 use crate::level;
 use crate::random::Random;
@@ -12,6 +13,7 @@ pub enum Stuff {
     Ember,
     Frost,
     Blood,
+    Slime,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -31,9 +33,17 @@ pub struct Bolt {
 }
 
 #[derive(Serialize, Deserialize)]
+pub struct Gob {
+    pub at: Vec2,
+    velocity: Vec2,
+    pub is_spent: bool,
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct Effects {
     pub sparks: Vec<Spark>,
     pub bolts: Vec<Bolt>,
+    pub gobs: Vec<Gob>,
     /// For how many more frames the view shakes.
     pub shake: u8,
     random: Random,
@@ -41,7 +51,7 @@ pub struct Effects {
 
 impl Effects {
     pub fn new(seed: u64) -> Self {
-        Self { sparks: Vec::new(), bolts: Vec::new(), shake: 0, random: Random(seed) }
+        Self { sparks: Vec::new(), bolts: Vec::new(), gobs: Vec::new(), shake: 0, random: Random(seed) }
     }
 
     /// A larger burst also flies further.
@@ -55,6 +65,10 @@ impl Effects {
 
     pub fn shoot(&mut self, at: Vec2, direction: f32, power: u8) {
         self.bolts.push(Bolt { at, direction, power, life: 36 });
+    }
+
+    pub fn spit(&mut self, at: Vec2, velocity: Vec2) {
+        self.gobs.push(Gob { at, velocity, is_spent: false });
     }
 
     pub fn update(&mut self) {
@@ -73,6 +87,18 @@ impl Effects {
         let spent: Vec<_> = self.bolts.extract_if(.., |bolt| bolt.life == 0 || level::is_rock_at(bolt.at)).collect();
         for bolt in spent {
             self.burst(Stuff::Ember, bolt.at, 5);
+        }
+
+        for gob in &mut self.gobs {
+            gob.velocity.y += GRAVITY;
+            gob.at += gob.velocity;
+        }
+        let landed: Vec<_> = self
+            .gobs
+            .extract_if(.., |gob| gob.is_spent || level::is_rock_at(gob.at) || gob.at.y > level::WATER_LINE as f32)
+            .collect();
+        for gob in landed {
+            self.burst(Stuff::Slime, gob.at, 8);
         }
     }
 }

@@ -1,7 +1,5 @@
 //! The player: a statechart whose legs, weapon and cloak act at once.
 
-use std::collections::VecDeque;
-
 use fsm_runtime::stateful;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +9,6 @@ use crate::geometry::Vec2;
 use crate::input::{Input, Key};
 
 pub const FULL_HEARTS: u8 = 4;
-pub const TRANSITIONS_KEPT: usize = 5;
 const SIZE: Vec2 = Vec2::new(8.0, 14.0);
 const RUN_SPEED: f32 = 1.7;
 /// By how many frames a jump may be late at a ledge, or early before landing.
@@ -25,18 +22,13 @@ stateful! {
         pub body: Body = Body::new(self.checkpoint, SIZE, 1.0),
         pub hearts: u8 = FULL_HEARTS,
         pub has_dash: bool = true,
-        /// The newest first.
-        pub transitions: VecDeque<(PlayerState, PlayerState)> = VecDeque::new(),
     }
 
-    events { Jump, Dash, Fire, Bounce, Hit { from: Vec2 } }
+    events { Jump, Dash, Fire, Parry, Bounce, Hit { from: Vec2 } }
     context input: &Input, effects: &mut Effects;
     clock u32;
-
-    fn on_transition(&mut self, from: PlayerState, to: PlayerState) {
-        self.transitions.push_front((from, to));
-        self.transitions.truncate(TRANSITIONS_KEPT);
-    }
+    eager when;
+    journal;
 
     state Alive {
         when self.hearts == 0 => Dead;
@@ -148,7 +140,12 @@ stateful! {
         }
 
         region Weapon {
-            state Ready { on Fire if !self.is(Hurt) => Drawn; }
+            state Ready {
+                on Fire if !self.is(Hurt) => Drawn;
+                on Parry if !self.is(Hurt) => Parrying;
+            }
+
+            state Parrying { after 12 => Cooling; }
 
             state Drawn {
                 when self.is(Hurt) => Cooling;
@@ -182,6 +179,7 @@ impl Player {
                 Key::Jump => PlayerEvent::Jump,
                 Key::Dash => PlayerEvent::Dash,
                 Key::Fire => PlayerEvent::Fire,
+                Key::Parry => PlayerEvent::Parry,
                 _ => continue,
             };
             self.send(event, input, effects);

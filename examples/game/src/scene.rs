@@ -9,12 +9,14 @@ use crate::input::Input;
 use crate::lantern::{Lantern, LanternEvent, LanternState};
 use crate::player::{Player, PlayerState};
 use crate::swarm::Swarm;
+use crate::toad::Toad;
 use crate::{combat, level};
 
 #[derive(Serialize, Deserialize)]
 pub struct Scene {
     pub player: Player,
     pub enemies: Enemies,
+    pub toad: Toad,
     pub lanterns: Vec<Lantern>,
     pub effects: Effects,
     /// The x that the view is centred on. It trails the player.
@@ -27,6 +29,7 @@ impl Scene {
         Self {
             player: Player::new(start),
             enemies: Enemies::from_level(),
+            toad: Toad::new(level::places(level::TOAD).next().expect("the map has a toad")),
             lanterns: level::places(level::LANTERN).map(Lantern::new).collect(),
             effects: Effects::new(seed),
             focus: start.x,
@@ -38,6 +41,8 @@ impl Scene {
         self.player.update(input, &mut self.effects);
         combat::fight(&mut self.enemies.world, &mut self.player, input, &mut self.effects);
         self.enemies.update(&self.player.body, &mut self.effects);
+        combat::duel(&mut self.toad, &mut self.player, input, &mut self.effects);
+        self.toad.update(&self.player.body, &mut self.effects);
         self.light_lanterns(swarm);
         swarm.update(Some(self.player.body.centre()));
         self.focus += (self.player.body.feet.x + self.player.body.facing * 16.0 - self.focus) * 0.08;
@@ -48,7 +53,7 @@ impl Scene {
     }
 
     pub fn is_won(&self) -> bool {
-        self.lanterns.iter().all(|lantern| lantern.is(LanternState::Burning))
+        self.toad.is_done() && self.lanterns.iter().all(|lantern| lantern.is(LanternState::Burning))
     }
 
     pub fn is_lost(&self) -> bool {

@@ -1,11 +1,24 @@
-//! The screens. The scene is a field of `Attempt`, so it exists exactly as long as there is something to play.
+//! The screens, on a stack. The scene is a field of `Attempt`, so it exists exactly as long as there is something to
+//! play, and stands still while a menu is pushed over it.
 
 use fsm_runtime::stateful;
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Input, Key};
 use crate::scene::Scene;
+use crate::settings::{Setting, Settings};
 use crate::swarm::Swarm;
+
+/// One part of the picture. The screens say which there are, from back to front.
+pub enum Layer<'a> {
+    Wood(Option<&'a Scene>),
+    Title,
+    Caption(&'a str),
+    Counters(&'a Scene),
+    Ending { scene: &'a Scene, frames: u32 },
+    Paused,
+    Options(Setting),
+}
 
 stateful! {
     #[derive(Serialize, Deserialize)]
@@ -15,20 +28,66 @@ stateful! {
     }
 
     events Key;
+    context settings: &mut Settings;
     clock u32;
+    stack;
+    journal;
 
     state Title {
         on Start => Attempt;
+        on Menu => push Options;
 
         pub fn update(&mut self, _input: &Input) { self.swarm.update(None); }
+
+        #[while_suspended]
+        pub fn draw(&self, paint: &mut dyn FnMut(Layer)) {
+            paint(Layer::Wood(None));
+            paint(Layer::Title);
+        }
     }
 
     state Attempt {
         pub field scene: Scene = Scene::new(self.seed);
-        pub field frames: u32 = 0;
+        field frames: u32 = 0;
+
+        on Pause => push Paused;
+
+        state Opening {
+            field caption: String = String::new();
+
+            sequence {
+                self.scene.focus = self.scene.toad.body.feet.x;
+                wait say("Old Snuffer has put out every lantern in the wood.".into());
+                while self.scene.focus > self.scene.player.body.feet.x {
+                    self.scene.focus -= 9.0;
+                    wait tick;
+                }
+                self.swarm.flare();
+                wait say("Light all five, and drive the toad away.".into());
+            }
+
+            sequence say(line: String) {
+                for letters in 1..=line.len() {
+                    self.caption = line.chars().take(letters).collect();
+                    wait 2;
+                }
+                wait 60;
+            }
+
+            done => Playing;
+            on Start => Playing;
+
+            fn on_exit(&mut self) { self.scene.focus = self.scene.player.body.feet.x; }
+            fn update(&mut self, _input: &Input) { self.swarm.update(None); }
+
+            #[while_suspended]
+            fn draw(&self, paint: &mut dyn FnMut(Layer)) {
+                paint(Layer::Wood(Some(&self.scene)));
+                paint(Layer::Caption(&self.caption));
+            }
+        }
 
         state Playing {
-            on Pause => Paused;
             when self.scene.is_lost() => Lost;
             when self.scene.is_won() => Won;
 
@@ -36,11 +95,12 @@ stateful! {
                 self.frames = self.frames.saturating_add(1);
                 self.scene.update(input, &mut self.swarm);
             }
-        }
 
-        state Paused {
-            on Pause | Start => Playing;
-            on GiveUp => Title;
+            #[while_suspended]
+            fn draw(&self, paint: &mut dyn FnMut(Layer)) {
+                paint(Layer::Wood(Some(&self.scene)));
+                paint(Layer::Counters(&self.scene));
+            }
         }
 
         state GameOver {
@@ -50,8 +110,32 @@ stateful! {
             // The wood lives on behind the last words, deaf to the keys.
             fn update(&mut self, _input: &Input) { self.scene.update(&Input::default(), &mut self.swarm); }
 
+            fn draw(&self, paint: &mut dyn FnMut(Layer)) {
+                paint(Layer::Wood(Some(&self.scene)));
+                paint(Layer::Ending { scene: &self.scene, frames: self.frames });
+            }
+
             state Lost;
-            state Won { after 80 => Won { self.swarm.flare(); } }
+            state Won { every 80 => { self.swarm.flare(); } }
         }
+    }
+
+    state Paused {
+        on Pause | Start => pop;
+        on Menu => push Options;
+        on GiveUp => Title;
+
+        fn draw(&self, paint: &mut dyn FnMut(Layer)) { paint(Layer::Paused); }
+    }
+
+    state Options {
+        field chosen: Setting = Setting::ALL[0];
+
+        on Up => { self.chosen = self.chosen.step(-1); }
+        on Down => { self.chosen = self.chosen.step(1); }
+        on Start | Left | Right => { settings.toggle(self.chosen); }
+        on Pause | Menu => pop;
+
+        fn draw(&self, paint: &mut dyn FnMut(Layer)) { paint(Layer::Options(self.chosen)); }
     }
 }

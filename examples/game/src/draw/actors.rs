@@ -10,15 +10,16 @@ use lanternwood::player::{Player, PlayerState};
 use lanternwood::scene::Scene;
 
 use super::canvas::{Canvas, snap};
-use super::font;
-use super::palette::{CREAM, Colour, FLAME, FROST, GOLD, MIST, NIGHT, RED, SLATE, mix};
+use super::palette::{CREAM, Colour, FLAME, FROST, GOLD, LIME, MIST, NIGHT, RED, SLATE, mix};
 use super::sprites::{self, ink};
+use super::{font, toad};
 
 pub fn draw(canvas: &mut Canvas, scene: &Scene, time: u32) {
     for lantern in &scene.lanterns {
         draw_lantern(canvas, lantern, time);
     }
     draw_enemies(canvas, &scene.enemies.world, time);
+    toad::draw(canvas, &scene.toad, time);
     if scene.player.is(PlayerState::Alive) {
         draw_player(canvas, &scene.player, time);
     }
@@ -95,9 +96,20 @@ fn draw_player(canvas: &mut Canvas, player: &Player, time: u32) {
     let blinks = player.is(PlayerState::Shielded) && time % 8 < 4;
     figure(canvas, body.feet, if blinks { 0.4 } else { 1.0 }, player.is(PlayerState::Hurt).then_some(CREAM));
 
+    if player.is(PlayerState::Parrying) {
+        draw_ward(canvas, body.centre());
+    }
     if player.is(PlayerState::Drawn) {
         let hand = body.centre() + Vec2::new(body.facing * 8.0, 1.0);
         draw_orb(canvas, hand, player.is(PlayerState::Charged));
+    }
+}
+
+fn draw_ward(canvas: &mut Canvas, centre: Vec2) {
+    canvas.glow(centre, 22, FROST, 0.5);
+    for angle in (0..72_u8).map(|point| (f32::from(point) * 5.0).to_radians()) {
+        let (x, y) = snap(centre + Vec2::new(angle.cos(), angle.sin()) * 11.0);
+        canvas.set(x, y, FROST);
     }
 }
 
@@ -119,12 +131,17 @@ fn draw_effects(canvas: &mut Canvas, effects: &Effects) {
         }
         draw_orb(canvas, bolt.at, bolt.power > 1);
     }
+    for gob in &effects.gobs {
+        canvas.glow(gob.at, 10, LIME, 0.7);
+        canvas.fill(snap(gob.at - Vec2::new(2.0, 2.0)), (4, 4), LIME, 1.0);
+    }
     for spark in &effects.sparks {
         let colour = match spark.stuff {
             Stuff::Dust => MIST,
             Stuff::Ember => GOLD,
             Stuff::Frost => FROST,
             Stuff::Blood => RED,
+            Stuff::Slime => LIME,
         };
         let size = if spark.life > 18 { 2 } else { 1 };
         canvas.fill(snap(spark.at), (size, size), colour, f32::from(spark.life) / 14.0);

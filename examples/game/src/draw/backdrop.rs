@@ -1,7 +1,7 @@
 //! The sky, the hills and the far trees.
 
 use lanternwood::geometry::Vec2;
-use lanternwood::level::WATER_LINE;
+use lanternwood::level::{self, WATER_LINE};
 
 use super::canvas::Canvas;
 use super::palette::{CREAM, Colour, MIST, mix, rgb};
@@ -49,7 +49,7 @@ impl Backdrop {
 
 impl Layer {
     fn new(distance: i32, top: u32, mist: u32, skyline: impl Fn(f32) -> f32) -> Self {
-        let skyline: Vec<_> = (0..2 * WIDTH).map(|x| skyline(x as f32) as i32).collect();
+        let skyline: Vec<_> = (0..level::WIDTH).map(|x| skyline(x as f32) as i32).collect();
         let highest = skyline.iter().copied().min().unwrap_or(0);
         let colours = (0..WATER_LINE).map(|y| mix(rgb(top), rgb(mist), ((y - highest) / 4) as f32 / 20.0)).collect();
         Self { skyline, colours, distance }

@@ -1,54 +1,84 @@
 //! The words and counters in front of each screen.
 
 use lanternwood::FRAMES_PER_SECOND;
-use lanternwood::app::App;
 use lanternwood::geometry::Vec2;
 use lanternwood::player::FULL_HEARTS;
 use lanternwood::scene::Scene;
-use lanternwood::screens::GameState;
+use lanternwood::settings::{Setting, Settings};
 
 use super::actors::lantern_ink;
 use super::canvas::Canvas;
 use super::palette::{CREAM, Colour, FLAME, FROST, GOLD, LIME, MIST, NIGHT, RED, SLATE, mix};
-use super::{HEIGHT, WIDTH, font, sprites};
+use super::{HEIGHT, WIDTH, font, sprites, toad};
 
-const KEYS: [(&str, &str); 8] = [
+const KEYS: [(&str, &str); 10] = [
     ("Arrows", "run"),
     ("Space", "jump, kick off walls"),
     ("C", "dash"),
     ("X", "shoot, hold to charge"),
+    ("V", "parry"),
     ("Esc", "pause"),
+    ("O", "options"),
     ("F5", "quick save"),
     ("F9", "quick load"),
     ("Tab", "show states"),
 ];
+const MENU_CORNER: (i32, i32) = (WIDTH / 2 - 104, 144);
+const MENU_SIZE: (i32, i32) = (208, 64);
 
-pub fn draw(canvas: &mut Canvas, app: &App) {
-    match app.game.as_attempt() {
-        None => {
-            banner(canvas, "Lanternwood", FLAME, "Light all five lanterns, and wake 50,000 fireflies");
-            draw_keys(canvas, "Enter to start");
+pub fn draw_title(canvas: &mut Canvas) {
+    banner(canvas, "Lanternwood", FLAME, "Light all five lanterns, and wake 50,000 fireflies");
+    draw_keys(canvas, "Enter to start");
+}
+
+pub fn draw_paused(canvas: &mut Canvas) {
+    banner(canvas, "Paused", FROST, "The wood holds its breath");
+    draw_keys(canvas, "Esc to go on, Q to give up");
+}
+
+pub fn draw_options(canvas: &mut Canvas, settings: &Settings, chosen: Setting) {
+    let (left, top) = MENU_CORNER;
+    // Opaque, since it covers the title's list of keys.
+    canvas.fill(MENU_CORNER, MENU_SIZE, NIGHT, 1.0);
+    menu(canvas, "Enter to switch, Esc to go back");
+    font::write_centred(canvas, top + 6, "Options", FROST);
+    for (row, setting) in (0..).zip(Setting::ALL) {
+        let name = match setting {
+            Setting::Overlay => "Show states",
+            Setting::Fireflies => "Fireflies",
+            Setting::Shake => "Screen shake",
+        };
+        let (value, colour) = if settings.is_on(setting) { ("On", LIME) } else { ("Off", RED) };
+        let y = top + 19 + row * 9;
+        if setting == chosen {
+            font::write(canvas, left + 58, y, ">", GOLD);
         }
-        Some(attempt) => {
-            draw_counters(canvas, &attempt.scene);
-            let (lit, seconds) = (attempt.scene.lanterns_lit(), attempt.frames / FRAMES_PER_SECOND);
-            let result = format!("Lanterns: {lit} of {}    Time: {seconds} s", attempt.scene.lanterns.len());
-            match app.game.state() {
-                GameState::Paused => {
-                    banner(canvas, "Paused", FROST, &result);
-                    draw_keys(canvas, "Esc to go on, Q to give up");
-                }
-                GameState::Lost => draw_ending(canvas, "Game over", RED, &result),
-                GameState::Won => draw_ending(canvas, "All alight!", LIME, &result),
-                _ => {}
-            }
-        }
+        font::write(canvas, left + 66, y, name, if setting == chosen { GOLD } else { MIST });
+        font::write(canvas, left + 132, y, value, colour);
     }
-    if let Some(shown) = app.notice.as_shown() {
-        let width = font::width(&shown.text) + 12;
-        panel(canvas, ((WIDTH - width) / 2, HEIGHT - 22), (width, 13));
-        font::write_centred(canvas, HEIGHT - 18, &shown.text, GOLD);
+}
+
+pub fn draw_caption(canvas: &mut Canvas, text: &str) {
+    const BAR: i32 = 28;
+    for top in [0, HEIGHT - BAR] {
+        canvas.fill((0, top), (WIDTH, BAR), NIGHT, 1.0);
     }
+    font::write_centred(canvas, HEIGHT - 17, text, CREAM);
+    font::write(canvas, WIDTH - 60, 12, "Enter to skip", MIST);
+}
+
+pub fn draw_ending(canvas: &mut Canvas, scene: &Scene, frames: u32) {
+    let (heading, colour) = if scene.is_won() { ("All alight!", LIME) } else { ("Game over", RED) };
+    let (lit, seconds) = (scene.lanterns_lit(), frames / FRAMES_PER_SECOND);
+    banner(canvas, heading, colour, &format!("Lanterns: {lit} of {}    Time: {seconds} s", scene.lanterns.len()));
+    panel(canvas, (WIDTH / 2 - 112, 148), (224, 15));
+    font::write_centred(canvas, 153, "Enter to play again, F9 to load, Q for the title", GOLD);
+}
+
+pub fn draw_notice(canvas: &mut Canvas, text: &str) {
+    let width = font::width(text) + 12;
+    panel(canvas, ((WIDTH - width) / 2, 58), (width, 13));
+    font::write_centred(canvas, 62, text, GOLD);
 }
 
 pub fn panel(canvas: &mut Canvas, (left, top): (i32, i32), (width, height): (i32, i32)) {
@@ -61,7 +91,7 @@ pub fn panel(canvas: &mut Canvas, (left, top): (i32, i32), (width, height): (i32
     }
 }
 
-fn draw_counters(canvas: &mut Canvas, scene: &Scene) {
+pub fn draw_counters(canvas: &mut Canvas, scene: &Scene) {
     for heart in 0..FULL_HEARTS {
         let foot = Vec2::new(12.0 + f32::from(heart) * 10.0, 14.0);
         let is_full = heart < scene.player.hearts;
@@ -76,6 +106,7 @@ fn draw_counters(canvas: &mut Canvas, scene: &Scene) {
         let foot = Vec2::new(12.0 + index as f32 * 11.0, 30.0);
         sprites::draw_upright(canvas, sprites::LANTERN, foot, lantern_ink(index < scene.lanterns_lit()));
     }
+    toad::draw_health(canvas, &scene.toad);
 }
 
 fn banner(canvas: &mut Canvas, heading: &str, colour: Colour, line: &str) {
@@ -93,19 +124,17 @@ fn banner(canvas: &mut Canvas, heading: &str, colour: Colour, line: &str) {
     font::write_centred(canvas, TOP + 34, line, CREAM);
 }
 
+fn menu(canvas: &mut Canvas, prompt: &str) {
+    panel(canvas, MENU_CORNER, MENU_SIZE);
+    font::write_centred(canvas, MENU_CORNER.1 + MENU_SIZE.1 - 11, prompt, CREAM);
+}
+
 fn draw_keys(canvas: &mut Canvas, prompt: &str) {
-    const LEFT: i32 = WIDTH / 2 - 104;
-    panel(canvas, (LEFT, 148), (208, 58));
+    let (left, top) = MENU_CORNER;
+    menu(canvas, prompt);
     for (index, (key, deed)) in (0..).zip(KEYS) {
-        let (x, y) = (LEFT + 40 + index / 4 * 114, 154 + index % 4 * 8);
+        let (x, y) = (left + 40 + index / 5 * 114, top + 6 + index % 5 * 8);
         font::write(canvas, x - 5 - font::width(key), y, key, GOLD);
         font::write(canvas, x, y, deed, MIST);
     }
-    font::write_centred(canvas, 194, prompt, CREAM);
-}
-
-fn draw_ending(canvas: &mut Canvas, heading: &str, colour: Colour, result: &str) {
-    banner(canvas, heading, colour, result);
-    panel(canvas, (WIDTH / 2 - 112, 148), (224, 15));
-    font::write_centred(canvas, 153, "Enter to play again, F9 to load, Q for the title", GOLD);
 }

@@ -10,11 +10,14 @@ mod overlay;
 mod palette;
 mod sprites;
 mod terrain;
+mod toad;
 
 use lanternwood::app::App;
 use lanternwood::level;
 use lanternwood::random::Random;
 use lanternwood::scene::Scene;
+use lanternwood::screens::Layer;
+use lanternwood::settings::Setting;
 
 use self::backdrop::Backdrop;
 use self::canvas::Canvas;
@@ -37,32 +40,47 @@ impl Painter {
 
     /// The picture, as rows of RGBA.
     pub fn paint(&mut self, app: &App) -> &[u8] {
-        let (canvas, game) = (&mut self.canvas, &app.game);
-        let scene = game.as_attempt().map(|attempt| &attempt.scene);
-        let time = game.swarm.age;
-        let scroll = scene.map_or_else(|| drift(time), follow);
+        app.game.draw(&mut |layer| match layer {
+            Layer::Wood(scene) => self.paint_wood(app, scene),
+            Layer::Title => menus::draw_title(&mut self.canvas),
+            Layer::Caption(text) => menus::draw_caption(&mut self.canvas, text),
+            Layer::Counters(scene) => {
+                menus::draw_counters(&mut self.canvas, scene);
+                if app.settings.is_on(Setting::Overlay) {
+                    overlay::draw(&mut self.canvas, scene, &app.game.swarm, &app.log);
+                }
+            }
+            Layer::Ending { scene, frames } => menus::draw_ending(&mut self.canvas, scene, frames),
+            Layer::Paused => menus::draw_paused(&mut self.canvas),
+            Layer::Options(chosen) => menus::draw_options(&mut self.canvas, &app.settings, chosen),
+        });
+        if let Some(shown) = app.notice.as_shown() {
+            menus::draw_notice(&mut self.canvas, &shown.text);
+        }
+        self.canvas.pixels.as_flattened()
+    }
 
-        canvas.scroll = 0;
+    fn paint_wood(&mut self, app: &App, scene: Option<&Scene>) {
+        let (canvas, swarm) = (&mut self.canvas, &app.game.swarm);
+        let time = swarm.age;
+        let scroll = scene.map_or_else(|| drift(time), |scene| follow(scene, app.settings.is_on(Setting::Shake)));
+
         self.backdrop.draw(canvas, scroll);
         canvas.scroll = scroll;
-        fireflies::draw(canvas, &game.swarm);
+        if app.settings.is_on(Setting::Fireflies) {
+            fireflies::draw(canvas, swarm);
+        }
         self.terrain.draw(canvas);
         if let Some(scene) = scene {
             actors::draw(canvas, scene, time);
         }
         canvas.scroll = 0;
         terrain::draw_water(canvas, scroll, time);
-
-        menus::draw(canvas, app);
-        if let Some(scene) = scene.filter(|_| app.shows_overlay) {
-            overlay::draw(canvas, &scene.player, &game.swarm);
-        }
-        canvas.pixels.as_flattened()
     }
 }
 
-fn follow(scene: &Scene) -> i32 {
-    let shake = i32::from(scene.effects.shake);
+fn follow(scene: &Scene, shakes: bool) -> i32 {
+    let shake = if shakes { i32::from(scene.effects.shake) } else { 0 };
     let jolt = (noise(shake, 0) - 0.5) * shake as f32 * 0.6;
     ((scene.focus + jolt) as i32 - WIDTH / 2).clamp(0, LAST_SCROLL)
 }

@@ -1,7 +1,8 @@
-//! The machines at work: the player's active states and last transitions, and a count of the swarm.
+//! The machines at work: the active states, the latest notes from the journals, and a count of the swarm.
 
 use fsm_runtime::StateMachine;
-use lanternwood::player::{Player, TRANSITIONS_KEPT};
+use lanternwood::log::{LINES_KEPT, Log};
+use lanternwood::scene::Scene;
 use lanternwood::swarm::{FIREFLIES, Firefly, Swarm};
 
 use super::canvas::Canvas;
@@ -9,41 +10,48 @@ use super::menus::panel;
 use super::palette::{CREAM, FROST, GOLD, MIST, SLATE, mix};
 use super::{WIDTH, fireflies, font};
 
-const LEFT: i32 = WIDTH - 228;
+const LEFT: i32 = WIDTH - 248;
 const STATES_LEFT: i32 = LEFT + 32;
 const TOP: i32 = 6;
 const LINE: i32 = 7;
 const COLUMN: i32 = 116;
 
-pub fn draw(canvas: &mut Canvas, player: &Player, swarm: &Swarm) {
-    panel(canvas, (LEFT - 4, TOP), (226, LINE * (TRANSITIONS_KEPT as i32 + 1) + 6));
-    draw_active_states(canvas, player, TOP + 4);
-    draw_census(canvas, swarm, TOP + 4 + LINE * 4 + 2);
-    draw_transitions(canvas, player, TOP + 4);
+pub fn draw(canvas: &mut Canvas, scene: &Scene, swarm: &Swarm, log: &Log) {
+    panel(canvas, (LEFT - 4, TOP), (246, LINE * LINES_KEPT as i32 + 13));
+    draw_active_states(canvas, &scene.player, TOP + 4);
+    draw_active_states(canvas, &scene.toad, TOP + 4 + LINE * 4);
+    draw_census(canvas, swarm, TOP + 4 + LINE * 5 + 2);
+    draw_log(canvas, log, TOP + 4);
 }
 
 /// Each region starts a line. The chart says which states are regions, so none is named here.
-fn draw_active_states(canvas: &mut Canvas, player: &Player, mut y: i32) {
-    font::write(canvas, LEFT, y, Player::CHART.name, FROST);
+fn draw_active_states<M: StateMachine>(canvas: &mut Canvas, machine: &M, mut y: i32) {
+    font::write(canvas, LEFT, y, M::CHART.name, FROST);
     let mut x = STATES_LEFT;
-    for state in player.active() {
-        let about = Player::describe(state);
+    for state in machine.active() {
+        let about = M::describe(state);
         if about.is_region {
             y += LINE;
-            font::write(canvas, LEFT, y, state.name(), MIST);
+            font::write(canvas, LEFT, y, about.name, MIST);
             x = STATES_LEFT;
         } else {
-            x = font::write(canvas, x, y, state.name(), if about.has_children { CREAM } else { GOLD }) + 1;
+            x = font::write(canvas, x, y, about.name, if about.has_children { CREAM } else { GOLD }) + 1;
         }
     }
 }
 
-fn draw_transitions(canvas: &mut Canvas, player: &Player, top: i32) {
-    let left = LEFT + COLUMN + 7;
-    font::write(canvas, left, top, "Last transitions", FROST);
-    for (age, (from, to)) in (0..).zip(&player.transitions) {
-        let colour = mix(CREAM, SLATE, age as f32 / TRANSITIONS_KEPT as f32);
-        font::write(canvas, left, top + LINE * (age + 1), &format!("{from} > {to}"), colour);
+fn draw_log(canvas: &mut Canvas, log: &Log, top: i32) {
+    let left = LEFT + COLUMN + 14;
+    font::write(canvas, left, top, "Journal", FROST);
+    for (age, line) in (0..).zip(&log.lines) {
+        let colour = mix(CREAM, SLATE, age as f32 / LINES_KEPT as f32);
+        font::write(
+            canvas,
+            left,
+            top + LINE * (age + 1),
+            &format!("{} {} {}", line.machine, line.verb, line.state),
+            colour,
+        );
     }
 }
 

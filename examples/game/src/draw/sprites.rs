@@ -100,6 +100,37 @@ pub const BAT: [Sprite; 2] = [
     p...............p",
 ];
 
+pub const TOAD: Sprite = "
+    ...................tttt...tttt..
+    ..................tuuuut.tuuuut.
+    ..................tggggt.tggggt.
+    ............ttttttugkkgutugkkgt.
+    .........tttuuuuuutggggtttggggt.
+    .......ttuuuuctuutttttttttttttt.
+    ......tuuuttttttttttttttttttttut
+    .....tuutctttttcttttttttttttnttt
+    ....tuutttttttttttttttttttttttt.
+    ...tuutttttctttttttnnnnnnnnnnnnn
+    ...tuttcttttttttttnccccccccccccn
+    ..ttttttttttttttttccccccccccccc.
+    ..ntttuuuutttttttccccccccccccc..
+    .nnttuttttuttttttccccccccccccc..
+    .nntutttttttntttccccccccccccc...
+    .nnttttcttttnttcccccccccccccc...
+    .nntttttttttnnnccccccccccccc....";
+pub const TOAD_SITTING: Sprite = "
+    .nnnttttttttnnnnccttcccccttn....
+    ..nnntttttnnnnnnnnttnccnnttn....
+    ...nnnnnnnnn......tt.....tt.....
+    ..nttttttttttt....ttt....ttt....
+    .nnnnnnnnnununu..tututu.tututu..";
+pub const TOAD_LEAPING: Sprite = "
+    .nnnttttttnnnnnnccttcccccttn....
+    .nttttnnnn..nnnnnnnttccnnnttt...
+    nttnn...............ttt.....ttu.
+    ttn...................uu......u.
+    uu..............................";
+
 pub const LANTERN: Sprite = "
     ....m....
     ...msm...
@@ -132,6 +163,10 @@ pub fn ink(letter: u8) -> Colour {
         b'l' => rgb(0xd8b0ff),
         b'v' => rgb(0x9a66e8),
         b'p' => rgb(0x5e3aa8),
+        b'u' => rgb(0x9ccc58),
+        b't' => rgb(0x5a9444),
+        b'n' => rgb(0x2c5638),
+        b'c' => rgb(0xe0cc8a),
         _ => NIGHT,
     }
 }

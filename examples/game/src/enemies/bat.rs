@@ -3,21 +3,22 @@
 use fsm_runtime::stateful;
 use serde::{Deserialize, Serialize};
 
-use super::components::{Alarmed, Flies, Harmful, Look, Slain, Stimulus, Vulnerable, Watches};
+use super::components::{Flies, Harmful, Look, Stimulus, Vulnerable, Watches};
+use super::mixins::{Fair, Mortal};
 use crate::geometry::Vec2;
 
 stateful! {
     #[derive(Clone, Serialize, Deserialize)]
-    pub struct Bat { home: Vec2 }
+    pub struct Bat { home: Vec2, health: u8 = 1 }
 
     events Stimulus;
     clock u32;
 
+    mixin Mortal;
+
     state Alive {
         component body: Vulnerable = Vulnerable;
         component calm: Look = Look::Bat;
-
-        on Struck => Downed;
 
         state Hovering {
             component ears: Watches = Watches(Vec2::new(170.0, 200.0));
@@ -27,10 +28,8 @@ stateful! {
         state Hunting(prey: Vec2) {
             component anger: Look = Look::AngryBat;
 
-            state Shrieking {
-                component warning: Alarmed = Alarmed;
-                after 36 => Swooping;
-            }
+            mixin Fair(36, Swooping);
+
             state Swooping {
                 component dive: Flies = Flies { to: self.prey, speed: 2.3 };
                 component fangs: Harmful = Harmful;
@@ -43,6 +42,4 @@ stateful! {
             on Stopped => Hovering;
         }
     }
-
-    state Downed { component end: Slain = Slain; }
 }

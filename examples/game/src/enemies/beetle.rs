@@ -3,39 +3,42 @@
 use fsm_runtime::stateful;
 use serde::{Deserialize, Serialize};
 
-use super::components::{Alarmed, Harmful, Look, Slain, Stimulus, Vulnerable, Walks, Watches};
+use super::components::{Harmful, Look, Stimulus, Vulnerable, Walks, Watches};
+use super::mixins::{Fair, Mortal};
 use crate::geometry::Vec2;
 
 stateful! {
     #[derive(Clone, Serialize, Deserialize)]
-    pub struct Beetle { shell: u8 = 3 }
+    pub struct Beetle { health: u8 = 3 }
 
     events Stimulus;
     clock u32;
 
+    mixin Mortal;
+    on Struck(power) => Flipped { self.health -= power; }
+
     state Alive {
         component body: Vulnerable = Vulnerable;
 
-        on Struck(power) if power >= self.shell => Squashed;
-        on Struck(power) => Flipped { self.shell -= power; }
-
         state Upright {
             component horn: Harmful = Harmful;
-            component anger: Look = Look::AngryBeetle;
 
             state Patrolling {
                 component stroll: Walks = Walks(0.35);
                 component eyes: Watches = Watches(Vec2::new(130.0, 16.0));
                 component calm: Look = Look::Beetle;
-                on Sees => Bristling;
+                on Sees => Hunting;
             }
-            state Bristling {
-                component warning: Alarmed = Alarmed;
-                after 32 => Charging;
-            }
-            state Charging {
-                component sprint: Walks = Walks(2.1);
-                on Stopped => Flipped;
+
+            state Hunting {
+                component anger: Look = Look::AngryBeetle;
+
+                mixin Fair(32, Charging);
+
+                state Charging {
+                    component sprint: Walks = Walks(2.1);
+                    on Stopped => Flipped;
+                }
             }
         }
 
@@ -44,6 +47,4 @@ stateful! {
             after 100 => Patrolling;
         }
     }
-
-    state Squashed { component end: Slain = Slain; }
 }

@@ -3,6 +3,7 @@
 pub mod bat;
 pub mod beetle;
 pub mod components;
+mod mixins;
 mod systems;
 
 use hecs::{Component, World};

@@ -1,7 +1,9 @@
 //! Plays the game without a window, through the keys alone.
 
+mod menus;
 mod moves;
 mod pilot;
 mod saves;
 mod script;
 mod states;
+mod toad;

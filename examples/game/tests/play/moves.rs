@@ -1,6 +1,6 @@
 //! The rules that make the controls forgiving.
 
-use lanternwood::input::Key::{Dash, Jump, Right, Start};
+use lanternwood::input::Key::{Dash, Jump, Right};
 use lanternwood::player::FULL_HEARTS;
 use lanternwood::player::PlayerState::{Coyote, Dashing, Falling, Grounded, Hurt, Jumping};
 
@@ -9,7 +9,7 @@ use crate::script;
 
 fn started(name: &str) -> Pilot<'static> {
     let mut pilot = Pilot::new(name);
-    pilot.tap(Start);
+    pilot.start();
     pilot
 }
 

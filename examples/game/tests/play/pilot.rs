@@ -8,6 +8,7 @@ use lanternwood::input::{Input, Key};
 use lanternwood::level::TILE;
 use lanternwood::player::{Player, PlayerState};
 use lanternwood::scene::Scene;
+use lanternwood::toad::Toad;
 
 const PATIENCE: u32 = 1200;
 
@@ -49,6 +50,16 @@ impl<'a> Pilot<'a> {
         &self.scene().player
     }
 
+    pub fn toad(&self) -> &Toad {
+        &self.scene().toad
+    }
+
+    /// From the title or the end, past the opening scene.
+    pub fn start(&mut self) {
+        self.tap(Key::Start);
+        self.tap(Key::Start);
+    }
+
     pub fn notice(&self) -> &str {
         self.app.notice.as_shown().map_or("", |shown| &shown.text)
     }
@@ -81,7 +92,7 @@ impl<'a> Pilot<'a> {
                 return;
             }
         }
-        panic!("stuck on {} at column {}: {:?}", self.app.game.state(), self.column(), self.player().transitions);
+        panic!("stuck on {} at column {}: {:?}", self.app.game.state(), self.column(), self.app.log);
     }
 
     #[track_caller]

@@ -1,9 +1,10 @@
 //! A whole evening's play: a game lost, a game given up, and a game won.
 
 use lanternwood::enemies::components::Look;
-use lanternwood::input::Key::{Dash, Fire, GiveUp, Jump, Left, Load, Pause, Right, Start};
+use lanternwood::input::Key::{Dash, Down, Fire, GiveUp, Jump, Left, Load, Menu, Parry, Pause, Right, Start};
 use lanternwood::player::PlayerState::{Charged, Coyote, Falling, Grounded, Hurt, WallSlide};
 use lanternwood::screens::GameState;
+use lanternwood::toad::ToadState;
 
 use crate::pilot::Pilot;
 
@@ -11,13 +12,24 @@ pub fn play_everything(pilot: &mut Pilot) {
     pilot.hold(&[], 5);
     pilot.tap(Load);
     pilot.tap(Start);
+    pilot.hold(&[], 40);
+    visit_the_options(pilot);
+    pilot.hold_until(&[], |pilot| pilot.app.game.is(GameState::Playing));
     lose(pilot);
     pilot.tap(Start);
     pilot.tap(Pause);
     pilot.tap(GiveUp);
     assert_eq!(pilot.app.game.state(), GameState::Title);
-    pilot.tap(Start);
-    win(pilot);
+    pilot.start();
+    cross_the_wood(pilot);
+    beat_the_toad(pilot);
+}
+
+fn visit_the_options(pilot: &mut Pilot) {
+    for key in [Pause, Menu, Down, Pause, Pause] {
+        pilot.tap(key);
+        pilot.hold(&[], 8);
+    }
 }
 
 pub fn light_the_first_lantern(pilot: &mut Pilot) {
@@ -32,7 +44,7 @@ fn lose(pilot: &mut Pilot) {
     pilot.hold_until(&[Right], |pilot| pilot.app.game.is(GameState::Lost));
 }
 
-fn win(pilot: &mut Pilot) {
+pub fn cross_the_wood(pilot: &mut Pilot) {
     light_the_first_lantern(pilot);
     pilot.hold_until_in(&[Right], Falling);
     pilot.hold_until_in(&[], Grounded);
@@ -87,7 +99,32 @@ fn win(pilot: &mut Pilot) {
     pilot.hold(&[Right, Dash], 12);
     pilot.run_to(104.0);
     pilot.jump_to(107.0);
-    pilot.hold_until(&[Right], |pilot| pilot.app.game.is(GameState::Won));
+    pilot.run_to(110.0);
+    assert_eq!(pilot.scene().lanterns_lit(), 5);
+}
+
+/// Lets the toad hop near, and parries its tongue.
+pub fn stagger_the_toad(pilot: &mut Pilot) {
+    pilot.hold_until(&[Right], |pilot| pilot.toad().is(ToadState::Awake));
+    pilot.hold_until(&[], |pilot| pilot.toad().tongue().is_some());
+    pilot.tap(Parry);
+    pilot.hold_until(&[], |pilot| pilot.toad().is(ToadState::Staggered));
+}
+
+fn beat_the_toad(pilot: &mut Pilot) {
+    stagger_the_toad(pilot);
+    pilot.hold(&[], 12);
+    visit_the_options(pilot);
+    for _shot in 0..20 {
+        if pilot.toad().is(ToadState::Awake) {
+            let is_left = pilot.toad().body.feet.x < pilot.player().body.feet.x;
+            pilot.tap(if is_left { Left } else { Right });
+            pilot.tap(Fire);
+            pilot.hold(&[Fire], 37);
+            pilot.hold(&[], 13);
+        }
+    }
+    pilot.hold_until(&[], |pilot| pilot.app.game.is(GameState::Won));
 }
 
 fn climb_onto(pilot: &mut Pilot, column: f32) {

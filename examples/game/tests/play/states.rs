@@ -10,6 +10,7 @@ use lanternwood::lantern::Lantern;
 use lanternwood::player::Player;
 use lanternwood::screens::Game;
 use lanternwood::swarm::Firefly;
+use lanternwood::toad::Toad;
 
 use crate::pilot::Pilot;
 use crate::script;
@@ -32,6 +33,7 @@ impl Unreached {
         self.strike_off(app.game.swarm.fireflies.iter().step_by(120));
         if let Some(attempt) = app.game.as_attempt() {
             self.strike_off([&attempt.scene.player]);
+            self.strike_off([&attempt.scene.toad]);
             self.strike_off(&attempt.scene.lanterns);
             self.strike_off(&mut attempt.scene.enemies.world.query::<&Beetle>());
             self.strike_off(&mut attempt.scene.enemies.world.query::<&Bat>());
@@ -41,7 +43,16 @@ impl Unreached {
 
 #[test]
 fn the_script_reaches_every_state_of_every_machine() {
-    let charts = [Notice::CHART, Game::CHART, Firefly::CHART, Player::CHART, Lantern::CHART, Beetle::CHART, Bat::CHART];
+    let charts = [
+        Notice::CHART,
+        Game::CHART,
+        Firefly::CHART,
+        Player::CHART,
+        Lantern::CHART,
+        Beetle::CHART,
+        Bat::CHART,
+        Toad::CHART,
+    ];
     let states = charts.iter().flat_map(|chart| chart.states.iter().map(|state| (chart.name, state.name)));
     let mut unreached = Unreached(states.collect());
 

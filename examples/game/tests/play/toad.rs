@@ -1,0 +1,31 @@
+//! The fight with the boss.
+
+use lanternwood::input::Key::Fire;
+use lanternwood::log::Line;
+use lanternwood::player::FULL_HEARTS;
+use lanternwood::toad::FULL_HEALTH;
+use lanternwood::toad::ToadState::{Lashing, Staggered};
+
+use crate::pilot::Pilot;
+use crate::script;
+
+#[test]
+fn a_parry_staggers_the_toad_and_its_attack_then_goes_on() {
+    let mut pilot = Pilot::new("parry");
+    pilot.start();
+    script::cross_the_wood(&mut pilot);
+    script::stagger_the_toad(&mut pilot);
+    assert_eq!(pilot.player().hearts, FULL_HEARTS);
+    assert!(pilot.app.log.lines.contains(&Line { machine: "Toad", verb: "suspends", state: "Lashing" }));
+
+    let reach = |pilot: &Pilot| pilot.toad().as_lashing().unwrap().reach;
+    let reach_at_the_parry = reach(&pilot);
+    pilot.hold(&[], 25);
+    pilot.tap(Fire);
+    pilot.hold_until(&[], |pilot| !pilot.toad().is(Staggered));
+    assert_eq!(pilot.toad().health, FULL_HEALTH - 2, "a bolt counts double");
+    assert_eq!((pilot.toad().state(), reach(&pilot)), (Lashing, reach_at_the_parry));
+
+    pilot.hold(&[], 1);
+    assert!(reach(&pilot) > reach_at_the_parry);
+}
