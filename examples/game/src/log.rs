@@ -29,7 +29,10 @@ impl Log {
                 // An exit is plain from the entry that follows it.
                 _ => continue,
             };
-            self.lines.push_front(Line { machine: M::CHART.name, verb, state: M::describe(state).name });
+            let about = M::describe(state);
+            if !about.is_region {
+                self.lines.push_front(Line { machine: M::CHART.name, verb, state: about.name });
+            }
         }
         self.lines.truncate(LINES_KEPT);
     }

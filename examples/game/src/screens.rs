@@ -15,7 +15,7 @@ pub enum Layer<'a> {
     Title,
     Caption(&'a str),
     Counters(&'a Scene),
-    Ending { scene: &'a Scene, frames: u32 },
+    Ending { scene: &'a Scene, frames: u32, is_won: bool },
     Paused,
     Options(Setting),
 }
@@ -112,7 +112,7 @@ stateful! {
 
             fn draw(&self, paint: &mut dyn FnMut(Layer)) {
                 paint(Layer::Wood(Some(&self.scene)));
-                paint(Layer::Ending { scene: &self.scene, frames: self.frames });
+                paint(Layer::Ending { scene: &self.scene, frames: self.frames, is_won: self.is(Won) });
             }
 
             state Lost;
@@ -125,6 +125,7 @@ stateful! {
         on Menu => push Options;
         on GiveUp => Title;
 
+        #[while_suspended]
         fn draw(&self, paint: &mut dyn FnMut(Layer)) { paint(Layer::Paused); }
     }
 

@@ -11,6 +11,7 @@ use crate::level::LAIR;
 
 pub const FULL_HEALTH: u8 = 24;
 const SIZE: Vec2 = Vec2::new(26.0, 20.0);
+const LONGEST_REACH: f32 = 110.0;
 /// For how many frames a hop or a gob of spit is in the air.
 const FLIGHT: f32 = 44.0;
 
@@ -72,7 +73,8 @@ stateful! {
                     }
                     wait 40;
                 }
-                done if (prey.feet.x - self.body.feet.x).abs() < 110.0 => Lashing;
+                done if prey.feet.x < LAIR.start() - 240.0 => Asleep;
+                done if (prey.feet.x - self.body.feet.x).abs() < LONGEST_REACH => Lashing;
                 done => Spitting;
             }
 
@@ -82,7 +84,7 @@ stateful! {
 
                 sequence {
                     wait wind_up(40);
-                    while self.reach < 110.0 {
+                    while self.reach < LONGEST_REACH {
                         self.reach += 5.0;
                         wait tick;
                     }
@@ -137,7 +139,7 @@ impl Toad {
     }
 
     pub fn mouth(&self) -> Vec2 {
-        self.body.feet + Vec2::new(self.body.facing * SIZE.x / 2.0, -9.0)
+        self.body.feet + Vec2::new(self.body.facing * SIZE.x / 2.0, -12.0)
     }
 
     /// The middle and the size of the tongue, while it is out.

@@ -38,7 +38,7 @@ pub fn draw_paused(canvas: &mut Canvas) {
 
 pub fn draw_options(canvas: &mut Canvas, settings: &Settings, chosen: Setting) {
     let (left, top) = MENU_CORNER;
-    // Opaque, since it covers the title's list of keys.
+    // Opaque, since it covers the list of keys on the screen beneath.
     canvas.fill(MENU_CORNER, MENU_SIZE, NIGHT, 1.0);
     menu(canvas, "Enter to switch, Esc to go back");
     font::write_centred(canvas, top + 6, "Options", FROST);
@@ -67,8 +67,8 @@ pub fn draw_caption(canvas: &mut Canvas, text: &str) {
     font::write(canvas, WIDTH - 60, 12, "Enter to skip", MIST);
 }
 
-pub fn draw_ending(canvas: &mut Canvas, scene: &Scene, frames: u32) {
-    let (heading, colour) = if scene.is_won() { ("All alight!", LIME) } else { ("Game over", RED) };
+pub fn draw_ending(canvas: &mut Canvas, scene: &Scene, frames: u32, is_won: bool) {
+    let (heading, colour) = if is_won { ("All alight!", LIME) } else { ("Game over", RED) };
     let (lit, seconds) = (scene.lanterns_lit(), frames / FRAMES_PER_SECOND);
     banner(canvas, heading, colour, &format!("Lanterns: {lit} of {}    Time: {seconds} s", scene.lanterns.len()));
     panel(canvas, (WIDTH / 2 - 112, 148), (224, 15));
@@ -77,8 +77,8 @@ pub fn draw_ending(canvas: &mut Canvas, scene: &Scene, frames: u32) {
 
 pub fn draw_notice(canvas: &mut Canvas, text: &str) {
     let width = font::width(text) + 12;
-    panel(canvas, ((WIDTH - width) / 2, 58), (width, 13));
-    font::write_centred(canvas, 62, text, GOLD);
+    panel(canvas, ((WIDTH - width) / 2, 66), (width, 13));
+    font::write_centred(canvas, 70, text, GOLD);
 }
 
 pub fn panel(canvas: &mut Canvas, (left, top): (i32, i32), (width, height): (i32, i32)) {

@@ -50,7 +50,7 @@ impl Painter {
                     overlay::draw(&mut self.canvas, scene, &app.game.swarm, &app.log);
                 }
             }
-            Layer::Ending { scene, frames } => menus::draw_ending(&mut self.canvas, scene, frames),
+            Layer::Ending { scene, frames, is_won } => menus::draw_ending(&mut self.canvas, scene, frames, is_won),
             Layer::Paused => menus::draw_paused(&mut self.canvas),
             Layer::Options(chosen) => menus::draw_options(&mut self.canvas, &app.settings, chosen),
         });

@@ -10,14 +10,14 @@ use super::menus::panel;
 use super::palette::{CREAM, FROST, GOLD, MIST, SLATE, mix};
 use super::{WIDTH, fireflies, font};
 
-const LEFT: i32 = WIDTH - 248;
+const LEFT: i32 = WIDTH - 256;
 const STATES_LEFT: i32 = LEFT + 32;
 const TOP: i32 = 6;
 const LINE: i32 = 7;
 const COLUMN: i32 = 116;
 
 pub fn draw(canvas: &mut Canvas, scene: &Scene, swarm: &Swarm, log: &Log) {
-    panel(canvas, (LEFT - 4, TOP), (246, LINE * LINES_KEPT as i32 + 13));
+    panel(canvas, (LEFT - 4, TOP), (254, LINE * LINES_KEPT as i32 + 13));
     draw_active_states(canvas, &scene.player, TOP + 4);
     draw_active_states(canvas, &scene.toad, TOP + 4 + LINE * 4);
     draw_census(canvas, swarm, TOP + 4 + LINE * 5 + 2);
@@ -41,7 +41,7 @@ fn draw_active_states<M: StateMachine>(canvas: &mut Canvas, machine: &M, mut y: 
 }
 
 fn draw_log(canvas: &mut Canvas, log: &Log, top: i32) {
-    let left = LEFT + COLUMN + 14;
+    let left = LEFT + COLUMN + 27;
     font::write(canvas, left, top, "Journal", FROST);
     for (age, line) in (0..).zip(&log.lines) {
         let colour = mix(CREAM, SLATE, age as f32 / LINES_KEPT as f32);

@@ -1,4 +1,4 @@
-//! Plays the game without a window, through the keys alone.
+//! Plays the game without a window, through the keys.
 
 mod menus;
 mod moves;

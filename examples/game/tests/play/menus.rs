@@ -52,9 +52,10 @@ fn the_play_stands_still_and_shows_under_the_options() {
         layers.push(match layer {
             Layer::Wood(Some(_)) => "wood",
             Layer::Counters(_) => "counters",
+            Layer::Paused => "paused",
             Layer::Options(Setting::Shake) => "options",
             _ => "other",
         });
     });
-    assert_eq!(layers, ["wood", "counters", "options"]);
+    assert_eq!(layers, ["wood", "counters", "paused", "options"]);
 }

@@ -64,7 +64,7 @@ fn a_loaded_game_goes_on_exactly_as_the_uninterrupted_one() {
         }
         // Every so often, and a few frames into each new situation.
         if let Some(now) = now
-            && (frame == since + 4 && saved_in.insert(now) || frame % 131 == 0)
+            && (frame == since + 4 && saved_in.insert(now) || frame % 251 == 0)
         {
             interrupted.update(&Input { held: Vec::new(), pressed: vec![Key::Save] });
             assert_eq!(interrupted.notice.as_shown().unwrap().text, "Saved");

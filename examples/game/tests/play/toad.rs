@@ -1,10 +1,10 @@
 //! The fight with the boss.
 
-use lanternwood::input::Key::Fire;
+use lanternwood::input::Key::{Fire, Right};
 use lanternwood::log::Line;
 use lanternwood::player::FULL_HEARTS;
 use lanternwood::toad::FULL_HEALTH;
-use lanternwood::toad::ToadState::{Lashing, Staggered};
+use lanternwood::toad::ToadState::{Asleep, Awake, Lashing, Staggered};
 
 use crate::pilot::Pilot;
 use crate::script;
@@ -28,4 +28,14 @@ fn a_parry_staggers_the_toad_and_its_attack_then_goes_on() {
 
     pilot.hold(&[], 1);
     assert!(reach(&pilot) > reach_at_the_parry);
+}
+
+#[test]
+fn the_toad_goes_back_to_sleep_when_the_player_is_far_away() {
+    let mut pilot = Pilot::new("retreat");
+    pilot.start();
+    script::cross_the_wood(&mut pilot);
+    pilot.hold_until(&[Right], |pilot| pilot.toad().is(Awake));
+    pilot.app.game.as_attempt_mut().unwrap().scene.player.body.feet = pilot.scene().lanterns[0].foot;
+    pilot.hold_until(&[], |pilot| pilot.toad().is(Asleep));
 }
