@@ -10,14 +10,14 @@ use super::menus::panel;
 use super::palette::{CREAM, FROST, GOLD, MIST, SLATE, mix};
 use super::{WIDTH, fireflies, font};
 
-const LEFT: i32 = WIDTH - 256;
+const LEFT: i32 = WIDTH - 260;
 const STATES_LEFT: i32 = LEFT + 32;
 const TOP: i32 = 6;
 const LINE: i32 = 7;
 const COLUMN: i32 = 116;
 
 pub fn draw(canvas: &mut Canvas, scene: &Scene, swarm: &Swarm, log: &Log) {
-    panel(canvas, (LEFT - 4, TOP), (254, LINE * LINES_KEPT as i32 + 13));
+    panel(canvas, (LEFT - 4, TOP), (258, LINE * LINES_KEPT as i32 + 13));
     draw_active_states(canvas, &scene.player, TOP + 4);
     draw_active_states(canvas, &scene.toad, TOP + 4 + LINE * 4);
     draw_census(canvas, swarm, TOP + 4 + LINE * 5 + 2);
@@ -45,13 +45,7 @@ fn draw_log(canvas: &mut Canvas, log: &Log, top: i32) {
     font::write(canvas, left, top, "Journal", FROST);
     for (age, line) in (0..).zip(&log.lines) {
         let colour = mix(CREAM, SLATE, age as f32 / LINES_KEPT as f32);
-        font::write(
-            canvas,
-            left,
-            top + LINE * (age + 1),
-            &format!("{} {} {}", line.machine, line.verb, line.state),
-            colour,
-        );
+        font::write(canvas, left, top + LINE * (age + 1), line, colour);
     }
 }
 

@@ -1,7 +1,6 @@
 //! The fight with the boss.
 
 use lanternwood::input::Key::{Fire, Right};
-use lanternwood::log::Line;
 use lanternwood::player::FULL_HEARTS;
 use lanternwood::toad::FULL_HEALTH;
 use lanternwood::toad::ToadState::{Asleep, Awake, Lashing, Staggered};
@@ -16,7 +15,7 @@ fn a_parry_staggers_the_toad_and_its_attack_then_goes_on() {
     script::cross_the_wood(&mut pilot);
     script::stagger_the_toad(&mut pilot);
     assert_eq!(pilot.player().hearts, FULL_HEARTS);
-    assert!(pilot.app.log.lines.contains(&Line { machine: "Toad", verb: "suspends", state: "Lashing" }));
+    assert!(pilot.app.log.lines.iter().any(|line| line == "Toad suspended Lashing"));
 
     let reach = |pilot: &Pilot| pilot.toad().as_lashing().unwrap().reach;
     let reach_at_the_parry = reach(&pilot);
