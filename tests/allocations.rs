@@ -52,6 +52,38 @@ fn a_class_does_not_allocate() {
     assert_eq!(allocations(life), 0);
 }
 
+stateful! {
+    #[derive(Clone)]
+    struct Archer { arrows: u32 = 9 }
+    events { Pause }
+    stack;
+
+    sequence draw() { wait tick; wait 0.5; }
+
+    state Shooting {
+        on Pause => push Paused;
+        sequence { for _ in 0..3 { wait draw(); self.arrows -= 1; } }
+        done => Spent;
+    }
+    state Paused { every 1.0 => { self.arrows += 1; } on Pause => pop; }
+    final state Spent;
+}
+
+#[test]
+fn sequences_and_stacks_do_not_allocate() {
+    let volley = || {
+        let mut archer = Archer::new();
+        archer.tick(1.0);
+        archer.send(ArcherEvent::Pause);
+        archer.tick(2.0);
+        let mut copy = archer.clone();
+        copy.send(ArcherEvent::Pause);
+        (0..5).for_each(|_| copy.tick(0.5));
+        assert_eq!((archer.arrows, copy.arrows, copy.is_done()), (11, 8, true));
+    };
+    assert_eq!(allocations(volley), 0);
+}
+
 #[derive(Default, StateMachine)]
 #[machine(events { Push } state Shut { on Push => Open { self.pushes += 1; } } state Open;)]
 struct Door {

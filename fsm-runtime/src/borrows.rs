@@ -142,7 +142,7 @@ impl<T: ?Sized> Uncopied<T> {
     }
 }
 
-/// Indexes a machine's states to borrow them in the way of `Mode`, which is [`Shared`] or [`Exclusive`].
+/// Indexes a machine's states to borrow them in the way of `Mode`, which is `Shared` or `Exclusive`.
 pub struct Access<Mode>(PhantomData<Mode>);
 
 /// The mode beside a shared borrow of the machine.

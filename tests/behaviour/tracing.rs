@@ -136,3 +136,30 @@ fn each_stretch_is_reported_with_the_wait_that_it_ends_at() {
     ];
     assert_eq!(traced(|| Owl::new().tick(1.0)), expected);
 }
+
+#[test]
+fn pushes_pops_and_rounds_have_their_own_words() {
+    stateful! {
+        struct Game;
+        events { Escape }
+        stack;
+        state Playing { on Escape => push Paused; every 1.0 => {} }
+        state Paused { on Escape => pop; }
+    }
+    let lines = traced(|| {
+        let mut game = Game::new();
+        game.send(GameEvent::Escape);
+        game.send(GameEvent::Escape);
+        game.tick(1.0);
+        game.push(Game::Paused);
+        game.pop();
+    });
+    let expected = [
+        "push, Game, Playing, Paused, event Escape",
+        "pop, Game, Paused, Playing, event Escape",
+        "handled, Game, Playing, every",
+        "push, Game, Playing, Paused, goto",
+        "pop, Game, Paused, Playing, goto",
+    ];
+    assert_eq!(lines, expected);
+}

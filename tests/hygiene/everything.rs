@@ -136,6 +136,58 @@ pub const STEP: i32 = 1;
     );
 }
 
+::machines::stateful! {
+    /// A class that waits, repeats and is interrupted.
+    #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
+    #[cfg_attr(test, derive(::serde::Serialize, ::serde::Deserialize))]
+    pub struct Ogre { rage: i32 = 0 }
+
+    events { Parry(i32), Pause }
+    context log: &mut i64;
+    clock u32;
+    eager when;
+    queue unbounded;
+    journal;
+    stack;
+
+    /// Draws it.
+    pub fn draw(&self, _canvas: &mut i32) {}
+
+    sequence stomp(mut left: u32) {
+        while left > 0 {
+            let dt = wait tick;
+            left = left.saturating_sub(dt);
+        }
+    }
+
+    state Fighting {
+        field blows: i32 = 0;
+        on Pause => push Paused;
+        every 3 if self.rage < 9 => { self.rage += 1; }
+        when *log > 100 => Beaten;
+        done => Beaten;
+
+        sequence {
+            let secret: Secret = Secret(self.rage);
+            for round in 0..3 {
+                self.blows += round + secret.0;
+                wait stomp(2);
+            }
+            'open: wait on Parry(power) if power > secret.0;
+            *log += i64::from(power);
+            wait until self.rage > 1;
+            wait 1;
+        }
+
+        fn on_suspend(&mut self, log: &mut i64) { *log -= 1; }
+        fn on_resume(&mut self) { self.blows = 0; }
+        #[while_suspended]
+        fn draw(&self, canvas: &mut i32) { *canvas += self.blows; }
+    }
+    state Paused { on Pause => pop; after 9 => { if self.is(Paused | Beaten) { self.pop() } } }
+    final state Beaten;
+}
+
 use ::core::convert::From;
 
 /// A struct with states, of which only one uses the parameter.

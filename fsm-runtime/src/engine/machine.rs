@@ -34,7 +34,7 @@ pub trait Machine<Cx>: Sized {
     /// The written transitions. A state's timers are next to each other.
     const RULES: &'static [Rule<Self::State>] = &[];
     /// Whether any of them can be taken as the machine settles: a `when`, a sequence or a `done`.
-    const HAS_WHEN: bool = false;
+    const HAS_EVENTLESS: bool = false;
     /// Whether any of them is an `every`.
     const HAS_EVERY: bool = false;
     /// Whether any sequence has a `wait tick`.
@@ -78,7 +78,7 @@ pub trait Machine<Cx>: Sized {
 
     /// The `when`s that are true in the active states, or else a sequence that can go on, or else the `done`s.
     #[inline]
-    fn fsm_choose_when(&self, _cx: &mut Cx) -> Self::Choices {
+    fn fsm_choose_eventless(&self, _cx: &mut Cx) -> Self::Choices {
         Choices::NONE
     }
 

@@ -220,8 +220,8 @@ pub(crate) fn end_tick<M: Machine<Cx>, Cx>(machine: &mut M, budget: &Budget<M::S
         let Some(rule) = first else { return has_run };
         has_run = true;
         transition::take_rule(machine, rule, None, cx);
-        if let Some(whens) = unsettled(machine, cx) {
-            settle(machine, whens, &mut { *budget }, cx);
+        if let Some(chosen) = unsettled(machine, cx) {
+            settle(machine, chosen, &mut { *budget }, cx);
         }
     }
 }

@@ -98,8 +98,8 @@ pub(crate) fn own_step<M: Machine<Cx>, Cx, R>(
 /// Ends a step, and says whether there was anything left to do.
 #[inline(always)]
 pub(crate) fn finish<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
-    let Some(whens) = unsettled(machine, cx) else { return false };
-    settle(machine, whens, &mut { Budget::FULL }, cx);
+    let Some(chosen) = unsettled(machine, cx) else { return false };
+    settle(machine, chosen, &mut { Budget::FULL }, cx);
     true
 }
 
@@ -203,28 +203,28 @@ fn catch_up<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
     }
 }
 
-/// `None` if there is nothing left to do, as after most steps. Otherwise the true `when`s, if it has tried them.
+/// `None` if there is nothing left to do, as after most steps. Otherwise the eventless rules, if it has chosen.
 #[inline(always)]
 pub(crate) fn unsettled<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Option<M::Choices> {
     if M::MAY_REQUEST && machine.fsm_queue().flags != BUSY {
         cold_path();
         return Some(Choices::NONE);
     }
-    if M::HAS_WHEN {
-        let whens = machine.fsm_choose_when(cx);
-        if !whens.is_empty() {
+    if M::HAS_EVENTLESS {
+        let chosen = machine.fsm_choose_eventless(cx);
+        if !chosen.is_empty() {
             cold_path();
-            return Some(whens);
+            return Some(chosen);
         }
     }
     None
 }
 
-/// Takes `whens`, and then requests and `when`s until there are none.
+/// Takes the `chosen` rules, and then requests and eventless rules until there are none.
 #[inline(never)]
 pub(crate) fn settle<M: Machine<Cx>, Cx>(
     machine: &mut M,
-    mut whens: M::Choices,
+    mut chosen: M::Choices,
     budget: &mut Budget<M::State>,
     cx: &mut Cx,
 ) {
@@ -236,11 +236,11 @@ pub(crate) fn settle<M: Machine<Cx>, Cx>(
                 return;
             }
         }
-        if M::HAS_WHEN && whens.is_empty() && !(M::MAY_REQUEST && machine.fsm_queue().goto_is_next()) {
-            whens = machine.fsm_choose_when(cx);
+        if M::HAS_EVENTLESS && chosen.is_empty() && !(M::MAY_REQUEST && machine.fsm_queue().goto_is_next()) {
+            chosen = machine.fsm_choose_eventless(cx);
         }
-        if M::HAS_WHEN && !whens.is_empty() {
-            let taken = transition::take_chosen(machine, core::mem::replace(&mut whens, Choices::NONE), None, cx);
+        if M::HAS_EVENTLESS && !chosen.is_empty() {
+            let taken = transition::take_chosen(machine, core::mem::replace(&mut chosen, Choices::NONE), None, cx);
             budget.spend(taken.state(machine));
         } else if !(M::MAY_REQUEST && take_request(machine, budget, cx)) {
             return;

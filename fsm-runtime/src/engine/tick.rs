@@ -126,8 +126,8 @@ fn run<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, at_start: &Budget<M::St
         }
         has_run = true;
         budget.spend(transition::take_rule(machine, due.rule, None, cx).state(machine));
-        if let Some(whens) = unsettled(machine, cx) {
-            settle(machine, whens, &mut budget, cx);
+        if let Some(chosen) = unsettled(machine, cx) {
+            settle(machine, chosen, &mut budget, cx);
             if !machine.fsm_queue().started() {
                 return true;
             }

@@ -13,7 +13,7 @@ mod queries;
 mod requests;
 mod resolve;
 mod scan;
-pub(crate) mod sequences;
+mod sequences;
 mod settings;
 mod stacks;
 mod tables;

@@ -18,6 +18,7 @@ mod sequences;
 mod settings;
 mod states;
 mod transition;
+pub(crate) mod waits;
 
 use proc_macro2::{Group, Ident, Span, TokenStream};
 use syn::{Attribute, Fields, Generics, Member, Path, Signature, Type, Visibility};

@@ -9,8 +9,8 @@ use syn::{Result, Signature};
 use super::Parser;
 use super::cursor::Cursor;
 use super::items::Scope;
+use super::waits::{Form, Search, WrittenWait, split_guard};
 use crate::mixins::Definition;
-use crate::model::sequences::written::{Form, Search, WrittenWait};
 use crate::signatures::{GenericsExt, SignatureExt};
 use crate::tokens::{group_in, is_word, trees};
 
@@ -177,11 +177,9 @@ impl Parser {
         if let Form::Until(condition) = wait.form() {
             self.note(Part::Expression, condition);
         } else if let Form::On(rest) = wait.form() {
-            let mut cursor = Cursor::new(rest, last);
-            let length = rest.iter().take_while(|token| !is_word(Some(token), "if")).count();
-            self.note(Part::Awaited, cursor.take(length));
-            cursor.eat_word("if");
-            self.note(Part::Guard, cursor.rest());
+            let (pattern, guard) = split_guard(rest);
+            self.note(Part::Awaited, pattern);
+            self.note(Part::Guard, guard.unwrap_or_default());
         }
     }
 }

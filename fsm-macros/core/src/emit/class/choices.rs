@@ -11,7 +11,7 @@ use crate::emit::spelling::number;
 use crate::lower::class::{Cause, Class, RuleId};
 use crate::model::{ROOT, StateId, Transition};
 
-/// The engine's `fsm_choose` and `fsm_choose_when`, where the machine needs them. What they call goes into `items`.
+/// The engine's `fsm_choose` and `fsm_choose_eventless`, where the machine needs them. What they call goes into `items`.
 pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
     let (event, context) = (&class.names.event_type, context::wrapper_type(class));
     let events = Chooser {
@@ -38,20 +38,17 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
         try_all: try_dones,
         class,
     };
-    let events = events.choices(items).map(|body| events.engine_method(&body));
+    let events = events.choices(items).map(|body| events.engine_method(&quote!(fsm_choose), &body));
     let ready = sequences::choose_ready(class, items).map(|rule| {
         let others = (1..class.regions.width(ROOT)).map(|_| quote!(__fsm::None));
         quote!([#rule #(, #others)*])
     });
     let in_order = [whens.choices(items), ready, dones.choices(items)].into_iter().flatten();
-    let whens =
-        in_order.rev().reduce(|later, first| first_choices(&first, &later)).map(|body| whens.engine_method(&body));
-    let has_when = whens.is_some().then(|| {
-        quote!(
-            const HAS_WHEN: __fsm::bool = true;
-        )
+    let eventless = in_order.rev().reduce(|later, first| first_choices(&first, &later)).map(|body| {
+        let method = whens.engine_method(&quote!(fsm_choose_eventless), &body);
+        quote!(const HAS_EVENTLESS: __fsm::bool = true; #method)
     });
-    quote!(#events #has_when #whens)
+    quote!(#events #eventless)
 }
 
 /// The choices that the statements `first` end in, or else those of `later`.
@@ -74,8 +71,8 @@ struct Chooser<'c> {
 }
 
 impl Chooser<'_> {
-    fn engine_method(&self, body: &TokenStream) -> TokenStream {
-        let (name, parameters) = (format_ident!("fsm_{}", self.verb), &self.parameters);
+    fn engine_method(&self, name: &TokenStream, body: &TokenStream) -> TokenStream {
+        let parameters = &self.parameters;
         quote!(#[inline(always)] fn #name(&self, #parameters) -> Self::Choices { #body })
     }
 

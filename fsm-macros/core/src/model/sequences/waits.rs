@@ -1,19 +1,19 @@
 //! Reads what each wait waits for.
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::parse::Parser as _;
 use syn::punctuated::Punctuated;
 use syn::{Error, Expr, Pat, Result, Token};
 
 use super::SequenceId;
-use super::written::{Form, Search, WrittenWait};
 use crate::mistakes::Mistakes;
 use crate::model::resolve::Resolver;
 use crate::model::{Alternative, StateId};
-use crate::syntax::{self, Parser, Pattern};
+use crate::syntax::waits::{Form, Search, WrittenWait, event_pattern, split_guard};
+use crate::syntax::{self, Pattern};
 use crate::text::text;
-use crate::tokens::{as_generated, is_word, name_of, regroup, stream};
+use crate::tokens::{as_generated, name_of, regroup, stream};
 
 pub struct ParsedWait {
     pub keyword: Span,
@@ -45,28 +45,6 @@ fn parse<T>(tokens: &[TokenTree], before: Span, parser: fn(syn::parse::ParseStre
 
 fn expression(tokens: &[TokenTree], before: Span) -> Result<Expr> {
     parse(tokens, before, |input| input.parse())
-}
-
-/// The pattern of a `wait on` and its guard.
-fn split_guard(tokens: &[TokenTree]) -> (&[TokenTree], Option<&[TokenTree]>) {
-    match tokens.iter().position(|token| is_word(Some(token), "if")) {
-        Some(at) => (&tokens[..at], Some(&tokens[at + 1..])),
-        None => (tokens, None),
-    }
-}
-
-/// The pattern of a `wait on`, which is read as that of an `on`.
-fn event_pattern(tokens: &[TokenTree], keyword: Span, mistakes: &mut Mistakes) -> Option<Pattern> {
-    let (machine, on) = (mistakes.machine.clone(), quote_spanned!(keyword=> on));
-    let mut parser = Parser::default();
-    std::mem::swap(&mut parser.mistakes, mistakes);
-    let parsed = parser.class(quote!(struct Machine; #on #(#tokens)* => {}));
-    std::mem::swap(&mut parser.mistakes, mistakes);
-    mistakes.machine = machine;
-    match parsed?.body.transitions.pop()?.trigger {
-        syntax::Trigger::On(pattern) => Some(pattern),
-        _ => None,
-    }
 }
 
 /// The patterns that a sequence waits on, each with its place among the items. Mistakes in them are left for later.

@@ -22,8 +22,8 @@ use syn::{BinOp, Block, Error, Expr, Item, Lifetime, Macro};
 use super::flow::{Event, Flow, Kind, Node, NodeId, Scope, TargetId, VariableId};
 use super::handover::{Handover, holder};
 use super::waits::ParsedWait;
-use super::written::marked_position;
 use crate::syntax::Parameter;
+use crate::syntax::waits::marked_position;
 use variables::Declaration;
 pub use variables::concerns_storage;
 

@@ -3,7 +3,8 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
-use crate::syntax::Cursor;
+use super::{Cursor, Parser, Pattern, visible_tokens};
+use crate::mistakes::Mistakes;
 use crate::tokens::{as_name, group_in, has_word, is_punct, is_word, regroup, starts_with_pair, stream, trees};
 
 /// `'label: wait operand`.
@@ -39,9 +40,8 @@ impl WrittenWait {
             Form::Tick => quote!(__dt),
             Form::Until(condition) => quote!(if (#(#condition)*) {}),
             Form::On(rest) => {
-                let guard = rest.iter().position(|token| is_word(Some(token), "if"));
-                let (pattern, guard) = (&rest[..guard.unwrap_or(rest.len())], guard.map(|at| stream(&rest[at + 1..])));
-                let guard = guard.into_iter();
+                let (pattern, guard) = split_guard(rest);
+                let guard = guard.map(stream).into_iter();
                 quote!(let (#(#pattern)*) = __event else { return } #(; if (#guard) {})*)
             }
             Form::Expression => {
@@ -50,6 +50,22 @@ impl WrittenWait {
             }
         }
     }
+}
+
+/// The pattern of a `wait on` and its guard.
+pub fn split_guard(tokens: &[TokenTree]) -> (&[TokenTree], Option<&[TokenTree]>) {
+    match tokens.iter().position(|token| is_word(Some(token), "if")) {
+        Some(at) => (&tokens[..at], Some(&tokens[at + 1..])),
+        None => (tokens, None),
+    }
+}
+
+/// Reads the pattern of a `wait on` as that of an `on`.
+pub fn event_pattern(tokens: &[TokenTree], keyword: Span, mistakes: &mut Mistakes) -> Option<Pattern> {
+    let mut parser = Parser { mistakes: std::mem::take(mistakes), ..Parser::default() };
+    let pattern = parser.pattern(&visible_tokens(stream(tokens)), keyword);
+    *mistakes = parser.mistakes;
+    pattern
 }
 
 const MARKER: &str = "__fsm_wait_";
