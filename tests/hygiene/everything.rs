@@ -188,6 +188,36 @@ pub const STEP: i32 = 1;
     final state Beaten;
 }
 
+::machines::stateful! {
+    /// A class with stacks among regions, history, kept fields and components.
+    #[derive(::core::fmt::Debug, ::core::clone::Clone, ::core::cmp::PartialEq, ::core::cmp::Eq, ::core::hash::Hash)]
+    #[cfg_attr(test, derive(::serde::Serialize, ::serde::Deserialize))]
+    pub struct Menu { opened: i32 = 0 }
+
+    events { Open, Close, Hide }
+    clock u32;
+
+    state Shown {
+        on Hide => Hidden;
+        region Pages {
+            stack;
+            state Map {
+                keep field zoom: Secret = Secret(1);
+                keep component cursor: Secret = Secret(2);
+                on Open => push Legend(self.zoom.0);
+                state Near { sequence { wait 2; } done => Far; }
+                state Far;
+            }
+            state Legend(rows: i32 = 0) {
+                component height: i64 = i64::from(self.rows);
+                on Close => pop { self.opened += 1; }
+            }
+        }
+        region Music { state Loud; }
+    }
+    state Hidden { on Open => deep history Shown; }
+}
+
 use ::core::convert::From;
 
 /// A struct with states, of which only one uses the parameter.

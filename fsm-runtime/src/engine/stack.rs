@@ -42,6 +42,18 @@ impl<T, const N: usize> Stack<T, N> {
         self.0.iter_mut().map_while(Option::as_mut)
     }
 
+    /// The content at `height`.
+    #[inline]
+    pub fn get(&self, height: usize) -> Option<&T> {
+        self.0.get(height)?.as_ref()
+    }
+
+    /// Whether any content `is_wanted`.
+    #[inline]
+    pub fn has(&self, is_wanted: impl Fn(&T) -> bool) -> bool {
+        self.iter().any(is_wanted)
+    }
+
     /// The content that `is_wanted`, or else `active`.
     #[inline]
     pub fn find<'a>(&'a self, active: &'a T, is_wanted: impl Fn(&T) -> bool) -> &'a T {

@@ -244,7 +244,7 @@ pub fn records(class: &Class, slot: &Slot) -> TokenStream {
     let left = class.layout.remembered.iter().enumerate().filter(|(_, state)| slot.range.contains(state));
     let records = left.map(|(record, &state)| {
         let (parts, child) = match class.model.states[state].has_stack {
-            true => (quote!(inner, suspended,), quote!(suspended.iter().next().unwrap_or(inner))),
+            true => (quote!(inner, suspended,), quote!(suspended.get(0).unwrap_or(inner))),
             false => (quote!(inner,), quote!(inner)),
         };
         let record = number(record);

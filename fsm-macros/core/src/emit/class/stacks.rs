@@ -71,7 +71,7 @@ pub fn engine_methods(class: &Class) -> Option<TokenStream> {
     };
     let stacked = for_each_stack(&|slot| {
         let bind = bind(class, slot, None, &quote!(return __fsm::None));
-        quote!(#bind __found = __stack.iter().nth(__height).map(|content| content.state());)
+        quote!(#bind __found = __stack.get(__height).map(|content| content.state());)
     });
     let swap = for_each_stack(&|slot| {
         let bind = bind(class, slot, Some(&mutable), &quote!(return));

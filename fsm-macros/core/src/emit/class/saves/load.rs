@@ -241,7 +241,7 @@ fn is_suspended(class: &Class) -> Option<TokenStream> {
     let state = &class.names.state_type;
     class.model.has_stack.then(|| {
         quote!(fn is_suspended(&self, __state: #state) -> __fsm::bool {
-            #(self.#stacks.iter().flat_map(__fsm::Stack::iter).any(|content| content.state() == __state))||*
+            #(self.#stacks.as_ref().is_some_and(|stack| stack.has(|content| content.state() == __state)))||*
         })
     })
 }

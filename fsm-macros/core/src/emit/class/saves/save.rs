@@ -88,7 +88,7 @@ fn child(class: &Class) -> Option<TokenStream> {
 
 fn suspended(class: &Class) -> Option<TokenStream> {
     let Class { model, names, .. } = class;
-    let nth = |stack| quote!(#stack.iter().nth(__height).map(|content| content.state()));
+    let nth = |stack| quote!(#stack.get(__height).map(|content| content.state()));
     let arms = (ROOT..model.states.len()).filter(|owner| model.states[*owner].has_stack).map(|owner| {
         let (own, key) = (nth(quote!(self.suspended)), names.body(owner));
         if owner == ROOT {
