@@ -72,13 +72,13 @@ impl<T: Time, const N: usize> ClockWith<T, N> {
         }
     }
 
-    /// Sets the timer at `position`. `state` and `machine` are names for the message if `delay` is NaN.
+    /// Sets the timer at `position`. The names are for the message if `delay` is NaN.
     #[inline]
-    pub fn set(&mut self, position: usize, delay: T, state: &str, machine: &str) {
+    pub fn set(&mut self, position: usize, delay: T, keyword: &str, state: &str, machine: &str) {
         let delay = match delay.partial_cmp(&T::zero()) {
             Some(Ordering::Greater) => delay,
             Some(_) => T::zero(),
-            None => faults::bad_delay(machine, state),
+            None => faults::bad_delay(machine, keyword, state),
         };
         self.timers[position] = Timer { delay, phase: Phase::Waiting };
     }

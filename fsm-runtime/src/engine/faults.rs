@@ -49,11 +49,7 @@ pub(crate) fn bad_dt(machine: &str, dt: &dyn fmt::Debug) -> ! {
 }
 
 #[cold]
-pub(crate) fn bad_wait(machine: &str, state: &str) -> ! {
-    panic!("the delay of a `wait` in `{state}` is NaN, in the machine `{machine}`")
-}
-
-#[cold]
-pub(crate) fn bad_delay(machine: &str, state: &str) -> ! {
-    panic!("the delay of an `after` or `every` in `{state}` is NaN, in the machine `{machine}`")
+pub(crate) fn bad_delay(machine: &str, keyword: &str, state: &str) -> ! {
+    let article = if keyword == "wait" { "a" } else { "an" };
+    panic!("the delay of {article} `{keyword}` in `{state}` is NaN, in the machine `{machine}`")
 }

@@ -186,7 +186,7 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
     }
     let name = || owner.map_or(M::State::MACHINE, |state| state.node().name);
     if matches!(&next.awaited, Awaited::Delay(clock) if clock.timers[0].delay.partial_cmp(&Time::zero()).is_none()) {
-        faults::bad_wait(M::State::MACHINE, name());
+        faults::bad_delay(M::State::MACHINE, "wait", name());
     }
     #[cfg(feature = "tracing")]
     super::trace::stretch(M::State::MACHINE, name(), next.frame.as_ref().map(|frame| frame as &dyn Frame));

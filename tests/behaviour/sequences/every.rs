@@ -63,6 +63,12 @@ fn a_period_of_zero_is_an_endless_loop_even_if_the_guard_is_false() {
 }
 
 #[test]
+fn a_nan_period_panics_and_names_the_state() {
+    stateful! { struct Buzzer; state Buzzing { every f32::NAN => {} } }
+    assert_eq!(panic_message(Buzzer::new), "the delay of an `every` in `Buzzing` is NaN, in the machine `Buzzer`");
+}
+
+#[test]
 fn a_tie_between_equally_deep_states_goes_to_the_first_state() {
     stateful! {
         struct Duet { log: String = String::new() }

@@ -172,7 +172,11 @@ fn a_sequence_takes_the_room_of_its_largest_wait() {
             }
         }
     }
-    assert!((200..=224).contains(&size_of::<Roomy>()), "{}", size_of::<Roomy>());
+    stateful! {
+        struct Plain { sum: u8 = 0 }
+        state Busy { sequence { wait 1.0; self.sum += 1; } }
+    }
+    assert_eq!(size_of::<Roomy>() - size_of::<Plain>(), 200);
 }
 
 #[test]

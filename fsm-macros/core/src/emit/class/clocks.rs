@@ -58,7 +58,8 @@ fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenSt
     let (machine, clock) = (names.machine_of(&this), part.name(&class.layout));
     let position = number(rule - class.rules.first_timer(state, part));
     let (state_name, machine_name) = (name_of(&model.states[state].name), name_of(&model.owner.name));
-    let set = quote!(set(#position, __delay, #state_name, #machine_name));
+    let keyword = if part == Part::Clock { "after" } else { "every" };
+    let set = quote!(set(#position, __delay, #keyword, #state_name, #machine_name));
     let set = if state == ROOT {
         quote!(#machine.#clock.#set;)
     } else {
