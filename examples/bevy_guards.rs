@@ -25,7 +25,10 @@ struct Archer(Range<f32>);
 
 stateful! {
     #[derive(Component)]
-    struct Brain { pace: f32, armour: u32 }
+    struct Brain {
+        pace: f32,
+        armour: u32,
+    }
     events { Shot }
     context commands: &mut Commands<'_, '_>, position: &Position, shield: Option<&Shield>;
     journal;
@@ -35,9 +38,14 @@ stateful! {
 
     // A guard who has turned round goes on that way.
     #[on_remove(walk)]
-    fn remember(&mut self, old: Speed) { self.pace = old.0; }
+    fn remember(&mut self, old: Speed) {
+        self.pace = old.0;
+    }
 
-    state Patrol { with walk; on Shot => Guard; }
+    state Patrol {
+        with walk;
+        on Shot => Guard;
+    }
     state Guard {
         with walk, raised;
         on Shot if shield.is_some_and(|shield| shield.0 == 0) => Flee {

@@ -21,7 +21,10 @@ impl Arena {
 
 stateful! {
     #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-    struct Boss { hp: i32 = 90, x: i32 = 0 }
+    struct Boss {
+        hp: i32 = 90,
+        x: i32 = 0,
+    }
 
     events { Hit(i32), Parry }
     context arena: &mut Arena;
@@ -92,7 +95,11 @@ stateful! {
         }
     }
 
-    final state Defeated { fn on_enter(&mut self, arena: &mut Arena) { arena.show("falls"); } }
+    final state Defeated {
+        fn on_enter(&mut self, arena: &mut Arena) {
+            arena.show("falls");
+        }
+    }
 }
 
 /// One frame, with a player who hits and parries to a fixed rhythm.

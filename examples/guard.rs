@@ -29,7 +29,9 @@ stateful! {
 
         fn update(&mut self, dt: f32, _world: &World) {
             self.x += self.heading * dt;
-            if self.x * self.heading > 3.0 { self.heading = -self.heading; }
+            if self.x * self.heading > 3.0 {
+                self.heading = -self.heading;
+            }
         }
     }
 
@@ -37,7 +39,9 @@ stateful! {
         after 1.0 if world.is_seen_from(self.x) => Chasing;
         after 3.0 => Patrolling { barks.push("Must have been the wind."); }
 
-        fn on_enter(&mut self, barks: &mut Vec<&'static str>) { barks.push("Who's there?"); }
+        fn on_enter(&mut self, barks: &mut Vec<&'static str>) {
+            barks.push("Who's there?");
+        }
         fn update(&mut self, dt: f32, _world: &World) {
             self.walk_to(self.spot, 0.5 * dt);
         }
@@ -49,7 +53,9 @@ stateful! {
         // Seeing the player sets the clock back, so this is two seconds after losing sight.
         after 2.0 => Patrolling { barks.push("Lost them."); }
 
-        fn on_enter(&mut self, barks: &mut Vec<&'static str>) { barks.push("Halt!"); }
+        fn on_enter(&mut self, barks: &mut Vec<&'static str>) {
+            barks.push("Halt!");
+        }
         fn update(&mut self, dt: f32, world: &World) {
             if world.is_seen_from(self.x) {
                 self.last_seen = world.player;

@@ -15,7 +15,10 @@ struct Shield(u32);
 const DANGER: std::ops::Range<i32> = 2..4;
 
 stateful! {
-    struct Brain { pace: i32, armour: u32 }
+    struct Brain {
+        pace: i32,
+        armour: u32,
+    }
     clock u32;
     events { Alarm, Broken }
 
@@ -24,7 +27,9 @@ stateful! {
 
     // A guard who has turned round goes on that way.
     #[on_remove(walk)]
-    fn remember(&mut self, old: Speed) { self.pace = old.0; }
+    fn remember(&mut self, old: Speed) {
+        self.pace = old.0;
+    }
 
     state Patrol {
         with walk;

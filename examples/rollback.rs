@@ -17,7 +17,9 @@ stateful! {
     clock u32;
 
     /// The damage that this frame deals, once for each punch.
-    fn strike(&mut self) -> Option<i32> { None }
+    fn strike(&mut self) -> Option<i32> {
+        None
+    }
 
     on Hit(damage) => Stunned { self.hp -= damage; }
 

@@ -13,7 +13,9 @@ stateful! {
         on Start => Playing;
         on Menu => push Options;
 
-        fn draw(&self) { print!("[COIN CAVE]"); }
+        fn draw(&self) {
+            print!("[COIN CAVE]");
+        }
     }
 
     // Under a menu it keeps its coins, and its timer stands still.
@@ -24,7 +26,9 @@ stateful! {
         every 2 => { self.coins += 1; }
 
         #[while_suspended]
-        fn draw(&self) { print!("[cave, coins: {}]", self.coins); }
+        fn draw(&self) {
+            print!("[cave, coins: {}]", self.coins);
+        }
     }
 
     state Paused {
@@ -33,7 +37,9 @@ stateful! {
         // A plain transition leaves the whole stack.
         on Quit => Title;
 
-        fn draw(&self) { print!("[paused]"); }
+        fn draw(&self) {
+            print!("[paused]");
+        }
     }
 
     // `pop` leads back to whichever screen opened it.
@@ -41,7 +47,9 @@ stateful! {
         on Mute => { self.is_muted = !self.is_muted; }
         on Escape => pop;
 
-        fn draw(&self) { print!("[options, sound: {}]", if self.is_muted { "off" } else { "on" }); }
+        fn draw(&self) {
+            print!("[options, sound: {}]", if self.is_muted { "off" } else { "on" });
+        }
     }
 }
 

@@ -169,7 +169,7 @@ fn a_values_type_tells_whether_it_keeps_other_fields_from_changing() {
                 let word = self.words.iter().find(|word| word.len() > self.least).unwrap();
                 let length = self.length(word);
                 let count = self.words.len();
-                self.words.extend(self.spare.drain(..));
+                self.words.extend(self.spare.drain(..1));
                 self.pick(length + count);
                 self.pick(self.words.len());
             }

@@ -147,6 +147,13 @@ fn timers_that_never_use_up_the_tick_are_an_endless_loop() {
 }
 
 #[test]
+fn endless_ticks_fit_the_stack_of_a_main_thread_on_windows() {
+    let spin = || panic_message(|| Clockwork::builder().start_in(ClockworkState::Spinning).build().tick(1));
+    let message = std::thread::Builder::new().stack_size(1 << 20).spawn(spin).unwrap().join().unwrap();
+    assert!(message.contains("endless"), "{message}");
+}
+
+#[test]
 fn when_is_tried_as_the_machine_is_built() {
     stateful! {
         struct Ghost { hp: i32 }

@@ -46,8 +46,12 @@ stateful! {
                 on Dash => Dashing;
                 when !self.body.is_on_ground() => Coyote;
 
-                fn on_enter(&mut self) { self.has_dash = true; }
-                fn steer(&mut self, input: &Input) { self.run(input, 0.35); }
+                fn on_enter(&mut self) {
+                    self.has_dash = true;
+                }
+                fn steer(&mut self, input: &Input) {
+                    self.run(input, 0.35);
+                }
 
                 state Standing { when input.direction() != 0.0 => Running; }
                 state Running { when input.direction() == 0.0 => Standing; }
@@ -58,7 +62,9 @@ stateful! {
                 on Bounce => Jumping { self.has_dash = true; }
                 when self.body.is_on_ground() => Grounded { effects.burst(Stuff::Dust, self.body.feet, 5); }
 
-                fn steer(&mut self, input: &Input) { self.run(input, 0.2); }
+                fn steer(&mut self, input: &Input) {
+                    self.run(input, 0.2);
+                }
 
                 state Falling {
                     field jump_asked_at: Option<u32> = None;
@@ -85,7 +91,9 @@ stateful! {
                     }
                     fn steer(&mut self, input: &Input) {
                         // Letting go of the key makes a lower jump.
-                        if !input.holds(Key::Jump) { self.body.fall(); }
+                        if !input.holds(Key::Jump) {
+                            self.body.fall();
+                        }
                         super.steer(input);
                     }
                 }
@@ -98,7 +106,9 @@ stateful! {
                         self.has_dash = true;
                         self.body.facing = -self.side;
                     }
-                    fn steer(&mut self, _input: &Input) { self.body.velocity = Vec2::new(0.0, 0.7); }
+                    fn steer(&mut self, _input: &Input) {
+                        self.body.velocity = Vec2::new(0.0, 0.7);
+                    }
                 }
 
                 /// Flies clear of the wall, whatever the keys say.
@@ -109,7 +119,9 @@ stateful! {
                         self.body.velocity = Vec2::new(self.body.facing * RUN_SPEED, -4.4);
                         effects.burst(Stuff::Dust, self.body.feet, 6);
                     }
-                    fn steer(&mut self, _input: &Input) { self.body.fall(); }
+                    fn steer(&mut self, _input: &Input) {
+                        self.body.fall();
+                    }
                 }
             }
 
@@ -123,7 +135,9 @@ stateful! {
                     self.body.velocity = Vec2::new(self.body.facing * 4.6, 0.0);
                     effects.burst(Stuff::Frost, self.body.centre(), 10);
                 }
-                fn on_exit(&mut self) { self.body.velocity.x *= 0.4; }
+                fn on_exit(&mut self) {
+                    self.body.velocity.x *= 0.4;
+                }
             }
 
             state Hurt(push: f32) {
@@ -135,7 +149,9 @@ stateful! {
                     effects.burst(Stuff::Blood, self.body.centre(), 14);
                     effects.shake = 12;
                 }
-                fn steer(&mut self, _input: &Input) { self.body.fall(); }
+                fn steer(&mut self, _input: &Input) {
+                    self.body.fall();
+                }
             }
         }
 
@@ -167,8 +183,12 @@ stateful! {
     }
 
     state Dead {
-        fn on_enter(&mut self, effects: &mut Effects) { effects.burst(Stuff::Ember, self.body.centre(), 48); }
-        fn steer(&mut self, _input: &Input) { self.body.velocity = Vec2::ZERO; }
+        fn on_enter(&mut self, effects: &mut Effects) {
+            effects.burst(Stuff::Ember, self.body.centre(), 48);
+        }
+        fn steer(&mut self, _input: &Input) {
+            self.body.velocity = Vec2::ZERO;
+        }
     }
 }
 

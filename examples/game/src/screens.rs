@@ -37,7 +37,9 @@ stateful! {
         on Start => Attempt;
         on Menu => push Options;
 
-        pub fn update(&mut self, _input: &Input) { self.swarm.update(None); }
+        pub fn update(&mut self, _input: &Input) {
+            self.swarm.update(None);
+        }
 
         #[while_suspended]
         pub fn draw(&self, paint: &mut dyn FnMut(Layer)) {
@@ -77,8 +79,12 @@ stateful! {
             done => Playing;
             on Start => Playing;
 
-            fn on_exit(&mut self) { self.scene.focus = self.scene.player.body.feet.x; }
-            fn update(&mut self, _input: &Input) { self.swarm.update(None); }
+            fn on_exit(&mut self) {
+                self.scene.focus = self.scene.player.body.feet.x;
+            }
+            fn update(&mut self, _input: &Input) {
+                self.swarm.update(None);
+            }
 
             #[while_suspended]
             fn draw(&self, paint: &mut dyn FnMut(Layer)) {
@@ -108,7 +114,9 @@ stateful! {
             on GiveUp | Pause => Title;
 
             // The wood lives on behind the last words, deaf to the keys.
-            fn update(&mut self, _input: &Input) { self.scene.update(&Input::default(), &mut self.swarm); }
+            fn update(&mut self, _input: &Input) {
+                self.scene.update(&Input::default(), &mut self.swarm);
+            }
 
             fn draw(&self, paint: &mut dyn FnMut(Layer)) {
                 paint(Layer::Wood(Some(&self.scene)));
@@ -126,7 +134,9 @@ stateful! {
         on GiveUp => Title;
 
         #[while_suspended]
-        fn draw(&self, paint: &mut dyn FnMut(Layer)) { paint(Layer::Paused); }
+        fn draw(&self, paint: &mut dyn FnMut(Layer)) {
+            paint(Layer::Paused);
+        }
     }
 
     state Options {
@@ -137,6 +147,8 @@ stateful! {
         on Start | Left | Right => { settings.toggle(self.chosen); }
         on Pause | Menu => pop;
 
-        fn draw(&self, paint: &mut dyn FnMut(Layer)) { paint(Layer::Options(self.chosen)); }
+        fn draw(&self, paint: &mut dyn FnMut(Layer)) {
+            paint(Layer::Options(self.chosen));
+        }
     }
 }

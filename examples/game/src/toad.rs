@@ -40,7 +40,9 @@ stateful! {
         on Struck(power) => { self.wound(power, effects); }
         when self.health == 0 => Bursting;
 
-        fn on_enter(&mut self, effects: &mut Effects) { effects.shake = 24; }
+        fn on_enter(&mut self, effects: &mut Effects) {
+            effects.shake = 24;
+        }
 
         state Attacking {
             pub field is_winding_up: bool = false;

@@ -219,7 +219,7 @@ pub(crate) fn end_tick<M: Machine<Cx>, Cx>(machine: &mut M, budget: &Budget<M::S
             .fsm_sequences(|rule, awaited| first = first.or(matches!(awaited, Awaited::EndOfTick(_)).then_some(rule)));
         let Some(rule) = first else { return has_run };
         has_run = true;
-        transition::take_rule(machine, rule, None, cx);
+        transition::take_timed(machine, rule, cx);
         if let Some(chosen) = unsettled(machine, cx) {
             settle(machine, chosen, &mut { *budget }, cx);
         }

@@ -91,22 +91,58 @@ fn advance_if_quiet<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time) -> bool {
     is_quiet
 }
 
+/// How far a tick has come.
+struct Progress<S, T> {
+    /// The time that has yet to pass.
+    rest: T,
+    budget: Budget<S>,
+    /// Whether the timers that the last tick refused have yet to be woken.
+    retries: bool,
+    /// Whether any timer was set or fired.
+    has_run: bool,
+}
+
 /// Goes from timer to timer until `dt` is used up, and says whether any was set or fired.
 ///
-/// The budget is as `at_start` again whenever time has passed.
+/// Queued ticks nest through here, so the work is left to calls, which keeps this frame small without optimisation.
 #[inline(never)]
 fn run<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, at_start: &Budget<M::State>, cx: &mut Cx) -> bool {
-    let (mut budget, mut rest, mut retries, mut has_run) = (*at_start, dt, true, false);
-    while let Some(due) = first_due(machine, rest, retries) {
-        retries = false;
+    let mut progress = Progress { rest: dt, budget: *at_start, retries: true, has_run: false };
+    while fire_next(machine, &mut progress, at_start, cx) {
+        if let Some(chosen) = unsettled(machine, cx) {
+            settle(machine, chosen, &mut progress.budget, cx);
+            if !machine.fsm_queue().started() {
+                return true;
+            }
+        }
+        if advance_if_quiet(machine, progress.rest) {
+            return true;
+        }
+    }
+    machine.fsm_clocks(|_, clock| clock.state_time = clock.state_time.plus(progress.rest));
+    progress.has_run
+}
+
+/// Advances to the next timer that fires and runs its rule. Says whether there was one.
+///
+/// The budget is as `at_start` again whenever time has passed.
+#[inline]
+fn fire_next<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    Progress { rest, budget, retries, has_run }: &mut Progress<M::State, M::Time>,
+    at_start: &Budget<M::State>,
+    cx: &mut Cx,
+) -> bool {
+    while let Some(due) = first_due(machine, *rest, *retries) {
+        *retries = false;
         if !due.is_set {
             machine.fsm_set_timer(due.rule, cx);
-            has_run = true;
+            *has_run = true;
             continue;
         }
-        let wait = if due.wait < rest { due.wait } else { rest };
-        if rest.minus(wait) < rest {
-            (rest, budget) = (rest.minus(wait), *at_start);
+        let wait = if due.wait < *rest { due.wait } else { *rest };
+        if rest.minus(wait) < *rest {
+            (*rest, *budget) = (rest.minus(wait), *at_start);
         }
         let is_guarded = matches!(M::RULES[due.rule].cause, Cause::GuardedTimer);
         advance_to(machine, &due, wait, if is_guarded { Phase::Refused } else { Phase::Fired });
@@ -124,20 +160,11 @@ fn run<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, at_start: &Budget<M::St
                 continue;
             }
         }
-        has_run = true;
-        budget.spend(transition::take_rule(machine, due.rule, None, cx).state(machine));
-        if let Some(chosen) = unsettled(machine, cx) {
-            settle(machine, chosen, &mut budget, cx);
-            if !machine.fsm_queue().started() {
-                return true;
-            }
-        }
-        if advance_if_quiet(machine, rest) {
-            return true;
-        }
+        *has_run = true;
+        budget.spend(transition::take_timed(machine, due.rule, cx));
+        return true;
     }
-    machine.fsm_clocks(|_, clock| clock.state_time = clock.state_time.plus(rest));
-    has_run
+    false
 }
 
 /// Lets `wait` pass, which brings `due` to `phase`.

@@ -131,12 +131,20 @@ pub(crate) fn take_chosen<M: Machine<Cx>, Cx>(
     take_chosen_inline(machine, choices, event, cx)
 }
 
+/// Runs a rule that time has set off, and gives the state to name if it loops.
+///
+/// Queued ticks nest. Without optimisation this is a call, which keeps the large frame of a rule out of each level.
+#[inline]
+pub(crate) fn take_timed<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, cx: &mut Cx) -> M::State {
+    take_rule(machine, position, None, cx).state(machine)
+}
+
 /// Runs the rule at `position`, alone.
 ///
 /// In a machine of moderate size each rule gets a copy of [`run`], in which the optimiser knows the action, the target
 /// and its hooks. That leaves what a person would write in the arm of a `match`.
 #[inline(always)]
-pub(crate) fn take_rule<M: Machine<Cx>, Cx>(
+fn take_rule<M: Machine<Cx>, Cx>(
     machine: &mut M,
     position: usize,
     event: Option<M::Event>,

@@ -9,7 +9,10 @@ use crate::geometry::Vec2;
 
 stateful! {
     #[derive(Clone, Serialize, Deserialize)]
-    pub struct Bat { home: Vec2, health: u8 = 1 }
+    pub struct Bat {
+        home: Vec2,
+        health: u8 = 1,
+    }
 
     events Stimulus;
     clock u32;
