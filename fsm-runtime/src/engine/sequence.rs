@@ -27,6 +27,7 @@ pub trait Frame {
 /// What lets a sequence go on.
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where T: Clone))]
+#[repr(u8)] // Every tick branches on the tag, which would otherwise be decoded from a timer's spare values.
 pub enum Awaited<T> {
     /// Its turn while the machine settles: it has yet to start, or a named sequence has yet to start or has ended.
     Turn,

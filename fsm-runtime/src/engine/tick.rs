@@ -28,8 +28,8 @@ pub fn tick<M: Machine<Cx>, Cx>(dt: M::Time, machine: &mut M, cx: &mut Cx) -> bo
         0,
         #[inline(always)]
         |machine| {
-            let is_awaited = const { M::AWAITS_TICKS } && sequence::begin_tick(machine, dt);
             let is_quiet = advance_if_quiet(machine, dt);
+            let is_awaited = const { M::AWAITS_TICKS } && sequence::begin_tick(machine, dt);
             let has_fired = !is_quiet && run(machine, dt, &Budget::FULL, cx);
             if const { M::AWAITS_TICKS } && is_awaited && sequence::end_tick(machine, &Budget::FULL, cx) {
                 return true;
