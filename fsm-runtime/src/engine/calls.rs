@@ -3,6 +3,7 @@
 use super::machine::Machine;
 use super::picks::Choices;
 use super::queue::{queue_event, queue_goto, queue_pop, queue_push};
+use super::rule::Cause;
 use super::stacking::PopFrom;
 use super::states::States;
 use super::step::{Readiness, get_ready, own_step};
@@ -70,7 +71,7 @@ pub fn send<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &mut Cx) -
         #[inline(always)]
         |machine, cx| {
             let choices = transition::choose(machine, &event, cx);
-            transition::take_chosen_inline(machine, choices, Some(event), cx).outcome
+            transition::take_chosen::<M, Cx, { Cause::SENT }>(machine, choices, Some(event), cx).outcome
         },
     )
 }

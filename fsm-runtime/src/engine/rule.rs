@@ -16,6 +16,25 @@ pub(crate) enum Cause {
     Sequence,
 }
 
+/// A set of causes, with a bit for each, since a const parameter can only be a number.
+pub(crate) type Causes = u8;
+
+impl Cause {
+    pub const NONE: Causes = 0;
+    /// Those of the rules that `send` can choose.
+    pub const SENT: Causes = Self::Event.bit() | Self::Sequence.bit();
+    pub const EVENTLESS: Causes = Self::When.bit() | Self::Done.bit() | Self::Sequence.bit();
+    pub const TIMED: Causes = Self::Timer.bit() | Self::GuardedTimer.bit() | Self::Every.bit() | Self::Sequence.bit();
+
+    const fn bit(self) -> Causes {
+        1 << self as u8
+    }
+
+    pub const fn is_in(self, causes: Causes) -> bool {
+        self.bit() & causes != 0
+    }
+}
+
 /// A written transition, or several that differ only in their event. Its code is found by its position.
 #[derive(Debug, Clone, Copy)]
 pub struct Rule<S> {

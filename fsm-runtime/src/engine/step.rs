@@ -8,6 +8,7 @@ use super::machine::Machine;
 use super::picks::Choices;
 use super::queue::{BUSY, HAS_GOTO, HAS_REQUESTS, REENTERED, UNSTARTED};
 use super::request::{Pop, Request, RequestList};
+use super::rule::Cause;
 use super::states::States;
 use super::target::Target;
 use super::usage::Usage;
@@ -240,8 +241,8 @@ pub(crate) fn settle<M: Machine<Cx>, Cx>(
             chosen = machine.fsm_choose_eventless(cx);
         }
         if M::HAS_EVENTLESS && !chosen.is_empty() {
-            let taken = transition::take_chosen(machine, core::mem::replace(&mut chosen, Choices::NONE), None, cx);
-            budget.spend(taken.state(machine));
+            let chosen = core::mem::replace(&mut chosen, Choices::NONE);
+            budget.spend(transition::take_settling::<M, Cx, { Cause::EVENTLESS }>(machine, chosen, None, cx));
         } else if !(M::MAY_REQUEST && take_request(machine, budget, cx)) {
             return;
         }
@@ -266,7 +267,8 @@ fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::Stat
         Request::Event(event) => {
             let choices = transition::choose(machine, &event, cx);
             if !choices.is_empty() {
-                spend(transition::take_chosen(machine, choices, Some(event), cx).state(machine));
+                // Few events are queued, so they do without a copy for each rule.
+                spend(transition::take_settling::<M, Cx, { Cause::NONE }>(machine, choices, Some(event), cx));
             }
             return true;
         }

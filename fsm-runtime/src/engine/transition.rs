@@ -5,6 +5,7 @@ use super::machine::Machine;
 use super::picks::{Choices, Pick, Replacement};
 use super::queue::{BUSY, UNSTARTED};
 use super::regions::resolve_conflicts;
+use super::rule::{Cause, Causes};
 use super::stacking::{self, PopFrom, Stacking};
 use super::states::{Slot, States, contains};
 use super::target::{Origin, Route, Target};
@@ -105,9 +106,9 @@ pub(crate) fn choose<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut
     choices
 }
 
-/// Runs the chosen rules.
+/// Runs the chosen rules, whose causes are among `COPIED` unless that is empty.
 #[inline(always)]
-pub(crate) fn take_chosen_inline<M: Machine<Cx>, Cx>(
+pub(crate) fn take_chosen<M: Machine<Cx>, Cx, const COPIED: Causes>(
     machine: &mut M,
     choices: M::Choices,
     event: Option<M::Event>,
@@ -116,35 +117,35 @@ pub(crate) fn take_chosen_inline<M: Machine<Cx>, Cx>(
     match choices.count() {
         (0, _) => Taken { outcome: Outcome::Ignored, target: None },
         (2.., _) if const { M::Choices::WIDTH > 1 } => take_together(machine, choices, event, cx),
-        (_, rule) => take_rule(machine, rule, event, cx),
+        (_, rule) => take_rule::<M, Cx, COPIED>(machine, rule, event, cx),
     }
 }
 
-/// The one copy of [`take_chosen_inline`] for all but `send`.
+/// Runs rules as the machine settles, and gives the state to name if they loop.
+///
+/// Queued ticks nest. This is a call, which keeps the large frame of a rule out of each level.
 #[inline(never)]
-pub(crate) fn take_chosen<M: Machine<Cx>, Cx>(
+pub(crate) fn take_settling<M: Machine<Cx>, Cx, const COPIED: Causes>(
     machine: &mut M,
     choices: M::Choices,
     event: Option<M::Event>,
     cx: &mut Cx,
-) -> Taken<M::State> {
-    take_chosen_inline(machine, choices, event, cx)
+) -> M::State {
+    take_chosen::<M, Cx, COPIED>(machine, choices, event, cx).state(machine)
 }
 
-/// Runs a rule that time has set off, and gives the state to name if it loops.
-///
-/// Queued ticks nest. Without optimisation this is a call, which keeps the large frame of a rule out of each level.
+/// The same for a rule that time has set off. It is a call only without optimisation.
 #[inline]
 pub(crate) fn take_timed<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, cx: &mut Cx) -> M::State {
-    take_rule(machine, position, None, cx).state(machine)
+    take_rule::<M, Cx, { Cause::TIMED }>(machine, position, None, cx).state(machine)
 }
 
 /// Runs the rule at `position`, alone.
 ///
-/// In a machine of moderate size each rule gets a copy of [`run`], in which the optimiser knows the action, the target
-/// and its hooks. That leaves what a person would write in the arm of a `match`.
+/// In a machine of moderate size each rule with a cause in `COPIED` gets a copy of [`run`], in which the optimiser knows
+/// the action, the target and its hooks. That leaves what a person would write in the arm of a `match`.
 #[inline(always)]
-fn take_rule<M: Machine<Cx>, Cx>(
+fn take_rule<M: Machine<Cx>, Cx, const COPIED: Causes>(
     machine: &mut M,
     position: usize,
     event: Option<M::Event>,
@@ -157,18 +158,23 @@ fn take_rule<M: Machine<Cx>, Cx>(
     macro_rules! copies {
         ($($known:literal)*) => {
             match position {
-                $($known if const { $known < M::RULES.len() } => take(machine, $known, event, cx),)*
+                $($known if const { $known < M::RULES.len() && M::RULES[$known].cause.is_in(COPIED) } => {
+                    take(machine, $known, event, cx)
+                })*
                 _ => unreachable!(),
             }
         };
     }
     // Debug assertions are the nearest test for a build without an optimiser.
-    if const { M::RULES.len() > 48 || cfg!(debug_assertions) } {
+    if const { COPIED == Cause::NONE || M::RULES.len() > 128 || cfg!(debug_assertions) } {
         return take(machine, position, event, cx);
     }
     copies!(
-        0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23
-        24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47
+        0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
+        32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63
+        64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95
+        96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111
+        112 113 114 115 116 117 118 119 120 121 122 123 124 125 126 127
     )
 }
 
