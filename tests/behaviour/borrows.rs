@@ -22,6 +22,14 @@ impl Spot {
     fn creep_to(&mut self, other: &Spot) {
         self.0 += (other.0 - self.0).signum();
     }
+
+    fn side(&self) -> &'static str {
+        if self.0 < 0 { "left" } else { "right" }
+    }
+
+    fn jump_to(&mut self, other: &Spot) -> i32 {
+        std::mem::replace(self, *other).0
+    }
 }
 
 struct Report {
@@ -229,4 +237,60 @@ fn clocks_generics_and_mutable_references_share_self_too() {
     meter.count();
     drop(meter);
     assert_eq!(total, 17);
+}
+
+#[test]
+fn a_reference_to_the_outside_held_across_self_leaves_the_fields_writable() {
+    stateful! {
+        struct Crier { breaths: u32 = 0 }
+        fn breathe(&mut self) { self.breaths += 1; }
+        fn title(&self) -> &'static str { "crier" }
+        fn choose<'a>(&self, spots: &'a [Spot]) -> &'a Spot { &spots[self.breaths as usize] }
+
+        state Calling {
+            field lines: Vec<&'static str> = vec!["hear", "ye"];
+            field heard: Vec<i32> = Vec::new();
+            field news: Vec<i32> = vec![1, 2];
+            field at: Spot = Spot(-3);
+            field goal: Spot = Spot(4);
+
+            fn beside_a_standard_write(&mut self) -> (Option<&'static str>, Vec<i32>) {
+                let line = self.lines.first().copied();
+                self.breathe();
+                self.heard.extend(&self.news);
+                for news in &self.news { self.heard.push(-news); }
+                (line, self.heard.clone())
+            }
+            fn beside_a_call_for_its_effect(&mut self) -> (&'static str, i32) {
+                let side = self.at.side();
+                self.breathe();
+                self.at.creep_to(&self.goal);
+                (side, self.at.0)
+            }
+            fn out_of_a_field(&mut self) -> (i32, Option<&'static str>) {
+                let line = self.lines.pop();
+                self.breathe();
+                (self.at.jump_to(&self.goal), line)
+            }
+            fn out_of_a_helper(&mut self) -> (i32, &'static str) {
+                let title = self.title();
+                (self.at.jump_to(&self.goal), title)
+            }
+            fn out_of_an_argument(&mut self, spots: &[Spot]) -> (i32, i32) {
+                let chosen = self.choose(spots);
+                (self.at.jump_to(&self.goal), chosen.0)
+            }
+            fn with_its_type_written(&mut self) -> (i32, &'static str) {
+                let side: &'static str = self.at.side();
+                self.breathe();
+                (self.at.jump_to(&self.goal), side)
+            }
+        }
+    }
+    assert_eq!(Crier::new().beside_a_standard_write(), (Some("hear"), vec![1, 2, -1, -2]));
+    assert_eq!(Crier::new().beside_a_call_for_its_effect(), ("left", -2));
+    assert_eq!(Crier::new().out_of_a_field(), (-3, Some("ye")));
+    assert_eq!(Crier::new().out_of_a_helper(), (-3, "crier"));
+    assert_eq!(Crier::new().out_of_an_argument(&[Spot(7)]), (-3, 7));
+    assert_eq!(Crier::new().with_its_type_written(), (-3, "left"));
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
-use syn::{FnArg, GenericParam, Generics, Pat, PatType, ReceiverKind, ReturnType, Signature, Type, WherePredicate};
+use syn::visit::{self, Visit};
+use syn::{FnArg, GenericParam, Generics, Lifetime, Pat, PatType, ReceiverKind, ReturnType, Signature};
+use syn::{Type, TypeReference, WherePredicate};
 
 use crate::tokens::{name_of, words};
 
@@ -36,6 +38,31 @@ pub fn ungrouped(ty: &Type) -> &Type {
     }
 }
 
+/// Whether `ty` has lifetimes and names them all, as `&'static str` and `Option<&'a Foe>` do.
+pub fn names_its_lifetimes(ty: &Type) -> bool {
+    #[derive(Default)]
+    struct Lifetimes {
+        has_named: bool,
+        has_elided: bool,
+    }
+
+    impl Visit<'_> for Lifetimes {
+        fn visit_lifetime(&mut self, lifetime: &Lifetime) {
+            self.has_named = true;
+            self.has_elided |= lifetime.ident == "_";
+        }
+
+        fn visit_type(&mut self, ty: &Type) {
+            self.has_elided |= matches!(ty, Type::ImplTrait(_) | Type::Reference(TypeReference { lifetime: None, .. }));
+            visit::visit_type(self, ty);
+        }
+    }
+
+    let mut lifetimes = Lifetimes::default();
+    lifetimes.visit_type(ty);
+    lifetimes.has_named && !lifetimes.has_elided
+}
+
 /// The variable that a parameter declares, if its pattern is one.
 pub fn parameter_name(input: &PatType) -> Option<&Ident> {
     if let Pat::Ident(variable) = &*input.pat { Some(&variable.ident) } else { None }
@@ -50,9 +77,17 @@ pub trait SignatureExt {
 
     /// The result's type, unless that is `()`.
     fn result(&self) -> Option<&Type>;
+
+    /// Whether the result holds references, and its lifetimes show that none is a borrow of `self`.
+    fn returns_external(&self) -> bool;
 }
 
 impl SignatureExt for Signature {
+    fn returns_external(&self) -> bool {
+        self.receiver().is_some_and(|receiver| matches!(receiver.kind, ReceiverKind::Reference(_, None, _)))
+            && self.result().is_some_and(names_its_lifetimes)
+    }
+
     fn passing(&self) -> Option<Passing> {
         self.receiver().map(|receiver| match &receiver.kind {
             ReceiverKind::Reference(_, _, Some(_)) => Passing::Exclusive,

@@ -11,6 +11,7 @@ use quote::quote;
 
 use crate::lower::class::Class;
 use crate::model::{Access, Code, CodeId, Place, ROOT};
+use crate::signatures::SignatureExt;
 use crate::tokens::{generated, is_word, regroup, span_of};
 use pieces::{Mode, render};
 pub use places::{binding, bound};
@@ -72,7 +73,8 @@ fn may_run_suspended(class: &Class, code: &Code) -> bool {
 }
 
 fn between_uses_of_self(class: &Class, code: &Code) -> Option<TokenStream> {
-    let mut template = borrows::Template::default();
+    let returning_external = class.model.methods.iter().filter(|method| method.sig().returns_external());
+    let mut template = borrows::Template::new(returning_external.map(|method| method.name.clone()).collect());
     let body = render(class, code, &code.pieces, &mut Mode::Marked(&mut template));
     borrows::rewrite(body, template, &places::States { class, this: receiver_of(class, code) })
 }

@@ -7,13 +7,14 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::borrows::{FieldUse, Template};
 use super::moves::field_variable;
-use super::places::{bound, indexed, is_mutable_reference};
+use super::places::{bound, indexed, written_type};
 use super::support::view;
 use crate::emit::class::build::local;
 use crate::emit::class::context::lend;
 use crate::emit::class::{targets, tracing};
 use crate::lower::class::Class;
 use crate::model::{Code, Member, Piece, Place, ROOT};
+use crate::signatures::{Passing, names_its_lifetimes};
 use crate::tokens::{generated, name_of, regroup};
 
 /// How code reaches the fields of states.
@@ -50,8 +51,10 @@ fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenS
         Piece::PrintsSelf(format) => whole(format.to_token_stream(), mode),
         Piece::SelfMember(this) => receiver(this).into_token_stream(),
         Piece::Field { this, dot, name, place } => {
-            let (dot, name, is_reborrowed) = (dot.clone(), name.clone(), is_mutable_reference(class, *place));
-            field(class, FieldUse { this: receiver(this), dot, name, place: *place, is_reborrowed }, mode)
+            let (this, dot, name, ty) = (receiver(this), dot.clone(), name.clone(), written_type(class, *place));
+            let is_reborrowed = ty.is_some_and(|ty| Passing::of(ty) == Passing::Exclusive);
+            let holds_references = ty.is_some_and(names_its_lifetimes);
+            field(class, FieldUse { this, dot, name, place: *place, is_reborrowed, holds_references }, mode)
         }
         Piece::Unfinished(this) => view(class, &receiver(this), code.site.state),
         Piece::Goto { this, owner, target, is_push } => {

@@ -13,7 +13,6 @@ use crate::emit::class::{patterns, stacks, storage};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part};
 use crate::model::{Member, Place, ROOT, StateId};
-use crate::signatures::Passing;
 use crate::tokens::snake_case;
 
 /// The variable of a binding. Its name shows in the compiler's messages.
@@ -84,9 +83,10 @@ pub fn indexed(class: &Class, this: &Ident, place: Place) -> TokenStream {
     quote_spanned!(this.span()=> #machine.active[#marker])
 }
 
-pub fn is_mutable_reference(class: &Class, place: Place) -> bool {
-    let fields = &class.model.states[place.state].fields;
-    matches!(place.member, Member::Field(position) if Passing::of(&fields[position].ty) == Passing::Exclusive)
+/// The type of `place` as the user wrote it. A clock has none.
+pub fn written_type<'a>(class: &'a Class, place: Place) -> Option<&'a syn::Type> {
+    let Member::Field(position) = place.member else { return None };
+    Some(&class.model.states[place.state].fields[position].ty)
 }
 
 /// The type of what holds `place`.

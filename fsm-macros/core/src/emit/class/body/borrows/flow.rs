@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenStream;
 
+use super::hints::Hints;
 use super::template::HoleId;
 
 /// Nodes are numbered in the order of evaluation, so only a loop leads to an earlier one.
@@ -24,6 +25,7 @@ pub struct Flow {
     pub opaque: Vec<Vec<HoleId>>,
     /// Uses that only a binding can serve.
     pub bound: Vec<HoleId>,
+    pub hints: Hints,
 }
 
 pub struct Node {
@@ -58,6 +60,8 @@ pub struct Value {
     /// The fields that it borrows by itself.
     pub fields: Vec<HoleId>,
     pub borrows_self: bool,
+    /// Whether its type, as written, shows that its references lead out of the machine.
+    pub is_external: bool,
     /// The values that it is made from.
     pub sources: Vec<ValueId>,
     pub declared: NodeId,

@@ -87,7 +87,8 @@ impl<'a> Loans<'a> {
             || (meets_whole && !fields.is_empty())
             || sources().any(|source| source.shared.is_some());
         let behind = sources().flat_map(|source| source.shared.iter().flatten());
-        let shared = (is_shared && !meets_write).then(|| fields.iter().chain(behind).copied().collect());
+        let shared =
+            (is_shared && !meets_write && !value.is_external).then(|| fields.iter().chain(behind).copied().collect());
         let refused = if meets_whole && meets_write { fields.clone() } else { BTreeSet::new() };
         let fields = if meets_whole { BTreeSet::new() } else { fields };
         let loan = &mut self.all[id];

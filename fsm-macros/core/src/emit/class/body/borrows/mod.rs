@@ -13,10 +13,11 @@
 //! two is a borrow error, never a wrong result.
 //!
 //! `walk` turns the parsed body into a `Flow` and a `Template`, `loans` finds how long each value may borrow, `plan`
-//! chooses, and `fill` writes the code.
+//! chooses, with `hints` where types cannot tell, and `fill` writes the code.
 
 mod fill;
 mod flow;
+mod hints;
 mod loans;
 mod plan;
 mod template;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::flow::{Event, Flow, Kind, NodeId, Usage, ValueId};
+use super::hints::seems_external;
 use super::loans::{Borrows, Loans};
 use super::template::HoleId;
 
@@ -127,12 +128,17 @@ impl Planner<'_> {
         }
         let first = *gaps.first()?;
         let writes = group.fields.iter().any(|field| self.flow.usage[field] == Usage::Write);
-        let is_shared =
-            match Borrows::any(lenders.iter().filter(|_| !writes).map(|id| self.loans.ask(**id, Some(first)))) {
-                Borrows::Known(true) => return None,
-                Borrows::Known(false) => None,
-                question => Some(question),
-            };
+        let may_lend = |id: &ValueId| {
+            let loan = &self.loans.all[*id];
+            let origins = loan.shared.as_ref().map(|behind| behind - &loan.fields);
+            !writes && origins.is_some_and(|origins| !seems_external(self.flow, &origins, &group.fields))
+        };
+        let answers = lenders.into_iter().copied().filter(may_lend).map(|id| self.loans.ask(id, Some(first)));
+        let is_shared = match Borrows::any(answers) {
+            Borrows::Known(true) => return None,
+            Borrows::Known(false) => None,
+            question => Some(question),
+        };
         Some(Binding { fields: group.fields.clone(), gaps, is_shared, tripwire: self.tripwire(group, first) })
     }
 

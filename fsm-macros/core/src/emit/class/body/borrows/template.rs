@@ -10,14 +10,16 @@ use syn::Expr;
 
 use super::flow::NodeId;
 use crate::model::Place;
+use crate::tokens::name_of;
 
 const MARKER: &str = "__fsm_hole_";
 
 pub type HoleId = usize;
 
-#[derive(Default)]
 pub struct Template {
     pub(super) holes: Vec<Hole>,
+    /// The machine's methods whose result holds references, but none into the machine.
+    pub(super) returning_external: BTreeSet<String>,
 }
 
 /// `self.name`, where that is a state's field or clock.
@@ -28,6 +30,8 @@ pub struct FieldUse {
     pub place: Place,
     /// Whether its type is `&mut`, so that passing it on borrows it.
     pub is_reborrowed: bool,
+    /// Whether its type is written with a lifetime.
+    pub holds_references: bool,
 }
 
 pub(super) enum Hole {
@@ -76,6 +80,10 @@ pub(super) enum Order {
 }
 
 impl Template {
+    pub fn new(returning_external: BTreeSet<String>) -> Self {
+        Self { holes: Vec::new(), returning_external }
+    }
+
     /// The marker for a use of a field.
     pub fn field(&mut self, field: FieldUse) -> TokenStream {
         marker(self.add(Hole::Field(field)))
@@ -101,6 +109,15 @@ impl Template {
     /// The field that `expr` is, if it is just that.
     pub(super) fn as_field(&self, expr: &Expr) -> Option<HoleId> {
         hole_of(expr).filter(|id| matches!(self.holes[*id], Hole::Field(_)))
+    }
+
+    pub(super) fn holds_references(&self, field: HoleId) -> bool {
+        matches!(&self.holes[field], Hole::Field(field) if field.holds_references)
+    }
+
+    pub(super) fn returns_external(&self, call: &Expr) -> bool {
+        matches!(call, Expr::MethodCall(call)
+            if self.is_whole(&call.receiver) && self.returning_external.contains(&name_of(&call.method)))
     }
 
     pub(super) fn is_whole(&self, expr: &Expr) -> bool {

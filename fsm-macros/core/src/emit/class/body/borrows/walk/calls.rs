@@ -36,6 +36,8 @@ impl Walker<'_> {
         let uses_self = !holes_in(written.clone()).is_empty();
         let kind = Kind::Result((!is_typed_by_use(expr)).then_some(written));
         let is_guard = matches!(expr, Expr::MethodCall(call) if call.method == "borrow" || call.method == "borrow_mut");
+        let returns_external = self.template.returns_external(expr);
+        self.note_hints(expr);
         let mut sources = Vec::new();
         self.starting_with_place(expr, callee, |walker, expr| {
             sources = walker.operands(expr);
@@ -47,9 +49,24 @@ impl Walker<'_> {
         self.use_values(sources.iter().copied());
         let gap = if uses_self { self.gap() } else { None };
         self.cut_at(gap, expr, Hole::After);
+        // Any source beside `self` is an argument, which the result may borrow.
+        let is_external = returns_external && sources.len() == 1;
         let result = self.made_from(kind, sources)?;
+        self.flow.values[result].is_external = is_external;
         self.flow.values[result].is_guard = is_guard;
         Some(result)
+    }
+
+    /// The field that `call` is made on, if it is a method call.
+    pub(super) fn receiver_of(&self, call: &mut Expr) -> Option<HoleId> {
+        let Expr::MethodCall(call) = call else { return None };
+        self.field_of(&mut call.receiver)
+    }
+
+    fn note_hints(&mut self, call: &mut Expr) {
+        let (Some(receiver), Expr::MethodCall(call)) = (self.receiver_of(call), call) else { return };
+        self.flow.hints.note_call(receiver, &call.method);
+        self.flow.hints.holding_references.extend(self.template.holds_references(receiver).then_some(receiver));
     }
 
     /// Walks what is called and its arguments.

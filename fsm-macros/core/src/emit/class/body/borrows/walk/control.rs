@@ -10,6 +10,7 @@ use super::super::flow::{Event, Kind, NodeId, Usage, ValueId};
 use super::super::template::{Hole, marker};
 use super::Walker;
 use super::calls::is_typed_by_use;
+use crate::signatures::names_its_lifetimes;
 use crate::tokens::name_of;
 
 /// What `break`, `continue` or a closure's `return` can leave.
@@ -111,7 +112,11 @@ impl Walker<'_> {
                 None
             }
             Stmt::Item(_) => None,
-            Stmt::Expr(expr, _) => self.dropping(|walker| walker.value(expr)),
+            Stmt::Expr(expr, semicolon) => {
+                let discarded = semicolon.and_then(|_| self.receiver_of(expr));
+                self.flow.hints.discarded.extend(discarded);
+                self.dropping(|walker| walker.value(expr))
+            }
             Stmt::Macro(call) => {
                 let mut expr = Expr::Macro(syn::ExprMacro { attrs: Vec::new(), mac: call.mac.clone() });
                 let (result, semicolon) = (self.dropping(|walker| walker.value(&mut expr)), call.semi_token);
@@ -135,6 +140,7 @@ impl Walker<'_> {
         {
             let ty = &typed.ty;
             value = self.made_from(Kind::Result(Some(quote!({ let __typed: #ty = #written; __typed }))), value);
+            value.into_iter().for_each(|value| self.flow.values[value].is_external = names_its_lifetimes(ty));
         }
         self.drop_since(first);
         if let Some((_, otherwise)) = &mut init.diverge {
@@ -169,6 +175,7 @@ impl Walker<'_> {
             let id = self.new_value(kind, Vec::from_iter(value));
             self.flow.values[id].filled.retain(|_| value.is_some());
             self.flow.values[id].is_guard = is_alias && value.is_some_and(|value| self.flow.values[value].is_guard);
+            self.flow.values[id].is_external = value.is_some_and(|value| self.flow.values[value].is_external);
             self.declare(name_of(&variable.ident), Some(id), variable.mutability.is_some());
         }
     }

@@ -91,6 +91,7 @@ impl Walker<'_> {
             kind,
             fields: Vec::new(),
             borrows_self: false,
+            is_external: false,
             sources,
             declared: node,
             filled: vec![node],
