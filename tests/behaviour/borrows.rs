@@ -27,6 +27,10 @@ impl Spot {
         if self.0 < 0 { "left" } else { "right" }
     }
 
+    fn expect_left_of(&self, other: &Spot) {
+        assert!(self.0 < other.0);
+    }
+
     fn jump_to(&mut self, other: &Spot) -> i32 {
         std::mem::replace(self, *other).0
     }
@@ -245,6 +249,7 @@ fn a_reference_to_the_outside_held_across_self_leaves_the_fields_writable() {
         struct Crier { breaths: u32 = 0 }
         fn breathe(&mut self) { self.breaths += 1; }
         fn title(&self) -> &'static str { "crier" }
+        fn breaths(&self) -> &u32 { &self.breaths }
         fn choose<'a>(&self, spots: &'a [Spot]) -> &'a Spot { &spots[self.breaths as usize] }
 
         state Calling {
@@ -280,6 +285,11 @@ fn a_reference_to_the_outside_held_across_self_leaves_the_fields_writable() {
                 let chosen = self.choose(spots);
                 (self.at.jump_to(&self.goal), chosen.0)
             }
+            fn but_a_helper_may_lend(&mut self) -> u32 {
+                let breaths = self.breaths();
+                self.at.expect_left_of(&self.goal);
+                *breaths
+            }
             fn with_its_type_written(&mut self) -> (i32, &'static str) {
                 let side: &'static str = self.at.side();
                 self.breathe();
@@ -292,5 +302,58 @@ fn a_reference_to_the_outside_held_across_self_leaves_the_fields_writable() {
     assert_eq!(Crier::new().out_of_a_field(), (-3, Some("ye")));
     assert_eq!(Crier::new().out_of_a_helper(), (-3, "crier"));
     assert_eq!(Crier::new().out_of_an_argument(&[Spot(7)]), (-3, 7));
+    assert_eq!(Crier::new().but_a_helper_may_lend(), 0);
     assert_eq!(Crier::new().with_its_type_written(), (-3, "left"));
+}
+
+#[test]
+fn owned_values_held_across_self_do_not_disturb_other_borrows() {
+    stateful! {
+        struct Scout { rests: u32 = 0 }
+        fn rest(&mut self) { self.rests += 1; }
+
+        state Roaming {
+            field trail: Vec<i32> = vec![1, 2];
+            field mark: Option<i32> = None;
+            field at: Spot = Spot(0);
+            field goal: Spot = Spot(4);
+
+            fn with_a_result_from_one_arm(&mut self) -> (Vec<i32>, i32, Spot) {
+                let trail = self.trail.clone();
+                self.rest();
+                let gap = match self.mark { Some(mark) => mark, None => self.at.gap(Spot(9)) };
+                self.at.creep_to(&self.goal);
+                (trail, gap, self.at)
+            }
+            fn with_a_loop_after_that(&mut self) -> (usize, i32, Vec<i32>) {
+                let length = self.trail.len();
+                self.rest();
+                let gap = match self.mark { Some(mark) => mark, None => self.at.gap(Spot(9)) };
+                for step in self.trail.iter_mut() { *step += self.goal.0; }
+                (length, gap, self.trail.clone())
+            }
+            fn made_beside_a_borrow(&mut self) -> (Option<i32>, i32) {
+                let first = self.trail.first();
+                self.mark = Some(3);
+                let before = self.at.jump_to(&self.goal);
+                let first = Option::<&i32>::copied(first);
+                self.rest();
+                (first, before)
+            }
+            fn taken_beside_a_borrow(&mut self) -> (Vec<i32>, Option<i32>) {
+                let mark = self.mark.insert(5);
+                let trail = std::mem::take(&mut self.trail);
+                double(mark);
+                self.rest();
+                (trail, self.mark)
+            }
+        }
+    }
+    fn double(number: &mut i32) {
+        *number *= 2;
+    }
+    assert_eq!(Scout::new().with_a_result_from_one_arm(), (vec![1, 2], 9, Spot(1)));
+    assert_eq!(Scout::new().with_a_loop_after_that(), (2, 9, vec![5, 6]));
+    assert_eq!(Scout::new().made_beside_a_borrow(), (Some(1), 0));
+    assert_eq!(Scout::new().taken_beside_a_borrow(), (vec![1, 2], Some(10)));
 }

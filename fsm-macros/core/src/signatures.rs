@@ -38,29 +38,39 @@ pub fn ungrouped(ty: &Type) -> &Type {
     }
 }
 
-/// Whether `ty` has lifetimes and names them all, as `&'static str` and `Option<&'a Foe>` do.
-pub fn names_its_lifetimes(ty: &Type) -> bool {
-    #[derive(Default)]
-    struct Lifetimes {
-        has_named: bool,
-        has_elided: bool,
-    }
+/// Where the references in a method's result or a body's variable lead, as far as its type is written out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum References {
+    /// One has no lifetime written, so in a result it borrows `self`.
+    Borrowed,
+    /// All name their lifetimes, as in `&'static str` and `Option<&'a Foe>`.
+    External,
+}
 
-    impl Visit<'_> for Lifetimes {
-        fn visit_lifetime(&mut self, lifetime: &Lifetime) {
-            self.has_named = true;
-            self.has_elided |= lifetime.ident == "_";
+impl References {
+    pub fn of(ty: &Type) -> Option<Self> {
+        struct Search(Option<References>);
+
+        impl Visit<'_> for Search {
+            fn visit_lifetime(&mut self, lifetime: &Lifetime) {
+                let is_borrowed = lifetime.ident == "_" || self.0 == Some(References::Borrowed);
+                self.0 = Some(if is_borrowed { References::Borrowed } else { References::External });
+            }
+
+            fn visit_type(&mut self, ty: &Type) {
+                match ty {
+                    Type::Reference(TypeReference { lifetime: None, .. }) => self.0 = Some(References::Borrowed),
+                    // The references in these may be parameters.
+                    Type::FnPtr(_) | Type::ImplTrait(_) | Type::TraitObject(_) => {}
+                    _ => visit::visit_type(self, ty),
+                }
+            }
         }
 
-        fn visit_type(&mut self, ty: &Type) {
-            self.has_elided |= matches!(ty, Type::ImplTrait(_) | Type::Reference(TypeReference { lifetime: None, .. }));
-            visit::visit_type(self, ty);
-        }
+        let mut search = Search(None);
+        search.visit_type(ty);
+        search.0
     }
-
-    let mut lifetimes = Lifetimes::default();
-    lifetimes.visit_type(ty);
-    lifetimes.has_named && !lifetimes.has_elided
 }
 
 /// The variable that a parameter declares, if its pattern is one.
@@ -78,14 +88,14 @@ pub trait SignatureExt {
     /// The result's type, unless that is `()`.
     fn result(&self) -> Option<&Type>;
 
-    /// Whether the result holds references, and its lifetimes show that none is a borrow of `self`.
-    fn returns_external(&self) -> bool;
+    /// The references in the result. Unknown where the lifetime of `self` has a name.
+    fn references_in_result(&self) -> Option<References>;
 }
 
 impl SignatureExt for Signature {
-    fn returns_external(&self) -> bool {
-        self.receiver().is_some_and(|receiver| matches!(receiver.kind, ReceiverKind::Reference(_, None, _)))
-            && self.result().is_some_and(names_its_lifetimes)
+    fn references_in_result(&self) -> Option<References> {
+        let is_elided = matches!(self.receiver()?.kind, ReceiverKind::Reference(_, None, _));
+        References::of(self.result().filter(|_| is_elided)?)
     }
 
     fn passing(&self) -> Option<Passing> {

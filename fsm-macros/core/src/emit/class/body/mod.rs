@@ -10,7 +10,7 @@ use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::quote;
 
 use crate::lower::class::Class;
-use crate::model::{Access, Code, CodeId, Place, ROOT};
+use crate::model::{Access, Code, CodeId, Method, Place, ROOT};
 use crate::signatures::SignatureExt;
 use crate::tokens::{generated, is_word, regroup, span_of};
 use pieces::{Mode, render};
@@ -73,8 +73,8 @@ fn may_run_suspended(class: &Class, code: &Code) -> bool {
 }
 
 fn between_uses_of_self(class: &Class, code: &Code) -> Option<TokenStream> {
-    let returning_external = class.model.methods.iter().filter(|method| method.sig().returns_external());
-    let mut template = borrows::Template::new(returning_external.map(|method| method.name.clone()).collect());
+    let result = |method: &Method| Some((method.name.clone(), method.sig().references_in_result()?));
+    let mut template = borrows::Template::new(class.model.methods.iter().filter_map(result).collect());
     let body = render(class, code, &code.pieces, &mut Mode::Marked(&mut template));
     borrows::rewrite(body, template, &places::States { class, this: receiver_of(class, code) })
 }

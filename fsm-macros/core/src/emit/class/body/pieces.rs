@@ -14,7 +14,7 @@ use crate::emit::class::context::lend;
 use crate::emit::class::{targets, tracing};
 use crate::lower::class::Class;
 use crate::model::{Code, Member, Piece, Place, ROOT};
-use crate::signatures::{Passing, names_its_lifetimes};
+use crate::signatures::{Passing, References};
 use crate::tokens::{generated, name_of, regroup};
 
 /// How code reaches the fields of states.
@@ -53,7 +53,7 @@ fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenS
         Piece::Field { this, dot, name, place } => {
             let (this, dot, name, ty) = (receiver(this), dot.clone(), name.clone(), written_type(class, *place));
             let is_reborrowed = ty.is_some_and(|ty| Passing::of(ty) == Passing::Exclusive);
-            let holds_references = ty.is_some_and(names_its_lifetimes);
+            let holds_references = ty.and_then(References::of).is_some();
             field(class, FieldUse { this, dot, name, place: *place, is_reborrowed, holds_references }, mode)
         }
         Piece::Unfinished(this) => view(class, &receiver(this), code.site.state),

@@ -74,7 +74,7 @@ pub struct Value {
     pub dropped: Option<NodeId>,
     /// Whether its destructor is known to use its borrow.
     pub is_guard: bool,
-    /// Whether the code looks into it, rather than only passing it on.
+    /// Whether the code looks into it or gets it from a lending method, rather than only passing it on.
     pub is_inspected: bool,
 }
 

@@ -19,7 +19,7 @@ const WRITING: &str = "clear drain entry extend insert pop push remove replace r
 /// What is written around the method calls on fields.
 #[derive(Default)]
 pub struct Hints {
-    lending: BTreeSet<HoleId>,
+    pub lending: BTreeSet<HoleId>,
     writing: BTreeSet<HoleId>,
     /// The receivers of calls whose result is thrown away, which are there for their effect.
     pub discarded: BTreeSet<HoleId>,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 
-use super::flow::{Flow, Kind, NodeId, Value, ValueId};
+use super::flow::{Flow, Kind, NodeId, Usage, Value, ValueId};
 use super::template::HoleId;
 use crate::tokens::words;
 
@@ -83,12 +83,14 @@ impl<'a> Loans<'a> {
         let own = value.fields.iter();
         let fields: BTreeSet<_> = own.chain(sources().flat_map(|source| &source.fields)).copied().collect();
         let (meets_whole, meets_write) = (self.flow.has_whole(&loan.live), self.flow.has_write(&loan.live));
+        // What is made from a `&mut` is no shared borrow of that field.
+        let lendable = || fields.iter().filter(|field| self.flow.usage[field] != Usage::Write);
         let is_shared = value.borrows_self
-            || (meets_whole && !fields.is_empty())
+            || (meets_whole && lendable().next().is_some())
             || sources().any(|source| source.shared.is_some());
         let behind = sources().flat_map(|source| source.shared.iter().flatten());
         let shared =
-            (is_shared && !meets_write && !value.is_external).then(|| fields.iter().chain(behind).copied().collect());
+            (is_shared && !meets_write && !value.is_external).then(|| lendable().chain(behind).copied().collect());
         let refused = if meets_whole && meets_write { fields.clone() } else { BTreeSet::new() };
         let fields = if meets_whole { BTreeSet::new() } else { fields };
         let loan = &mut self.all[id];

@@ -2,7 +2,7 @@
 //!
 //! A marker is one identifier, so the body still parses.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident};
@@ -10,6 +10,7 @@ use syn::Expr;
 
 use super::flow::NodeId;
 use crate::model::Place;
+use crate::signatures::References;
 use crate::tokens::name_of;
 
 const MARKER: &str = "__fsm_hole_";
@@ -18,8 +19,8 @@ pub type HoleId = usize;
 
 pub struct Template {
     pub(super) holes: Vec<Hole>,
-    /// The machine's methods whose result holds references, but none into the machine.
-    pub(super) returning_external: BTreeSet<String>,
+    /// What the signatures of the machine's methods say about their results.
+    results: BTreeMap<String, References>,
 }
 
 /// `self.name`, where that is a state's field or clock.
@@ -80,8 +81,8 @@ pub(super) enum Order {
 }
 
 impl Template {
-    pub fn new(returning_external: BTreeSet<String>) -> Self {
-        Self { holes: Vec::new(), returning_external }
+    pub fn new(results: BTreeMap<String, References>) -> Self {
+        Self { holes: Vec::new(), results }
     }
 
     /// The marker for a use of a field.
@@ -115,9 +116,10 @@ impl Template {
         matches!(&self.holes[field], Hole::Field(field) if field.holds_references)
     }
 
-    pub(super) fn returns_external(&self, call: &Expr) -> bool {
-        matches!(call, Expr::MethodCall(call)
-            if self.is_whole(&call.receiver) && self.returning_external.contains(&name_of(&call.method)))
+    /// The references in the result of `call`, if it calls one of the machine's methods.
+    pub(super) fn references_from(&self, call: &Expr) -> Option<References> {
+        let Expr::MethodCall(call) = call else { return None };
+        self.results.get(&name_of(&call.method)).copied().filter(|_| self.is_whole(&call.receiver))
     }
 
     pub(super) fn is_whole(&self, expr: &Expr) -> bool {

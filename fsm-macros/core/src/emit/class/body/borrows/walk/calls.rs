@@ -6,6 +6,7 @@ use syn::{Expr, ExprMethodCall};
 use super::super::flow::{Event, Kind, Usage, ValueId};
 use super::super::template::{Call, Hole, HoleId, Order, holes_in};
 use super::Walker;
+use crate::signatures::References;
 
 /// The standard methods whose result has no type until it is used, so that a copy of the call would not compile.
 const TYPED_BY_USE: [&str; 8] = ["collect", "into", "parse", "partition", "product", "sum", "try_into", "unzip"];
@@ -34,10 +35,14 @@ impl Walker<'_> {
     pub(super) fn call(&mut self, expr: &mut Expr) -> Option<ValueId> {
         let written = expr.to_token_stream();
         let uses_self = !holes_in(written.clone()).is_empty();
-        let kind = Kind::Result((!is_typed_by_use(expr)).then_some(written));
+        let references = self.template.references_from(expr);
+        let kind = match references {
+            Some(References::Borrowed) => Kind::Borrow,
+            _ => Kind::Result((!is_typed_by_use(expr)).then_some(written)),
+        };
         let is_guard = matches!(expr, Expr::MethodCall(call) if call.method == "borrow" || call.method == "borrow_mut");
-        let returns_external = self.template.returns_external(expr);
         self.note_hints(expr);
+        let is_lending = self.receiver_of(expr).is_some_and(|receiver| self.flow.hints.lending.contains(&receiver));
         let mut sources = Vec::new();
         self.starting_with_place(expr, callee, |walker, expr| {
             sources = walker.operands(expr);
@@ -50,10 +55,10 @@ impl Walker<'_> {
         let gap = if uses_self { self.gap() } else { None };
         self.cut_at(gap, expr, Hole::After);
         // Any source beside `self` is an argument, which the result may borrow.
-        let is_external = returns_external && sources.len() == 1;
+        let is_external = references == Some(References::External) && sources.len() == 1;
         let result = self.made_from(kind, sources)?;
-        self.flow.values[result].is_external = is_external;
-        self.flow.values[result].is_guard = is_guard;
+        let value = &mut self.flow.values[result];
+        (value.is_guard, value.is_inspected, value.is_external) = (is_guard, is_lending, is_external);
         Some(result)
     }
 

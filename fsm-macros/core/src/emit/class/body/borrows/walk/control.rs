@@ -6,11 +6,11 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit::Visit;
 use syn::{Attribute, BinOp, Block, Expr, Item, Lifetime, Pat, PatIdent, Stmt, parse_quote};
 
-use super::super::flow::{Event, Kind, NodeId, Usage, ValueId};
+use super::super::flow::{Event, Kind, NodeId, Usage, Value, ValueId};
 use super::super::template::{Hole, marker};
 use super::Walker;
 use super::calls::is_typed_by_use;
-use crate::signatures::names_its_lifetimes;
+use crate::signatures::References;
 use crate::tokens::name_of;
 
 /// What `break`, `continue` or a closure's `return` can leave.
@@ -140,7 +140,9 @@ impl Walker<'_> {
         {
             let ty = &typed.ty;
             value = self.made_from(Kind::Result(Some(quote!({ let __typed: #ty = #written; __typed }))), value);
-            value.into_iter().for_each(|value| self.flow.values[value].is_external = names_its_lifetimes(ty));
+            if let Some(value) = value {
+                self.flow.values[value].is_external = References::of(ty) == Some(References::External);
+            }
         }
         self.drop_since(first);
         if let Some((_, otherwise)) = &mut init.diverge {
@@ -174,8 +176,12 @@ impl Walker<'_> {
             let kind = Kind::Variable { name: variable.ident.to_token_stream(), is_alias };
             let id = self.new_value(kind, Vec::from_iter(value));
             self.flow.values[id].filled.retain(|_| value.is_some());
-            self.flow.values[id].is_guard = is_alias && value.is_some_and(|value| self.flow.values[value].is_guard);
-            self.flow.values[id].is_external = value.is_some_and(|value| self.flow.values[value].is_external);
+            if let Some(source) = value {
+                let Value { is_guard, is_inspected, is_external, .. } = self.flow.values[source];
+                let variable = &mut self.flow.values[id];
+                (variable.is_guard, variable.is_inspected) = (is_alias && is_guard, is_alias && is_inspected);
+                variable.is_external = is_external;
+            }
             self.declare(name_of(&variable.ident), Some(id), variable.mutability.is_some());
         }
     }
@@ -323,6 +329,8 @@ impl Walker<'_> {
     fn choice(&mut self, choice: &mut syn::ExprMatch) -> Option<ValueId> {
         let patterns: Vec<_> = choice.arms.iter().map(|arm| &arm.pat).collect();
         let Scrutinee { value, place } = self.scrutinee(&mut choice.expr, &patterns);
+        // Where one arm makes a binding that its value may hold, the others must be able to make it too.
+        let needs_gaps = choice.arms.iter().any(|arm| !self.template.fields_in(&arm.body).is_empty());
         let (outer, mut ends, mut values) = (self.scope, Vec::new(), Vec::new());
         for arm in &mut choice.arms {
             let mut failed = vec![self.use_values(value.into_iter().chain(place))];
@@ -331,7 +339,7 @@ impl Walker<'_> {
                 if let Pat::Guard(guarded) = &mut arm.pat {
                     failed.extend(walker.condition(&mut guarded.guard));
                 }
-                walker.as_block(&mut arm.body)
+                walker.as_block(&mut arm.body, needs_gaps)
             }));
             self.scope = outer;
             ends.extend(std::mem::replace(&mut self.last, failed));
@@ -341,8 +349,8 @@ impl Walker<'_> {
     }
 
     /// The body of an arm or a closure. Its temporaries end with it, so braces around it change nothing.
-    fn as_block(&mut self, body: &mut Expr) -> Option<ValueId> {
-        if self.has_gaps && !matches!(body, Expr::Block(_)) && !self.template.fields_in(body).is_empty() {
+    fn as_block(&mut self, body: &mut Expr, needs_gap: bool) -> Option<ValueId> {
+        if self.has_gaps && needs_gap && !matches!(body, Expr::Block(_)) {
             let mut block: syn::ExprBlock = parse_quote!({});
             block.block.stmts.push(Stmt::Expr(body.clone(), None));
             *body = Expr::Block(block);
@@ -378,7 +386,8 @@ impl Walker<'_> {
         let (result, body) = match expr {
             Expr::Closure(closure) => {
                 closure.inputs.iter().for_each(|input| self.bind(input, None));
-                let result = self.as_block(&mut closure.body);
+                let needs_gap = !self.template.fields_in(&closure.body).is_empty();
+                let result = self.as_block(&mut closure.body, needs_gap);
                 (result, if let Expr::Block(body) = &mut *closure.body { Some(&mut body.block) } else { None })
             }
             Expr::Async(future) => (self.statements(&mut future.block.stmts), Some(&mut future.block)),
