@@ -6,6 +6,7 @@ use proc_macro::TokenStream;
 const OPTIONS: Options = Options {
     alloc: cfg!(feature = "alloc"),
     bevy: cfg!(feature = "bevy"),
+    inspect: cfg!(feature = "inspect"),
     serde: cfg!(feature = "serde"),
     tracing: cfg!(feature = "tracing"),
 };

@@ -31,11 +31,16 @@ mod ecs;
 mod engine;
 mod mixin;
 mod outcome;
+#[cfg(feature = "inspect")]
+#[doc(hidden)]
+pub mod probe;
 #[cfg(feature = "serde")]
 mod serde;
 mod support;
 mod table;
 mod traits;
+#[doc(hidden)]
+pub mod view;
 
 #[doc(hidden)]
 #[path = "private.rs"]

@@ -37,17 +37,9 @@ pub mod saves {
     pub use crate::serde::*;
 }
 pub use crate::__fsm_unparsed as unparsed;
-pub use crate::borrows::{
-    Access, Mode, Reach, absent, after, before, beside, beside_adapter, near_miss, peek, typed, while_borrowed,
-};
+pub use crate::borrows::*;
 pub use crate::chart::{History, StackMove, State as Node};
-#[cfg(feature = "bevy")]
-pub use crate::ecs::bevy::glue::entities::{EntityMapper, Held, HeldComponent, MapEntities};
-pub use crate::ecs::components::edits::{Pass, Providers};
-pub use crate::ecs::components::record::{NoProviders, Set, Synced};
-pub use crate::ecs::components::{Holds, Provide};
-#[cfg(feature = "bevy")]
-pub use crate::ecs::hosting::{Delta, DeltaTime, Drive, EventOf, Hosted, Letter, StateOf, Step};
+pub use crate::ecs::private::*;
 pub use crate::engine::calls::{can, goto, pop, push, queue_try_goto, send, try_goto};
 pub use crate::engine::clock::{AnyClock, ClockId, ClockWith};
 pub use crate::engine::faults::{not_active, unfinished};
@@ -74,11 +66,13 @@ pub use crate::engine::target::{NoArguments, Origin, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};
 pub use crate::engine::transition::{is, start_in};
 pub use crate::engine::usage::{Unused, Used};
+#[cfg(feature = "inspect")]
+pub use crate::probe;
 pub use crate::support::{
     ClockOf, FieldsOf, IntoTarget, copy_of, debug_state, find_name, into, kept_or_fresh, nth, take,
 };
 pub use crate::traits::StateMachine;
-pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick};
+pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick, view};
 
 /// Gives the items that need a feature.
 #[doc(hidden)]

@@ -23,7 +23,7 @@ fn expand(input: &TokenStream) -> TokenStream {
     let (form, answers) = (if is_derive(input) { quote!(derive) } else { quote!(stateful) }, answers());
     expand::resume(
         quote!(#form [::fsm_runtime] { #input } #answers),
-        Options { alloc: true, bevy: false, serde: true, tracing: false },
+        Options { alloc: true, bevy: false, inspect: false, serde: true, tracing: false },
     )
 }
 

@@ -10,3 +10,4 @@ pub(crate) mod components;
 pub mod hecs;
 #[cfg(feature = "bevy")]
 pub(crate) mod hosting;
+pub(crate) mod private;

@@ -3,17 +3,32 @@
 use std::collections::HashMap;
 
 use proc_macro2::Ident;
-use syn::{Attribute, Error, Path, Signature};
+use syn::{Attribute, Error, Path, Signature, Type};
 
 use super::code::{Access, RequestMode};
 use super::resolve::Resolver;
-use super::{FieldKind, Model, Provider, ROOT, StateId};
+use super::{CodeId, FieldKind, Model, ROOT, StateId};
 use crate::attributes::MetaExt;
 use crate::mistakes::unknown;
 use crate::signatures::{Passing, SignatureExt};
 use crate::syntax;
 use crate::text::text;
 use crate::tokens::name_of;
+
+/// A `component` item.
+pub struct Provider {
+    pub name: Ident,
+    pub ty: Type,
+    /// The state that it is declared in.
+    pub state: StateId,
+    /// Its place among all the items of the machine.
+    pub order: usize,
+    pub is_kept: bool,
+    pub attrs: Vec<Attribute>,
+    pub value: CodeId,
+    /// The method that receives the removed value.
+    pub on_remove: Option<Ident>,
+}
 
 impl Model {
     /// The positions of the providers of each type as written, in the order that the types are first declared.

@@ -30,12 +30,14 @@ use crate::Options;
 use lints::LintScope;
 
 pub use code::{Access, Code, CodeId, Member, Move, Piece, Place, RequestMode, Site};
+pub use components::Provider;
 pub use hooks::{Hook, HookKind, HookParameter};
 pub use lints::Lint;
 pub use methods::Method;
 pub use resolve::resolve;
 pub use sequences::{Sequence, SequenceId, Stop, Stored, StoredType, Wait, WaitKind, called_field};
 pub use stacks::StackMove;
+pub use transitions::{Target, Transition, Trigger};
 
 pub use crate::syntax::{Alternative, FieldKind, Form, History, Output, Owner, Queue, Variant};
 
@@ -139,37 +141,6 @@ pub enum EventSource {
     Existing(Path),
 }
 
-pub struct Transition {
-    pub docs: Vec<Attribute>,
-    pub source: StateId,
-    pub trigger: Trigger,
-    pub guard: Option<CodeId>,
-    /// `None` if it pops, or only runs an action.
-    pub target: Option<Target>,
-    pub stack: Option<StackMove>,
-    pub output: Option<TokenStream>,
-    pub action: Option<CodeId>,
-    /// Its place among all the items of the machine.
-    pub order: usize,
-}
-
-pub enum Trigger {
-    /// Each alternative with its event, or `None` for any.
-    On(Vec<(Option<usize>, Alternative)>),
-    When,
-    After(CodeId),
-    Every(CodeId),
-    /// With the span of the word.
-    Done(Span),
-}
-
-pub struct Target {
-    pub state: StateId,
-    pub arguments: Vec<CodeId>,
-    pub reenter: bool,
-    pub history: Option<History>,
-}
-
 /// A `fn` written in the machine.
 pub struct Function {
     pub state: StateId,
@@ -179,19 +150,4 @@ pub struct Function {
     pub braces: Span,
     pub body: CodeId,
     pub runs_while_suspended: bool,
-}
-
-/// A `component` item.
-pub struct Provider {
-    pub name: Ident,
-    pub ty: Type,
-    /// The state that it is declared in.
-    pub state: StateId,
-    /// Its place among all the items of the machine.
-    pub order: usize,
-    pub is_kept: bool,
-    pub attrs: Vec<Attribute>,
-    pub value: CodeId,
-    /// The method that receives the removed value.
-    pub on_remove: Option<Ident>,
 }

@@ -1,17 +1,48 @@
 //! Resolves the events and targets of transitions.
 
-use proc_macro2::{Delimiter, Group};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
-use syn::Fields;
+use syn::{Attribute, Fields};
 
 use super::code::{Access, RequestMode};
 use super::resolve::Resolver;
-use super::{
-    Alternative, EventSource, Form, Mention, ROOT, Site, StackMove, StateId, Target, Transition, Trigger, Variant,
-};
+use super::{Alternative, CodeId, EventSource, Form, History, Mention, ROOT, Site, StackMove, StateId, Variant};
 use crate::syntax::{self, Pattern, split_expressions};
 use crate::text::text;
 use crate::tokens::{is_punct, name_of, starts_with_pair, trees};
+
+pub struct Transition {
+    pub docs: Vec<Attribute>,
+    /// What a save knows a timer by.
+    pub label: Option<Ident>,
+    pub source: StateId,
+    pub trigger: Trigger,
+    pub guard: Option<CodeId>,
+    /// `None` if it pops, or only runs an action.
+    pub target: Option<Target>,
+    pub stack: Option<StackMove>,
+    pub output: Option<TokenStream>,
+    pub action: Option<CodeId>,
+    /// Its place among all the items of the machine.
+    pub order: usize,
+}
+
+pub enum Trigger {
+    /// Each alternative with its event, or `None` for any.
+    On(Vec<(Option<usize>, Alternative)>),
+    When,
+    After(CodeId),
+    Every(CodeId),
+    /// With the span of the word.
+    Done(Span),
+}
+
+pub struct Target {
+    pub state: StateId,
+    pub arguments: Vec<CodeId>,
+    pub reenter: bool,
+    pub history: Option<History>,
+}
 
 impl Resolver<'_> {
     pub(super) fn transitions(&mut self, source: StateId, written: Vec<syntax::Transition>) {
@@ -95,6 +126,7 @@ impl Resolver<'_> {
         })?;
         Some(Transition {
             docs: written.docs,
+            label: written.label,
             source,
             trigger,
             guard,

@@ -156,6 +156,16 @@ impl<'a> Cursor<'a> {
         self.peek_name(0).cloned().inspect(|_| self.position += 1)
     }
 
+    /// The name in `'name:`.
+    fn peek_label(&self, ahead: usize) -> Option<&'a Ident> {
+        let is_label = is_punct(self.peek(ahead), '\'') && is_punct(self.peek(ahead + 2), ':');
+        self.peek_name(ahead + 1).filter(|_| is_label)
+    }
+
+    pub fn eat_label(&mut self) -> Option<Ident> {
+        self.peek_label(0).cloned().inspect(|_| self.position += 3)
+    }
+
     /// Takes tokens until `stop` accepts what is left, or the item ends.
     pub fn until(&mut self, mut stop: impl FnMut(&[TokenTree]) -> bool) -> &'a [TokenTree] {
         let start = self.position;
@@ -190,7 +200,7 @@ impl<'a> Cursor<'a> {
                 }
                 word => ITEM_WORDS.contains(&word) && !matches!(self.peek(ahead + 1), Some(TokenTree::Punct(_)) | None),
             },
-            token => is_punct(token, '#'),
+            token => is_punct(token, '#') || (self.peek_label(ahead).is_some() && self.starts_item(ahead + 3)),
         }
     }
 

@@ -24,6 +24,8 @@ pub struct Scope<'a> {
 pub struct Head {
     pub attrs: Vec<Attribute>,
     pub vis: Visibility,
+    /// Only a timer has one.
+    pub label: Option<Ident>,
     pub keyword: Ident,
 }
 
@@ -65,12 +67,16 @@ impl Parser {
             self.note(Part::Function, cursor.since(start));
             return self.end_block(cursor);
         }
+        let mut label = cursor.eat_label();
         let Some(keyword) = self.keyword(cursor) else { return cursor.skip_item() };
         let word = keyword.to_string();
         if !matches!(vis, Visibility::Inherited) && !matches!(&*word, "field" | "keep") {
             self.mistakes.error_on(&vis, "remove this: states, events and the like are as visible as their machine");
         }
-        let head = Head { attrs, vis, keyword };
+        if let Some(label) = label.take_if(|_| !matches!(&*word, "after" | "every")) {
+            self.mistakes.error(label.span(), "remove this label: only `after`, `every` and `wait` take one");
+        }
+        let head = Head { attrs, vis, label, keyword };
         scope.settings.needs_tick |= matches!(&*word, "when" | "after" | "every" | "done" | "sequence");
         match &*word {
             "state" | "region" | "initial" | "final" => self.state(cursor, head, scope),
@@ -157,7 +163,7 @@ impl Parser {
     }
 
     fn field_item(&mut self, cursor: &mut Cursor, head: Head, kind: FieldKind, scope: &mut Scope) {
-        let Head { attrs, vis, keyword } = head;
+        let Head { attrs, vis, keyword, .. } = head;
         let Some(mut field) = self.field(cursor, attrs, vis, kind, Separator::Semicolon) else {
             return cursor.skip_item();
         };

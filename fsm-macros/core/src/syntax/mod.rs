@@ -217,6 +217,7 @@ pub struct Parameter {
 
 pub struct Transition {
     pub docs: Vec<Attribute>,
+    pub label: Option<Ident>,
     pub trigger: Trigger,
     /// A `when`'s condition is its guard.
     pub guard: Option<TokenStream>,

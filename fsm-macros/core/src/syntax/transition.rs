@@ -24,7 +24,7 @@ impl Parser {
         } else {
             self.end_item(cursor)
         }
-        Some(Transition { docs: head.attrs.clone(), ..transition })
+        Some(Transition { docs: head.attrs.clone(), label: head.label.clone(), ..transition })
     }
 
     /// The content of `#[on(..)]`.
@@ -69,7 +69,16 @@ impl Parser {
         let action = cursor.clone().eat_group(Delimiter::Brace).cloned();
         let trigger = trigger?;
         self.note(Part::Action, cursor.take(usize::from(action.is_some())));
-        Some(Transition { docs: Vec::new(), trigger, guard, target, output, action, order: self.items_seen })
+        Some(Transition {
+            docs: Vec::new(),
+            label: None,
+            trigger,
+            guard,
+            target,
+            output,
+            action,
+            order: self.items_seen,
+        })
     }
 
     /// Takes the trigger, the guard and the arrow, and returns the first two.

@@ -9,7 +9,6 @@ mod clocks;
 mod components;
 mod constructor;
 mod context;
-mod debug;
 mod derives;
 mod dispatch;
 mod engine;
@@ -28,6 +27,7 @@ mod start_in;
 mod storage;
 mod targets;
 mod tracing;
+mod view;
 
 use proc_macro2::TokenStream;
 
@@ -50,7 +50,7 @@ pub fn emit(class: &Class, output: &mut Output) {
     derives::emit(class, output);
     kept::emit(class, output);
     start_in::emit(class, output);
-    debug::emit(class, output);
+    view::emit(class, output);
     targets::emit(class, output, &mut items);
     api::emit(class, output, &mut items);
     components::emit(class, output, &mut items);

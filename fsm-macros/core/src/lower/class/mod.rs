@@ -1,7 +1,7 @@
 //! The decisions for `stateful!` and the derive on a struct.
 
 mod builders;
-mod components;
+pub mod components;
 mod dispatch;
 pub mod entities;
 mod hooks;
@@ -10,7 +10,7 @@ mod parts;
 mod regions;
 mod requests;
 mod rules;
-mod saves;
+pub mod saves;
 mod targets;
 
 pub use builders::Input;

@@ -334,6 +334,7 @@ impl Transition {
         let trigger = Trigger::On(alternatives);
         Self {
             docs: Vec::new(),
+            label: None,
             source,
             trigger,
             guard,

@@ -1,0 +1,1 @@
+//! Plans how each `self.x` reaches a state's field.

@@ -1,0 +1,1 @@
+//! Tells tools what a machine does.
