@@ -24,6 +24,8 @@ pub struct Provider {
     /// Its place among all the items of the machine.
     pub order: usize,
     pub is_kept: bool,
+    /// Whether it says `#[fresh]`, so that a `pop` makes a new value.
+    pub is_fresh: bool,
     pub attrs: Vec<Attribute>,
     pub value: CodeId,
     /// The method that receives the removed value.
@@ -52,7 +54,7 @@ impl Model {
 
 impl Resolver<'_> {
     pub(super) fn providers(&mut self, state: StateId, written: Vec<(usize, syntax::Field)>) {
-        for (order, syntax::Field { attrs, kind, name, ty, value, .. }) in written {
+        for (order, syntax::Field { mut attrs, kind, name, ty, value, .. }) in written {
             let position = self.model.providers.len();
             if *self.provider_names.entry((state, name_of(&name))).or_insert(position) != position {
                 self.mistakes.error(name.span(), format!("there already is a component `{name}` here: rename one"));
@@ -65,8 +67,21 @@ impl Resolver<'_> {
                 self.model.states[state].with.push((position, name.span()));
             }
             let is_kept = kind == FieldKind::Keep;
-            self.model.providers.push(Provider { name, ty, state, order, is_kept, attrs, value, on_remove: None });
+            let is_fresh = self.take_fresh_mark(&mut attrs, is_kept);
+            let provider = Provider { name, ty, state, order, is_kept, is_fresh, attrs, value, on_remove: None };
+            self.model.providers.push(provider);
         }
+    }
+
+    fn take_fresh_mark(&mut self, attrs: &mut Vec<Attribute>, is_kept: bool) -> bool {
+        let marks: Vec<_> = attrs.extract_if(.., |attr| attr.is("fresh")).collect();
+        let Some(mark) = marks.first() else { return false };
+        if mark.meta.require_path_only().is_err() {
+            self.mistakes.error_on(mark, "this takes no arguments: write `#[fresh]`");
+        } else if is_kept {
+            self.mistakes.error_on(mark, "a `keep component` always gets its value back: remove `keep` or this");
+        }
+        true
     }
 
     /// The nearest provider of this name that is declared in `state` or around it.

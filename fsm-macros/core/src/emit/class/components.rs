@@ -157,7 +157,7 @@ fn make(class: &Class, ty: &ComponentType) -> TokenStream {
     let machine = class.names.machine_of(&format_ident!("__this"));
     let arms = ty.numbered().map(|(bit, provider)| {
         let (bit, method) = (number(bit), value_name(class, &class.model.providers[provider]));
-        match class.components.held_field(provider) {
+        match class.components.held_field(provider).filter(|_| class.model.providers[provider].is_kept) {
             Some(field) => quote!(#bit => #machine.held.#field.take().unwrap_or_else(|| Self::#method(__this)),),
             None => quote!(#bit => Self::#method(__this),),
         }
@@ -170,7 +170,7 @@ fn receive(class: &Class, ty: &ComponentType) -> TokenStream {
     let (model, machine) = (class.model, class.names.machine_of(&format_ident!("__this")));
     let arms = ty.numbered().filter_map(|(bit, provider)| {
         let bit = number(bit);
-        if let Some(field) = class.components.held_field(provider) {
+        if let Some(field) = class.components.held_field(provider).filter(|_| model.providers[provider].is_kept) {
             return Some(quote!((#bit, __old) => #machine.held.#field = __old,));
         }
         let method = model.providers[provider].on_remove.as_ref();

@@ -1,9 +1,9 @@
-//! The providers as the runtime numbers them, and the names under which kept values wait.
+//! The providers as the runtime numbers them, and the names under which held values wait.
 
 use proc_macro2::Ident;
 use quote::format_ident;
 
-use crate::model::{Model, ROOT};
+use crate::model::{Model, ROOT, StateId};
 use crate::tokens::{as_generated, name_of, snake_case};
 
 /// The providers of one type of component.
@@ -24,7 +24,9 @@ impl ComponentType {
 pub struct Components {
     /// In the order that the types are first declared.
     pub types: Vec<ComponentType>,
-    /// The position in the model of each `keep component`, with its field in the machine's `held`.
+    /// The position in the model of each provider whose removed value the machine holds, with its field in `held`.
+    ///
+    /// The `keep component`s come first. The others hold only what a `push` took off, and are not `is_kept`.
     pub held: Vec<(usize, Ident)>,
 }
 
@@ -34,20 +36,58 @@ impl Components {
             let first = std::mem::replace(next, *next + providers.len());
             Some(ComponentType { first, providers })
         });
-        let kept = || model.providers.iter().enumerate().filter(|(_, provider)| provider.is_kept);
-        let held = kept().map(|(position, provider)| {
-            let name = name_of(&provider.name);
-            let namesakes = kept().filter(|(_, other)| name_of(&other.name) == name).count();
-            if provider.state == ROOT || namesakes == 1 {
-                return (position, as_generated(&provider.name));
-            }
-            (position, format_ident!("{name}_in_{}", snake_case(&model.states[provider.state].name)))
-        });
-        Self { types: types.collect(), held: held.collect() }
+        let types: Vec<_> = types.collect();
+        let kept: Vec<_> = (0..model.providers.len()).filter(|provider| model.providers[*provider].is_kept).collect();
+        let mut held = Vec::new();
+        add_fields(model, &kept, &mut held);
+        add_fields(model, &held_through_pushes(model, &types), &mut held);
+        Self { types, held }
     }
 
     /// The field of `held` in which this provider keeps its value, if it does.
     pub fn held_field(&self, provider: usize) -> Option<&Ident> {
         self.held.iter().find(|(position, _)| *position == provider).map(|(_, field)| field)
+    }
+}
+
+/// The providers, other than `keep component`s, whose value a `push` can take off and a `pop` must put back.
+fn held_through_pushes(model: &Model, types: &[ComponentType]) -> Vec<usize> {
+    if !model.has_stack {
+        return Vec::new();
+    }
+    let mut users = vec![Vec::new(); model.providers.len()];
+    for (id, state) in model.states.iter().enumerate() {
+        state.with.iter().for_each(|(provider, _)| users[*provider].push(id));
+    }
+    let mut found = Vec::new();
+    for ty in types {
+        let suspendable = || ty.providers.iter().flat_map(|at| &users[*at]).filter(|it| model.can_be_suspended(**it));
+        // A pushed state suspends a sibling, and may hide the provider of a state around it.
+        let is_affected = |user: &StateId| suspendable().any(|inner| model.outwards(*inner).any(|it| it == *user));
+        found.extend(ty.providers.iter().copied().filter(|position| {
+            let provider = &model.providers[*position];
+            let is_exempt = provider.is_kept || provider.is_fresh || provider.on_remove.is_some();
+            !is_exempt && users[*position].iter().any(is_affected)
+        }));
+    }
+    found.sort_unstable();
+    found
+}
+
+/// Gives each of `providers` a field of `held`. Saves know the fields by name, so those that are there keep theirs.
+fn add_fields(model: &Model, providers: &[usize], held: &mut Vec<(usize, Ident)>) {
+    let earlier = held.len();
+    for &position in providers {
+        let provider = &model.providers[position];
+        let name = name_of(&provider.name);
+        let is_namesake = |other: &usize| *other != position && name_of(&model.providers[*other].name) == name;
+        let is_taken = held[..earlier].iter().any(|(other, _)| is_namesake(other));
+        let field = match provider.state {
+            ROOT if is_taken => format_ident!("{name}_in_self"),
+            ROOT => as_generated(&provider.name),
+            _ if !is_taken && !providers.iter().any(is_namesake) => as_generated(&provider.name),
+            state => format_ident!("{name}_in_{}", snake_case(&model.states[state].name)),
+        };
+        held.push((position, field));
     }
 }
