@@ -3,21 +3,16 @@
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::parse::Parser;
-use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
-use syn::{Block, Expr, ExprMethodCall, Item, Macro, Stmt, Token};
+use syn::{Block, Expr, ExprMethodCall, Item, Macro, Stmt};
 
 use crate::mistakes::Mistakes;
 use crate::model::{Lint, Model, Queue, RequestMode, StateId};
+use crate::passes::rust::macros::expression_list;
 use crate::tokens::has_word;
 
 /// The methods of iterators that are loops in all but name.
 const LOOP_METHODS: [&str; 2] = ["for_each", "try_for_each"];
-
-/// The arguments of a macro that is called like a function.
-fn arguments_of(call: &Macro) -> impl Iterator<Item = Expr> {
-    call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).into_iter().flatten()
-}
 
 /// A target's arguments are computed after the old states' `on_exit`, so it is too late to give up.
 pub fn no_argument_gives_up(model: &Model, mistakes: &mut Mistakes) {
@@ -47,7 +42,7 @@ impl Visit<'_> for QuestionMarks {
     }
 
     fn visit_macro(&mut self, call: &Macro) {
-        arguments_of(call).for_each(|argument| self.visit_expr(&argument));
+        expression_list(call).iter().flatten().for_each(|argument| self.visit_expr(argument));
     }
 
     fn visit_item(&mut self, _: &Item) {}
@@ -164,7 +159,7 @@ impl Visit<'_> for Loops<'_> {
     }
 
     fn visit_macro(&mut self, call: &Macro) {
-        arguments_of(call).for_each(|argument| self.visit_expr(&argument));
+        expression_list(call).iter().flatten().for_each(|argument| self.visit_expr(argument));
     }
 
     fn visit_item(&mut self, _: &Item) {}

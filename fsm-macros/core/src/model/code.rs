@@ -13,7 +13,7 @@ pub type CodeId = usize;
 pub struct Code {
     pub site: Site,
     pub written: TokenStream,
-    pub pieces: Vec<Piece>,
+    pub terms: Vec<Term>,
     /// The fields and clocks that it uses.
     pub places: BTreeSet<Place>,
     /// Whether it uses `self` for more than fields, `goto` and `send`.
@@ -46,8 +46,8 @@ impl Code {
     /// Whether it may queue a request: by itself, through a helper, or through a macro that makes up a `self`.
     pub fn may_request(&self) -> bool {
         let mut requests = self.uses_whole_self;
-        Piece::walk(&self.pieces, &mut |piece| {
-            requests |= matches!(piece, Piece::Goto { .. } | Piece::Pop { .. } | Piece::Send { .. });
+        Term::walk(&self.terms, &mut |term| {
+            requests |= matches!(term, Term::Goto { .. } | Term::Pop { .. } | Term::Send { .. });
         });
         requests || calls_macro(self.written.clone())
     }
@@ -124,10 +124,11 @@ pub enum Member {
     Clock,
 }
 
-pub enum Piece {
+/// A token of the user's code, or several that mean something to the macro.
+pub enum Term {
     /// A token, or a group with nothing to rewrite.
     Token(TokenTree),
-    Group(Delimiter, Span, Vec<Piece>),
+    Group(Delimiter, Span, Vec<Term>),
     /// `self`, borrowed as a whole.
     SelfValue(Span),
     /// A format string that prints `self`.
@@ -147,7 +148,7 @@ pub enum Piece {
     Goto {
         this: Span,
         owner: Option<StateId>,
-        target: Vec<Piece>,
+        target: Vec<Term>,
         is_push: bool,
     },
     /// `self.pop()`, to be queued.
@@ -158,7 +159,7 @@ pub enum Piece {
     /// `self.send(..)`, to be queued.
     Send {
         this: Span,
-        event: Vec<Piece>,
+        event: Vec<Term>,
     },
     /// The name of `tick` or `try_goto`, called within a step and without the context.
     WithoutContext(Ident),
@@ -168,7 +169,7 @@ pub enum Piece {
     Target {
         state: StateId,
         name: Ident,
-        arguments: Vec<Vec<Piece>>,
+        arguments: Vec<Vec<Term>>,
     },
     /// A bare name as a state.
     State(Ident),
@@ -182,44 +183,44 @@ pub enum Piece {
     },
 }
 
-impl Piece {
-    /// The lists of pieces directly inside this one.
-    pub fn children(&self) -> &[Vec<Piece>] {
+impl Term {
+    /// The lists of terms directly inside this one.
+    pub fn children(&self) -> &[Vec<Term>] {
         match self {
-            Piece::Group(_, _, inner) | Piece::Goto { target: inner, .. } | Piece::Send { event: inner, .. } => {
+            Term::Group(_, _, inner) | Term::Goto { target: inner, .. } | Term::Send { event: inner, .. } => {
                 std::slice::from_ref(inner)
             }
-            Piece::Target { arguments, .. } => arguments,
+            Term::Target { arguments, .. } => arguments,
             _ => &[],
         }
     }
 
     pub fn token(&self) -> Option<&TokenTree> {
-        if let Piece::Token(token) = self { Some(token) } else { None }
+        if let Term::Token(token) = self { Some(token) } else { None }
     }
 
-    /// Visits `pieces` and all that lie inside them.
-    pub fn walk<'a>(pieces: &'a [Piece], visit: &mut dyn FnMut(&'a Piece)) {
-        for piece in pieces {
-            visit(piece);
-            for inner in piece.children() {
+    /// Visits `terms` and all that lie inside them.
+    pub fn walk<'a>(terms: &'a [Term], visit: &mut dyn FnMut(&'a Term)) {
+        for term in terms {
+            visit(term);
+            for inner in term.children() {
                 Self::walk(inner, visit);
             }
         }
     }
 
-    pub fn use_whole_self(pieces: &[Piece]) -> bool {
+    pub fn use_whole_self(terms: &[Term]) -> bool {
         let mut whole = false;
-        Self::walk(pieces, &mut |piece| {
-            whole |= matches!(piece, Piece::SelfValue(_) | Piece::PrintsSelf(_) | Piece::Super { .. })
+        Self::walk(terms, &mut |term| {
+            whole |= matches!(term, Term::SelfValue(_) | Term::PrintsSelf(_) | Term::Super { .. })
         });
         whole
     }
 
-    pub fn places(pieces: &[Piece]) -> BTreeSet<Place> {
+    pub fn places(terms: &[Term]) -> BTreeSet<Place> {
         let mut places = BTreeSet::new();
-        Self::walk(pieces, &mut |piece| {
-            if let Piece::Field { place, .. } = piece {
+        Self::walk(terms, &mut |term| {
+            if let Term::Field { place, .. } = term {
                 places.insert(*place);
             }
         });

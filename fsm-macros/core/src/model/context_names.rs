@@ -4,18 +4,14 @@ use std::collections::BTreeSet;
 
 use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
 use quote::quote;
-use syn::punctuated::Punctuated;
+use syn::Expr;
 use syn::visit::{self, Visit};
-use syn::{Expr, Token};
 
-use super::{CodeId, Model, Piece, Trigger};
+use super::{CodeId, Model, Term, Trigger};
+use crate::passes::rust::macros::{expression_list, takes_named_arguments};
 use crate::tokens::{format_arguments, generated, is_punct, name_of, words};
 
-/// The macros that take `name = value` after a format string.
-const FORMATTING: [&str; 9] =
-    ["eprint", "eprintln", "format", "format_args", "panic", "print", "println", "write", "writeln"];
-
-/// The variables that hold the context in one piece of code.
+/// The variables that hold the context in one `Code`.
 ///
 /// Code that came through another `macro_rules!` than they did would not see them, so each mention takes their hygiene.
 pub(super) struct ContextNames(Vec<Ident>);
@@ -56,11 +52,10 @@ impl ContextNames {
     }
 
     /// What to add to the arguments of `name!`, for a format string that captures the context and other variables.
-    pub fn named_arguments(&self, name: &Ident, arguments: &[TokenTree]) -> Vec<Piece> {
+    pub fn named_arguments(&self, name: &Ident, arguments: &[TokenTree]) -> Vec<Term> {
         let format =
             arguments.iter().find_map(|token| if let TokenTree::Literal(text) = token { Some(text) } else { None });
-        let captured =
-            format.filter(|_| FORMATTING.iter().any(|known| name == known)).map(captures).unwrap_or_default();
+        let captured = format.filter(|_| takes_named_arguments(&name_of(name))).map(captures).unwrap_or_default();
         let is_given = |variable: &Ident| {
             arguments.windows(2).any(|pair| *variable == pair[0].to_string() && is_punct(pair.get(1), '='))
         };
@@ -72,7 +67,7 @@ impl ContextNames {
         let comma = (!is_punct(arguments.last(), ',')).then(|| quote!(,));
         // A key of the macro's own keeps lints from asking for the shorter form.
         let keys = variables.iter().map(|variable| Ident::new(&name_of(variable), generated(variable.span())));
-        quote!(#comma #(#keys = #variables),*).into_iter().map(Piece::Token).collect()
+        quote!(#comma #(#keys = #variables),*).into_iter().map(Term::Token).collect()
     }
 }
 
@@ -96,30 +91,28 @@ fn is_bound_by_event(model: &Model, code: CodeId, name: &Ident) -> bool {
 
 /// Whether the expression `code` may declare a variable `name`, as a closure's parameter for one.
 pub(super) fn declares(code: &TokenStream, name: &Ident) -> bool {
-    struct Search<'a> {
+    struct Declarations<'a> {
         name: &'a Ident,
         is_found: bool,
     }
 
-    impl<'ast> Visit<'ast> for Search<'_> {
-        fn visit_pat_ident(&mut self, pattern: &'ast syn::PatIdent) {
+    impl Visit<'_> for Declarations<'_> {
+        fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
             self.is_found |= pattern.ident == *self.name;
             visit::visit_pat_ident(self, pattern);
         }
 
-        fn visit_macro(&mut self, call: &'ast syn::Macro) {
-            match call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated) {
-                Ok(arguments) => {
-                    self.is_found |= arguments.iter().any(|argument| declares(&quote!(#argument), self.name))
-                }
-                Err(_) => self.is_found |= words(&call.tokens).contains(&name_of(self.name)),
+        fn visit_macro(&mut self, call: &syn::Macro) {
+            match expression_list(call) {
+                Some(arguments) => arguments.iter().for_each(|argument| self.visit_expr(argument)),
+                None => self.is_found |= words(&call.tokens).contains(&name_of(self.name)),
             }
         }
     }
 
-    let mut search = Search { name, is_found: false };
+    let mut declarations = Declarations { name, is_found: false };
     if let Ok(expr) = syn::parse2::<Expr>(code.clone()) {
-        search.visit_expr(&expr);
+        declarations.visit_expr(&expr);
     }
-    search.is_found
+    declarations.is_found
 }

@@ -29,7 +29,7 @@ use syn::{Attribute, Path, Signature, Type, Visibility};
 use crate::Options;
 use lints::LintScope;
 
-pub use code::{Access, Code, CodeId, Member, Move, Piece, Place, RequestMode, Site};
+pub use code::{Access, Code, CodeId, Member, Move, Place, RequestMode, Site, Term};
 pub use components::Provider;
 pub use hooks::{Hook, HookKind, HookParameter};
 pub use lints::Lint;
@@ -59,7 +59,7 @@ pub struct Model {
     pub methods: Vec<Method>,
     pub providers: Vec<Provider>,
     pub sequences: Vec<Sequence>,
-    /// Every piece of the user's code.
+    /// All of the user's code: each body, guard, action and so on.
     pub code: Vec<Code>,
     pub context: Vec<ContextPart>,
     pub queue: Queue,

@@ -5,7 +5,7 @@ use quote::{quote, quote_spanned};
 
 use super::code::RequestMode;
 use super::scan::Scanner;
-use super::{Mention, Move, Piece, StackMove};
+use super::{Mention, Move, StackMove, Term};
 use crate::syntax::{split_expressions, visible_tokens};
 use crate::tokens::{generated, is_camel_case, is_punct, name_of, starts_with_pair, stream, trees};
 
@@ -39,7 +39,7 @@ impl Scanner<'_> {
         dot: &TokenTree,
         name: &Ident,
         arguments: &Group,
-        pieces: &mut Vec<Piece>,
+        terms: &mut Vec<Term>,
     ) -> bool {
         let written = name_of(name);
         let call = match &*written {
@@ -52,7 +52,7 @@ impl Scanner<'_> {
             "is_suspended" if self.model.has_stack => Call::Is,
             "push" if self.model.has_stack => Call::Push,
             "pop" if self.model.has_stack && self.model.method_named("pop").is_none() => {
-                return self.pop(this, dot, name, arguments, pieces);
+                return self.pop(this, dot, name, arguments, terms);
             }
             _ => return false,
         };
@@ -61,14 +61,14 @@ impl Scanner<'_> {
             return false;
         }
         if let Some(objection) = self.objection(call, &given) {
-            pieces.push(self.mistake_at(name.span(), objection));
+            terms.push(self.mistake_at(name.span(), objection));
             return true;
         }
         if call == Call::Is
             && let [argument] = &given[..]
             && let Some(states) = alternatives(argument)
         {
-            pieces.push(self.any_of(this, dot, name, states));
+            terms.push(self.any_of(this, dot, name, states));
             return true;
         }
         let mut inner = match call {
@@ -79,37 +79,36 @@ impl Scanner<'_> {
         let owner = if let RequestMode::Queued(owner) = self.site.requests { owner } else { None };
         match call {
             Call::Goto | Call::Push if is_queued => {
-                pieces.push(Piece::Goto { this, owner, target: inner, is_push: call == Call::Push });
+                terms.push(Term::Goto { this, owner, target: inner, is_push: call == Call::Push });
             }
-            Call::Send if is_queued => pieces.push(Piece::Send { this, event: inner }),
+            Call::Send if is_queued => terms.push(Term::Send { this, event: inner }),
             _ => {
                 let lacks_context = given.len() == 1 && call != Call::Is && !self.model.context.is_empty();
-                let mut method = Piece::Token(name.clone().into());
+                let mut method = Term::Token(name.clone().into());
                 match &self.site.context {
                     _ if !lacks_context => {}
-                    _ if is_queued && call != Call::Can => method = Piece::WithoutContext(name.clone()),
+                    _ if is_queued && call != Call::Can => method = Term::WithoutContext(name.clone()),
                     Ok(variables) => {
-                        inner
-                            .extend(quote!(,).into_iter().map(Piece::Token).chain([Piece::Context(variables.clone())]));
+                        inner.extend(quote!(,).into_iter().map(Term::Token).chain([Term::Context(variables.clone())]));
                     }
                     Err(_) => {}
                 }
                 for argument in &given[1..] {
                     inner.extend(self.scan(quote!(, #argument)));
                 }
-                let arguments = Piece::Group(Delimiter::Parenthesis, arguments.span(), inner);
-                pieces.extend(vec![Piece::SelfValue(this), Piece::Token(dot.clone()), method, arguments]);
+                let arguments = Term::Group(Delimiter::Parenthesis, arguments.span(), inner);
+                terms.extend(vec![Term::SelfValue(this), Term::Token(dot.clone()), method, arguments]);
             }
         }
         true
     }
 
     /// The target of `self.push(..)`, which is read like that of a `goto`.
-    fn pushed(&mut self, argument: TokenStream) -> Vec<Piece> {
+    fn pushed(&mut self, argument: TokenStream) -> Vec<Term> {
         let earlier = self.gotos.len();
         let target = self.first_argument(Call::Goto, argument);
         self.gotos[earlier..].iter_mut().for_each(|goto| goto.stack = Some(StackMove::Push));
-        if let [Piece::Target { state, name, .. }] = &target[..]
+        if let [Term::Target { state, name, .. }] = &target[..]
             && let Err(error) = self.model.check_push(*state, name)
         {
             return vec![self.mistake(error)];
@@ -117,24 +116,24 @@ impl Scanner<'_> {
         target
     }
 
-    fn pop(&mut self, this: Span, dot: &TokenTree, name: &Ident, arguments: &Group, pieces: &mut Vec<Piece>) -> bool {
+    fn pop(&mut self, this: Span, dot: &TokenTree, name: &Ident, arguments: &Group, terms: &mut Vec<Term>) -> bool {
         let objection = match arguments.stream().is_empty() {
             true => self.objection(Call::Goto, &[]),
             false => Some("inside the machine this takes no arguments: write `self.pop()`".to_owned()),
         };
         if let Some(objection) = objection {
-            pieces.push(self.mistake_at(name.span(), objection));
+            terms.push(self.mistake_at(name.span(), objection));
         } else if let RequestMode::Queued(owner) = self.site.requests {
             self.gotos.push(Move::POP);
             let checked = self.model.check_pop(self.site.state, name.span());
-            pieces.push(checked.map_or_else(|error| self.mistake(error), |()| Piece::Pop { this, owner }));
+            terms.push(checked.map_or_else(|error| self.mistake(error), |()| Term::Pop { this, owner }));
         } else {
-            let context = self.site.context.iter().cloned().map(Piece::Context).collect();
-            let arguments = Piece::Group(Delimiter::Parenthesis, arguments.span(), context);
-            pieces.extend([
-                Piece::SelfValue(this),
-                Piece::Token(dot.clone()),
-                Piece::Token(name.clone().into()),
+            let context = self.site.context.iter().cloned().map(Term::Context).collect();
+            let arguments = Term::Group(Delimiter::Parenthesis, arguments.span(), context);
+            terms.extend([
+                Term::SelfValue(this),
+                Term::Token(dot.clone()),
+                Term::Token(name.clone().into()),
                 arguments,
             ]);
         }
@@ -142,22 +141,17 @@ impl Scanner<'_> {
     }
 
     /// `self.name(A | B)` as `(self.name(A) || self.name(B))`.
-    fn any_of(&mut self, this: Span, dot: &TokenTree, name: &Ident, states: Vec<TokenStream>) -> Piece {
+    fn any_of(&mut self, this: Span, dot: &TokenTree, name: &Ident, states: Vec<TokenStream>) -> Term {
         let span = generated(name.span());
         let mut calls = Vec::new();
         for state in states {
             if !calls.is_empty() {
-                calls.extend(quote_spanned!(span=> ||).into_iter().map(Piece::Token));
+                calls.extend(quote_spanned!(span=> ||).into_iter().map(Term::Token));
             }
-            let argument = Piece::Group(Delimiter::Parenthesis, span, self.first_argument(Call::Is, state));
-            calls.extend([
-                Piece::SelfValue(this),
-                Piece::Token(dot.clone()),
-                Piece::Token(name.clone().into()),
-                argument,
-            ]);
+            let argument = Term::Group(Delimiter::Parenthesis, span, self.first_argument(Call::Is, state));
+            calls.extend([Term::SelfValue(this), Term::Token(dot.clone()), Term::Token(name.clone().into()), argument]);
         }
-        Piece::Group(Delimiter::Parenthesis, span, calls)
+        Term::Group(Delimiter::Parenthesis, span, calls)
     }
 
     fn objection(&self, call: Call, given: &[TokenStream]) -> Option<String> {
@@ -193,7 +187,7 @@ impl Scanner<'_> {
         }
     }
 
-    fn first_argument(&mut self, call: Call, argument: TokenStream) -> Vec<Piece> {
+    fn first_argument(&mut self, call: Call, argument: TokenStream) -> Vec<Term> {
         let tokens = visible_tokens(argument.clone());
         let by_reference = usize::from(call == Call::Can && is_punct(tokens.first(), '&'));
         let (name, payload) = match &tokens[by_reference..] {
@@ -208,7 +202,7 @@ impl Scanner<'_> {
             (Call::Goto | Call::TryGoto | Call::Is, _) => self.model.known_state(name),
             _ => return self.scan(argument),
         };
-        let piece = match (resolved, call, payload) {
+        let term = match (resolved, call, payload) {
             (Err(_), ..) if !is_camel_case(name) => return self.scan(argument),
             (Err(error), ..) => {
                 let mention = if matches!(call, Call::Send | Call::Can) { Mention::Event } else { Mention::State };
@@ -217,7 +211,7 @@ impl Scanner<'_> {
             }
             (Ok(_), Call::Send | Call::Can, _) => {
                 let payload = self.scan(quote!(#payload));
-                return std::iter::once(Piece::Event(name.clone())).chain(payload).collect::<Vec<_>>();
+                return std::iter::once(Term::Event(name.clone())).chain(payload).collect::<Vec<_>>();
             }
             (Ok(state), Call::Goto, _) => self.target(state, name, payload),
             (Ok(_), _, Some(payload)) => {
@@ -225,13 +219,13 @@ impl Scanner<'_> {
             }
             (Ok(state), _, None) => {
                 self.gotos.extend((call == Call::TryGoto).then_some(Move::goto(state)));
-                Piece::State(name.clone())
+                Term::State(name.clone())
             }
         };
-        vec![piece]
+        vec![term]
     }
 
-    fn target(&mut self, state: super::StateId, name: &Ident, arguments: Option<&Group>) -> Piece {
+    fn target(&mut self, state: super::StateId, name: &Ident, arguments: Option<&Group>) -> Term {
         self.gotos.push(Move::goto(state));
         if let Some(braces) = arguments.filter(|group| group.delimiter() == Delimiter::Brace) {
             return self.mistake_at(braces.span(), format!("a state's arguments go by position: write `{name}(..)`"));
@@ -240,7 +234,7 @@ impl Scanner<'_> {
         if let Err(error) = self.model.check_target(self.site.state, (state, name), &arguments, false) {
             return self.mistake(error);
         }
-        Piece::Target {
+        Term::Target {
             state,
             name: name.clone(),
             arguments: arguments.into_iter().map(|given| self.scan(given)).collect::<Vec<_>>(),
@@ -248,7 +242,7 @@ impl Scanner<'_> {
     }
 
     /// An argument that is passed on as it is. The states that it names by path still count as led to.
-    fn other_expression(&mut self, call: Call, argument: TokenStream) -> Vec<Piece> {
+    fn other_expression(&mut self, call: Call, argument: TokenStream) -> Vec<Term> {
         if matches!(call, Call::Goto | Call::TryGoto) {
             self.note_paths(argument.clone());
         }

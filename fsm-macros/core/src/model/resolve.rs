@@ -220,8 +220,8 @@ impl Resolver<'_> {
 
     /// The same for code that is known to hold no `wait`.
     pub fn add_plain_code(&mut self, site: Site, written: TokenStream) -> CodeId {
-        let (pieces, places, gotos) = Default::default();
-        self.model.code.push(Code { site, written, pieces, places, uses_whole_self: false, gotos });
+        let (terms, places, gotos) = Default::default();
+        self.model.code.push(Code { site, written, terms, places, uses_whole_self: false, gotos });
         self.model.code.len() - 1
     }
 

@@ -8,7 +8,7 @@ use syn::{Error, Result};
 use super::code::Access;
 use super::context_names::{ContextNames, declares};
 use super::resolve::Resolver;
-use super::{Form, Member, Mention, Model, Piece, Place, ROOT, Site, StateId};
+use super::{Form, Member, Mention, Model, Place, ROOT, Site, StateId, Term};
 use crate::mistakes::{Mistakes, resembles, unknown};
 use crate::syntax::needs_parentheses;
 use crate::tokens::{
@@ -44,74 +44,74 @@ impl Resolver<'_> {
                 mentions: Vec::new(),
                 shared_receiver,
             };
-            let pieces = scanner.scan(code.written.clone());
+            let terms = scanner.scan(code.written.clone());
             let Scanner { gotos, mentions, .. } = scanner;
             self.model.mentions.extend(mentions);
             let code = &mut self.model.code[id];
-            code.places = Piece::places(&pieces);
-            code.uses_whole_self = Piece::use_whole_self(&pieces);
-            (code.pieces, code.gotos) = (pieces, gotos);
+            code.places = Term::places(&terms);
+            code.uses_whole_self = Term::use_whole_self(&terms);
+            (code.terms, code.gotos) = (terms, gotos);
         }
         self.model.receiver = receiver.unwrap_or(self.model.receiver);
     }
 }
 
 impl Scanner<'_> {
-    pub fn scan(&mut self, tokens: TokenStream) -> Vec<Piece> {
+    pub fn scan(&mut self, tokens: TokenStream) -> Vec<Term> {
         let tokens = tokens.into_iter().map(without_invisible_group).collect::<Vec<_>>();
-        let mut pieces = Vec::with_capacity(tokens.len());
+        let mut terms = Vec::with_capacity(tokens.len());
         let mut at = 0;
         while at < tokens.len() {
             let rest = &tokens[at..];
             let is_path = starts_with_pair(&rest[1..], ':', ':');
             at += match &rest[0] {
                 TokenTree::Ident(ident) => match &*ident.to_string() {
-                    "self" if !is_path => self.receiver(ident.span(), rest, &mut pieces),
-                    "super" if is_punct(rest.get(1), '.') => self.super_call(ident.span(), rest, &mut pieces),
+                    "self" if !is_path => self.receiver(ident.span(), rest, &mut terms),
+                    "super" if is_punct(rest.get(1), '.') => self.super_call(ident.span(), rest, &mut terms),
                     "fn" | "use" => {
                         let item = &rest[..inner_item_length(rest)];
-                        pieces.extend(item.iter().cloned().map(Piece::Token));
+                        terms.extend(item.iter().cloned().map(Term::Token));
                         item.len()
                     }
                     "stringify" if is_punct(rest.get(1), '!') && rest.len() > 2 => {
-                        pieces.extend(rest[..3].iter().cloned().map(Piece::Token));
+                        terms.extend(rest[..3].iter().cloned().map(Term::Token));
                         3
                     }
                     _ => {
-                        pieces.push(self.word(ident, &tokens[..at], &rest[1..]));
+                        terms.push(self.word(ident, &tokens[..at], &rest[1..]));
                         1
                     }
                 },
                 TokenTree::Group(group) => {
-                    pieces.push(self.group(group, &tokens[..at]));
+                    terms.push(self.group(group, &tokens[..at]));
                     1
                 }
                 TokenTree::Literal(literal)
                     if format_arguments(&literal.to_string()).iter().any(|name| name == "self") =>
                 {
                     self.this(literal.span());
-                    pieces.push(Piece::PrintsSelf(rest[0].clone()));
+                    terms.push(Term::PrintsSelf(rest[0].clone()));
                     1
                 }
                 TokenTree::Literal(literal) => {
-                    pieces.push(Piece::Token(self.context.literal(literal).into()));
+                    terms.push(Term::Token(self.context.literal(literal).into()));
                     1
                 }
                 other => {
-                    pieces.push(Piece::Token(other.clone()));
+                    terms.push(Term::Token(other.clone()));
                     1
                 }
             };
         }
-        pieces
+        terms
     }
 
     /// Reports a mistake, and returns an expression that causes no further errors.
-    pub fn mistake(&mut self, error: Error) -> Piece {
-        Piece::Token(self.mistakes.placeholder(error))
+    pub fn mistake(&mut self, error: Error) -> Term {
+        Term::Token(self.mistakes.placeholder(error))
     }
 
-    pub fn mistake_at(&mut self, span: Span, message: impl std::fmt::Display) -> Piece {
+    pub fn mistake_at(&mut self, span: Span, message: impl std::fmt::Display) -> Term {
         self.mistake(Error::new(span, message))
     }
 
@@ -120,7 +120,7 @@ impl Scanner<'_> {
         span.resolved_at(self.site.receiver.unwrap_or_else(|| *self.shared_receiver.get_or_insert(span)))
     }
 
-    fn group(&mut self, group: &Group, before: &[TokenTree]) -> Piece {
+    fn group(&mut self, group: &Group, before: &[TokenTree]) -> Term {
         let mut inner = self.scan(group.stream());
         if let [.., TokenTree::Ident(name), bang] = before
             && is_punct(Some(bang), '!')
@@ -128,19 +128,19 @@ impl Scanner<'_> {
             inner.extend(self.context.named_arguments(name, &trees(group.stream())));
         }
         if group.delimiter() == Delimiter::None && needs_parentheses(group.stream()) {
-            return Piece::Group(Delimiter::Parenthesis, generated(group.span()), inner);
+            return Term::Group(Delimiter::Parenthesis, generated(group.span()), inner);
         }
-        let is_untouched = inner.iter().all(|piece| piece.token().is_some())
+        let is_untouched = inner.iter().all(|term| term.token().is_some())
             && !self.mistakes.has_errors()
             && !self.context.is_in(group);
         if is_untouched {
-            Piece::Token(group.clone().into())
+            Term::Token(group.clone().into())
         } else {
-            Piece::Group(group.delimiter(), group.span(), inner)
+            Term::Group(group.delimiter(), group.span(), inner)
         }
     }
 
-    fn word(&mut self, word: &Ident, before: &[TokenTree], after: &[TokenTree]) -> Piece {
+    fn word(&mut self, word: &Ident, before: &[TokenTree], after: &[TokenTree]) -> Term {
         let is_variable = || {
             let is_member =
                 is_punct(before.last(), '.') || starts_with_pair(&before[before.len().saturating_sub(2)..], ':', ':');
@@ -155,11 +155,11 @@ impl Scanner<'_> {
             let message = format!("`{word}` is not there yet when a new machine builds this: set the field in a hook");
             return self.mistake_at(word.span(), message);
         }
-        Piece::Token(self.context.word(word).into())
+        Term::Token(self.context.word(word).into())
     }
 
     /// Scans what starts with `self`, and returns how many tokens that took.
-    fn receiver(&mut self, span: Span, tokens: &[TokenTree], pieces: &mut Vec<Piece>) -> usize {
+    fn receiver(&mut self, span: Span, tokens: &[TokenTree], terms: &mut Vec<Term>) -> usize {
         let has_dot = is_punct(tokens.get(1), '.') && !starts_with_pair(&tokens[1..], '.', '.');
         let name = match tokens.get(2) {
             // A keyword after the dot starts the next line of half-typed code.
@@ -172,11 +172,11 @@ impl Scanner<'_> {
             let Some(name) = name.filter(|_| !is_call) else {
                 let message =
                     "an initialiser can read fields, as `self.name`, but not call methods: use `on_enter` or `init`";
-                pieces.push(self.mistake_at(name.map_or(span, Ident::span), message));
+                terms.push(self.mistake_at(name.map_or(span, Ident::span), message));
                 return if arguments.is_some() && name.is_some() { 4 } else { 1 };
             };
-            pieces.push(match self.initialiser_place(name, position) {
-                Ok(place) => Piece::Field { this: span, dot: tokens[1].clone(), name: name.clone(), place },
+            terms.push(match self.initialiser_place(name, position) {
+                Ok(place) => Term::Field { this: span, dot: tokens[1].clone(), name: name.clone(), place },
                 Err(error) => self.mistake(error),
             });
             return 3;
@@ -186,19 +186,19 @@ impl Scanner<'_> {
         let runs_into_call = group_in(tokens.get(4), Delimiter::Parenthesis).is_some()
             && matches!(tokens.get(3), Some(TokenTree::Ident(next)) if !is_keyword(&next.to_string()));
         match (name, arguments) {
-            (Some(name), _) if runs_into_call && name == COMPLETION_MARKER => pieces.push(Piece::SelfValue(this)),
-            (Some(name), Some(arguments)) if self.request(this, &tokens[1], name, arguments, pieces) => return 4,
-            (Some(name), _) if !is_call => return self.field(this, tokens, name, pieces),
+            (Some(name), _) if runs_into_call && name == COMPLETION_MARKER => terms.push(Term::SelfValue(this)),
+            (Some(name), Some(arguments)) if self.request(this, &tokens[1], name, arguments, terms) => return 4,
+            (Some(name), _) if !is_call => return self.field(this, tokens, name, terms),
             (None, _) if has_dot && matches!(tokens.get(2), Some(TokenTree::Literal(_))) => {
-                pieces.push(Piece::SelfMember(this))
+                terms.push(Term::SelfMember(this))
             }
-            (None, _) if has_dot => pieces.push(self.unknown_member(this, "")),
-            _ => pieces.push(Piece::SelfValue(this)),
+            (None, _) if has_dot => terms.push(self.unknown_member(this, "")),
+            _ => terms.push(Term::SelfValue(this)),
         }
         1
     }
 
-    fn field(&mut self, this: Span, tokens: &[TokenTree], name: &Ident, pieces: &mut Vec<Piece>) -> usize {
+    fn field(&mut self, this: Span, tokens: &[TokenTree], name: &Ident, terms: &mut Vec<Term>) -> usize {
         let model = self.model;
         let written = name_of(name);
         let clock = (written == "state_time").then_some(Place { state: self.site.state, member: Member::Clock });
@@ -212,9 +212,9 @@ impl Scanner<'_> {
         let home =
             || model.states[1..].iter().find(|state| state.fields.iter().any(|field| name_of(&field.name) == written));
         if let Some(place) = place {
-            pieces.push(Piece::Field { this, dot: tokens[1].clone(), name: name.clone(), place });
+            terms.push(Term::Field { this, dot: tokens[1].clone(), name: name.clone(), place });
         } else if is_states && is_assigned {
-            pieces.push(self.mistake_at(name.span(), "the state cannot be assigned: write `self.goto(State)`"));
+            terms.push(self.mistake_at(name.span(), "the state cannot be assigned: write `self.goto(State)`"));
             return tokens
                 .iter()
                 .position(|token| is_punct(Some(token), ';') || is_punct(Some(token), ','))
@@ -226,9 +226,9 @@ impl Scanner<'_> {
                 "`{name}` is a field of `{state}`, which may not be active here: \
                  move the field further out, or go through `self.as_{accessor}()`"
             );
-            pieces.push(self.mistake_at(name.span(), message));
+            terms.push(self.mistake_at(name.span(), message));
         } else {
-            pieces.push(if is_states { Piece::SelfValue(this) } else { self.unknown_member(this, &written) });
+            terms.push(if is_states { Term::SelfValue(this) } else { self.unknown_member(this, &written) });
             return 1;
         }
         3
@@ -252,14 +252,14 @@ impl Scanner<'_> {
     }
 
     /// `self` before a name that no field has. It may be misspelled or half-typed, or be found through `Deref`.
-    fn unknown_member(&self, this: Span, written: &str) -> Piece {
+    fn unknown_member(&self, this: Span, written: &str) -> Term {
         let written = written.replace(COMPLETION_MARKER, "");
         let visible = self.visible(self.site.state);
         let in_states = visible.iter().filter(|(place, _)| place.state != ROOT);
         let mut names = in_states.map(|(_, name)| name_of(name)).collect::<Vec<_>>();
         names.extend((self.site.state != ROOT).then(|| "state_time".to_owned()));
         let is_near = names.iter().any(|name| name.starts_with(&written)) || resembles(&written, &names);
-        if is_near { Piece::Unfinished(this) } else { Piece::SelfValue(this) }
+        if is_near { Term::Unfinished(this) } else { Term::SelfValue(this) }
     }
 
     fn initialiser_place(&self, name: &Ident, position: usize) -> Result<Place> {
@@ -279,9 +279,9 @@ impl Scanner<'_> {
         Err(Error::new(name.span(), format!("`{name}` {objection}")))
     }
 
-    fn super_call(&mut self, span: Span, tokens: &[TokenTree], pieces: &mut Vec<Piece>) -> usize {
+    fn super_call(&mut self, span: Span, tokens: &[TokenTree], terms: &mut Vec<Term>) -> usize {
         let Some(TokenTree::Ident(name)) = tokens.get(2) else {
-            pieces.push(self.mistake_at(span, "expected a method after `super.`, as in `super.update(dt)`"));
+            terms.push(self.mistake_at(span, "expected a method after `super.`, as in `super.update(dt)`"));
             return if matches!(tokens.get(2), Some(TokenTree::Literal(_))) { 3 } else { 2 };
         };
         let method = self.model.method_named(&name_of(name));
@@ -291,7 +291,7 @@ impl Scanner<'_> {
             _ if !is_call => format!("`super` only calls methods: for a field, write `self.{name}`"),
             _ if matches!(self.site.access, Access::Initialiser(_)) => "an initialiser cannot call methods".to_owned(),
             Some(state) => {
-                pieces.push(Piece::Super { this: self.this(span), name: name.clone(), state });
+                terms.push(Term::Super { this: self.this(span), name: name.clone(), state });
                 return 3;
             }
             None if self.model.hook_named(name).is_some() => {
@@ -299,19 +299,44 @@ impl Scanner<'_> {
             }
             None => format!("nothing further out defines `{name}`: define it in an outer state or beside the struct"),
         };
-        pieces.push(self.mistake_at(name.span(), objection));
+        terms.push(self.mistake_at(name.span(), objection));
         3
     }
 }
 
 /// The length of a `fn` or `use` item in a body, whose `self` is not the machine. 1 for any other use of the words.
 fn inner_item_length(tokens: &[TokenTree]) -> usize {
-    let is_function = is_word(tokens.first(), "fn");
-    let is_item =
-        if is_function { matches!(tokens.get(1), Some(TokenTree::Ident(_))) } else { !is_punct(tokens.get(1), '<') };
-    let is_last =
-        |token| is_punct(Some(token), ';') || (is_function && group_in(Some(token), Delimiter::Brace).is_some());
-    tokens.iter().position(is_last).filter(|_| is_item).map_or(1, |last| last + 1)
+    let last = match tokens {
+        [word, TokenTree::Ident(_), ..] if is_word(Some(word), "fn") => end_of_function(tokens),
+        [word, next, ..] if is_word(Some(word), "use") && !is_punct(Some(next), '<') => {
+            tokens.iter().position(|token| is_punct(Some(token), ';'))
+        }
+        _ => None,
+    };
+    last.map_or(1, |last| last + 1)
+}
+
+/// The position of a function's body or `;`. Braces in its signature hold a constant argument, or belong to a macro.
+fn end_of_function(tokens: &[TokenTree]) -> Option<usize> {
+    let mut open_angles = 0;
+    for (at, token) in tokens.iter().enumerate() {
+        let before = &tokens[..at];
+        match token {
+            TokenTree::Punct(punct) => match punct.as_char() {
+                ';' => return Some(at),
+                '<' => open_angles += 1,
+                '>' if !is_punct(before.last(), '-') => open_angles -= 1,
+                _ => {}
+            },
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && open_angles <= 0 => {
+                if !matches!(before, [.., TokenTree::Ident(_), bang] if is_punct(Some(bang), '!')) {
+                    return Some(at);
+                }
+            }
+            _ => {}
+        }
+    }
+    None
 }
 
 /// A `macro_rules!` fragment of one token, such as `self` as an `$this:expr`, as that token.

@@ -1,4 +1,4 @@
 //! The passes over users' code.
 
 pub mod borrows;
-mod rust;
+pub mod rust;

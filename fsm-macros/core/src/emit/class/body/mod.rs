@@ -2,9 +2,9 @@
 
 mod borrows;
 mod moves;
-mod pieces;
 mod places;
 mod support;
+mod terms;
 
 use proc_macro2::{Delimiter, Ident, TokenStream};
 use quote::quote;
@@ -13,9 +13,9 @@ use crate::lower::class::Class;
 use crate::model::{Access, Code, CodeId, Method, Place, ROOT};
 use crate::signatures::SignatureExt;
 use crate::tokens::{generated, is_word, regroup, span_of};
-use pieces::{Mode, render};
 pub use places::{binding, bound};
 pub use support::emit_support;
+use terms::{Mode, render};
 
 /// The `self` that `code` is compiled against.
 fn receiver_of(class: &Class, code: &Code) -> Ident {
@@ -46,13 +46,13 @@ pub fn statements(class: &Class, code: CodeId) -> TokenStream {
 fn reaching_fields(class: &Class, code: &Code) -> TokenStream {
     let this = receiver_of(class, code);
     let is_mutable = matches!(code.site.access, Access::Exclusive | Access::Owned { is_mutable: true });
-    let written = |mut mode| render(class, code, &code.pieces, &mut mode);
+    let written = |mut mode| render(class, code, &code.terms, &mut mode);
     if shares_self(code) {
         // Code that is being typed does not parse, and an editor does not check its borrows.
         let rewritten = if is_mutable { between_uses_of_self(class, code) } else { None };
         return rewritten.unwrap_or_else(|| written(Mode::Indexed));
     }
-    let moved = matches!(code.site.access, Access::Owned { .. }).then(|| moves::moved(&code.pieces));
+    let moved = matches!(code.site.access, Access::Owned { .. }).then(|| moves::moved(&code.terms));
     let (binding, body) = match moved.filter(|moved| !moved.is_empty()) {
         Some(moved) => (Some(moves::binding(class, &this, code, &moved, is_mutable)), written(Mode::Moved(moved))),
         None if may_run_suspended(class, code) => {
@@ -75,7 +75,7 @@ fn may_run_suspended(class: &Class, code: &Code) -> bool {
 fn between_uses_of_self(class: &Class, code: &Code) -> Option<TokenStream> {
     let result = |method: &Method| Some((method.name.clone(), method.sig().references_in_result()?));
     let mut template = borrows::Template::new(class.model.methods.iter().filter_map(result).collect());
-    let body = render(class, code, &code.pieces, &mut Mode::Marked(&mut template));
+    let body = render(class, code, &code.terms, &mut Mode::Marked(&mut template));
     borrows::rewrite(body, template, &places::States { class, this: receiver_of(class, code) })
 }
 
@@ -97,13 +97,13 @@ pub fn expression(class: &Class, code: CodeId) -> TokenStream {
 /// A guard after its binding, as one operand of `&&`. A `let` cannot be in parentheses, and needs none.
 pub fn guard(class: &Class, guard: CodeId) -> TokenStream {
     let code = &class.model.code[guard];
-    let guard = render(class, code, &code.pieces, &mut Mode::Bound);
-    let has_let = code.pieces.iter().any(|piece| is_word(piece.token(), "let"));
+    let guard = render(class, code, &code.terms, &mut Mode::Bound);
+    let has_let = code.terms.iter().any(|term| is_word(term.token(), "let"));
     if has_let { guard } else { regroup(Delimiter::Parenthesis, generated(span_of(&code.written)), guard).into() }
 }
 
 /// An initialiser, which sees fields as variables. `is_reference` says which of those are references.
 pub fn initialiser(class: &Class, code: CodeId, is_reference: &dyn Fn(Place) -> bool) -> TokenStream {
     let code = &class.model.code[code];
-    render(class, code, &code.pieces, &mut Mode::Variables(is_reference))
+    render(class, code, &code.terms, &mut Mode::Variables(is_reference))
 }

@@ -10,30 +10,30 @@ use quote::{format_ident, quote};
 use super::places::variable;
 use crate::emit::class::patterns;
 use crate::lower::class::Class;
-use crate::model::{Code, Member, Piece, Place, ROOT};
+use crate::model::{Code, Member, Place, ROOT, Term};
 use crate::tokens::{as_generated, is_punct, is_word};
 
 /// The states' fields that stand alone as a value, or before a method such as `into_iter`.
-pub fn moved(pieces: &[Piece]) -> BTreeSet<Place> {
-    let token = |at: Option<usize>| pieces.get(at?)?.token();
+pub fn moved(terms: &[Term]) -> BTreeSet<Place> {
+    let token = |at: Option<usize>| terms.get(at?)?.token();
     let mut found = BTreeSet::new();
-    for (at, piece) in pieces.iter().enumerate() {
+    for (at, term) in terms.iter().enumerate() {
         let (before, after) = (token(at.checked_sub(1)), token(Some(at + 1)));
-        match piece {
-            Piece::Field { place: place @ Place { state, member: Member::Field(_) }, .. } if *state != ROOT => {
+        match term {
+            Term::Field { place: place @ Place { state, member: Member::Field(_) }, .. } if *state != ROOT => {
                 let is_compared =
                     is_punct(before, '=') && matches!(token(at.checked_sub(2)), Some(TokenTree::Punct(_)));
                 let is_borrowed =
                     is_punct(before, '&') || is_punct(before, '*') || is_word(before, "mut") || is_compared;
                 let is_converted = is_punct(after, '.')
                     && matches!(token(Some(at + 2)), Some(TokenTree::Ident(name)) if name.to_string().starts_with("into"));
-                let ends = at + 1 == pieces.len() || is_punct(after, ',') || is_punct(after, ';');
+                let ends = at + 1 == terms.len() || is_punct(after, ',') || is_punct(after, ';');
                 let is_iterated = is_word(before, "in") && !is_punct(after, '.');
                 found.extend((is_converted || is_iterated || (ends && !is_borrowed)).then_some(*place));
             }
             // A macro such as `format!` borrows what stands alone.
             _ if is_punct(before, '!') && !is_word(token(at.checked_sub(2)), "vec") => {}
-            _ => found.extend(piece.children().iter().flat_map(|inner| moved(inner))),
+            _ => found.extend(term.children().iter().flat_map(|inner| moved(inner))),
         }
     }
     found

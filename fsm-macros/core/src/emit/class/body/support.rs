@@ -13,7 +13,7 @@ use crate::emit::Output;
 use crate::emit::class::patterns;
 use crate::emit::spelling::{number, trait_impl};
 use crate::lower::class::{Class, TOP};
-use crate::model::{Member, Piece, Place, ROOT, StateId};
+use crate::model::{Member, Place, ROOT, StateId, Term};
 use crate::signatures::GenericsExt;
 use crate::tokens::{as_generated, generated, name_of};
 
@@ -40,8 +40,8 @@ pub fn emit_support(class: &Class, output: &mut Output) {
             Member::Field(_) => Place { member: Member::Field(0), ..*place },
             Member::Clock => *place,
         }));
-        Piece::walk(&code.pieces, &mut |piece| {
-            views.extend(matches!(piece, Piece::Unfinished(_)).then_some(code.site.state));
+        Term::walk(&code.terms, &mut |term| {
+            views.extend(matches!(term, Term::Unfinished(_)).then_some(code.site.state));
         });
     }
     output.impls.extend((!holders.is_empty()).then(|| index_by_access(class)));

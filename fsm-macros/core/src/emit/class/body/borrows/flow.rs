@@ -6,18 +6,17 @@ use proc_macro2::TokenStream;
 
 use super::hints::Hints;
 use super::template::HoleId;
+use crate::passes::rust::scopes::{Scope, Variables};
 
 /// Nodes are numbered in the order of evaluation, so only a loop leads to an earlier one.
 pub type NodeId = usize;
 pub type ValueId = usize;
-/// The variables in scope: the position of the latest in `Flow::variables`.
-pub type Scope = Option<usize>;
 
 #[derive(Default)]
 pub struct Flow {
     pub nodes: Vec<Node>,
     pub values: Vec<Value>,
-    pub variables: Vec<Variable>,
+    pub variables: Variables<Variable>,
     pub usage: BTreeMap<HoleId, Usage>,
     /// Uses that must be reached in the same way, since one closure captures them.
     pub captured: Vec<Vec<HoleId>>,
@@ -94,11 +93,8 @@ pub enum Kind {
 }
 
 pub struct Variable {
-    /// Empty for anything else that changes what names mean, such as an item.
-    pub name: String,
     pub value: Option<ValueId>,
     pub is_mutable: bool,
-    pub outer: Scope,
 }
 
 impl Flow {
@@ -107,10 +103,6 @@ impl Flow {
             self.nodes[node].successors.push(to);
             self.nodes[to].predecessors.push(node);
         }
-    }
-
-    pub fn resolve(&self, name: &str, scope: Scope) -> Scope {
-        std::iter::successors(scope, |at| self.variables[*at].outer).find(|at| self.variables[*at].name == name)
     }
 
     /// `starts`, and all nodes that `next` leads to from them.

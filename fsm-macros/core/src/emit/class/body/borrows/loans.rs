@@ -144,14 +144,15 @@ impl<'a> Loans<'a> {
         let (there, here) = (flow.nodes[value.declared].scope, flow.nodes[gap].scope);
         match &value.kind {
             Kind::Variable { name, .. } => {
-                let variable = flow.resolve(words(name).first()?, here)?;
+                let variable = flow.variables.resolve(words(name).first()?, here)?;
                 (flow.variables[variable].value == Some(id) && *value.filled.first()? < gap).then(|| name.clone())
             }
             Kind::Result(Some(expression)) => {
                 let mut names = words(expression);
                 let jumps = ["break", "continue"].iter().any(|jump| names.contains(*jump));
                 names.insert(String::new());
-                let is_valid = names.iter().all(|name| flow.resolve(name, there) == flow.resolve(name, here));
+                let is_valid =
+                    names.iter().all(|name| flow.variables.resolve(name, there) == flow.variables.resolve(name, here));
                 (is_valid && !jumps).then(|| expression.clone())
             }
             _ => None,

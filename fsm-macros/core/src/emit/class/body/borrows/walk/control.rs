@@ -3,13 +3,13 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::visit::Visit;
-use syn::{Attribute, BinOp, Block, Expr, Item, Lifetime, Pat, PatIdent, Stmt, parse_quote};
+use syn::{Attribute, BinOp, Block, Expr, Item, Lifetime, Pat, Stmt, parse_quote};
 
 use super::super::flow::{Event, Kind, NodeId, Usage, Value, ValueId};
 use super::super::template::{Hole, marker};
 use super::Walker;
 use super::calls::is_typed_by_use;
+use crate::passes::rust::patterns::declared_by;
 use crate::signatures::References;
 use crate::tokens::name_of;
 
@@ -27,28 +27,6 @@ enum Target {
     Loop(NodeId),
     Block,
     Closure,
-}
-
-/// The variables that a pattern declares.
-#[derive(Default)]
-struct Declared<'a>(Vec<&'a PatIdent>);
-
-impl<'a> Visit<'a> for Declared<'a> {
-    fn visit_pat_ident(&mut self, pattern: &'a PatIdent) {
-        let is_new = self.0.iter().all(|other| other.ident != pattern.ident);
-        if is_new && !name_of(&pattern.ident).starts_with(char::is_uppercase) {
-            self.0.push(pattern);
-        }
-        syn::visit::visit_pat_ident(self, pattern);
-    }
-
-    fn visit_expr(&mut self, _: &'a Expr) {}
-}
-
-fn declared(pattern: &Pat) -> Vec<&PatIdent> {
-    let mut declared = Declared::default();
-    declared.visit_pat(pattern);
-    declared.0
 }
 
 /// Takes the attributes off a statement, since they must stay in front of whatever is put around its expression.
@@ -172,7 +150,7 @@ impl Walker<'_> {
             Pat::Type(typed) => matches!(*typed.pat, Pat::Ident(_)),
             other => matches!(other, Pat::Ident(_)),
         };
-        for variable in declared(pattern) {
+        for variable in declared_by(pattern) {
             let kind = Kind::Variable { name: variable.ident.to_token_stream(), is_alias };
             let id = self.new_value(kind, Vec::from_iter(value));
             self.flow.values[id].filled.retain(|_| value.is_some());
@@ -187,7 +165,8 @@ impl Walker<'_> {
     }
 
     fn scrutinee(&mut self, expr: &mut Expr, patterns: &[&Pat]) -> Scrutinee {
-        let by_reference = patterns.iter().flat_map(|pattern| declared(pattern)).filter(|name| name.by_ref.is_some());
+        let by_reference =
+            patterns.iter().flat_map(|pattern| declared_by(pattern)).filter(|name| name.by_ref.is_some());
         let is_mutable = by_reference.map(|name| name.mutability.is_some()).max();
         match is_mutable {
             Some(is_mutable) => {

@@ -11,10 +11,12 @@ use std::collections::BTreeMap;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use syn::{BinOp, Expr, Stmt, UnOp};
+use syn::{Expr, Stmt, UnOp};
 
-use super::flow::{Event, Flow, Kind, Node, NodeId, Scope, Usage, Value, ValueId, Variable};
+use super::flow::{Event, Flow, Kind, Node, NodeId, Usage, Value, ValueId, Variable};
 use super::template::{Hole, HoleId, Template};
+use crate::passes::rust::expressions::{as_variable, is_assignment, is_comparison, is_lazy};
+use crate::passes::rust::scopes::Scope;
 use crate::tokens::{name_of, words};
 use control::Jump;
 
@@ -127,17 +129,15 @@ impl Walker<'_> {
     }
 
     fn declare(&mut self, name: String, value: Option<ValueId>, is_mutable: bool) {
-        self.flow.variables.push(Variable { name, value, is_mutable, outer: self.scope });
-        self.scope = Some(self.flow.variables.len() - 1);
+        self.flow.variables.declare(&mut self.scope, name, Variable { value, is_mutable });
     }
 
     fn variable_named(&self, name: &str) -> Option<&Variable> {
-        self.flow.resolve(name, self.scope).map(|variable| &self.flow.variables[variable])
+        self.flow.variables.resolve(name, self.scope).map(|variable| &self.flow.variables[variable])
     }
 
     fn as_variable(&self, expr: &Expr) -> Option<&Variable> {
-        let Expr::Path(path) = expr else { return None };
-        self.variable_named(&name_of(path.path.get_ident()?))
+        self.variable_named(&name_of(as_variable(expr)?))
     }
 
     /// The variables that tokens of unknown meaning may use.
@@ -169,14 +169,10 @@ impl Walker<'_> {
             Expr::Unary(unary) if matches!(unary.op, UnOp::Deref(_)) => self.read(expr),
             Expr::Reference(_) | Expr::RawAddr(_) => self.reference(expr),
             Expr::Assign(assign) => self.assignment(assign),
-            Expr::Binary(binary) => match binary.op {
-                BinOp::And(_) | BinOp::Or(_) => self.boolean(expr),
-                BinOp::Eq(_) | BinOp::Ne(_) | BinOp::Lt(_) | BinOp::Le(_) | BinOp::Gt(_) | BinOp::Ge(_) => {
-                    self.comparison(binary)
-                }
-                _ if places::is_assignment(binary.op) => self.compound_assignment(expr),
-                _ => self.consume([&mut *binary.left, &mut *binary.right]),
-            },
+            Expr::Binary(binary) if is_lazy(binary.op) => self.boolean(expr),
+            Expr::Binary(binary) if is_comparison(binary.op) => self.comparison(binary),
+            Expr::Binary(binary) if is_assignment(binary.op) => self.compound_assignment(expr),
+            Expr::Binary(binary) => self.consume([&mut *binary.left, &mut *binary.right]),
             Expr::Call(_) | Expr::MethodCall(_) => self.call(expr),
             Expr::Macro(_) => self.macro_expression(expr),
             Expr::Closure(_) | Expr::Async(_) => self.closure(expr),

@@ -1,65 +1,18 @@
 //! Reads, borrows and assignments of places.
 
 use quote::{ToTokens, quote};
-use syn::{BinOp, Expr, UnOp, parse_quote};
+use syn::{Expr, parse_quote};
 
 use super::super::flow::{Event, Kind, Usage, ValueId};
 use super::super::template::{Hole, HoleId, holes_in};
 use super::Walker;
+use crate::passes::rust::expressions::{only_reads, root_of, split_place};
 use crate::tokens::words;
-
-pub fn is_assignment(operator: BinOp) -> bool {
-    use BinOp::*;
-    matches!(
-        operator,
-        AddAssign(_)
-            | SubAssign(_)
-            | MulAssign(_)
-            | DivAssign(_)
-            | RemAssign(_)
-            | BitXorAssign(_)
-            | BitAndAssign(_)
-            | BitOrAssign(_)
-            | ShlAssign(_)
-            | ShrAssign(_)
-    )
-}
-
-/// What a place starts at, and its indices from the left.
-pub fn split_place(place: &mut Expr) -> (&mut Expr, Vec<&mut Expr>) {
-    match place {
-        Expr::Paren(syn::ExprParen { expr: base, .. })
-        | Expr::Group(syn::ExprGroup { expr: base, .. })
-        | Expr::Field(syn::ExprField { base, .. })
-        | Expr::Unary(syn::ExprUnary { op: UnOp::Deref(_), expr: base, .. }) => split_place(base),
-        Expr::Index(element) => {
-            let (root, mut indices) = split_place(&mut element.expr);
-            indices.push(&mut element.index);
-            (root, indices)
-        }
-        root => (root, Vec::new()),
-    }
-}
-
-/// Whether computing `expr` does nothing but read.
-fn only_reads(expr: &Expr) -> bool {
-    match expr {
-        Expr::Lit(_) | Expr::Path(_) => true,
-        Expr::Paren(syn::ExprParen { expr, .. })
-        | Expr::Group(syn::ExprGroup { expr, .. })
-        | Expr::Field(syn::ExprField { base: expr, .. })
-        | Expr::Unary(syn::ExprUnary { expr, .. })
-        | Expr::Cast(syn::ExprCast { expr, .. }) => only_reads(expr),
-        Expr::Index(element) => only_reads(&element.expr) && only_reads(&element.index),
-        Expr::Binary(binary) => !is_assignment(binary.op) && only_reads(&binary.left) && only_reads(&binary.right),
-        _ => false,
-    }
-}
 
 impl Walker<'_> {
     /// The field that `place` starts at.
-    pub(super) fn field_of(&self, place: &mut Expr) -> Option<HoleId> {
-        self.template.as_field(split_place(place).0)
+    pub(super) fn field_of(&self, place: &Expr) -> Option<HoleId> {
+        self.template.as_field(root_of(place))
     }
 
     pub(super) fn has_whole_index(&self, place: &mut Expr) -> bool {
@@ -223,8 +176,8 @@ impl Walker<'_> {
     }
 
     /// The `mut` variable that a place starts at, which can take in borrows.
-    pub(super) fn mutable_variable_of(&self, place: &mut Expr) -> Option<ValueId> {
-        self.as_variable(split_place(place).0).filter(|variable| variable.is_mutable)?.value
+    pub(super) fn mutable_variable_of(&self, place: &Expr) -> Option<ValueId> {
+        self.as_variable(root_of(place)).filter(|variable| variable.is_mutable)?.value
     }
 
     pub(super) fn store(&mut self, variable: ValueId, values: Vec<ValueId>) -> usize {

@@ -1,4 +1,4 @@
-//! Writes each piece of the user's code.
+//! Writes each term of the user's code.
 
 use std::collections::BTreeSet;
 
@@ -13,7 +13,7 @@ use crate::emit::class::build::local;
 use crate::emit::class::context::lend;
 use crate::emit::class::{targets, tracing};
 use crate::lower::class::Class;
-use crate::model::{Code, Member, Piece, Place, ROOT};
+use crate::model::{Code, Member, Place, ROOT, Term};
 use crate::signatures::{Passing, References};
 use crate::tokens::{generated, name_of, regroup};
 
@@ -30,36 +30,36 @@ pub enum Mode<'a> {
     Variables(&'a dyn Fn(Place) -> bool),
 }
 
-pub fn render(class: &Class, code: &Code, pieces: &[Piece], mode: &mut Mode) -> TokenStream {
+pub fn render(class: &Class, code: &Code, terms: &[Term], mode: &mut Mode) -> TokenStream {
     let mut tokens = TokenStream::new();
-    for piece in pieces {
-        match piece {
-            Piece::Token(token) => token.to_tokens(&mut tokens),
-            _ => tokens.extend(rewrite(class, code, piece, mode)),
+    for term in terms {
+        match term {
+            Term::Token(token) => token.to_tokens(&mut tokens),
+            _ => tokens.extend(rewrite(class, code, term, mode)),
         }
     }
     tokens
 }
 
-fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenStream {
+fn rewrite(class: &Class, code: &Code, term: &Term, mode: &mut Mode) -> TokenStream {
     let receiver = |span: &Span| Ident::new("self", *span);
-    let mut inner = |pieces: &[Piece]| render(class, code, pieces, mode);
-    match piece {
-        Piece::Token(token) => token.to_token_stream(),
-        Piece::Group(delimiter, span, pieces) => regroup(*delimiter, *span, inner(pieces)).into(),
-        Piece::SelfValue(this) => whole(receiver(this).into_token_stream(), mode),
-        Piece::PrintsSelf(format) => whole(format.to_token_stream(), mode),
-        Piece::SelfMember(this) => receiver(this).into_token_stream(),
-        Piece::Field { this, dot, name, place } => {
+    let mut inner = |terms: &[Term]| render(class, code, terms, mode);
+    match term {
+        Term::Token(token) => token.to_token_stream(),
+        Term::Group(delimiter, span, terms) => regroup(*delimiter, *span, inner(terms)).into(),
+        Term::SelfValue(this) => whole(receiver(this).into_token_stream(), mode),
+        Term::PrintsSelf(format) => whole(format.to_token_stream(), mode),
+        Term::SelfMember(this) => receiver(this).into_token_stream(),
+        Term::Field { this, dot, name, place } => {
             let (this, dot, name, ty) = (receiver(this), dot.clone(), name.clone(), written_type(class, *place));
             let is_reborrowed = ty.is_some_and(|ty| Passing::of(ty) == Passing::Exclusive);
             let holds_references = ty.and_then(References::of).is_some();
             field(class, FieldUse { this, dot, name, place: *place, is_reborrowed, holds_references }, mode)
         }
-        Piece::Unfinished(this) => view(class, &receiver(this), code.site.state),
-        Piece::Goto { this, owner, target, is_push } => {
+        Term::Unfinished(this) => view(class, &receiver(this), code.site.state),
+        Term::Goto { this, owner, target, is_push } => {
             let target = match &target[..] {
-                [Piece::Target { state, name, arguments }] => {
+                [Term::Target { state, name, arguments }] => {
                     targets::target(class, *state, name, arguments.iter().map(|a| inner(a)).collect())
                 }
                 _ => {
@@ -73,20 +73,20 @@ fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenS
             let queue = Ident::new(if *is_push { "queue_push" } else { "queue_goto" }, generated(*this));
             quote_spanned!(generated(*this)=> __fsm::#queue(#target, #owner, &mut #machine.queue))
         }
-        Piece::Pop { this, owner } => {
+        Term::Pop { this, owner } => {
             let (owner, machine) = (class.names.body(owner.unwrap_or(ROOT)), class.names.machine_of(&receiver(this)));
             let (body, origin) = (class.names.body(code.site.state), tracing::origin(class, code));
             quote_spanned!(generated(*this)=> __fsm::queue_pop(__fsm::PopFrom::Body(#body), #owner, #origin, &mut #machine.queue))
         }
-        Piece::Send { this, event } => {
+        Term::Send { this, event } => {
             let ty = &class.names.event_type;
             let event = inner(event);
             let machine = class.names.machine_of(&receiver(this));
             quote_spanned!(generated(*this)=> __fsm::queue_event::<_, _, #ty, _>(#event, &mut #machine.queue))
         }
-        Piece::WithoutContext(name) if name == "tick" && class.model.time.is_none() => name.to_token_stream(),
-        Piece::WithoutContext(name) => format_ident!("__queue_{}", name).into_token_stream(),
-        Piece::Context(variables) => {
+        Term::WithoutContext(name) if name == "tick" && class.model.time.is_none() => name.to_token_stream(),
+        Term::WithoutContext(name) => format_ident!("__queue_{}", name).into_token_stream(),
+        Term::Context(variables) => {
             let parts = variables
                 .iter()
                 .zip(&class.model.context)
@@ -94,16 +94,16 @@ fn rewrite(class: &Class, code: &Code, piece: &Piece, mode: &mut Mode) -> TokenS
                 .collect::<Vec<_>>();
             quote!(#(#parts),*)
         }
-        Piece::Target { state, name, arguments } => {
+        Term::Target { state, name, arguments } => {
             let ty = class.names.turbofish(&class.names.public_type("Goto"));
             let target =
                 targets::target(class, *state, name, arguments.iter().map(|argument| inner(argument)).collect());
             let target = tracing::target(class, code, target);
             quote!(#ty(#target))
         }
-        Piece::State(name) => class.names.state_as_written(name),
-        Piece::Event(name) => class.names.event(name),
-        Piece::Super { this, name, state } => {
+        Term::State(name) => class.names.state_as_written(name),
+        Term::Event(name) => class.names.event(name),
+        Term::Super { this, name, state } => {
             let is_dispatched = class.model.method_named(&name_of(name)).is_some_and(|method| method.is_dispatched());
             let method = if is_dispatched { class.names.definition(*state, name) } else { name.clone() };
             let this = receiver(this);
