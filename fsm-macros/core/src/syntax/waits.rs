@@ -9,6 +9,7 @@ use crate::tokens::{as_name, group_in, has_word, is_punct, is_word, regroup, sta
 
 /// `'label: wait operand`.
 pub struct WrittenWait {
+    pub attrs: Vec<syn::Attribute>,
     pub label: Option<Ident>,
     pub keyword: Span,
     pub operand: Vec<TokenTree>,
@@ -124,14 +125,28 @@ impl Search {
                 at += operand.len();
                 let label = label(before);
                 done.truncate(done.len().saturating_sub(if label.is_some() { 3 } else { 0 }));
+                let attrs = take_serde_attributes(&mut done);
                 let operand = trees(self.replace_in(stream(operand), false, is_in_macro, replace));
-                done.extend(replace(WrittenWait { label, keyword: token.span(), operand, is_in_macro }));
+                done.extend(replace(WrittenWait { attrs, label, keyword: token.span(), operand, is_in_macro }));
             } else {
                 done.push(token.clone());
             }
         }
         stream(&done)
     }
+}
+
+/// Takes the `#[serde(..)]`s off the end of `before`.
+fn take_serde_attributes(before: &mut Vec<TokenTree>) -> Vec<syn::Attribute> {
+    let mut attrs = Vec::new();
+    while let [.., hash, TokenTree::Group(content)] = &before[..]
+        && is_word(trees(content.stream()).first(), "serde")
+        && let Ok(attr) = syn::parse::Parser::parse2(syn::Attribute::parse_outer, quote!(#hash #content))
+    {
+        attrs.splice(..0, attr);
+        before.truncate(before.len() - 2);
+    }
+    attrs
 }
 
 fn label(before: &[TokenTree]) -> Option<Ident> {

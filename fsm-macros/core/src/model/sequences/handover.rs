@@ -143,7 +143,7 @@ impl Handover {
             let field =
                 if variable.name == format!("r#{key}") { variable.name.clone() } else { format_ident!("{key}") };
             let field = as_generated(&field);
-            stored.push(Stored { field, ty, attrs: variable.attrs.clone(), binding, restore });
+            stored.push(Stored { field, ty, attrs: variable.attrs.clone(), is_held: false, binding, restore });
         }
         stored.reverse();
         stored

@@ -50,6 +50,8 @@ pub struct Sequence {
     pub parameters: Vec<Stored>,
     /// In source order.
     pub waits: Vec<Wait>,
+    /// Its code, with a numbered name in the place of each wait and its label.
+    pub between_waits: TokenStream,
     /// Each with its number, in source order. There are none if it has a mistake.
     pub pieces: Vec<(usize, CodeId)>,
     /// The variables that outlive the pieces.
@@ -61,6 +63,9 @@ pub struct Sequence {
 }
 
 pub struct Wait {
+    /// The `#[serde(..)]`s before its label.
+    pub attrs: Vec<Attribute>,
+    loops: usize,
     pub label: Option<Ident>,
     /// As written, without the label.
     pub text: String,
@@ -84,6 +89,8 @@ pub struct Stored {
     pub field: Ident,
     pub ty: StoredType,
     pub attrs: Vec<Attribute>,
+    /// Whether it is a guard that is only there for its drop. Its type is then an `Option`, which older saves lack.
+    pub is_held: bool,
     /// The name to bind the field to.
     pub binding: Ident,
     /// Statements that pass the bound value on to the pieces.
@@ -104,17 +111,21 @@ pub struct Stop<'m> {
     /// With its position. `None` for the start.
     pub wait: Option<(usize, &'m Wait)>,
     pub stored: &'m [Stored],
+    /// How many `for`s are around it.
+    pub loops: usize,
     /// The named sequence that it holds.
     pub called: Option<SequenceId>,
 }
 
 impl Sequence {
     pub fn stops(&self) -> impl Iterator<Item = Stop<'_>> {
-        let start = Stop { variant: format_ident!("Start"), wait: None, stored: &self.parameters, called: None };
+        let start =
+            Stop { variant: format_ident!("Start"), wait: None, stored: &self.parameters, loops: 0, called: None };
         std::iter::once(start).chain(self.waits.iter().enumerate().map(|(position, wait)| Stop {
             variant: wait_variant(position),
             wait: Some((position, wait)),
             stored: &wait.stored,
+            loops: wait.loops,
             called: if let WaitKind::Call(callee, _) = wait.kind { Some(callee) } else { None },
         }))
     }
@@ -205,6 +216,7 @@ impl Resolver<'_> {
                 ty: StoredType::Written(Box::new(ty.clone())),
                 attrs: attrs.iter().filter(|attr| walk::concerns_storage(attr)).cloned().collect(),
                 restore: handover::restore(position),
+                is_held: false,
                 binding,
             }
         });
@@ -217,6 +229,7 @@ impl Resolver<'_> {
             frame: format_ident!("__{}Sequence{id}", name_of(&self.model.owner.name)),
             parameters: stored.collect(),
             waits: Vec::new(),
+            between_waits: TokenStream::new(),
             pieces: Vec::new(),
             declarations: TokenStream::new(),
             items: TokenStream::new(),
@@ -247,6 +260,7 @@ impl Resolver<'_> {
             written.push(wait);
             marker.into_token_stream()
         });
+        self.model.sequences[id].between_waits = marked.clone();
         if written.len() <= MOST_WAITS_IN_OUTLINE {
             self.outline(id, parameters, body);
         }
@@ -324,7 +338,17 @@ impl Resolver<'_> {
             (Operand::Tick, _) => WaitKind::Tick,
             (Operand::Delay(_) | Operand::Until(_), _) => WaitKind::Delay,
         };
-        Wait { label: wait.label, text: wait.text, kind, stored: handover.stored(walked.piece), piece: walked.piece }
+        let scope = handover.flow.in_scope(handover.flow.nodes[walked.piece].scope);
+        let loops = scope.filter(|id| matches!(handover.flow.variables[*id].kind, flow::Kind::Rounds(_))).count();
+        Wait {
+            attrs: wait.attrs,
+            loops,
+            label: wait.label,
+            text: wait.text,
+            kind,
+            stored: handover.stored(walked.piece),
+            piece: walked.piece,
+        }
     }
 }
 

@@ -16,6 +16,7 @@ use crate::text::text;
 use crate::tokens::{as_generated, name_of, regroup, stream};
 
 pub struct ParsedWait {
+    pub attrs: Vec<syn::Attribute>,
     pub keyword: Span,
     pub label: Option<Ident>,
     pub text: String,
@@ -84,7 +85,7 @@ impl Resolver<'_> {
             }
         };
         let text = format!("wait {}", text(stream(&wait.operand)));
-        Some(ParsedWait { keyword, label: wait.label.clone(), text, operand })
+        Some(ParsedWait { attrs: wait.attrs.clone(), keyword, label: wait.label.clone(), text, operand })
     }
 
     /// A call of any name but a sequence's gives a delay.
