@@ -12,7 +12,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `alloc` | The items `queue unbounded;` and `journal;`, without which a machine never allocates. |
+//! | `alloc` | On by default. A queue that grows when it must, and `journal;`. Without it nothing allocates. |
 //! | `serde` | Exact saves, also without `std`. |
 //! | `hecs`, `bevy` | The modules of those names, which keep entities' components in step with their states. |
 //! | `simd` | Vector code for crowds of table machines, chosen at run time. |

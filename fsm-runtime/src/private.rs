@@ -40,7 +40,8 @@ pub use crate::__fsm_unparsed as unparsed;
 pub use crate::borrows::*;
 pub use crate::chart::{History, StackMove, State as Node};
 pub use crate::ecs::private::*;
-pub use crate::engine::calls::{can, goto, pop, push, queue_try_goto, send, try_goto};
+pub use crate::engine::active::is;
+pub use crate::engine::calls::{can, goto, pop, push, queue_try_goto, send, send_and_tell, try_goto};
 pub use crate::engine::clock::{AnyClock, ClockId, ClockWith};
 pub use crate::engine::faults::{not_active, unfinished};
 pub use crate::engine::history::LastChildren;
@@ -51,20 +52,20 @@ pub use crate::engine::picks::Choices;
 pub use crate::engine::priority::{highest, highest_copied};
 pub use crate::engine::queue::{Queue, queue_event, queue_goto, queue_pop, queue_push};
 #[cfg(feature = "alloc")]
-pub use crate::engine::request::Unbounded;
-pub use crate::engine::request::{Bounded, NoRoom};
+pub use crate::engine::room::GrowingRoom;
+pub use crate::engine::room::{FixedRoom, NoRoom};
 pub use crate::engine::rounds::{Rounds, is_type_of, narrow, widen};
-pub use crate::engine::rule::Rule;
-pub use crate::engine::sequence::{Awaited, Frame, Sequence, run_stretch};
+pub use crate::engine::rule::{Reads, Rule};
+pub use crate::engine::sequence::{Awaited, Frame, Sequence};
 pub use crate::engine::stack::Stack;
-pub use crate::engine::stacking::{PopFrom, can_pop, exit_suspended};
+pub use crate::engine::stacking::{can_pop, exit_suspended};
 pub use crate::engine::states::{Slot, States};
-pub use crate::engine::step::{
-    finish_step, has_queued_goto, open_step, prepare_step, start, step, step_without_context, watch_gotos,
-};
-pub use crate::engine::target::{NoArguments, Origin, Route, Target};
+pub use crate::engine::step::{finish_step, open_step, prepare_step, start, step, step_without_context};
+pub use crate::engine::stretch::run_stretch;
+pub use crate::engine::target::{NoArguments, Origin, PopFrom, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};
-pub use crate::engine::transition::{is, start_in};
+pub use crate::engine::time::Exact;
+pub use crate::engine::transition::start_in;
 pub use crate::engine::usage::{Unused, Used};
 #[cfg(feature = "inspect")]
 pub use crate::probe;

@@ -121,7 +121,7 @@ fn a_clone_made_within_a_step_is_outside_it() {
     stateful! {
         #[derive(Clone)]
         struct Twin;
-        state One { fn split(&mut self, out: &mut Vec<Self>) { self.goto(Two); out.push(self.clone()); } }
+        state One { fn split(&mut self, out: &mut Vec<Self>) { out.push(self.clone()); self.goto(Two); } }
         state Two;
         state Three;
     }

@@ -96,10 +96,10 @@ fn a_full_queue_names_the_machine_and_the_setting() {
 
 #[test]
 fn a_long_chain_is_fine_and_an_endless_one_names_only_its_loop() {
-    let mut chain = Chain::builder().rest(998).build();
+    let mut chain = Chain::builder().rest(999_998).build();
     chain.send(ChainEvent::Pull);
     assert_eq!(chain.rest, 0);
-    let mut chain = Chain::builder().rest(1000).build();
+    let mut chain = Chain::builder().rest(1_000_002).build();
     let message = panic_message(|| chain.send(ChainEvent::Pull));
     assert!(message.contains("`Left`") && message.contains("`Right`") && !message.contains("Slack"), "{message}");
 }

@@ -27,28 +27,6 @@ fn a_parents_guard_runs_once_however_many_regions_ask() {
 }
 
 #[test]
-fn an_eager_when_goes_before_the_steps_event() {
-    macro_rules! jumps_in_the_air {
-        ($($item:tt)*) => {{
-            stateful! {
-                struct Hero;
-                events { Jump }
-                context is_grounded: bool;
-                $($item)*
-                state Stand { when !is_grounded => Fall; on Jump => Rise; }
-                state Fall;
-                state Rise;
-            }
-            let mut hero = Hero::new();
-            hero.start(true);
-            hero.send(HeroEvent::Jump, false);
-            hero.is(HeroState::Rise)
-        }};
-    }
-    assert_eq!([jumps_in_the_air!(), jumps_in_the_air!(eager when;)], [true, false]);
-}
-
-#[test]
 fn a_question_mark_in_an_argument_never_falls_back_on_the_default() {
     stateful! {
         struct Archer { target: Option<u8> }
@@ -139,7 +117,6 @@ fn the_states_can_be_borrowed_beside_the_structs_fields() {
     assert_eq!((runner.x, runner.state.as_dash().map(|dash| dash.speed)), (3, Some(2)));
 }
 
-#[cfg(feature = "alloc")]
 #[test]
 fn an_unbounded_queue_takes_more_requests_than_a_loop_may_have_transitions() {
     stateful! {
@@ -156,7 +133,6 @@ fn an_unbounded_queue_takes_more_requests_than_a_loop_may_have_transitions() {
     assert!(wall.hits.into_iter().eq(0..5000));
 }
 
-#[cfg(feature = "alloc")]
 #[test]
 fn the_journal_has_states_that_were_passed_through_and_clones_leave_it_out() {
     use fsm_runtime::Change::{Entered, Exited};

@@ -145,7 +145,6 @@ pub const STEP: i32 = 1;
     events { Parry(i32), Pause }
     context log: &mut i64;
     clock u32;
-    eager when;
     queue unbounded;
     journal;
     stack;

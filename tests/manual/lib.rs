@@ -19,7 +19,6 @@ pages! {
     #[cfg(feature = "bevy")]
     bevy: "docs/bevy.md",
     contributing: "docs/contributing.md",
-    #[cfg(feature = "alloc")]
     debugging: "docs/debugging.md",
     #[cfg(feature = "serde")]
     diagrams: "docs/diagrams.md",

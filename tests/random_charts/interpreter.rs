@@ -232,8 +232,15 @@ impl Interpreter {
             let from = taken.left.iter().find(|state| self.chart[**state].children.is_empty());
             self.world.log.extend(from.zip(taken.target).map(|(from, to)| format!("S{from} to S{to}")));
         }
-        self.queue
-            .retain(|request| !matches!(request, Request::Move { owner: Some(owner), .. } if left.contains(owner)));
+        for taken in moves {
+            self.queue.retain_mut(|request| match request {
+                Request::Move { destination, owner } if owner.is_some_and(|owner| taken.left.contains(&owner)) => {
+                    *owner = None;
+                    taken.stacking == Stacking::Pop && !matches!(destination, Destination::Goto(_))
+                }
+                _ => true,
+            });
+        }
         self.active.retain(|state, _| !left.contains(state));
         let (mut named, mut resumed) = (BTreeSet::new(), Clocks::new());
         for (target, Move { entry, stacking, .. }) in moves.iter().filter_map(|taken| Some((taken.target?, taken))) {
@@ -289,11 +296,14 @@ impl Interpreter {
         self.chart[state].transitions.iter().position(is_true).filter(|_| self.has_finished(state))
     }
 
-    fn offer(&mut self, event: usize) {
+    fn takers(&self, event: usize) -> Vec<Move> {
         let takes =
             |state, written: &Transition| written.trigger == Trigger::Event(event) && self.allows(state, written);
-        let moves = self.select(|state| self.chart[state].transitions.iter().position(|written| takes(state, written)));
-        self.take(&moves);
+        self.select(|state| self.chart[state].transitions.iter().position(|written| takes(state, written)))
+    }
+
+    fn offer(&mut self, event: usize) {
+        self.take(&self.takers(event));
     }
 
     fn jump(&mut self, destination: Destination) {
@@ -307,12 +317,15 @@ impl Interpreter {
 
     fn settle(&mut self) {
         loop {
-            let mut whens = self.select(|state| self.true_when(state));
-            if whens.is_empty() {
-                whens = self.select(|state| self.true_done(state));
+            let has_move = self.queue.iter().any(|request| matches!(request, Request::Move { .. }));
+            let is_wanted =
+                matches!(self.queue.front(), Some(Request::Event(event)) if !self.takers(*event).is_empty());
+            let mut eventless = self.select(|state| self.true_when(state));
+            if eventless.is_empty() && !is_wanted {
+                eventless = self.select(|state| self.true_done(state));
             }
-            if !whens.is_empty() && !matches!(self.queue.front(), Some(Request::Move { .. })) {
-                self.take(&whens);
+            if !has_move && !eventless.is_empty() {
+                self.take(&eventless);
                 continue;
             }
             match self.queue.pop_front() {
@@ -384,22 +397,26 @@ impl Subject for Interpreter {
     }
 
     fn send(&mut self, event: usize) {
+        self.settle();
         self.offer(event);
         self.settle();
     }
 
     fn goto(&mut self, state: usize) {
+        self.settle();
         self.jump(Destination::Goto(state));
         self.settle();
     }
 
     fn push(&mut self, state: usize) {
+        self.settle();
         self.jump(Destination::Push(state));
         self.settle();
     }
 
     fn pop(&mut self) {
         if self.chart.iter().any(|state| state.has_stack) {
+            self.settle();
             let leaf = self.active.keys().find(|state| self.chart[**state].children.is_empty());
             self.jump(Destination::Pop(*leaf.unwrap()));
             self.settle();
@@ -407,11 +424,13 @@ impl Subject for Interpreter {
     }
 
     fn poke(&mut self) {
+        self.settle();
         self.poke_in(0);
         self.settle();
     }
 
     fn tick(&mut self, frames: u32) {
+        self.settle();
         self.fire_timers();
         for _ in 0..frames {
             self.active.values_mut().for_each(|clock| *clock += 1);

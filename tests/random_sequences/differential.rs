@@ -31,6 +31,8 @@ struct World {
     step: Cell<Option<Step>>,
     /// What is left of its `dt`, as long as only delays have gone on in it.
     rest: Cell<Option<u32>>,
+    /// Whether the step has yet to begin, since a condition was true at its start.
+    is_fresh: Cell<bool>,
 }
 
 impl World {
@@ -48,7 +50,9 @@ impl World {
     }
 
     async fn next_step(&self) -> Step {
-        self.step.set(None);
+        if !self.is_fresh.take() {
+            self.step.set(None);
+        }
         poll_fn(|_| self.step.get().map_or(Poll::Pending, Poll::Ready)).await
     }
 
@@ -67,15 +71,17 @@ impl World {
     async fn until(&self, condition: impl Fn() -> bool) {
         while !condition() {
             self.rest.set(None);
+            self.is_fresh.set(false);
             self.next_step().await;
+            self.is_fresh.set(true);
         }
     }
 
     async fn tick(&self) -> u32 {
-        self.rest.set(None);
+        let owed = self.rest.take().unwrap_or(0);
         loop {
             if let Step::Tick(dt) = self.next_step().await {
-                return dt;
+                return owed + dt;
             }
         }
     }

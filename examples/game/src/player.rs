@@ -27,7 +27,6 @@ stateful! {
     events { Jump, Dash, Fire, Parry, Bounce, Hit { from: Vec2 } }
     context input: &Input, effects: &mut Effects;
     clock u32;
-    eager when;
     journal;
 
     state Alive {

@@ -26,7 +26,6 @@ stateful! {
     events { Struck(u8), Parried }
     context prey: &Body, effects: &mut Effects;
     clock u32;
-    eager when;
     journal;
 
     state Asleep {

@@ -5,24 +5,26 @@ use core::fmt;
 use super::faults;
 use super::states::States;
 
-const LIMIT: u32 = 1000;
-/// How many requests of a backlog, such as a long list of collisions, are taken before they count.
-const BACKLOG: u32 = 1_000_000;
+/// The most transitions and stretches with no time passing, and the most requests that can wait.
+pub(crate) const LIMIT: u32 = 1_000_000;
+/// The most ticks within each other. They fit a stack of one megabyte, also without optimisation.
+const DEEPEST: u32 = 1000;
 const NAMED: usize = 16;
 
 /// Counts the transitions of a step since time last passed.
 #[derive(Clone, Copy)]
 pub(crate) struct Budget<S> {
     spent: u32,
-    backlog: u32,
-    /// States seen in the later half of the count, by when a loop has left its lead-in behind.
+    /// How many queued ticks are running.
+    depth: u32,
+    /// States seen in the later half of a count, by when a loop has left its lead-in behind.
     looping: [Option<S>; NAMED],
 }
 
 impl<S: States> Budget<S> {
-    pub(crate) const FULL: Self = Self { spent: 0, backlog: 0, looping: [None; NAMED] };
+    pub(crate) const FULL: Self = Self { spent: 0, depth: 0, looping: [None; NAMED] };
 
-    /// Counts a transition that concerns `state`.
+    /// Counts a transition or a stretch that concerns `state`.
     #[inline]
     pub(crate) fn spend(&mut self, state: S) {
         self.spent += 1;
@@ -31,10 +33,13 @@ impl<S: States> Budget<S> {
         }
     }
 
-    /// Counts a transition while other requests wait, which is more likely a long list of work than a loop.
-    #[inline]
-    pub(crate) fn spend_on_backlog(&mut self, state: S) {
-        if self.backlog < BACKLOG { self.backlog += 1 } else { self.spend(state) }
+    /// The budget of a tick that was queued in `state`.
+    pub(crate) fn nested(&self, state: S) -> Self {
+        let mut inner = Self { depth: self.depth + 1, ..*self };
+        if inner.depth > DEEPEST / 2 {
+            inner.watch(state);
+        }
+        inner
     }
 
     #[cold]
@@ -42,8 +47,11 @@ impl<S: States> Budget<S> {
         if let Some(place) = self.looping.iter_mut().find(|seen| seen.is_none_or(|seen| seen == state)) {
             *place = Some(state);
         }
-        if self.spent >= LIMIT {
-            faults::endless(S::MACHINE, LIMIT, self);
+        if self.spent > LIMIT {
+            faults::endless(S::MACHINE, LIMIT, "transitions with no time passing", self);
+        }
+        if self.depth > DEEPEST {
+            faults::endless(S::MACHINE, DEEPEST, "ticks within each other", self);
         }
     }
 }

@@ -12,22 +12,35 @@ use super::time::Time;
 
 /// How far a timer has come in this visit to its state.
 ///
-/// The next tick tries a refused timer like a waiting one. Those two differ only in the lowest bit, which comparisons
-/// leave out.
+/// The lowest two bits only mean something within one tick, so comparisons and saves leave them out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 pub enum Phase {
     /// It fires when the clock has reached its delay.
     Waiting = 0,
-    /// Its guard was false, so it waits for the next tick.
-    Refused = 1,
+    /// It waits for the next tick, since its guard was false or its period is zero.
+    PutOff = 1,
+    /// Its guard held, and it fires once the `wait tick`s that it will end have had their time.
+    Granted = 2,
     /// It fires again only if the clock is set back below its delay.
-    Fired = 2,
+    Fired = 4,
     /// Its delay has not been evaluated.
-    Unset = 4,
+    Unset = 8,
+    /// It is a `wait tick`, and the next tick has yet to begin.
+    NextTick = 12,
+    /// It is a `wait tick`, and goes on at the end of the tick that is running.
+    EndOfTick = 13,
 }
 
-/// One `after` of an active state.
+impl Phase {
+    /// The part that outlasts a tick.
+    #[inline(always)]
+    fn lasting(self) -> u8 {
+        self as u8 >> 2
+    }
+}
+
+/// One `after`, `every` or timed wait of an active state.
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 pub struct Timer<T> {
@@ -40,14 +53,43 @@ impl<T: Time> Timer<T> {
     pub(crate) fn unset() -> Self {
         Self { delay: T::zero(), phase: Phase::Unset }
     }
+
+    /// Its delay, once that has been evaluated. A `wait tick` has none.
+    pub fn delay(&self) -> Option<T> {
+        (self.phase.lasting() <= Phase::Fired.lasting()).then_some(self.delay)
+    }
+
+    /// Whether it has fired in this visit to its state.
+    pub fn has_fired(&self) -> bool {
+        matches!(self.phase, Phase::Fired)
+    }
+
+    #[inline(always)]
+    pub(crate) fn awaits_tick(&self) -> bool {
+        matches!(self.phase, Phase::NextTick | Phase::EndOfTick)
+    }
+
+    /// Whether it needs no attention while its clock goes from `now` to `end`.
+    #[inline(always)]
+    fn is_quiet(&self, now: T, end: T) -> bool {
+        if (self.phase as u8) < Phase::Fired as u8 {
+            end.is_well_before(self.delay)
+        } else if let Phase::Fired = self.phase {
+            now >= self.delay
+        } else {
+            !matches!(self.phase, Phase::Unset)
+        }
+    }
 }
 
 /// An active state's clock, with an array or a slice of timers.
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where Timers: Clone))]
-pub struct Clock<T, Timers: ?Sized> {
+pub struct Clock<T: Time, Timers: ?Sized> {
     /// The time spent in the state, which its bodies may change.
     pub state_time: T,
+    #[cfg_attr(feature = "bevy", reflect(ignore, clone))]
+    detail: T::Detail,
     #[cfg_attr(feature = "bevy", reflect(clone))]
     pub(crate) timers: Timers,
 }
@@ -58,17 +100,40 @@ pub type ClockWith<T, const N: usize> = Clock<T, [Timer<T>; N]>;
 /// A clock with any number of timers.
 pub type AnyClock<T> = Clock<T, [Timer<T>]>;
 
+impl<T: Time, Timers: ?Sized> Clock<T, Timers> {
+    /// The time on the clock, of which `state_time` may be a rounded copy.
+    #[inline(always)]
+    pub fn elapsed(&self) -> T::Exact {
+        self.state_time.join(self.detail)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_elapsed(&mut self, elapsed: T::Exact) {
+        (self.state_time, self.detail) = T::split(elapsed);
+    }
+}
+
 impl<T: Time, const N: usize> ClockWith<T, N> {
+    #[inline(always)]
+    pub(crate) fn new(elapsed: T::Exact, timers: [Timer<T>; N]) -> Self {
+        let (state_time, detail) = T::split(elapsed);
+        Self { state_time, detail, timers }
+    }
+
     /// Forgets the number of timers, so that the clocks of different states have one type.
     #[inline(always)]
     pub fn as_any(&mut self) -> &mut AnyClock<T> {
         self
     }
 
-    /// Forgets which timers this tick has refused, as saves do.
+    /// Forgets the tick that is running, as saves do.
     pub fn leave_tick(&mut self) {
-        for timer in self.timers.iter_mut().filter(|timer| timer.phase == Phase::Refused) {
-            timer.phase = Phase::Waiting;
+        for timer in &mut self.timers {
+            timer.phase = match timer.phase {
+                Phase::PutOff | Phase::Granted => Phase::Waiting,
+                Phase::EndOfTick => Phase::NextTick,
+                other => other,
+            };
         }
     }
 
@@ -85,19 +150,14 @@ impl<T: Time, const N: usize> ClockWith<T, N> {
 }
 
 impl<T: Time> AnyClock<T> {
-    /// Lets `dt` pass, and says whether it could without any of the timers needing attention.
+    /// Sets the clock forward to `elapsed`, and says whether none of the timers needs attention on the way.
     #[inline(always)]
-    pub(crate) fn advance_quietly(&mut self, dt: T) -> bool {
-        let (now, mut timers) = (self.state_time, &self.timers);
-        let end = now.plus(dt);
-        self.state_time = end;
+    pub(crate) fn advance_quietly(&mut self, elapsed: T::Exact) -> bool {
+        let now = self.state_time;
+        self.set_elapsed(elapsed);
+        let mut timers = &self.timers;
         while let [timer, rest @ ..] = timers {
-            let is_quiet = match timer.phase {
-                Phase::Waiting | Phase::Refused => end < timer.delay,
-                Phase::Fired => now >= timer.delay,
-                Phase::Unset => false,
-            };
-            if !is_quiet {
+            if !timer.is_quiet(now, self.state_time) {
                 return false;
             }
             timers = rest;
@@ -109,7 +169,7 @@ impl<T: Time> AnyClock<T> {
 impl<T: Time, const N: usize> Default for ClockWith<T, N> {
     #[inline]
     fn default() -> Self {
-        Self { state_time: T::zero(), timers: [Timer::unset(); N] }
+        Self::new(Time::zero(), [Timer::unset(); N])
     }
 }
 
@@ -119,12 +179,12 @@ impl<T: Time, const N: usize> PartialEq for ClockWith<T, N> {
     fn eq(&self, other: &Self) -> bool {
         let (mut ours, mut theirs) = (self.timers.as_slice(), other.timers.as_slice());
         while let ([a, after_a @ ..], [b, after_b @ ..]) = (ours, theirs) {
-            if !a.delay.is_identical(b.delay) || a.phase as u8 ^ b.phase as u8 > 1 {
+            if !a.delay.is_identical(b.delay) || a.phase.lasting() != b.phase.lasting() {
                 return false;
             }
             (ours, theirs) = (after_a, after_b);
         }
-        self.state_time.is_identical(other.state_time)
+        self.elapsed().is_identical(other.elapsed())
     }
 }
 
@@ -132,10 +192,10 @@ impl<T: Time, const N: usize> Eq for ClockWith<T, N> {}
 
 impl<T: Time, const N: usize> Hash for ClockWith<T, N> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.state_time.hash_bits(hasher);
+        self.elapsed().hash_bits(hasher);
         for timer in &self.timers {
             timer.delay.hash_bits(hasher);
-            (timer.phase as u8 >> 1).hash(hasher);
+            timer.phase.lasting().hash(hasher);
         }
     }
 }

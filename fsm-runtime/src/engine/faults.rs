@@ -20,16 +20,39 @@ pub fn unfinished<'a, View>() -> &'a mut View {
     not_active()
 }
 
+/// `length` is `None` for a queue that grows.
+///
 /// `may_be_stuck` says that a call from outside the macro found a step running, as it always does in a stuck machine.
 #[cold]
-pub(crate) fn queue_full(machine: &str, length: usize, may_be_stuck: bool) -> ! {
+pub(crate) fn queue_full(machine: &str, length: Option<usize>, may_be_stuck: bool) -> ! {
     const STUCK: &str = ". If no step is running, the machine was moved or copied out of one, \
                          as by `mem::swap`, `mem::take` or `*self`: use `clone` there";
-    let (more, stuck) = (length * 2, if may_be_stuck { STUCK } else { "" });
+    let stuck = if may_be_stuck { STUCK } else { "" };
+    let Some(length) = length else {
+        panic!("`{machine}` is in an endless loop: a million requests wait in its queue{stuck}")
+    };
+    let more = length * 2;
     panic!(
         "the queue of `{machine}` is full: a step made more requests than `queue {length};` allows. \
          Write `queue {more};` or more{stuck}"
     )
+}
+
+/// Why `machine` cannot be copied or saved just now, and what to do instead.
+pub(crate) fn torn(machine: &str) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        write!(
+            f,
+            "`{machine}` was copied within a step, with work under way that no copy can carry: a sequence's code, \
+             a timer's transition, an entry before its last `on_enter`, or a `goto` that waits. \
+             Write `self.send(Save)` there, after any `goto`, and make the copy in a targetless `on Save`"
+        )
+    })
+}
+
+#[cold]
+pub(crate) fn torn_copy(machine: &str) -> ! {
+    panic!("{}", torn(machine))
 }
 
 #[cold]
@@ -38,8 +61,8 @@ pub(crate) fn missing_arguments(machine: &str, target: &str) -> ! {
 }
 
 #[cold]
-pub(crate) fn endless(machine: &str, limit: u32, states: &dyn fmt::Display) -> ! {
-    panic!("`{machine}` is in an endless loop: {limit} transitions with no time passing, through {states}")
+pub(crate) fn endless(machine: &str, limit: u32, what: &str, states: &dyn fmt::Display) -> ! {
+    panic!("`{machine}` is in an endless loop: {limit} {what}, through {states}")
 }
 
 #[cold]

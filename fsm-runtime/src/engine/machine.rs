@@ -3,12 +3,12 @@
 use super::clock::{AnyClock, ClockId, Times};
 use super::picks::Choices;
 use super::queue::Queue;
-use super::request::{Request, RequestList};
-use super::rule::Rule;
-use super::sequence::Awaited;
+use super::request::Request;
+use super::room::Room;
+use super::rule::{Cause, Reads, Rule};
 use super::states::{Slot, States};
 use super::target::Route;
-use super::time::Time;
+use super::time::{Exact, Time};
 use super::usage::Usage;
 
 /// A machine, as the engine sees it. What a machine does not use keeps its default.
@@ -27,20 +27,32 @@ pub trait Machine<Cx>: Sized {
     /// An array with an element for each innermost state that can be active at once.
     type Choices: Choices;
     /// An array with an element for each clock that can be active at once.
-    type Times: Times<Self::Time>;
-    /// Where requests wait. It has no room in a machine whose code cannot make any.
-    type Requests: RequestList<Request = Request<Self::State, Self::Arguments, Self::Event, Self::Time>>;
+    type Times: Times<Exact<Self::Time>>;
+    /// Where requests wait. There is none in a machine whose code cannot make any.
+    type Room: Room<Self::State, Request = Request<Self::State, Self::Arguments, Self::Event, Self::Time>>;
 
     /// The written transitions. A state's timers are next to each other.
     const RULES: &'static [Rule<Self::State>] = &[];
-    /// Whether any of them can be taken as the machine settles: a `when`, a sequence or a `done`.
-    const HAS_EVENTLESS: bool = false;
-    /// Whether any of them is an `every`.
-    const HAS_EVERY: bool = false;
+    /// What its `when`s may [read](Reads).
+    const WHEN_READS: u8 = Reads::NOTHING;
+    /// The same for the conditions of its `wait until`s.
+    const UNTIL_READS: u8 = Reads::NOTHING;
+    /// The same for the guards of its `done`s.
+    const DONE_READS: u8 = Reads::NOTHING;
+    /// Whether it has any of those.
+    const HAS_CONDITIONS: bool = Self::WHEN_READS | Self::UNTIL_READS | Self::DONE_READS != Reads::NOTHING;
+    /// Whether a change of state can set off more by itself: a sequence or a `done`.
+    const MAY_GO_ON: bool = Cause::Sequence.occurs_in(Self::RULES) || Cause::Done.occurs_in(Self::RULES);
+    /// Whether any rule can be taken without an event as the machine settles.
+    const HAS_EVENTLESS: bool = Self::HAS_CONDITIONS || Self::MAY_GO_ON;
+    /// Whether any rule is an `every`.
+    const HAS_EVERY: bool = Cause::Every.occurs_in(Self::RULES);
     /// Whether any sequence has a `wait tick`.
     const AWAITS_TICKS: bool = false;
-    /// Whether it says `eager when;`.
-    const IS_EAGER: bool = false;
+    /// The states that have an `on_enter`, if a copy of the machine could be made before one of them in an entry.
+    const ENTRY_HOOKS: &'static [Self::State] = &[];
+    /// The same for `on_resume`.
+    const RESUME_HOOKS: &'static [Self::State] = &[];
     /// Whether any hook takes `from`.
     const READS_FROM: bool = false;
     /// Whether any body says `stack;`.
@@ -48,14 +60,17 @@ pub trait Machine<Cx>: Sized {
     /// Whether the outermost body does.
     const HAS_OWN_STACK: bool = false;
     /// Whether code that runs within a step can reach the queue. If none can, there is nothing to keep track of.
-    const MAY_REQUEST: bool = !matches!(Self::Requests::CAPACITY, Some(0));
+    const MAY_REQUEST: bool = Self::Room::EXISTS;
 
     /// The name of an event's variant.
     #[cfg(feature = "tracing")]
     fn fsm_event_name(event: &Self::Event) -> &'static str;
 
     /// The queue of requests.
-    fn fsm_queue(&mut self) -> &mut Queue<Self::State, Self::Requests>;
+    fn fsm_queue(&self) -> &Queue<Self::State, Self::Room>;
+
+    /// The same, to change.
+    fn fsm_queue_mut(&mut self) -> &mut Queue<Self::State, Self::Room>;
 
     /// The first innermost active state.
     fn fsm_leaf(&self) -> Self::State;
@@ -76,9 +91,27 @@ pub trait Machine<Cx>: Sized {
         Choices::NONE
     }
 
-    /// The `when`s that are true in the active states, or else a sequence that can go on, or else the `done`s.
-    #[inline]
-    fn fsm_choose_eventless(&self, _cx: &mut Cx) -> Self::Choices {
+    /// The `when`s that are true in the active states. It may be asked only for those that can read a clock.
+    #[inline(always)]
+    fn fsm_choose_when(&self, _only_clocks: bool, _cx: &mut Cx) -> Self::Choices {
+        Choices::NONE
+    }
+
+    /// The rule of the first sequence that has only to start, to call a named sequence or to come back from one.
+    #[inline(always)]
+    fn fsm_choose_turn(&self) -> Option<usize> {
+        None
+    }
+
+    /// The rule of the first sequence whose `wait until` is true.
+    #[inline(always)]
+    fn fsm_choose_until(&self, _only_clocks: bool, _cx: &mut Cx) -> Option<usize> {
+        None
+    }
+
+    /// The `done`s of the active states that have finished.
+    #[inline(always)]
+    fn fsm_choose_done(&self, _only_clocks: bool, _cx: &mut Cx) -> Self::Choices {
         Choices::NONE
     }
 
@@ -126,10 +159,6 @@ pub trait Machine<Cx>: Sized {
     /// Visits the clocks of the active states, outermost first and then in source order.
     #[inline(always)]
     fn fsm_clocks(&mut self, _visit: impl FnMut(ClockId, &mut AnyClock<Self::Time>)) {}
-
-    /// Visits the active sequences that have a `wait tick`, each with its rule, outermost first and then in order.
-    #[inline(always)]
-    fn fsm_sequences(&mut self, _visit: impl FnMut(usize, &mut Awaited<Self::Time>)) {}
 
     /// Evaluates the delay of a timer whose state is active, and sets it.
     #[inline]

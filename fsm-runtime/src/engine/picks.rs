@@ -1,7 +1,7 @@
 //! The transitions that are about to run together: at most one for each innermost active state.
 
-use super::stacking::Stacking;
 use super::states::Slot;
+use super::target::Stacking;
 use crate::chart::History;
 
 /// The rule that each innermost active state has chosen, in source order: an array whose length only the macro knows.
@@ -10,6 +10,9 @@ pub trait Choices: Copy {
     const WIDTH: usize;
     /// No state has chosen anything.
     const NONE: Self;
+
+    /// One rule, which runs by itself.
+    fn only(rule: usize) -> Self;
 
     /// Each rule as its position.
     fn list(&self) -> &[Option<usize>];
@@ -40,6 +43,13 @@ pub trait Choices: Copy {
 impl<const WIDTH: usize> Choices for [Option<usize>; WIDTH] {
     const WIDTH: usize = WIDTH;
     const NONE: Self = [None; WIDTH];
+
+    #[inline(always)]
+    fn only(rule: usize) -> Self {
+        let mut choices = Self::NONE;
+        choices[0] = Some(rule);
+        choices
+    }
 
     #[inline(always)]
     fn list(&self) -> &[Option<usize>] {

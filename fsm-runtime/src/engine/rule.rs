@@ -24,15 +24,41 @@ impl Cause {
     /// Those of the rules that `send` can choose.
     pub const SENT: Causes = Self::Event.bit() | Self::Sequence.bit();
     pub const EVENTLESS: Causes = Self::When.bit() | Self::Done.bit() | Self::Sequence.bit();
-    pub const TIMED: Causes = Self::Timer.bit() | Self::GuardedTimer.bit() | Self::Every.bit() | Self::Sequence.bit();
+    pub const TIMED: Causes = Self::TIMERS | Self::Sequence.bit();
 
-    const fn bit(self) -> Causes {
+    /// Those of the rules that a timer sets off.
+    pub const TIMERS: Causes = Self::Timer.bit() | Self::GuardedTimer.bit() | Self::Every.bit();
+
+    /// Whether any of `rules` has this cause.
+    pub const fn occurs_in<S>(self, mut rules: &[Rule<S>]) -> bool {
+        while let [rule, rest @ ..] = rules {
+            if rule.cause as u8 == self as u8 {
+                return true;
+            }
+            rules = rest;
+        }
+        false
+    }
+
+    pub const fn bit(self) -> Causes {
         1 << self as u8
     }
 
     pub const fn is_in(self, causes: Causes) -> bool {
         self.bit() & causes != 0
     }
+}
+
+/// How much a machine's conditions of one kind may read. These are numbers, as a const parameter must be.
+pub struct Reads;
+
+impl Reads {
+    /// There is no such condition.
+    pub const NOTHING: u8 = 0;
+    /// Fields and the context, which change only where code runs, or between steps.
+    pub const FIELDS: u8 = 1;
+    /// A clock too.
+    pub const CLOCKS: u8 = 2;
 }
 
 /// A written transition, or several that differ only in their event. Its code is found by its position.

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug};
 
-use super::stacking::Stacking;
+use super::target::Stacking;
 
 /// Whole contents of a slot, bottom first and without gaps. The active content is above them, in the slot itself.
 ///

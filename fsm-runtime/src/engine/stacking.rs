@@ -1,27 +1,13 @@
 //! What a transition does to the stack of the slot that it replaces.
 
-use core::iter::successors;
 use core::marker::PhantomData;
 
+use super::active::is;
 use super::machine::Machine;
-use super::states::{Slot, States};
-use super::transition::is;
-
-/// What becomes of a slot's old content.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stacking {
-    /// It is left, and so are all suspended states but this many at the bottom.
-    Keep(u16),
-    /// It is suspended.
-    Push,
-    /// It is left, and the one beneath is resumed.
-    Pop,
-}
+use super::states::{Slot, States, outwards};
+use super::target::{PopFrom, Stacking};
 
 impl Stacking {
-    /// All that can happen in a slot without a stack.
-    pub(crate) const NONE: Self = Self::Keep(0);
-
     /// The effect of entering `target` by way of `slot`.
     #[inline(always)]
     pub(crate) fn of<M: Machine<Cx>, Cx>(machine: &M, slot: Slot, target: M::State, is_push: bool) -> Self {
@@ -43,19 +29,6 @@ impl Stacking {
             _ => Self::NONE,
         }
     }
-}
-
-/// Where a `pop` starts to look for a stack.
-#[derive(Debug, Clone, Copy)]
-pub enum PopFrom<S> {
-    /// The body of this state, or the machine's own.
-    Body(Option<S>),
-    /// The first innermost active state.
-    Leaf,
-}
-
-fn outwards<S: States>(state: S) -> impl Iterator<Item = S> {
-    successors(Some(state), |state| state.parent())
 }
 
 fn has_stack<M: Machine<Cx>, Cx>(body: Option<M::State>) -> bool {

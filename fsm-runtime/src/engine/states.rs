@@ -39,6 +39,12 @@ pub fn contains<S: States>(outer: S, inner: S) -> bool {
     outer.position() <= inner.position() && inner.position() < outer.node().end
 }
 
+/// `state` and the states around it.
+#[inline]
+pub(crate) fn outwards<S: States>(state: S) -> impl Iterator<Item = S> {
+    core::iter::successors(Some(state), |state| state.parent())
+}
+
 /// A place that holds one active state at a time, as the range of all states that can be active in it.
 ///
 /// The children of a state share a slot, and each region has its own. A transition replaces one slot's content.
@@ -76,6 +82,11 @@ impl Slot {
     pub(crate) fn holds<S: States>(self, state: S) -> bool {
         let number = state.position() as u16 + 1;
         self.first <= number && number < self.end
+    }
+
+    /// Whether it holds any state from `first` to `last`.
+    pub(crate) fn reaches<S: States>(self, first: S, last: S) -> bool {
+        self.overlaps(Self { first: first.position() as u16 + 1, end: last.position() as u16 + 2 })
     }
 
     pub(crate) fn overlaps(self, other: Self) -> bool {

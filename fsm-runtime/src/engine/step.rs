@@ -3,16 +3,12 @@
 use core::hint::cold_path;
 use core::marker::PhantomData;
 
-use super::budget::Budget;
 use super::machine::Machine;
 use super::picks::Choices;
-use super::queue::{BUSY, HAS_GOTO, HAS_REQUESTS, REENTERED, UNSTARTED};
-use super::request::{Pop, Request, RequestList};
-use super::rule::Cause;
+use super::rule::Reads;
+use super::settle::{Level, choose_by_condition, finish, settle};
 use super::states::States;
-use super::target::Target;
-use super::usage::Usage;
-use super::{tick, transition};
+use super::{faults, transition};
 
 /// Marks the machine as within a step. Dropping it, which only a panic does, leaves the machine usable.
 struct Busy<'m, M: Machine<Cx>, Cx> {
@@ -26,24 +22,21 @@ struct Busy<'m, M: Machine<Cx>, Cx> {
 
 impl<M: Machine<Cx>, Cx> Drop for Busy<'_, M, Cx> {
     fn drop(&mut self) {
-        let queue = self.machine.fsm_queue();
-        if self.is_nested { queue.running = self.caller } else { queue.reset() }
+        let queue = self.machine.fsm_queue_mut();
+        if self.is_nested { queue.running = self.caller } else { queue.abandon_step() }
     }
 }
 
 /// Runs `body` in a machine that is marked as within a step. If no code can make a request, none can tell.
-///
-/// The flags start as a constant, so the optimiser sees that code which asks for nothing leaves nothing to do.
 #[inline(always)]
-pub(crate) fn while_busy<M: Machine<Cx>, Cx, R>(machine: &mut M, flags: u8, body: impl FnOnce(&mut M) -> R) -> R {
-    if !M::MAY_REQUEST {
+pub(crate) fn while_busy<M: Machine<Cx>, Cx, R>(machine: &mut M, body: impl FnOnce(&mut M) -> R) -> R {
+    if const { !M::MAY_REQUEST } {
         return body(machine);
     }
-    machine.fsm_queue().flags = flags | BUSY;
+    machine.fsm_queue_mut().begin_step();
     let busy = Busy { machine, is_nested: false, caller: None, context: PhantomData };
     let result = body(busy.machine);
-    // The step may have put a new machine in the place of this one.
-    busy.machine.fsm_queue().flags &= UNSTARTED;
+    busy.machine.fsm_queue_mut().end_step();
     core::mem::forget(busy);
     result
 }
@@ -57,24 +50,53 @@ pub(crate) enum Readiness {
     CaughtUp,
 }
 
-/// Gets the machine ready for a step of its own.
+/// Settles the machine at the start of a step of its own.
 #[inline(always)]
 pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Readiness {
-    let queue = machine.fsm_queue();
-    if queue.flags != 0 {
+    let queue = machine.fsm_queue_mut();
+    if !queue.is_idle() {
         cold_path();
-        if M::MAY_REQUEST && queue.flags & BUSY != 0 {
-            queue.flags |= REENTERED;
+        if M::MAY_REQUEST && queue.check_busy() {
+            queue.mark_reentered();
             return Readiness::Busy;
         }
-        catch_up(machine, cx);
+        catch_up(machine, Choices::NONE, cx);
         return Readiness::CaughtUp;
     }
-    if M::IS_EAGER && while_busy(machine, 0, |machine| finish(machine, cx)) {
-        start(machine, cx);
+    if const { M::HAS_CONDITIONS }
+        && let Some(chosen) = choose_by_condition::<M, Cx, { Reads::FIELDS }>(machine, cx)
+    {
+        cold_path();
+        catch_up(machine, chosen, cx);
         return Readiness::CaughtUp;
     }
     Readiness::Ready
+}
+
+/// Does what had to wait for a step: the start, requests made without the context, and the `chosen` rules.
+#[cold]
+fn catch_up<M: Machine<Cx>, Cx>(machine: &mut M, mut chosen: M::Choices, cx: &mut Cx) {
+    let mut level = Level::OUTERMOST;
+    loop {
+        if machine.fsm_queue().is_torn_copy() {
+            faults::torn_copy(M::State::MACHINE);
+        }
+        let started = machine.fsm_queue().started();
+        machine.fsm_queue_mut().mark_started();
+        while_busy(machine, |machine| {
+            machine.fsm_queue_mut().unsettle();
+            if !started {
+                transition::enter_first_states(machine, cx);
+            }
+            settle(machine, chosen, &mut level, cx);
+        });
+        // Unless that put another machine in its place.
+        if machine.fsm_queue().is_idle() {
+            return;
+        }
+        chosen = Choices::NONE;
+        level.budget.spend(machine.fsm_leaf());
+    }
 }
 
 /// Runs `body` as a step of a machine that is ready for one.
@@ -86,7 +108,6 @@ pub(crate) fn own_step<M: Machine<Cx>, Cx, R>(
 ) -> R {
     while_busy(
         machine,
-        0,
         #[inline(always)]
         |machine| {
             let result = body(machine, cx);
@@ -94,14 +115,6 @@ pub(crate) fn own_step<M: Machine<Cx>, Cx, R>(
             result
         },
     )
-}
-
-/// Ends a step, and says whether there was anything left to do.
-#[inline(always)]
-pub(crate) fn finish<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
-    let Some(chosen) = unsettled(machine, cx) else { return false };
-    settle(machine, chosen, &mut { Budget::FULL }, cx);
-    true
 }
 
 /// Runs `body` as a step, or as part of the one that is running.
@@ -121,7 +134,7 @@ fn inner_step<M: Machine<Cx>, Cx, R>(machine: &mut M, cx: &mut Cx, body: impl Fn
 /// Runs a method, and leaves its requests to the step around it, or else to the next one that has the context.
 #[inline]
 pub fn step_without_context<M: Machine<Cx>, Cx, R>(machine: &mut M, body: impl FnOnce(&mut M) -> R) -> R {
-    if !M::MAY_REQUEST {
+    if const { !M::MAY_REQUEST } {
         return body(machine);
     }
     let mut step = open_step(machine);
@@ -136,11 +149,15 @@ pub struct OpenStep<'m, M: Machine<Cx>, Cx>(Busy<'m, M, Cx>);
 /// Begins what [`step_without_context`] does. Between [`prepare_step`] and [`finish_step`], that is a [`step`].
 #[inline(always)]
 pub fn open_step<M: Machine<Cx>, Cx>(machine: &mut M) -> OpenStep<'_, M, Cx> {
-    let queue = machine.fsm_queue();
-    let (is_nested, caller) = (!M::MAY_REQUEST || queue.flags & BUSY != 0, queue.running);
-    if M::MAY_REQUEST {
-        queue.flags |= BUSY;
+    let queue = machine.fsm_queue_mut();
+    let is_nested = !M::MAY_REQUEST || queue.check_busy();
+    if !is_nested {
+        if queue.is_torn_copy() {
+            faults::torn_copy(M::State::MACHINE);
+        }
+        queue.join_step();
     }
+    let caller = queue.running;
     OpenStep(Busy { machine, is_nested, caller, context: PhantomData })
 }
 
@@ -154,9 +171,10 @@ impl<M: Machine<Cx>, Cx> OpenStep<'_, M, Cx> {
     /// Ends the code, and leaves its requests queued.
     #[inline(always)]
     pub fn close(self) {
-        if M::MAY_REQUEST {
-            let queue = self.0.machine.fsm_queue();
-            queue.flags = queue.flags & !BUSY | if self.0.is_nested { BUSY } else { 0 };
+        if const { M::MAY_REQUEST } {
+            let queue = self.0.machine.fsm_queue_mut();
+            // The code may have put another machine in the place of this one.
+            if self.0.is_nested { queue.join_step() } else { queue.end_step() }
         }
         core::mem::forget(self);
     }
@@ -171,137 +189,17 @@ pub fn prepare_step<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
 /// Runs what a closed step has left to do.
 #[inline]
 pub fn finish_step<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
-    let flags = machine.fsm_queue().flags;
-    own_step(machine, cx, |machine, _| machine.fsm_queue().flags |= flags);
+    let queue = machine.fsm_queue();
+    if queue.started() && !queue.is_torn_copy() {
+        get_ready(machine, cx);
+    }
 }
 
 /// Runs `init` and the first `on_enter`, unless they have run.
 #[inline]
 pub fn start<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
-    if machine.fsm_queue().flags & (UNSTARTED | BUSY) == UNSTARTED {
-        catch_up(machine, cx);
+    let queue = machine.fsm_queue_mut();
+    if !queue.started() && !queue.check_busy() {
+        catch_up(machine, Choices::NONE, cx);
     }
-}
-
-/// Does what had to wait for a step: the start, and requests made without the context.
-#[cold]
-fn catch_up<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
-    let mut budget = Budget::FULL;
-    loop {
-        let started = machine.fsm_queue().started();
-        machine.fsm_queue().flags = 0;
-        while_busy(machine, HAS_REQUESTS, |machine| {
-            if !started {
-                transition::enter_first_states(machine, cx);
-            }
-            settle(machine, Choices::NONE, &mut budget, cx);
-        });
-        // Unless that put another new machine in its place.
-        if machine.fsm_queue().started() {
-            return;
-        }
-        budget.spend(machine.fsm_leaf());
-    }
-}
-
-/// `None` if there is nothing left to do, as after most steps. Otherwise the eventless rules, if it has chosen.
-#[inline(always)]
-pub(crate) fn unsettled<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Option<M::Choices> {
-    if M::MAY_REQUEST && machine.fsm_queue().flags != BUSY {
-        cold_path();
-        return Some(Choices::NONE);
-    }
-    if M::HAS_EVENTLESS {
-        let chosen = machine.fsm_choose_eventless(cx);
-        if !chosen.is_empty() {
-            cold_path();
-            return Some(chosen);
-        }
-    }
-    None
-}
-
-/// Takes the `chosen` rules, and then requests and eventless rules until there are none.
-#[inline(never)]
-pub(crate) fn settle<M: Machine<Cx>, Cx>(
-    machine: &mut M,
-    mut chosen: M::Choices,
-    budget: &mut Budget<M::State>,
-    cx: &mut Cx,
-) {
-    loop {
-        if M::MAY_REQUEST {
-            // A new machine that was put in the place of this one belongs to the step, but does nothing until it starts.
-            machine.fsm_queue().flags |= BUSY;
-            if !machine.fsm_queue().started() {
-                return;
-            }
-        }
-        if M::HAS_EVENTLESS && chosen.is_empty() && !(M::MAY_REQUEST && machine.fsm_queue().goto_is_next()) {
-            chosen = machine.fsm_choose_eventless(cx);
-        }
-        if M::HAS_EVENTLESS && !chosen.is_empty() {
-            let chosen = core::mem::replace(&mut chosen, Choices::NONE);
-            budget.spend(transition::take_settling::<M, Cx, { Cause::EVENTLESS }>(machine, chosen, None, cx));
-        } else if !(M::MAY_REQUEST && take_request(machine, budget, cx)) {
-            return;
-        }
-    }
-}
-
-/// Runs the next request, and says whether there was one.
-#[inline]
-fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, budget: &mut Budget<M::State>, cx: &mut Cx) -> bool {
-    let Some(request) = machine.fsm_queue().pop() else { return false };
-    let is_backlog = M::Requests::CAPACITY.is_none() && !machine.fsm_queue().is_empty();
-    let mut spend = |state| if is_backlog { budget.spend_on_backlog(state) } else { budget.spend(state) };
-    let (goto, arguments) = match request {
-        Request::Goto(goto) => (goto, None),
-        Request::GotoWith(goto, arguments) => (<M::State as States>::Arguments::unwrap(goto), Some(arguments)),
-        Request::Pop(pop) if const { M::HAS_STACK } => {
-            let Pop { from, origin, .. } = <M::State as States>::Stacks::unwrap(pop);
-            spend(machine.fsm_leaf());
-            transition::take_pop(machine, from, origin, cx);
-            return true;
-        }
-        Request::Event(event) => {
-            let choices = transition::choose(machine, &event, cx);
-            if !choices.is_empty() {
-                // Few events are queued, so they do without a copy for each rule.
-                spend(transition::take_settling::<M, Cx, { Cause::NONE }>(machine, choices, Some(event), cx));
-            }
-            return true;
-        }
-        // The test spares a machine without a clock the compiling of all the timers' code.
-        Request::Tick(dt) if const { size_of::<M::Time>() > 0 } => {
-            spend(machine.fsm_leaf());
-            tick::run_queued(machine, dt, budget, cx);
-            return true;
-        }
-        Request::Pop(..) | Request::Tick(_) | Request::Barrier => return false,
-    };
-    spend(goto.target);
-    transition::take_goto(
-        machine,
-        Target { state: goto.target, arguments, origin: goto.origin },
-        goto.push.is_some(),
-        cx,
-    );
-    true
-}
-
-/// Comes before one definition of a cascade. The result is for [`has_queued_goto`].
-#[inline]
-pub fn watch_gotos<M: Machine<Cx>, Cx>(machine: &mut M) -> u8 {
-    let earlier = machine.fsm_queue().flags & HAS_GOTO;
-    machine.fsm_queue().flags &= !HAS_GOTO;
-    earlier
-}
-
-/// Comes after that definition, and says whether it asked for a `goto`.
-#[inline]
-pub fn has_queued_goto<M: Machine<Cx>, Cx>(machine: &mut M, earlier: u8) -> bool {
-    let has_goto = machine.fsm_queue().flags & HAS_GOTO != 0;
-    machine.fsm_queue().flags |= earlier;
-    has_goto
 }

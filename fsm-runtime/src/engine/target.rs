@@ -2,7 +2,6 @@
 
 use core::hash::{Hash, Hasher};
 
-use super::stacking::Stacking;
 use super::states::{States, contains};
 use crate::chart::History;
 
@@ -75,6 +74,31 @@ impl<S, A> Target<S, A> {
     pub fn by(self, method: &'static str) -> Self {
         Self { origin: Origin { method: Some(method) }, ..self }
     }
+}
+
+/// What becomes of a slot's old content.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stacking {
+    /// It is left, and so are all suspended states but this many at the bottom.
+    Keep(u16),
+    /// It is suspended.
+    Push,
+    /// It is left, and the one beneath is resumed.
+    Pop,
+}
+
+impl Stacking {
+    /// All that can happen in a slot without a stack.
+    pub(crate) const NONE: Self = Self::Keep(0);
+}
+
+/// Where a `pop` starts to look for a stack.
+#[derive(Debug, Clone, Copy)]
+pub enum PopFrom<S> {
+    /// The body of this state, or the machine's own.
+    Body(Option<S>),
+    /// The first innermost active state.
+    Leaf,
 }
 
 /// Tells each slot that a transition fills which state to build.

@@ -4,9 +4,9 @@ use super::machine::Machine;
 use super::picks::{Pick, Replacement};
 use super::rule::Cause;
 use super::sequence::Frame;
-use super::stacking::Stacking;
 use super::states::States;
 use super::target::Origin;
+use super::target::Stacking;
 
 /// Reports a change of state.
 pub(crate) fn transition(machine: &str, from: &str, to: &str, cause: core::fmt::Arguments<'_>) {
@@ -32,6 +32,11 @@ pub(crate) fn stretch(machine: &str, state: &str, frame: Option<&dyn Frame>) {
 /// Reports an event that no transition took.
 pub(crate) fn ignored(machine: &str, state: &str, event: &str) {
     tracing::debug!(target: "fsm_runtime", machine, state, event, "ignored");
+}
+
+/// The same for a class.
+pub(crate) fn ignored_event<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event) {
+    ignored(M::State::MACHINE, machine.fsm_leaf().node().name, M::fsm_event_name(event));
 }
 
 fn replacement<S: States>(Replacement { from, to, stacking, .. }: &Replacement<S>, cause: core::fmt::Arguments<'_>) {

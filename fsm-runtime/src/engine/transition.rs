@@ -1,14 +1,14 @@
 //! Changes of state: exits, actions, `on_transition`, the new fields, entries.
 
+use super::active::{last_among, leaf_in, slot_for};
 use super::faults;
 use super::machine::Machine;
 use super::picks::{Choices, Pick, Replacement};
-use super::queue::{BUSY, UNSTARTED};
 use super::regions::resolve_conflicts;
 use super::rule::{Cause, Causes};
-use super::stacking::{self, PopFrom, Stacking};
-use super::states::{Slot, States, contains};
-use super::target::{Origin, Route, Target};
+use super::stacking;
+use super::states::{Slot, States};
+use super::target::{Origin, PopFrom, Route, Stacking, Target};
 use crate::Outcome;
 use crate::chart::{History, StackMove};
 
@@ -21,42 +21,17 @@ pub(crate) struct Taken<S> {
 }
 
 impl<S: Copy> Taken<S> {
+    /// Whether there was any rule.
+    #[inline(always)]
+    pub fn has_run(&self) -> bool {
+        matches!(self.outcome, Outcome::Transitioned | Outcome::Handled)
+    }
+
     /// A state that they entered or ran in, to name if they turn out to loop.
     #[inline]
     pub fn state<Cx>(&self, machine: &impl Machine<Cx, State = S>) -> S {
         if let Some(target) = self.target { target } else { machine.fsm_leaf() }
     }
-}
-
-/// Whether `state` is active.
-#[inline]
-pub fn is<M: Machine<Cx>, Cx>(machine: &M, state: M::State) -> bool {
-    let mut active = false;
-    machine.fsm_leaves(&mut |leaf| active |= contains(state, leaf));
-    active
-}
-
-/// The slot whose content gives way to `target`, or a state on the way there that needs arguments.
-#[inline]
-pub(crate) fn slot_for<M: Machine<Cx>, Cx>(machine: &M, target: M::State) -> Result<Slot, M::State> {
-    let mut outermost = target;
-    while let Some(parent) = outermost.parent().filter(|parent| !is(machine, *parent)) {
-        if parent.node().needs_arguments {
-            return Err(parent);
-        }
-        outermost = parent;
-    }
-    Ok(Slot::of(outermost))
-}
-
-/// The first innermost active state in `slot`.
-#[inline]
-fn leaf_in<M: Machine<Cx>, Cx>(machine: &M, slot: Slot) -> M::State {
-    let mut found = None;
-    if M::Choices::WIDTH > 1 {
-        machine.fsm_leaves(&mut |leaf| found = found.or(slot.holds(leaf).then_some(leaf)));
-    }
-    found.unwrap_or_else(|| machine.fsm_leaf())
 }
 
 #[inline(always)]
@@ -95,15 +70,10 @@ fn pick<M: Machine<Cx>, Cx>(machine: &M, position: usize, in_slot_order: usize) 
     Pick { rule: Some(position), replacement, arguments: None, in_slot_order }
 }
 
-/// The rules that the active states have for `event`.
-#[inline(always)]
-pub(crate) fn choose<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut Cx) -> M::Choices {
-    let choices = machine.fsm_choose(event, cx);
-    #[cfg(feature = "tracing")]
-    if choices.is_empty() {
-        super::trace::ignored(M::State::MACHINE, machine.fsm_leaf().node().name, M::fsm_event_name(event));
-    }
-    choices
+/// The slot whose states the rule at `position` would leave or suspend.
+#[inline]
+pub(crate) fn slot_left_by<M: Machine<Cx>, Cx>(machine: &M, position: usize) -> Option<Slot> {
+    pick(machine, position, 0).replacement.map(|replacement| replacement.slot)
 }
 
 /// Runs the chosen rules, whose causes are among `COPIED` unless that is empty.
@@ -138,6 +108,13 @@ pub(crate) fn take_settling<M: Machine<Cx>, Cx, const COPIED: Causes>(
 #[inline]
 pub(crate) fn take_timed<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, cx: &mut Cx) -> M::State {
     take_rule::<M, Cx, { Cause::TIMED }>(machine, position, None, cx).state(machine)
+}
+
+/// The same for the next stretch of a sequence. Its rule has no target, so there is nothing else to do.
+#[inline(always)]
+pub(crate) fn take_stretch<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, cx: &mut Cx) -> M::State {
+    machine.fsm_act(position, &mut None, cx);
+    if let Some(state) = M::RULES[position].source { state } else { machine.fsm_leaf() }
 }
 
 /// Runs the rule at `position`, alone.
@@ -260,6 +237,13 @@ fn run<M: Machine<Cx>, Cx>(
             }
         };
     }
+    // A timer fires once, so a copy made before its states are replaced would stay in them for ever.
+    if const { M::MAY_REQUEST }
+        && let (Some(rule), Some(_)) = (picks[0].rule, &picks[0].replacement)
+        && M::RULES[rule].cause.is_in(Cause::TIMERS)
+    {
+        machine.fsm_queue_mut().take_off();
+    }
     for_each!(position, {
         let pick = &picks[picks[count - 1 - position].in_slot_order];
         if let Some(Replacement { slot, to, stacking, .. }) = pick.replacement {
@@ -284,14 +268,18 @@ fn run<M: Machine<Cx>, Cx>(
             }
         });
     }
-    if M::MAY_REQUEST && machine.fsm_queue().flags & (BUSY | UNSTARTED) != BUSY {
+    if const { M::MAY_REQUEST } && !machine.fsm_queue().is_in_step() {
         adopt_new_machine(machine, &mut picks[..count], cx);
     }
     for_each!(position, {
         let pick = &mut picks[picks[position].in_slot_order];
         if let Some(Replacement { slot, to, history, stacking, .. }) = pick.replacement {
-            if M::MAY_REQUEST {
-                machine.fsm_queue().cancel_gotos(slot);
+            if const { M::MAY_REQUEST } {
+                machine.fsm_queue_mut().drop_moves(slot, const { M::HAS_STACK } && matches!(stacking, Stacking::Pop));
+                machine.fsm_queue_mut().land();
+            }
+            if const { M::MAY_GO_ON } {
+                machine.fsm_queue_mut().unsettle();
             }
             match stacking {
                 Stacking::Pop if const { M::HAS_STACK } => machine.fsm_pop(slot),
@@ -303,6 +291,9 @@ fn run<M: Machine<Cx>, Cx>(
             }
         }
     });
+    if const { !M::ENTRY_HOOKS.is_empty() || !M::RESUME_HOOKS.is_empty() } {
+        expect_hooks(machine, &picks[..count]);
+    }
     let mut taken = Taken { outcome: Outcome::Handled, target: None };
     for_each!(position, {
         if let Some(Replacement { slot, from, to, stacking, .. }) = picks[picks[position].in_slot_order].replacement {
@@ -317,6 +308,23 @@ fn run<M: Machine<Cx>, Cx>(
         taken.target = M::RULES[rule].source;
     }
     taken
+}
+
+/// Notes the last hook of the entries that `picks` are about to make. A copy made before that begins would lack it.
+fn expect_hooks<M: Machine<Cx>, Cx>(machine: &mut M, picks: &[PickOf<M, Cx>]) {
+    let last_of = |Replacement { slot, stacking, .. }| {
+        last_among(machine, slot, if stacking == Stacking::Pop { M::RESUME_HOOKS } else { M::ENTRY_HOOKS })
+    };
+    let last = picks.iter().filter_map(|pick| last_of(pick.replacement?)).max_by_key(|state| state.position());
+    machine.fsm_queue_mut().expect_hook(last);
+}
+
+/// The same for the first states.
+fn expect_first_hooks<M: Machine<Cx>, Cx>(machine: &mut M) {
+    if const { !M::ENTRY_HOOKS.is_empty() } {
+        let last = last_among(machine, Slot::TOP, M::ENTRY_HOOKS);
+        machine.fsm_queue_mut().expect_hook(last);
+    }
 }
 
 /// Runs a rule's action, and evaluates its target's arguments.
@@ -334,9 +342,10 @@ fn act<M: Machine<Cx>, Cx>(machine: &mut M, pick: &mut PickOf<M, Cx>, event: &mu
 /// Goes on after the user's code has put a new machine in the place of this one. That starts before it moves.
 #[cold]
 fn adopt_new_machine<M: Machine<Cx>, Cx>(machine: &mut M, picks: &mut [PickOf<M, Cx>], cx: &mut Cx) {
-    machine.fsm_queue().flags |= BUSY;
+    machine.fsm_queue_mut().join_step();
+    machine.fsm_queue_mut().unsettle();
     if !machine.fsm_queue().started() && picks.iter().any(|pick| pick.replacement.is_some()) {
-        machine.fsm_queue().flags &= !UNSTARTED;
+        machine.fsm_queue_mut().mark_started();
         enter_first_states(machine, cx);
     }
     for pick in picks {
@@ -358,6 +367,7 @@ fn adopt_new_machine<M: Machine<Cx>, Cx>(machine: &mut M, picks: &mut [PickOf<M,
 
 /// Runs `init` and the first `on_enter`.
 pub(crate) fn enter_first_states<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
+    expect_first_hooks(machine);
     machine.fsm_init(cx);
     machine.fsm_enter(Slot::TOP, None, cx);
 }
@@ -366,5 +376,6 @@ pub(crate) fn enter_first_states<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut C
 pub fn start_in<M: Machine<Cx>, Cx>(target: Option<Target<M::State, M::Arguments>>, machine: &mut M, cx: &mut Cx) {
     if let Some(target) = target {
         machine.fsm_replace(Slot::TOP, Route::to(target), cx);
+        expect_first_hooks(machine);
     }
 }

@@ -79,6 +79,9 @@ pub trait Save {
         true
     }
 
+    /// Whether it lacks work that is under way.
+    fn is_torn(&self) -> bool;
+
     /// The builder's waiting target, and whether it has arguments.
     fn start_in(&self) -> Option<(Self::State, bool)> {
         None
@@ -92,6 +95,9 @@ pub trait Save {
 
 /// Writes a whole machine.
 pub fn save_machine<M: Save, W: Serializer>(machine: &M, to: W) -> Result<W::Ok, W::Error> {
+    if machine.is_torn() {
+        return Err(Error::custom(crate::engine::faults::torn(M::State::MACHINE)));
+    }
     Saving(machine, Value::Parts(Owner::MACHINE)).serialize(to)
 }
 

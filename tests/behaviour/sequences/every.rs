@@ -57,9 +57,20 @@ fn a_round_may_have_a_target_and_starts_afresh_with_its_state() {
 }
 
 #[test]
-fn a_period_of_zero_is_an_endless_loop_even_if_the_guard_is_false() {
-    stateful! { struct Buzzer; state Buzzing { every 0.0 if false => {} } }
-    assert!(panic_message(|| Buzzer::new().tick(1.0)).ends_with("through `Buzzing`"));
+fn a_period_of_zero_is_one_round_in_each_tick() {
+    stateful! {
+        struct Buzzer { period: f32, is_on: bool = true, buzzes: u32 = 0 }
+        state Buzzing { every self.period if self.is_on => { self.buzzes += 1; } after 0.25 => {} }
+    }
+    for period in [0.0, -1.0] {
+        let mut buzzer = Buzzer::new(period);
+        let counts = [(true, 1.0), (true, 0.0), (false, 1.0), (true, 9.0)].map(|(is_on, dt)| {
+            buzzer.is_on = is_on;
+            buzzer.tick(dt);
+            buzzer.buzzes
+        });
+        assert_eq!(counts, [1, 2, 2, 3]);
+    }
 }
 
 #[test]

@@ -41,7 +41,6 @@ fn a_done_waits_for_its_guard_and_loops_its_own_state() {
     assert_eq!(guard.laps, 4);
     guard.may_go = true;
     guard.tick(2);
-    guard.tick(2);
     assert_eq!(guard.laps, 5);
 }
 
@@ -67,7 +66,7 @@ fn regions_finish_when_all_of_them_have() {
 }
 
 #[test]
-fn a_done_comes_after_whens_and_sequences_and_before_queued_events() {
+fn a_done_comes_after_whens_sequences_and_queued_events() {
     stateful! {
         struct Order { log: Vec<&'static str> = Vec::new() }
         events { Late }
@@ -80,7 +79,7 @@ fn a_done_comes_after_whens_and_sequences_and_before_queued_events() {
         }
         state Last;
     }
-    assert_eq!(Order::new().log, ["when", "stretch", "done", "event"]);
+    assert_eq!(Order::new().log, ["when", "stretch", "event", "done"]);
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn a_delay_fires_in_order_with_the_timers_and_ignores_state_time() {
 }
 
 #[test]
-fn a_tick_is_awaited_whole_and_only_if_it_has_yet_to_begin() {
+fn a_wait_for_a_tick_ends_with_the_next_to_begin_and_gets_all_its_time() {
     stateful! {
         struct Frames { log: Vec<u32> = Vec::new() }
         clock u32;
@@ -47,7 +47,7 @@ fn a_tick_is_awaited_whole_and_only_if_it_has_yet_to_begin() {
     frames.tick(3);
     assert_eq!(frames.log, [2]);
     frames.tick(7);
-    assert_eq!(frames.log, [2, 0, 7, 2]);
+    assert_eq!(frames.log, [2, 0, 9, 2]);
 }
 
 #[test]

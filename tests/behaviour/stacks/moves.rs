@@ -230,7 +230,6 @@ fn a_restart_in_the_action_of_a_pop_leaves_a_new_machine() {
     assert_eq!(quiz, Quiz::new());
 }
 
-#[cfg(feature = "alloc")]
 #[test]
 fn the_journal_notes_suspension_innermost_first_and_resumption_outermost_first() {
     use fsm_runtime::Change::*;
@@ -250,7 +249,7 @@ fn the_journal_notes_suspension_innermost_first_and_resumption_outermost_first()
 }
 
 #[test]
-fn a_state_that_is_resumed_in_a_later_tick_remembers_nothing_of_the_earlier_one() {
+fn a_state_that_is_resumed_in_a_later_tick_has_had_all_its_time_and_tries_its_guards_again() {
     stateful! {
         struct Miner { is_tired: bool = false, dug: u32 = 0 }
         clock u32;
@@ -267,7 +266,7 @@ fn a_state_that_is_resumed_in_a_later_tick_remembers_nothing_of_the_earlier_one(
     miner.tick(3);
     miner.tick(20);
     miner.tick(4);
-    assert_eq!(miner.dug, 4);
+    assert_eq!(miner.dug, 2 + 11 + 4);
     let mut tired = Miner::new();
     tired.tick(3);
     tired.is_tired = true;

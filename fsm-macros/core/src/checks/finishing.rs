@@ -1,4 +1,4 @@
-//! A `done` must be able to come.
+//! A `done` must be able to come, and to stop coming.
 
 use crate::mistakes::Mistakes;
 use crate::model::{Model, Trigger};
@@ -12,5 +12,22 @@ pub fn every_done_can_come(model: &Model, mistakes: &mut Mistakes) {
             None => "give it a `sequence`, or a `final` state inside it".to_owned(),
         };
         mistakes.error(*keyword, format!("`{}` never finishes, so this is never taken: {advice}", state.name));
+    }
+}
+
+/// A sequence that has ended stays so until its own state is entered afresh.
+pub fn no_done_goes_round_for_ever(model: &Model, mistakes: &mut Mistakes) {
+    for transition in model.transitions.iter().filter(|transition| transition.guard.is_none()) {
+        let (Trigger::Done(keyword), Some(target)) = (&transition.trigger, &transition.target) else { continue };
+        let source = transition.source;
+        let stays = target.state != source && model.contains(source, target.state) && !target.reenter;
+        if stays && model.states[source].sequence.is_some() {
+            let (outer, inner) = (&model.states[source].name, &model.states[target.state].name);
+            let message = format!(
+                "`{outer}` is still finished in `{inner}`, so this would be taken for ever: \
+                 end the sequence with `self.goto({inner});` instead"
+            );
+            mistakes.error(*keyword, message);
+        }
     }
 }

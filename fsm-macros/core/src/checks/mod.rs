@@ -26,6 +26,7 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         transitions::none_is_hidden,
         sequences::attributes_have_a_meaning,
         finishing::every_done_can_come,
+        finishing::no_done_goes_round_for_ever,
         methods::a_result_is_never_missing,
         methods::a_result_has_one_source,
         components::one_provider_for_each_type,

@@ -48,9 +48,9 @@ impl Visit<'_> for QuestionMarks {
     fn visit_item(&mut self, _: &Item) {}
 }
 
-/// The default queue is short, and a loop can fill it.
+/// A default queue that cannot grow is short, and a loop can fill it.
 pub fn no_loop_fills_the_queue(model: &Model, mistakes: &mut Mistakes) {
-    if !matches!(model.queue, Queue::Default) {
+    if !matches!(model.queue, Queue::Default) || model.queue_grows() {
         return;
     }
     for (id, code) in model.code.iter().enumerate() {
@@ -137,8 +137,8 @@ impl Visit<'_> for Loops<'_> {
             }
             Expr::MethodCall(call) if self.depth > 0 && self.takes_a_slot(call) => {
                 let message = format!(
-                    "within a step, each `{}` of this loop waits in the queue, and a full queue panics: \
-                     write `queue unbounded;`, or a length such as `queue 16;`",
+                    "within a step, each `{}` of this loop waits in the queue, which cannot grow \
+                     in a `Copy` machine or without `alloc`: give it a length, as in `queue 16;`",
                     call.method
                 );
                 self.mistakes.warning(call.method.span(), Lint::RequestInLoop, message);

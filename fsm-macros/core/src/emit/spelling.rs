@@ -6,6 +6,7 @@ use syn::{Attribute, Meta, MetaList};
 
 use crate::attributes::MetaExt;
 use crate::lower::Names;
+use crate::lower::class::Reads;
 use crate::signatures::{GenericsExt, ParameterKind};
 
 pub fn number(value: usize) -> Literal {
@@ -75,4 +76,14 @@ pub fn docs_or(attrs: &[Attribute], fallback: impl FnOnce() -> String) -> TokenS
     }
     let fallback = fallback();
     quote!(#[doc = #fallback])
+}
+
+/// The engine's constant `name`, which says what one kind of condition reads, unless it keeps its default.
+pub fn reads(name: &TokenStream, reads: Reads) -> Option<TokenStream> {
+    let value = match reads {
+        Reads::Nothing => return None,
+        Reads::Fields => quote!(FIELDS),
+        Reads::Clocks => quote!(CLOCKS),
+    };
+    Some(quote!(const #name: ::core::primitive::u8 = __fsm::Reads::#value;))
 }

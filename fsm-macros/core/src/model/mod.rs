@@ -63,8 +63,6 @@ pub struct Model {
     pub code: Vec<Code>,
     pub context: Vec<ContextPart>,
     pub queue: Queue,
-    /// Whether the `when`s are also tried at the start of every step.
-    pub is_eager: bool,
     /// Whether any body says `stack;`.
     pub has_stack: bool,
     /// The word `journal`, if the machine keeps one.

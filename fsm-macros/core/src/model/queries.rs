@@ -47,6 +47,11 @@ impl Transition {
 }
 
 impl Model {
+    /// Whether requests go on the heap when their room in the machine is full.
+    pub fn queue_grows(&self) -> bool {
+        self.options.alloc && self.derive("Copy").is_none() && !matches!(self.queue, super::Queue::Length(_))
+    }
+
     /// Whether `code` seems to use a part of the context.
     pub fn reads_context(&self, code: CodeId) -> bool {
         let mentioned = || words(&self.code[code].written);

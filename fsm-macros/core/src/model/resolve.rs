@@ -56,7 +56,6 @@ pub fn resolve(
         code: Vec::new(),
         context: context.map(|part| ContextPart { name: part.name, ty: part.ty }).collect(),
         queue: settings.queue.unwrap_or_default(),
-        is_eager: settings.eager.is_some(),
         has_stack: false,
         journal: settings.journal,
         time: settings.clock,

@@ -25,9 +25,6 @@ pub fn derives(owner: &Owner, listed: Vec<Path>) -> Vec<Path> {
 /// Reports and removes the settings that this machine cannot have.
 pub fn remove_unsuitable(settings: &mut Settings, form: Form, derives: &[Path], mistakes: &mut Mistakes) {
     let is_table = form == Form::Table;
-    if let Some(span) = settings.eager.take_if(|_| is_table) {
-        mistakes.error(span, not_in_a_table("`when`"));
-    }
     if !is_table && !derives.iter().any(|path| last_name(path) == "Copy") {
         return;
     }

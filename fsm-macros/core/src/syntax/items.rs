@@ -117,6 +117,12 @@ impl Parser {
                 cursor.eat_word("mut");
                 return Some(Ident::new("field", span));
             }
+            "eager" => {
+                self.mistakes.error(span, "delete this line: every step tries the `when`s at its start");
+                cursor.take(1);
+                cursor.until(|_| false);
+                return None;
+            }
             "impl" | "const" | "static" | "type" | "use" | "struct" | "enum" | "trait" | "mod" => {
                 self.mistakes.error(span, format!("move this `{word}` out of the machine: it is ordinary Rust"));
                 return None;

@@ -91,8 +91,6 @@ pub struct Settings {
     pub events: Option<Events>,
     pub priority: Option<Vec<Ident>>,
     pub queue: Option<Queue>,
-    /// The word `eager` of `eager when;`.
-    pub eager: Option<Span>,
     pub journal: Option<Span>,
     pub clock: Option<Type>,
     /// Whether there is an item that gives the machine a `tick`, even if it has a mistake.

@@ -1,6 +1,6 @@
 //! The items that concern the whole machine: `priority`, `queue`, `clock`, `context` and the like.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, TokenStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Path, Token, Visibility};
 
@@ -32,7 +32,6 @@ impl Parser {
             "events" => set(&mut settings.events, self.events(cursor, attrs, keyword.clone())),
             "priority" => set(&mut settings.priority, Some(self.names(cursor, '>', "an event's name"))),
             "queue" => set(&mut settings.queue, self.queue(cursor)),
-            "eager" => set(&mut settings.eager, self.eager(cursor, &keyword)),
             "journal" => set(&mut settings.journal, Some(keyword.span())),
             "clock" => set(&mut settings.clock, Some(self.ty(cursor))),
             "context" => set(&mut settings.context, Some(self.context(cursor))),
@@ -51,15 +50,6 @@ impl Parser {
         if is_repeat {
             self.mistakes.error(keyword.span(), format!("`{word}` is given twice: write it once"));
         }
-    }
-
-    fn eager(&mut self, cursor: &mut Cursor, keyword: &Ident) -> Option<Span> {
-        if cursor.eat_word("when").is_none() || !cursor.until(|_| false).is_empty() {
-            cursor.until(|_| false);
-            self.mistakes.error(keyword.span(), "write `eager when;` as an item of its own: it concerns every `when`");
-            return None;
-        }
-        Some(keyword.span())
     }
 
     fn queue(&mut self, cursor: &mut Cursor) -> Option<Queue> {

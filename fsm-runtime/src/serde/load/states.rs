@@ -17,7 +17,7 @@ use crate::serde::time::Time;
 use crate::serde::timers::{load_everys, load_timers};
 
 /// What a state holds, apart from its children.
-pub struct StateParts<F, T, const TIMERS: usize> {
+pub struct StateParts<F, T: crate::engine::time::Time, const TIMERS: usize> {
     /// `None` if it has no fields.
     pub fields: Option<F>,
     /// Whether it goes on its stack.
@@ -27,10 +27,10 @@ pub struct StateParts<F, T, const TIMERS: usize> {
     pub everys: [ClockWith<T, 1>; TIMERS],
 }
 
-impl<F, T: Copy, const TIMERS: usize> StateParts<F, T, TIMERS> {
+impl<F, T: crate::engine::time::Time, const TIMERS: usize> StateParts<F, T, TIMERS> {
     /// The clock of a state that has `N` timers.
     pub fn clock<const N: usize>(&self) -> ClockWith<T, N> {
-        Clock { state_time: self.clock.state_time, timers: core::array::from_fn(|timer| self.clock.timers[timer]) }
+        Clock::new(self.clock.elapsed(), core::array::from_fn(|timer| self.clock.timers[timer]))
     }
 }
 

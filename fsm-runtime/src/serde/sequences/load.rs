@@ -13,7 +13,7 @@ use crate::engine::sequence::{Awaited, Sequence};
 use crate::serde::time::SavedTime;
 
 /// Puts a frame together.
-pub trait LoadFrame<'de, T>: SavedFrame + Sized {
+pub trait LoadFrame<'de, T: crate::engine::time::Time>: SavedFrame + Sized {
     /// Room for the members of any stop.
     type Draft;
 
@@ -137,7 +137,7 @@ impl<'de, F: LoadFrame<'de, T>, T: SavedTime> Visitor<'de> for Members<F, T> {
             (Some(StopKind::Turn), _) => Awaited::Turn,
             (Some(StopKind::Condition), _) => Awaited::Condition,
             (Some(StopKind::Event), _) => Awaited::Event,
-            (Some(StopKind::Tick), _) => Awaited::Tick,
+            (Some(StopKind::Tick), _) => Awaited::tick(),
         };
         Ok(F::finish(draft, self.stop, awaited))
     }
@@ -146,16 +146,19 @@ impl<'de, F: LoadFrame<'de, T>, T: SavedTime> Visitor<'de> for Members<F, T> {
 impl<T: SavedTime> Delay<T> {
     fn checked<E: Error>(self) -> Result<Awaited<T>, E> {
         let [delay, state_time] = [self.length, self.elapsed].map(|time| time.as_delay("wait").map_err(E::custom));
-        Ok(Awaited::Delay(Clock { timers: [Timer { delay: delay?, phase: Phase::Waiting }], state_time: state_time? }))
+        Ok(Awaited::Delay(Clock::new(
+            crate::engine::time::Time::widen(state_time?),
+            [Timer { delay: delay?, phase: Phase::Waiting }],
+        )))
     }
 }
 
-struct Member<'a, 'de, F: LoadFrame<'de, T>, T> {
+struct Member<'a, 'de, F: LoadFrame<'de, T>, T: crate::engine::time::Time> {
     draft: &'a mut F::Draft,
     place: (usize, usize),
 }
 
-impl<'de, F: LoadFrame<'de, T>, T> DeserializeSeed<'de> for Member<'_, 'de, F, T> {
+impl<'de, F: LoadFrame<'de, T>, T: crate::engine::time::Time> DeserializeSeed<'de> for Member<'_, 'de, F, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {

@@ -8,7 +8,7 @@ use crate::engine::sequence::Awaited;
 use crate::serde::time::{SavedTime, Time};
 
 /// Shows what a frame stores.
-pub trait SaveFrame<T>: SavedFrame {
+pub trait SaveFrame<T: crate::engine::time::Time>: SavedFrame {
     /// Its position in [`SavedFrame::STOPS`].
     fn stop(&self) -> usize;
 
@@ -34,7 +34,7 @@ impl Serialize for Key {
     }
 }
 
-struct Members<'a, F, T>(Option<&'a F>, &'a Awaited<T>);
+struct Members<'a, F, T: crate::engine::time::Time>(Option<&'a F>, &'a Awaited<T>);
 
 impl<F: SaveFrame<T>, T: SavedTime> Serialize for Members<'_, F, T> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
@@ -56,9 +56,9 @@ impl<F: SaveFrame<T>, T: SavedTime> Serialize for Members<'_, F, T> {
     }
 }
 
-struct Member<'a, F, T>(&'a F, usize, &'a Awaited<T>);
+struct Member<'a, F, T: crate::engine::time::Time>(&'a F, usize, &'a Awaited<T>);
 
-impl<F: SaveFrame<T>, T> Serialize for Member<'_, F, T> {
+impl<F: SaveFrame<T>, T: crate::engine::time::Time> Serialize for Member<'_, F, T> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
         self.0.member(self.1, self.2, to)
     }

@@ -27,7 +27,7 @@ pub fn save_everys<'m, T: SavedTime, W: Serializer>(
     to: W,
 ) -> Result<W::Ok, W::Error> {
     to.collect_seq(labels.iter().enumerate().map(|(position, label)| {
-        let &Clock { state_time, timers: [timer] } = clock(position);
+        let &Clock { state_time, timers: [timer], .. } = clock(position);
         let period = (timer.phase != Phase::Unset).then_some(Time(timer.delay));
         Entry { every: Text(label.text), period, elapsed: Time(state_time), action: label.action }
     }))
@@ -42,7 +42,7 @@ pub fn load_everys<'de, D: Deserializer<'de>, T: SavedTime, const N: usize>(
     from.deserialize_seq(List { owner, matching: Matching::new(labels) })
 }
 
-struct List<T, const N: usize> {
+struct List<T: crate::engine::time::Time, const N: usize> {
     owner: &'static str,
     matching: Matching<ClockWith<T, 1>, N>,
 }
@@ -53,7 +53,7 @@ impl<T: SavedTime, const N: usize> List<T, N> {
         while let Some(entry) = entries.next_element::<Entry<SavedText<IS_BUFFERED>, T>>()? {
             let period = entry.period.map(checked).transpose()?;
             let timer = period.map_or(Timer::unset(), |delay| Timer { delay, phase: Phase::Waiting });
-            let clock = Clock { state_time: checked(entry.elapsed)?, timers: [timer] };
+            let clock = Clock::new(crate::engine::time::Time::widen(checked(entry.elapsed)?), [timer]);
             self.matching.offer(Fingerprint { action: Some(entry.action), ..entry.every.0 }, clock);
         }
         Ok(())

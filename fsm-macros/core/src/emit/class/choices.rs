@@ -7,11 +7,11 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::{body, context, event_patterns, finishing, patterns, sequences, storage};
-use crate::emit::spelling::number;
-use crate::lower::class::{Cause, Class, RuleId};
+use crate::emit::spelling::{number, reads};
+use crate::lower::class::{Cause, Class, Reads, RuleId};
 use crate::model::{ROOT, StateId, Transition};
 
-/// The engine's `fsm_choose` and `fsm_choose_eventless`, where the machine needs them. What they call goes into `items`.
+/// The engine's `fsm_choose`, `fsm_choose_when` and `fsm_choose_done`, where the machine needs them. What they call goes into `items`.
 pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
     let (event, context) = (&class.names.event_type, context::wrapper_type(class));
     let events = Chooser {
@@ -26,8 +26,8 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
         class,
         cause: Cause::When,
         verb: "choose_when",
-        parameters: quote!(__cx: &mut #context),
-        arguments: quote!(__cx),
+        parameters: quote!(__only_clocks: __fsm::bool, __cx: &mut #context),
+        arguments: quote!(__only_clocks, __cx),
         try_all: try_whens,
     };
     let dones = Chooser {
@@ -38,22 +38,10 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
         try_all: try_dones,
         class,
     };
-    let events = events.choices(items).map(|body| events.engine_method(&quote!(fsm_choose), &body));
-    let ready = sequences::choose_ready(class, items).map(|rule| {
-        let others = (1..class.regions.width(ROOT)).map(|_| quote!(__fsm::None));
-        quote!([#rule #(, #others)*])
-    });
-    let in_order = [whens.choices(items), ready, dones.choices(items)].into_iter().flatten();
-    let eventless = in_order.rev().reduce(|later, first| first_choices(&first, &later)).map(|body| {
-        let method = whens.engine_method(&quote!(fsm_choose_eventless), &body);
-        quote!(const HAS_EVENTLESS: __fsm::bool = true; #method)
-    });
-    quote!(#events #eventless)
-}
-
-/// The choices that the statements `first` end in, or else those of `later`.
-fn first_choices(first: &TokenStream, later: &TokenStream) -> TokenStream {
-    quote!(let __found: Self::Choices = { #first }; if __fsm::Choices::is_empty(&__found) { #later } else { __found })
+    let methods = [events, whens, dones].map(|chooser| chooser.engine_method(items));
+    let when_reads = reads(&quote!(WHEN_READS), class.conditions.whens);
+    let done_reads = reads(&quote!(DONE_READS), class.conditions.dones);
+    quote!(#when_reads #done_reads #(#methods)*)
 }
 
 /// A transition with its rule.
@@ -71,9 +59,10 @@ struct Chooser<'c> {
 }
 
 impl Chooser<'_> {
-    fn engine_method(&self, name: &TokenStream, body: &TokenStream) -> TokenStream {
-        let parameters = &self.parameters;
-        quote!(#[inline(always)] fn #name(&self, #parameters) -> Self::Choices { #body })
+    fn engine_method(&self, items: &mut TokenStream) -> Option<TokenStream> {
+        let name = format_ident!("fsm_{}", self.verb);
+        let (parameters, body) = (&self.parameters, self.choices(items)?);
+        Some(quote!(#[inline(always)] fn #name(&self, #parameters) -> Self::Choices { #body }))
     }
 
     /// Statements that end in the choices. `None` if there is nothing to choose from.
@@ -215,21 +204,37 @@ fn try_dones(class: &Class, candidates: &[Candidate]) -> TokenStream {
     let machine = class.names.machine_of(&class.names.receiver());
     let has_finished = finishing::has_finished(class, &machine, candidates[0].0.source);
     let branches = candidates.iter().map(|(transition, rule)| {
-        let (guard, rule) = (condition(class, transition).unwrap_or_else(|| quote!(true)), number(*rule));
-        quote!(if #guard { return __fsm::Some(#rule); })
+        let guard = condition(class, transition).unwrap_or_else(|| quote!(true));
+        let gate = ignores_clocks(class, class.conditions.dones, transition).then(|| quote!(!__only_clocks &&));
+        let rule = number(*rule);
+        quote!(if #gate #guard { return __fsm::Some(#rule); })
     });
     quote!(if #has_finished { #(#branches)* })
 }
 
+/// Whether `transition` reads no clock, though `others` of its kind may.
+fn ignores_clocks(class: &Class, others: Reads, transition: &Transition) -> bool {
+    others == Reads::Clocks && class.conditions.of_transition(class.model, transition) != Reads::Clocks
+}
+
 fn try_whens(class: &Class, candidates: &[Candidate]) -> TokenStream {
     let this = class.names.receiver();
-    let branches = candidates.iter().map(|(transition, rule)| {
+    let is_passed_over = |transition| ignores_clocks(class, class.conditions.whens, transition);
+    let last_clock_reader = candidates.iter().rposition(|(transition, _)| !is_passed_over(transition));
+    let branches = candidates.iter().enumerate().map(|(position, (transition, rule))| {
+        let target = transition.target.as_ref().filter(|target| !target.reenter);
+        let is_there = target.map(|target| class.names.state(target.state)).map(|to| quote!(__fsm::is(#this, #to)));
+        // While its target is active, it may hide a later one that reads a clock.
+        let may_hide = is_there.as_ref().filter(|_| Some(position) < last_clock_reader);
+        let gate = is_passed_over(transition).then(|| match may_hide {
+            Some(is_there) => quote!((!__only_clocks || #is_there) &&),
+            None => quote!(!__only_clocks &&),
+        });
         let (condition, rule) = (condition(class, transition), number(*rule));
         let found = quote!(return __fsm::Some(#rule););
-        match transition.target.as_ref().filter(|target| !target.reenter).map(|target| class.names.state(target.state))
-        {
-            Some(target) => quote!(if #condition { if !__fsm::is(#this, #target) { #found } }),
-            None => quote!(if #condition { #found }),
+        match is_there {
+            Some(is_there) => quote!(if #gate #condition { if !#is_there { #found } }),
+            None => quote!(if #gate #condition { #found }),
         }
     });
     quote!(#(#branches)else*)

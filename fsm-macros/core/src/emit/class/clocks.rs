@@ -26,8 +26,6 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
         }));
     }
     let clocks = active_clocks(class);
-    let has_every = class.rules.everys.iter().any(|rules| !rules.is_empty());
-    let has_every = has_every.then(|| quote! { const HAS_EVERY: __fsm::bool = true; });
     let setters = (!setters.is_empty()).then(|| {
         quote!(fn fsm_set_timer(&mut self, __rule: __fsm::usize, __cx: &mut #context) {
             match __rule { #(#setters)* _ => {} }
@@ -38,7 +36,7 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
             match __rule { #(#guards)* _ => true }
         })
     });
-    quote!(#has_every #clocks #setters #guards)
+    quote!(#clocks #setters #guards)
 }
 
 fn setter_name(rule: RuleId) -> Ident {

@@ -146,10 +146,11 @@ impl Caller<'_> {
             Call::Cascade { outer, inner } => {
                 let (outer, inner) = (self.definition(*outer), self.call_in(within, inner));
                 if self.method.is_step {
+                    let machine = class.names.machine_of(&self.receiver);
                     quote!({
-                        let __earlier = __fsm::watch_gotos(__this);
+                        let __earlier = #machine.queue.watch_moves();
                         #outer;
-                        if !__fsm::has_queued_goto(__this, __earlier) { #inner }
+                        if !#machine.queue.has_moved_since(__earlier) { #inner }
                     })
                 } else {
                     quote!({ #outer; #inner })

@@ -11,7 +11,7 @@ use crate::model::{ROOT, StateId};
 
 /// The `impl` itself. What it calls goes into `output` and `items`.
 pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> TokenStream {
-    let Class { model, names, layout, .. } = class;
+    let Class { names, layout, .. } = class;
     for (id, slot) in layout.slots.iter().enumerate() {
         items.extend(build::function(class, id));
         let (leaf, child, leaves) = (leaf(class, slot), child(class, slot), leaves(class, slot));
@@ -20,23 +20,18 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     output.impls.extend(quote! { struct __Context<Parts>(Parts); });
     let (state, event, time, machine) = (&names.state_type, &names.event_type, &names.time_type, names.machine());
     let (arguments, context) = (targets::arguments_type(class), context::wrapper_type(class));
-    let (width, requests) = (number(class.regions.width(ROOT)), storage::requests_type(class));
+    let (width, requests) = (number(class.regions.width(ROOT)), storage::room_type(class));
     let clock_lanes = number(class.regions.clocks.count[ROOT]);
     let rules = class.rules.list.iter().map(|written| rule(class, written));
     let rules =
         (!class.rules.list.is_empty()).then(|| quote!(const RULES: &'static [__fsm::Rule<#state>] = &[#(#rules),*];));
-    let is_eager = model.is_eager.then(|| {
-        quote!(
-            const IS_EAGER: __fsm::bool = true;
-        )
-    });
     let leaves = (class.regions.width(ROOT) > 1).then(|| {
         quote!(#[inline] fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); })
     });
     let choices = choices::engine_methods(class, items);
     let (hooks, clocks) = (hooks::engine_methods(class, items), clocks::engine_methods(class, items));
     let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
-    let sequences = sequences::engine_method(class);
+    let sequences = sequences::engine_methods(class);
     let stacks = stacks::engine_methods(class);
     let replace =
         patterns::match_slot(class, (0..layout.slots.len()).map(|id| (id, build::replace(class, id))).collect());
@@ -46,11 +41,14 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         type Event = #event;
         type Time = #time;
         type Choices = [__fsm::Option<__fsm::usize>; #width];
-        type Times = [#time; #clock_lanes];
+        type Times = [__fsm::Exact<#time>; #clock_lanes];
         #rules
-        #is_eager
         #[inline(always)]
-        fn fsm_queue(&mut self) -> &mut __fsm::Queue<#state, Self::Requests> {
+        fn fsm_queue(&self) -> &__fsm::Queue<#state, Self::Room> {
+            &#machine.queue
+        }
+        #[inline(always)]
+        fn fsm_queue_mut(&mut self) -> &mut __fsm::Queue<#state, Self::Room> {
             &mut #machine.queue
         }
         #[inline]
@@ -70,7 +68,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         #sequences
         #event_name
         // An editor's marker can change this, and must not move the user's code. So it comes last.
-        type Requests = #requests;
+        type Room = #requests;
     };
     // Marked as derived, it would lose the warnings about unused variables in the user's actions.
     let owner = names.owner_type();

@@ -20,7 +20,13 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
             const READS_FROM: __fsm::bool = true;
         )
     });
-    quote!(#reads_from #init #on_transition #(#passages)*)
+    let watched =
+        [(quote!(ENTRY_HOOKS), Passage::Enter), (quote!(RESUME_HOOKS), Passage::Resume)].map(|(name, passage)| {
+            let states: Vec<_> =
+                class.passages.watched(passage).iter().map(|state| class.names.state(*state)).collect();
+            (!states.is_empty()).then(|| quote!(const #name: &'static [Self::State] = &[#(#states),*];))
+        });
+    quote!(#reads_from #(#watched)* #init #on_transition #(#passages)*)
 }
 
 fn call(class: &Class, state: StateId, kind: HookKind) -> Option<TokenStream> {
@@ -96,7 +102,11 @@ fn slot_tasks(class: &Class, passage: Passage, spelling: &Spelling, slot: &Slot)
         let name = class.names.state(state);
         let tasks = class.passages.tasks(passage, state).iter().map(|task| match *task {
             Task::Note => Some(quote!(#machine.journal.note(__fsm::Change::#note(#name));)),
-            Task::Hook => call(class, state, passage.hook()),
+            Task::Hook => {
+                let is_watched = !class.passages.watched(passage).is_empty();
+                let begin = is_watched.then(|| quote!(#machine.queue.begin_hook(#name);));
+                call(class, state, passage.hook()).map(|call| quote!(#begin #call))
+            }
             Task::SetTimer(rule) => Some(clocks::set_timer(rule)),
             Task::LeaveTick(part) => {
                 let part = part.name(&class.layout);

@@ -63,24 +63,27 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
         }
         Part::Journal => quote!(#private::Journal<#state_type>),
         Part::Queue => {
-            let requests = requests_type(class);
+            let requests = room_type(class);
             quote!(#private::Queue<#state_type, #requests>)
         }
     }
 }
 
-/// The list in which requests wait.
-pub fn requests_type(class: &Class) -> TokenStream {
+/// Where requests wait.
+pub fn room_type(class: &Class) -> TokenStream {
     let names = class.names;
     let (private, state, event, time) = (&names.private, &names.state_type, &names.event_type, &names.time_type);
     let arguments = targets::arguments_type(class);
     match class.queue {
         Capacity::NoRoom => quote!(#private::NoRoom<#state, #arguments, #event, #time>),
-        Capacity::Bounded(length) => {
+        Capacity::Fixed(length) => {
             let length = number(length);
-            quote!(#private::Bounded<#state, #arguments, #event, #time, #length>)
+            quote!(#private::FixedRoom<#state, #arguments, #event, #time, #length>)
         }
-        Capacity::Unbounded => quote!(#private::Unbounded<#state, #arguments, #event, #time>),
+        Capacity::Growing(length) => {
+            let length = number(length);
+            quote!(#private::GrowingRoom<#state, #arguments, #event, #time, #length>)
+        }
     }
 }
 

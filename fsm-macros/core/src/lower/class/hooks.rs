@@ -45,6 +45,10 @@ pub struct Passages {
     tasks: [Vec<Vec<Task>>; Passage::ALL.len()],
     /// Whether any hook takes `from`.
     pub reads_from: bool,
+    /// The states with an `on_enter`, if a copy of the machine could be made before one of them in the same entry.
+    entry_hooks: Vec<StateId>,
+    /// The same for `on_resume`.
+    resume_hooks: Vec<StateId>,
 }
 
 impl Passages {
@@ -58,9 +62,10 @@ impl Passages {
                 let hook = state.hook(passage.hook()).filter(|hook| hook.parameters.is_some()).map(|_| Task::Hook);
                 // The machine's own timers are set when it starts.
                 let timers = rules.set_on_entry(id).filter(|_| id != ROOT).map(Task::SetTimer);
-                let has_guarded = rules.timers[id].clone().any(|rule| rules.list[rule].cause == Cause::GuardedTimer);
-                let in_tick =
-                    |part: &Part| id != ROOT && (*part == Part::Sequence || *part == Part::Clock && has_guarded);
+                let in_tick = |part: &Part| {
+                    let is_guarded = |rule: RuleId| rules.list[rule].cause == Cause::GuardedTimer;
+                    id != ROOT && (*part != Part::Clock || rules.timers[id].clone().any(is_guarded))
+                };
                 let leave_tick = parts.timed(id).filter(in_tick).map(Task::LeaveTick);
                 tasks[id] = match passage {
                     Passage::Exit if id != ROOT && state.has_stack && !inner.is_empty() => {
@@ -78,10 +83,42 @@ impl Passages {
         let reads_from = model.states.iter().flat_map(|state| &state.hooks).any(|hook| {
             hook.kind == HookKind::Transition || hook.parameters.iter().flatten().any(|is| *is == HookParameter::From)
         });
-        Self { tasks, reads_from }
+        let has_stack = model.has_stack;
+        let may_copy = |state: StateId, kind| {
+            model.states[state].hook(kind).is_some_and(|hook| model.code[hook.function.body].uses_whole_self)
+        };
+        let entry_hooks = watched_hooks(model, HookKind::Enter, |state| {
+            may_copy(state, HookKind::Enter) || may_copy(state, HookKind::Init)
+        });
+        let resume_hooks =
+            watched_hooks(model, HookKind::Resume, |state| has_stack && may_copy(state, HookKind::Resume));
+        Self { tasks, entry_hooks, resume_hooks, reads_from }
+    }
+
+    /// The states whose hooks for `passage` the engine keeps track of.
+    pub fn watched(&self, passage: Passage) -> &[StateId] {
+        match passage {
+            Passage::Enter => &self.entry_hooks,
+            Passage::Resume => &self.resume_hooks,
+            Passage::Exit | Passage::Suspend => &[],
+        }
     }
 
     pub fn tasks(&self, passage: Passage, state: StateId) -> &[Task] {
         &self.tasks[passage as usize][state]
     }
+}
+
+/// The states that have a hook of this kind, if one of those can come after the hook of a state that `may_copy`.
+fn watched_hooks(model: &Model, kind: HookKind, may_copy: impl Fn(StateId) -> bool) -> Vec<StateId> {
+    let has_hook = |state: &StateId| model.states[*state].hook(kind).is_some_and(|hook| hook.parameters.is_some());
+    let hooked: Vec<_> = model.state_ids().filter(has_hook).collect();
+    let is_followed = |state: StateId| {
+        // What lies inside it or in a later region follows it in source order.
+        let around = model.outwards(state).filter(|outer| model.states[*outer].has_regions()).last();
+        let next = hooked.get(hooked.partition_point(|other| *other <= state));
+        next.is_some_and(|next| model.contains(around.unwrap_or(state), *next))
+    };
+    let is_needed = (ROOT..model.states.len()).any(|state| may_copy(state) && is_followed(state));
+    if is_needed { hooked } else { Vec::new() }
 }

@@ -2,6 +2,7 @@
 
 mod builders;
 pub mod components;
+mod conditions;
 mod dispatch;
 pub mod entities;
 mod hooks;
@@ -15,6 +16,7 @@ mod targets;
 
 pub use builders::Input;
 pub use components::{ComponentType, Components};
+pub use conditions::{Conditions, Reads};
 pub use dispatch::{Call, Dispatch};
 pub use hooks::{Passage, Passages, Task};
 pub use layout::{Layout, Slot, SlotId, TOP};
@@ -41,6 +43,7 @@ pub struct Class<'m> {
     pub parts: Parts,
     pub regions: Regions,
     pub rules: Rules,
+    pub conditions: Conditions,
     /// What each state does as it is left or entered.
     pub passages: Passages,
     /// For each slot, what building its content needs from outside.
@@ -77,6 +80,7 @@ impl<'m> Class<'m> {
             build_inputs: builders::inputs(model, &layout),
             dispatches: model.methods.iter().map(|method| Dispatch::new(model, &regions, method)).collect(),
             saves: Saves::new(model, &parts, &components),
+            conditions: Conditions::new(model),
             targets: Targets::new(model),
             implements_copy_by_hand: queue.has_room()
                 && model.derive("Copy").is_some()

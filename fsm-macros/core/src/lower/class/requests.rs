@@ -3,24 +3,27 @@
 use super::Regions;
 use crate::model::{Access, Code, Model, Queue, ROOT, RequestMode};
 
-/// The least length of a queue that the user has not set.
+/// The least number of requests that a queue holds in place, unless the user has said otherwise.
 const DEFAULT_LENGTH: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Capacity {
     /// No code can make a request, so the engine also leaves out all that keeps track of steps.
     NoRoom,
-    Bounded(usize),
-    Unbounded,
+    Fixed(usize),
+    /// This many in place, and any more on the heap.
+    Growing(usize),
 }
 
 impl Capacity {
     pub fn new(model: &Model, regions: &Regions) -> Self {
+        let usual = DEFAULT_LENGTH.max(regions.width(ROOT));
         match model.queue {
             _ if model.code.iter().all(cannot_queue) => Self::NoRoom,
-            Queue::Length(length) => Self::Bounded(length),
-            Queue::Unbounded(_) if model.options.alloc => Self::Unbounded,
-            Queue::Unbounded(_) | Queue::Default => Self::Bounded(DEFAULT_LENGTH.max(regions.width(ROOT))),
+            Queue::Length(length) => Self::Fixed(length),
+            _ if !model.queue_grows() => Self::Fixed(usual),
+            Queue::Unbounded(_) => Self::Growing(0),
+            Queue::Default => Self::Growing(usual),
         }
     }
 

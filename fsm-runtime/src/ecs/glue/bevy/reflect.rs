@@ -21,7 +21,7 @@ use super::bevy_reflect::{
 };
 use crate::ecs::components::record::{Set, Synced};
 use crate::engine::queue::Queue;
-use crate::engine::request::RequestList;
+use crate::engine::room::Room;
 
 /// What differs between the two.
 trait Reflected: Sized {
@@ -40,7 +40,7 @@ trait Reflected: Sized {
 impl<S, List> Reflected for Queue<S, List>
 where
     S: GetTypeRegistration + Send + Sync,
-    List: RequestList + Send + Sync + 'static,
+    List: Room<S> + Send + Sync + 'static,
 {
     fn info() -> TypeInfo {
         TypeInfo::Opaque(OpaqueInfo::new::<Self>())
@@ -81,7 +81,7 @@ impl<S, List> SerializeWithRegistry for Queue<S, List> {
     }
 }
 
-impl<'de, S, List: RequestList> DeserializeWithRegistry<'de> for Queue<S, List> {
+impl<'de, S, List: Room<S>> DeserializeWithRegistry<'de> for Queue<S, List> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D, _: &TypeRegistry) -> Result<Self, D::Error> {
         QueueInScene::deserialize(deserializer).map(|queue| Self::new(queue.started))
     }
@@ -250,5 +250,5 @@ macro_rules! reflect {
     };
 }
 
-reflect!(Queue<S, List> as Opaque where S: GetTypeRegistration + Send + Sync, List: RequestList + Send + Sync + 'static);
+reflect!(Queue<S, List> as Opaque where S: GetTypeRegistration + Send + Sync, List: Room<S> + Send + Sync + 'static);
 reflect!(Synced<S> as Struct where S: Set);

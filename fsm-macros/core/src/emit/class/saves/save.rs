@@ -34,7 +34,9 @@ fn methods(class: &Class, part: Part) -> TokenStream {
         Part::Kept => kept(class),
         Part::Held => held(class),
         Part::StartIn => start_in(class),
-        Part::Queue => quote! { fn started(&self) -> __fsm::bool { self.queue.started() } },
+        Part::Queue => {
+            quote! { fn started(&self) -> __fsm::bool { self.queue.started() } fn is_torn(&self) -> __fsm::bool { self.queue.is_torn() } }
+        }
         // The methods for the states' own serve these too.
         Part::Clock | Part::Every(_) | Part::Sequence => TokenStream::new(),
         Part::Fields | Part::Inner(_) | Part::Stack(_) | Part::Synced | Part::Journal => TokenStream::new(),

@@ -13,7 +13,7 @@ pub use frames::{stored_type, vacancy, with_bindings};
 
 use super::patterns;
 use crate::emit::Output;
-use crate::emit::spelling::number;
+use crate::emit::spelling::{number, reads};
 use crate::lower::class::{Class, Payload, Slot, TOP};
 use crate::model::{ROOT, StateId, WaitKind};
 use crate::tokens::generated;
@@ -101,37 +101,42 @@ fn in_slot(
     (!arms.is_empty()).then(|| quote!(match #content { #(#arms)* #rest }))
 }
 
-/// An expression for the rule of the first sequence that can go on as the machine settles. It calls what it adds to `items`.
-pub fn choose_ready(class: &Class, items: &mut TokenStream) -> Option<TokenStream> {
-    let Class { names, rules, .. } = class;
+/// The engine's items for the sequences that go on without an event or a timer.
+pub fn engine_methods(class: &Class) -> Option<TokenStream> {
+    let Class { model, names, rules, .. } = class;
     rules.of_sequence.first_key_value()?;
-    let (this, context) = (names.receiver(), super::context::wrapper_type(class));
-    let tries = for_each(class, rules.of_sequence.keys().copied(), (&names.machine_of(&this), &quote!(&)), &|state| {
-        let (rule, test) = (number(rules.of_sequence[&state]), test(class, state, &quote!(__fsm::None)));
-        quote!(if sequence.is_ready(#test) { return __fsm::Some(#rule); })
+    let turns = for_each(class, rules.of_sequence.keys().copied(), (&names.machine(), &quote!(&)), &|state| {
+        let rule = number(rules.of_sequence[&state]);
+        quote!(if sequence.has_turn() { return __fsm::Some(#rule); })
     });
-    items.extend(quote! {
-        #[inline(always)]
-        fn __choose_sequence(&#this, __cx: &mut #context) -> __fsm::Option<__fsm::usize> { #tries __fsm::None }
-    });
-    Some(quote!(self.__choose_sequence(__cx)))
+    let mut waits = rules.of_sequence.keys().flat_map(|state| model.waits_of(*state));
+    let awaits_ticks = waits.any(|wait| matches!(wait.kind, WaitKind::Tick));
+    let awaits_ticks = awaits_ticks.then(|| quote! { const AWAITS_TICKS: __fsm::bool = true; });
+    let untils = choose_until(class);
+    Some(quote! {
+        #awaits_ticks
+        #[inline]
+        fn fsm_choose_turn(&self) -> __fsm::Option<__fsm::usize> { #turns __fsm::None }
+        #untils
+    })
 }
 
-/// The engine's `fsm_sequences`, if any sequence has a `wait tick`.
-pub fn engine_method(class: &Class) -> Option<TokenStream> {
-    let Class { model, names, rules, .. } = class;
-    let has_tick = |state: &StateId| model.waits_of(*state).any(|wait| matches!(wait.kind, WaitKind::Tick));
-    let states = rules.of_sequence.keys().copied().filter(has_tick);
-    let visits = for_each(class, states, (&names.machine(), &quote!(&mut)), &|state| {
-        let rule = number(rules.of_sequence[&state]);
-        quote!(visit(#rule, &mut sequence.awaited);)
+fn choose_until(class: &Class) -> Option<TokenStream> {
+    let Class { names, rules, conditions, .. } = class;
+    let most = *conditions.untils.values().max()?;
+    let (this, context) = (names.receiver(), super::context::wrapper_type(class));
+    let tries = for_each(class, conditions.untils.keys().copied(), (&names.machine_of(&this), &quote!(&)), &|state| {
+        let gate = (conditions.untils[&state] < most).then(|| quote!(!__only_clocks &&));
+        let (rule, test) = (number(rules.of_sequence[&state]), test(class, state, &quote!(__fsm::None)));
+        quote!(if #gate sequence.has_condition(#test) { return __fsm::Some(#rule); })
     });
-    let time = &names.time_type;
-    (!visits.is_empty()).then(|| {
-        quote! {
-            const AWAITS_TICKS: __fsm::bool = true;
-            #[inline(always)]
-            fn fsm_sequences(&mut self, mut visit: impl __fsm::FnMut(__fsm::usize, &mut __fsm::Awaited<#time>)) { #visits }
+    let reads = reads(&quote!(UNTIL_READS), most);
+    Some(quote! {
+        #reads
+        #[inline]
+        fn fsm_choose_until(&#this, __only_clocks: __fsm::bool, __cx: &mut #context) -> __fsm::Option<__fsm::usize> {
+            #tries
+            __fsm::None
         }
     })
 }

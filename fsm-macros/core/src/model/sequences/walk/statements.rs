@@ -201,7 +201,7 @@ impl Walker<'_> {
         is_reachable: bool,
     ) -> TokenStream {
         let (first, awaited, called) = match operand {
-            Operand::Tick => (None, quote!(Tick), None),
+            Operand::Tick => (None, quote!(tick()), None),
             Operand::Until(_) => (None, quote!(Condition), None),
             Operand::On { .. } => (None, quote!(Event), None),
             Operand::Delay(delay) => {

@@ -1,0 +1,259 @@
+//! Lets time pass on the active clocks, and fires the timers that come due on the way.
+
+use core::hint::cold_path;
+
+use super::clock::{Phase, Timer, Times};
+use super::due::{self, Due};
+use super::machine::Machine;
+use super::rule::Cause;
+use super::settle::{Level, settle, unsettled};
+use super::time::{Exact, Time};
+use super::transition;
+
+/// What came of trying to let time pass in one go.
+pub(crate) enum Advance {
+    /// It has passed, and nothing else is to be done.
+    Quiet,
+    /// It has passed, and only the sequence with this rule has been waiting for the tick.
+    Awaited(usize),
+    /// No time has passed, since timers need attention or several sequences wait.
+    Eventful,
+}
+
+/// Lets all of `span` pass if no timer needs attention, as in most ticks. It may be all of a tick that `BEGINS`.
+///
+/// Finding the clocks is most of the work, so it advances them in the same pass, and sets them back if it was wrong.
+#[inline(always)]
+pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx, const BEGINS: bool>(
+    machine: &mut M,
+    span: Exact<M::Time>,
+) -> Advance {
+    let mut before = M::Times::all(span);
+    let mut is_quiet = true;
+    let mut awaited = None;
+    machine.fsm_clocks(
+        #[inline(always)]
+        |id, clock| {
+            let elapsed = clock.elapsed();
+            *before.of(id.lane) = elapsed;
+            if const { BEGINS && M::AWAITS_TICKS }
+                && let [timer] = &clock.timers
+                && timer.awaits_tick()
+            {
+                clock.set_elapsed(elapsed.plus(span));
+                is_quiet &= awaited.is_none();
+                awaited = Some(id.first_rule);
+            } else {
+                is_quiet &= clock.advance_quietly(elapsed.plus(span));
+            }
+        },
+    );
+    if !is_quiet {
+        cold_path();
+        machine.fsm_clocks(|id, clock| clock.set_elapsed(*before.of(id.lane)));
+        return Advance::Eventful;
+    }
+    if let Some(rule) = awaited { Advance::Awaited(rule) } else { Advance::Quiet }
+}
+
+/// How far a tick has come. Its times are [exact](Time::Exact).
+struct Progress<S, T> {
+    dt: T,
+    /// The time that has yet to pass.
+    rest: T,
+    level: Level<S>,
+    /// Whether no timer has been tried yet.
+    is_at_start: bool,
+    /// Whether any code has run.
+    has_run: bool,
+}
+
+/// Goes from timer to timer until `dt` is used up, and then on with each `wait tick`. Says whether any code ran.
+///
+/// Queued ticks nest through here, so the work is left to calls, which keeps this frame small without optimisation.
+#[inline(never)]
+pub(crate) fn pass<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, level: &Level<M::State>, cx: &mut Cx) -> bool {
+    let is_awaited = const { M::AWAITS_TICKS } && begin_tick(machine);
+    let dt = dt.widen();
+    let mut progress = Progress { dt, rest: dt, level: *level, is_at_start: true, has_run: false };
+    while run_next(machine, &mut progress, level, cx) {
+        progress.has_run = true;
+        if !settle_within(machine, &mut progress.level, cx) {
+            return true;
+        }
+        if use_up_if_quiet(machine, progress.rest) {
+            break;
+        }
+    }
+    while const { M::AWAITS_TICKS } && is_awaited && end_one_wait(machine, cx) {
+        progress.has_run = true;
+        if !settle_within(machine, &mut { *level }, cx) {
+            break;
+        }
+    }
+    progress.has_run
+}
+
+/// Makes the sequences that are at a `wait tick` wait for the end of this one, and says whether there are any.
+#[inline]
+fn begin_tick<M: Machine<Cx>, Cx>(machine: &mut M) -> bool {
+    let mut is_awaited = false;
+    machine.fsm_clocks(|_, clock| {
+        if let [timer] = &mut clock.timers
+            && timer.awaits_tick()
+        {
+            timer.phase = Phase::EndOfTick;
+            is_awaited = true;
+        }
+    });
+    is_awaited
+}
+
+/// Goes on with the first of those that is still there, and says whether any was.
+#[inline]
+fn end_one_wait<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
+    due::first_at_end_of_tick(machine).map(|rule| transition::take_stretch(machine, rule, cx)).is_some()
+}
+
+#[inline]
+fn use_up_if_quiet<M: Machine<Cx>, Cx>(machine: &mut M, rest: Exact<M::Time>) -> bool {
+    matches!(advance_if_quiet::<M, Cx, false>(machine, rest), Advance::Quiet)
+}
+
+/// Settles after code has run, and says whether the tick can go on.
+#[inline]
+fn settle_within<M: Machine<Cx>, Cx>(machine: &mut M, level: &mut Level<M::State>, cx: &mut Cx) -> bool {
+    let Some(chosen) = unsettled(machine, cx) else { return true };
+    settle(machine, chosen, level, cx);
+    machine.fsm_queue().can_go_on()
+}
+
+/// Advances to the next code that time sets off, and runs it. If there is none, it uses up the tick and says so.
+///
+/// The budget is as `at_start` again whenever time has passed.
+#[inline]
+fn run_next<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    progress: &mut Progress<M::State, Exact<M::Time>>,
+    at_start: &Level<M::State>,
+    cx: &mut Cx,
+) -> bool {
+    while let Some(due) = due::first_timer(machine, progress.rest, progress.dt, progress.is_at_start) {
+        if let Phase::Unset = due.phase {
+            set_timer(machine, &due, progress.is_at_start, cx);
+            progress.has_run = true;
+            continue;
+        }
+        progress.is_at_start = false;
+        let wait = progress.time_until(&due);
+        if progress.rest.minus(wait) < progress.rest {
+            progress.rest = progress.rest.minus(wait);
+            progress.level.budget = at_start.budget;
+        }
+        if let Some(state) = fire(machine, &due, wait, cx) {
+            progress.level.budget.spend(state);
+            return true;
+        }
+        if const { M::HAS_EVERY } {
+            // A period that is too short to count would otherwise be refused for ever.
+            progress.level.budget.spend(M::RULES[due.rule].source.unwrap_or_else(|| machine.fsm_leaf()));
+        }
+    }
+    machine.fsm_clocks(|_, clock| clock.set_elapsed(clock.elapsed().plus(progress.rest)));
+    false
+}
+
+impl<S, T: Time> Progress<S, T> {
+    /// The time to let pass for `due`. Rounding counts for nothing, so that it cannot add up from timer to timer.
+    #[inline(always)]
+    fn time_until(&self, due: &Due<T>) -> T {
+        let wait = due.wait();
+        if self.rest <= wait.plus(due.delay.slack(self.dt)) {
+            self.rest
+        } else if wait <= due.own_slack(self.dt) {
+            T::zero()
+        } else {
+            wait
+        }
+    }
+}
+
+/// Evaluates a delay that a save lacked, or the period of an `every` whose round has run.
+fn set_timer<M: Machine<Cx>, Cx>(machine: &mut M, due: &Due<Exact<M::Time>>, is_at_start: bool, cx: &mut Cx) {
+    machine.fsm_set_timer(due.rule, cx);
+    if const { M::HAS_EVERY } && !is_at_start && matches!(M::RULES[due.rule].cause, Cause::Every) {
+        // A period of zero is once in each tick.
+        machine.fsm_clocks(|id, clock| {
+            if id.lane == due.lane && clock.timers[0].delay().is_some_and(|period| period <= Time::zero()) {
+                clock.timers[0].phase = Phase::PutOff;
+            }
+        });
+    }
+}
+
+/// Lets `wait` pass, and then runs the rule of `due`, or a stretch that must come before that.
+///
+/// Gives the state that the code concerns, or `None` if the timer's guard is false.
+#[inline(always)]
+fn fire<M: Machine<Cx>, Cx>(
+    machine: &mut M,
+    due: &Due<Exact<M::Time>>,
+    wait: Exact<M::Time>,
+    cx: &mut Cx,
+) -> Option<M::State> {
+    let rule = &M::RULES[due.rule];
+    let is_every = const { M::HAS_EVERY } && matches!(rule.cause, Cause::Every);
+    let is_guarded = (is_every || matches!(rule.cause, Cause::GuardedTimer)) && !matches!(due.phase, Phase::Granted);
+    advance_to(machine, due, wait, if is_guarded { Phase::PutOff } else { Phase::Fired });
+    let is_granted = !is_guarded || machine.fsm_timer_guard(due.rule, cx);
+    if const { M::AWAITS_TICKS }
+        && is_granted
+        && let Some(slot) = transition::slot_left_by(machine, due.rule)
+        && let Some(owed) = due::first_owed(machine, slot)
+    {
+        set_phase(machine, due, Phase::Granted);
+        return Some(transition::take_stretch(machine, owed, cx));
+    }
+    if is_every {
+        start_next_round(machine, due);
+    } else if is_guarded && is_granted {
+        set_phase(machine, due, Phase::Fired);
+    }
+    if is_granted { Some(transition::take_timed(machine, due.rule, cx)) } else { None }
+}
+
+/// Lets `wait` pass, which brings `due` to `phase`.
+#[inline(always)]
+fn advance_to<M: Machine<Cx>, Cx>(machine: &mut M, due: &Due<Exact<M::Time>>, wait: Exact<M::Time>, phase: Phase) {
+    machine.fsm_clocks(|id, clock| {
+        let mut elapsed = clock.elapsed().plus(wait);
+        if id.lane == due.lane {
+            clock.timers[due.position].phase = phase;
+            // A sum that falls just short of the delay would look like a clock that was set back.
+            if elapsed < due.delay {
+                elapsed = due.delay;
+            }
+        }
+        clock.set_elapsed(elapsed);
+    });
+}
+
+#[inline]
+fn set_phase<M: Machine<Cx>, Cx>(machine: &mut M, due: &Due<Exact<M::Time>>, phase: Phase) {
+    machine.fsm_clocks(|id, clock| {
+        if id.lane == due.lane {
+            clock.timers[due.position].phase = phase;
+        }
+    });
+}
+
+/// Sets the clock of an `every` back. Its period is evaluated once the round has run, as any unset timer's is.
+#[inline]
+fn start_next_round<M: Machine<Cx>, Cx>(machine: &mut M, due: &Due<Exact<M::Time>>) {
+    machine.fsm_clocks(|id, clock| {
+        if id.lane == due.lane {
+            clock.set_elapsed(Time::zero());
+            clock.timers[0] = Timer::unset();
+        }
+    });
+}
