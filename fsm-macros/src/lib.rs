@@ -19,7 +19,7 @@ pub fn stateful(input: TokenStream) -> TokenStream {
 }
 
 // Documented where `fsm-runtime` re-exports it, so that its examples can run.
-#[proc_macro_derive(StateMachine, attributes(machine, state, on, initial))]
+#[proc_macro_derive(StateMachine, attributes(machine, state, on, initial, entities))]
 pub fn derive_state_machine(input: TokenStream) -> TokenStream {
     expand::derive(input.into(), OPTIONS).into()
 }

@@ -11,3 +11,8 @@ pub mod hecs;
 #[cfg(feature = "bevy")]
 pub(crate) mod hosting;
 pub(crate) mod private;
+#[cfg(feature = "bevy")]
+pub(crate) mod step;
+pub(crate) mod synced;
+#[cfg(feature = "bevy")]
+pub(crate) mod trail;

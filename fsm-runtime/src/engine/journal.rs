@@ -56,29 +56,69 @@ impl<State: Display> Display for Change<State> {
 }
 
 /// The notes that have not been read. They concern the past, so clones, equality and hashes leave them out.
-pub struct Journal<S>(Vec<Change<S>>);
+pub struct Journal<S> {
+    notes: Vec<Change<S>>,
+    #[cfg(feature = "bevy")]
+    cursors: Cursors,
+}
 
-impl<S> Journal<S> {
+/// How many notes each of the two readers has had: the user, and Bevy's observers.
+#[cfg(feature = "bevy")]
+#[derive(Default)]
+struct Cursors {
+    read: usize,
+    /// `None` until a sync has looked at the journal. There may never be one.
+    announced: Option<usize>,
+}
+
+impl<S: Copy> Journal<S> {
     /// Adds a note.
     pub fn note(&mut self, change: Change<S>) {
-        self.0.push(change);
-    }
-
-    /// The notes, oldest first.
-    #[inline]
-    pub fn notes(&self) -> &[Change<S>] {
-        &self.0
+        self.notes.push(change);
     }
 
     /// Takes out all notes, and keeps their room for the next.
+    #[cfg(not(feature = "bevy"))]
     pub fn drain(&mut self) -> impl Iterator<Item = Change<S>> {
-        self.0.drain(..)
+        self.notes.drain(..)
+    }
+
+    /// Gives the notes that have not been read, and keeps them for the observers.
+    ///
+    /// Before the first sync it keeps only these, so that a journal which is read and never synced stays short.
+    #[cfg(feature = "bevy")]
+    pub fn drain(&mut self) -> impl Iterator<Item = Change<S>> {
+        if self.cursors.announced.is_none() && self.cursors.read < self.notes.len() {
+            self.notes.drain(..core::mem::take(&mut self.cursors.read));
+        }
+        let first = core::mem::replace(&mut self.cursors.read, self.notes.len());
+        self.notes[first..].iter().copied()
+    }
+
+    /// Gives the notes that the observers have not had. The user can still read them.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn announce(&mut self) -> &[Change<S>] {
+        let first = self.cursors.announced.replace(self.notes.len());
+        &self.notes[first.unwrap_or(0)..]
+    }
+
+    /// Drops the notes that the observers have had, whether or not they have been read.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn forget_announced(&mut self) {
+        if let Some(announced) = self.cursors.announced.as_mut().map(core::mem::take) {
+            self.notes.drain(..announced);
+            self.cursors.read = self.cursors.read.saturating_sub(announced);
+        }
     }
 }
 
 impl<S> Default for Journal<S> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self {
+            notes: Vec::new(),
+            #[cfg(feature = "bevy")]
+            cursors: Cursors::default(),
+        }
     }
 }
 

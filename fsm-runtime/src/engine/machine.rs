@@ -28,6 +28,8 @@ pub trait Machine<Cx>: Sized {
     type Choices: Choices;
     /// An array with an element for each clock that can be active at once.
     type Times: Times<Exact<Self::Time>>;
+    /// What a restart must not lose: the record of the last `sync`, or `()` without components.
+    type Record: Copy;
     /// Where requests wait. There is none in a machine whose code cannot make any.
     type Room: Room<Self::State, Request = Request<Self::State, Self::Arguments, Self::Event, Self::Time>>;
 
@@ -71,6 +73,13 @@ pub trait Machine<Cx>: Sized {
 
     /// The same, to change.
     fn fsm_queue_mut(&mut self) -> &mut Queue<Self::State, Self::Room>;
+
+    /// A copy of the record, taken before a step.
+    fn fsm_record(&self) -> Self::Record;
+
+    /// Comes after that step. If the step has restarted the machine, the new one takes over the record.
+    #[inline(always)]
+    fn fsm_inherit(&mut self, _earlier: Self::Record) {}
 
     /// The first innermost active state.
     fn fsm_leaf(&self) -> Self::State;

@@ -17,11 +17,14 @@ struct Busy<'m, M: Machine<Cx>, Cx> {
     is_nested: bool,
     /// The state whose code was running.
     caller: Option<M::State>,
+    /// The record of the last `sync`, which a restart would lose.
+    record: M::Record,
     context: PhantomData<Cx>,
 }
 
 impl<M: Machine<Cx>, Cx> Drop for Busy<'_, M, Cx> {
     fn drop(&mut self) {
+        self.machine.fsm_inherit(self.record);
         let queue = self.machine.fsm_queue_mut();
         if self.is_nested { queue.running = self.caller } else { queue.abandon_step() }
     }
@@ -34,8 +37,10 @@ pub(crate) fn while_busy<M: Machine<Cx>, Cx, R>(machine: &mut M, body: impl FnOn
         return body(machine);
     }
     machine.fsm_queue_mut().begin_step();
-    let busy = Busy { machine, is_nested: false, caller: None, context: PhantomData };
+    let record = machine.fsm_record();
+    let busy = Busy { machine, is_nested: false, caller: None, record, context: PhantomData };
     let result = body(busy.machine);
+    busy.machine.fsm_inherit(record);
     busy.machine.fsm_queue_mut().end_step();
     core::mem::forget(busy);
     result
@@ -158,7 +163,8 @@ pub fn open_step<M: Machine<Cx>, Cx>(machine: &mut M) -> OpenStep<'_, M, Cx> {
         queue.join_step();
     }
     let caller = queue.running;
-    OpenStep(Busy { machine, is_nested, caller, context: PhantomData })
+    let record = machine.fsm_record();
+    OpenStep(Busy { machine, is_nested, caller, record, context: PhantomData })
 }
 
 impl<M: Machine<Cx>, Cx> OpenStep<'_, M, Cx> {
@@ -172,6 +178,7 @@ impl<M: Machine<Cx>, Cx> OpenStep<'_, M, Cx> {
     #[inline(always)]
     pub fn close(self) {
         if const { M::MAY_REQUEST } {
+            self.0.machine.fsm_inherit(self.0.record);
             let queue = self.0.machine.fsm_queue_mut();
             // The code may have put another machine in the place of this one.
             if self.0.is_nested { queue.join_step() } else { queue.end_step() }

@@ -92,5 +92,5 @@ fn components_come_off_and_go_back_on() {
     archer.push(Archer::Stunned);
     assert_eq!(sync(&mut archer), None);
     archer.pop();
-    assert_eq!(sync(&mut archer), Some((1, 9)));
+    assert_eq!(sync(&mut archer), Some((9, 9)));
 }

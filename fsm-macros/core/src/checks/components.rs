@@ -1,6 +1,8 @@
-//! An entity has one component of each type.
+//! What providers may be.
 
 use std::collections::HashMap;
+
+use syn::Type;
 
 use crate::mistakes::Mistakes;
 use crate::model::{Model, StateId};
@@ -13,6 +15,17 @@ struct Use {
     state: StateId,
 }
 
+pub fn no_provider_is_a_bundle(model: &Model, mistakes: &mut Mistakes) {
+    for provider in &model.providers {
+        let is_tuple = matches!(&provider.ty, Type::Tuple(tuple) if !tuple.elems.is_empty());
+        if is_tuple && !mistakes.is_placeholder(&provider.ty) {
+            let advice = "write a `component` item for each of its parts";
+            mistakes.error_on(&provider.ty, format!("this is a bundle, but a provider gives one component: {advice}"));
+        }
+    }
+}
+
+/// An entity has one component of each type.
 pub fn one_provider_for_each_type(model: &Model, mistakes: &mut Mistakes) {
     let types: Vec<_> = model.providers.iter().map(|provider| text(&provider.ty)).collect();
     // For each state with regions and each type, the first two providers used there. Any use differs from one of them.

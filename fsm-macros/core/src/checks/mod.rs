@@ -29,6 +29,7 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         finishing::no_done_goes_round_for_ever,
         methods::a_result_is_never_missing,
         methods::a_result_has_one_source,
+        components::no_provider_is_a_bundle,
         components::one_provider_for_each_type,
         hiding::no_method_stops_time,
         hiding::no_clock_hides_a_field,

@@ -3,28 +3,43 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::spelling::trait_impl;
+use super::spelling::{number, trait_impl};
 use crate::lower::Names;
 use crate::lower::table::Table;
 use crate::model::EventSource;
 use crate::signatures::GenericsExt;
 
-/// A table has no context, clock or journal.
-pub fn table(table: &Table) -> Option<TokenStream> {
-    let (names, nothing) = (table.names, TokenStream::new);
-    names.model.options.bevy.then(|| impls(names, table.has_events, &quote!(()), nothing(), nothing()))
+/// The runtime's `Set` for this many members.
+pub fn set_type(members: usize) -> TokenStream {
+    let bytes = number(members.div_ceil(8));
+    quote!([::core::primitive::u8; #bytes])
 }
 
-/// `hosted` and `drive` are the items of those two traits that depend on the form.
+/// A table has no context, clock, journal or trail.
+pub fn table(table: &Table) -> Option<TokenStream> {
+    let names = table.names;
+    let event = &names.event_type;
+    let set = set_type(names.model.state_ids().len());
+    let send = quote! {
+        let before = self.index();
+        __fsm::Receive::<#event, _>::send_with(self, event.open(), context);
+        self.index() != before
+    };
+    let send = table.has_events.then_some(send);
+    names.model.options.bevy.then(|| impls(names, send, &quote!(()), quote!(type States = #set;), TokenStream::new()))
+}
+
+/// `hosted` and `drive` are the items of those two traits that depend on the form, and `send` is the body of one.
 pub fn impls(
     names: &Names,
-    has_events: bool,
+    send: Option<TokenStream>,
     context: &TokenStream,
     mut hosted: TokenStream,
     mut drive: TokenStream,
 ) -> TokenStream {
     let (model, owner, state, event) = (names.model, names.owner_type(), &names.state_type, &names.event_type);
     let mut impls = TokenStream::new();
+    hosted.extend(quote!(#[inline] fn fsm_position(state: #state) -> __fsm::usize { state.index() }));
     if model.context.is_empty() {
         hosted.extend(quote! {
             const HAS_CONTEXT: __fsm::bool = false;
@@ -34,10 +49,11 @@ pub fn impls(
             }
         });
     }
-    if has_events && !has_generic_events(names) {
+    if let Some(send) = send.filter(|_| !has_generic_events(names)) {
         drive.extend(quote! {
-            fn fsm_send(&mut self, event: __fsm::Letter<'_>, context: #context) where Self: 'static {
-                __fsm::Receive::<#event, _>::send_with(self, event.open(), context);
+            fn fsm_send(&mut self, event: __fsm::Letter<'_>, context: #context) -> __fsm::bool
+            where Self: 'static {
+                #send
             }
         });
         impls.extend(trait_impl(names, &quote!(__fsm::EventOf<#owner>), event, &TokenStream::new()));

@@ -43,7 +43,8 @@ impl Parser {
         let form = Form::Class;
         let is_on = attrs.is_some();
         let attrs = attrs.unwrap_or_default();
-        let owner = Owner { form, attrs, vis, name, generics, state_field, has_discriminants: false };
+        let owner =
+            Owner { form, attrs, vis, name, generics, state_field, unmapped_state: None, has_discriminants: false };
         is_on.then_some(Machine { owner, settings, body })
     }
 

@@ -32,7 +32,16 @@ impl Parser {
         // A stray `field` has been reported, and cannot be added to a type that already exists.
         body.fields.clear();
         let form = if self.is_table { Form::Table } else { Form::Derived };
-        let mut owner = Owner { form, attrs, vis, name, generics, state_field: None, has_discriminants: false };
+        let mut owner = Owner {
+            form,
+            attrs,
+            vis,
+            name,
+            generics,
+            state_field: None,
+            unmapped_state: None,
+            has_discriminants: false,
+        };
         match data {
             Data::Enum(data) => self.derived_enum(data, &mut owner, &mut body)?,
             Data::Struct(data) => self.derived_struct(&data.fields, &mut owner, &mut body),
@@ -52,7 +61,11 @@ impl Parser {
     fn derived_struct(&mut self, fields: &Fields, owner: &mut Owner, body: &mut Body) {
         for (field, member) in fields.iter().zip(fields.members()) {
             match (field.attrs.iter().find(|attr| attr.is("state")), &owner.state_field) {
-                (Some(_), None) => owner.state_field = Some(member),
+                (Some(mark), None) => {
+                    owner.state_field = Some(member);
+                    let is_mapped = field.attrs.iter().any(|attr| attr.is("entities"));
+                    owner.unmapped_state = (!is_mapped).then(|| mark.path().span());
+                }
                 (Some(mark), _) => self.mistakes.error_on(mark, "only one field holds the states: remove this mark"),
                 (None, _) => body.fields.extend(field.ident.clone().map(|name| Field {
                     attrs: Vec::new(),

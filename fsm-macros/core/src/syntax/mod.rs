@@ -81,6 +81,8 @@ pub struct Owner {
     pub generics: Generics,
     /// The field that holds the states. `None` if the user failed to mark one.
     pub state_field: Option<Member>,
+    /// The `#[state]` of a derived struct, if that field does not say `#[entities]` too.
+    pub unmapped_state: Option<Span>,
     /// Whether it is an enum with discriminants of its own.
     pub has_discriminants: bool,
 }

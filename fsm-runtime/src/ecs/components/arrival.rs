@@ -1,51 +1,93 @@
-//! Puts right the record of a machine that has been inserted into an entity, as a clone or in the place of another.
+//! Works out which of an entity's components belong to a machine that has come by a spawn, an assignment or a load.
+//!
+//! Afterwards the machine's record and the entity's agree, and an ordinary `sync` does the rest.
 
 use core::ops::Range;
 
+use super::changes::claim;
 use super::edits::{Host, Pass, Providers, SetOf};
-use super::record::{MOVED, Set};
+use super::probe::Defaults;
+use super::record::{GUESSED, MOVED, NEW, RESTARTED, Record, STRIPS};
+use super::set::Set;
 use super::{Holds, Provide};
 
-/// The providers whose components the entity has from `machine`, as far as that can be told.
-pub(crate) fn claims<M: Providers>(machine: &M) -> M::Set {
-    let record = machine.fsm_synced();
-    if record.is_unknown() { machine.fsm_wanted() } else { record.given }
+/// Whether the machine is another than the one that the entity was last synced with.
+pub(crate) fn is_due(host: &mut impl Host) -> bool {
+    let given = host.given();
+    let differs = |record: &Record<_>| record.has_arrived() || given.is_some_and(|given| given != record.given);
+    host.machine().is_some_and(|machine| differs(machine.fsm_synced()))
 }
 
-/// Removes what the machines before this one have `left_behind`, and has the next `sync` add what a copy came without.
-///
-/// Unlike a `resync`, it leaves alone a component that no machine put there.
-pub(crate) fn arrive<H: Host>(host: &mut H, left_behind: SetOf<H>) {
-    // A loaded machine looks at the whole entity anyway.
-    if host.machine().is_some_and(|machine| !machine.fsm_synced().is_unknown()) {
-        H::Machine::fsm_types(&mut Arrive { host, left_behind });
+#[cold]
+pub(crate) fn arrive<H: Host>(host: &mut H) {
+    let on_entity = host.given();
+    let was_vacant = host.was_vacant();
+    let Some(machine) = host.machine() else { return };
+    claim(machine);
+    let Record { flags, given, current } = *machine.fsm_synced();
+    let wanted = machine.fsm_wanted();
+    let is = |flag: u8| flags & flag != 0;
+    let claimed = match on_entity {
+        _ if is(RESTARTED) => Set::EMPTY,
+        Some(_) if is(NEW) => wanted.and(current),
+        None if !is(STRIPS) => Set::EMPTY,
+        _ => given,
+    };
+    H::Machine::fsm_types(&mut Arrive {
+        host,
+        claimed,
+        owners: on_entity.unwrap_or(if is(RESTARTED) { given } else { Set::EMPTY }),
+        spared: if on_entity.is_none() && is(STRIPS) { wanted } else { Set::FULL },
+        is_new: is(NEW),
+        adds_missing: is(GUESSED) || was_vacant,
+    });
+    if let Some(machine) = host.machine() {
+        machine.fsm_synced_mut().flags = MOVED;
     }
 }
 
 struct Arrive<'h, H: Host> {
     host: &'h mut H,
-    left_behind: SetOf<H>,
+    /// The providers whose components may have come with the machine.
+    claimed: SetOf<H>,
+    /// Those that made the components on the entity, for an earlier machine.
+    owners: SetOf<H>,
+    /// Those whose type stays even if no machine is known to have put it there.
+    spared: SetOf<H>,
+    /// A new machine starts with new values, also where the old one had the same provider.
+    is_new: bool,
+    /// Whether a component that someone else has removed comes back.
+    adds_missing: bool,
 }
 
 impl<H: Host> Pass<H::Machine, H::Entity> for Arrive<'_, H> {
     fn visit<C>(
         &mut self,
         providers: Range<usize>,
+        defaults: Defaults<C>,
         _make: impl FnOnce(&mut H::Machine, usize) -> C,
         _receive: impl FnOnce(&mut H::Machine, usize, Option<C>),
     ) where
         H::Entity: Holds<C>,
     {
-        let is_there = self.host.entity().contains();
-        let Some(record) = self.host.machine().map(Providers::fsm_synced_mut) else { return };
-        match (record.given.find(&providers), self.left_behind.find(&providers)) {
-            // The value belongs to a machine that is gone, so no `keep` or `#[on_remove]` gets it.
-            (None, Some(_)) => drop(self.host.entity().remove()),
-            (Some(provider), None) if !is_there => {
-                record.note(provider, false);
-                record.flags |= MOVED;
+        let owner = self.owners.find(&providers);
+        let entity = self.host.entity();
+        let kept = self.claimed.find(&providers).filter(|claimant| {
+            if owner == Some(*claimant) && !self.is_new {
+                return !self.adds_missing || entity.contains();
             }
-            _ => {}
+            entity.fsm_adopt(owner.is_some(), &defaults)
+        });
+        let is_stray = self.spared.find(&providers).is_none() && entity.contains();
+        if kept.is_none() && (owner.is_some() || is_stray) {
+            // The value belongs to a machine that is gone, or to a future that must leave no trace. Nothing gets it.
+            drop(entity.fsm_take_back(defaults));
+        }
+        for provider in providers {
+            self.host.note(provider, kept == Some(provider));
+            if let Some(machine) = self.host.machine() {
+                machine.fsm_synced_mut().given.put(provider, kept == Some(provider));
+            }
         }
     }
 }

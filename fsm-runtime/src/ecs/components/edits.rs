@@ -1,14 +1,16 @@
 //! Edits an entity to match a machine, one component at a time.
 //!
-//! The record is brought up to date with each edit, so a panic in the user's code leaves it true, and no value is in
-//! flight but the one that this code was given.
+//! The records are brought up to date with each edit, so a panic in the user's code leaves them true, and no value is
+//! in flight but the one that this code was given.
 
 #[cfg(not(feature = "bevy"))]
 use core::marker::Sized as Hosted;
 use core::ops::Range;
 
-use super::record::{MOVED, Set, Synced, UNKNOWN};
-use super::{Holds, Provide};
+use super::probe::Defaults;
+use super::record::{MOVED, Record};
+use super::set::Set;
+use super::{Holds, Provide, arrival};
 #[cfg(feature = "bevy")]
 use crate::ecs::hosting::Hosted;
 
@@ -25,14 +27,24 @@ pub trait Providers: Hosted {
         Set::EMPTY
     }
 
+    /// The providers whose value the machine holds for a `pop`, should it be taken off now.
+    #[inline]
+    fn fsm_paused(&self) -> Self::Set {
+        Set::EMPTY
+    }
+
+    /// Drops the values that are held for a `pop`, but for those of `needed`.
+    #[inline]
+    fn fsm_hold_only(&mut self, _needed: Self::Set) {}
+
     /// The record of the last `sync`.
     #[inline]
-    fn fsm_synced(&self) -> &Synced<Self::Set> {
+    fn fsm_synced(&self) -> &Record<Self::Set> {
         Self::Set::NOTHING_TO_DO
     }
 
     /// The record of the last `sync`.
-    fn fsm_synced_mut(&mut self) -> &mut Synced<Self::Set> {
+    fn fsm_synced_mut(&mut self) -> &mut Record<Self::Set> {
         unreachable!("a machine without components makes no edits")
     }
 }
@@ -43,6 +55,7 @@ pub trait Pass<M, E: ?Sized> {
     fn visit<C>(
         &mut self,
         providers: Range<usize>,
+        defaults: Defaults<C>,
         make: impl FnOnce(&mut M, usize) -> C,
         receive: impl FnOnce(&mut M, usize, Option<C>),
     ) where
@@ -58,6 +71,20 @@ pub(crate) trait Host {
     fn machine(&mut self) -> Option<&mut Self::Machine>;
 
     fn entity(&mut self) -> &mut Self::Entity;
+
+    /// The providers whose components the entity has by its own record, if it keeps one.
+    fn given(&mut self) -> Option<SetOf<Self>> {
+        None
+    }
+
+    /// Brings that record up to date.
+    #[inline]
+    fn note(&mut self, _provider: usize, _is_given: bool) {}
+
+    /// Whether the entity has been without a machine, and so may have lost components that its record lists.
+    fn was_vacant(&mut self) -> bool {
+        false
+    }
 }
 
 pub(crate) type SetOf<H> = <<H as Host>::Machine as Providers>::Set;
@@ -86,21 +113,27 @@ impl<M: Provide<E>, E: ?Sized> Host for Apart<'_, M, E> {
 /// What a `sync` has to do.
 #[derive(Clone, Copy)]
 pub(crate) enum Plan<S> {
-    Resync,
-    Change { leaving: S, coming: S },
+    /// The machine's record is not about this entity, so that comes first.
+    Arrive,
+    Change {
+        leaving: S,
+        coming: S,
+    },
 }
 
 impl<S: Set> Plan<S> {
-    /// `None` if the entity matches `machine`.
+    /// `None` if the entity matches `machine`, as far as that can tell.
     #[inline]
     pub fn of(machine: &impl Providers<Set = S>) -> Option<Self> {
-        let (record, wanted) = (machine.fsm_synced(), machine.fsm_wanted());
-        if record.is_unknown() {
-            return Some(Self::Resync);
+        let record = machine.fsm_synced();
+        if record.has_arrived() {
+            return Some(Self::Arrive);
         }
-        let staying = wanted.combine(record.current, |wanted, current| wanted & current);
-        let (leaving, coming) = (record.given.without(staying), wanted.without(staying));
-        (leaving != S::EMPTY || coming != S::EMPTY).then_some(Self::Change { leaving, coming })
+        let wanted = machine.fsm_wanted();
+        let staying = wanted.and(record.given).and(record.current);
+        let leaving = record.given.without(staying);
+        let coming = wanted.without(staying);
+        (leaving.or(coming) != S::EMPTY).then_some(Self::Change { leaving, coming })
     }
 
     /// [`Plan::of`], which looks no further than one flag until the machine next changes state.
@@ -114,12 +147,16 @@ impl<S: Set> Plan<S> {
 
     #[inline]
     pub fn apply<H: Host<Machine: Providers<Set = S>>>(self, host: &mut H) {
-        match self {
-            Self::Resync => resync(host),
-            Self::Change { leaving, coming } => {
-                H::Machine::fsm_types(&mut Remove { host, leaving });
-                H::Machine::fsm_types(&mut Insert { host, coming });
+        let plan = match self {
+            Self::Arrive => {
+                arrival::arrive(host);
+                host.machine().and_then(review)
             }
+            change => Some(change),
+        };
+        if let Some(Self::Change { leaving, coming }) = plan {
+            H::Machine::fsm_types(&mut Remove { host, leaving });
+            insert(host, coming);
         }
     }
 }
@@ -141,22 +178,12 @@ pub(crate) fn sync(host: &mut impl Host) {
     }
 }
 
-pub(crate) fn resync<H: Host>(host: &mut H) {
-    if !SetOf::<H>::HAS_ROOM {
-        return;
-    }
-    survey(host);
-    let Some(machine) = host.machine() else { return };
-    let coming = machine.fsm_wanted().without(machine.fsm_synced().given);
-    H::Machine::fsm_types(&mut Insert { host, coming });
-}
-
 pub(crate) fn detach<H: Host>(host: &mut H) {
-    if !SetOf::<H>::HAS_ROOM {
+    if SetOf::<H>::ROOM == 0 {
         return;
     }
-    if host.machine().is_some_and(|machine| machine.fsm_synced().is_unknown()) {
-        survey(host);
+    if arrival::is_due(host) {
+        arrival::arrive(host);
     }
     let Some(record) = host.machine().map(Providers::fsm_synced_mut) else { return };
     record.flags |= MOVED;
@@ -164,26 +191,16 @@ pub(crate) fn detach<H: Host>(host: &mut H) {
     H::Machine::fsm_types(&mut Remove { host, leaving });
 }
 
-/// Makes the record true, and removes the types that are not wanted.
-fn survey<H: Host>(host: &mut H) {
-    let set_flags = |host: &mut H, flags| {
-        if let Some(machine) = host.machine() {
-            machine.fsm_synced_mut().flags = flags;
-        }
-    };
-    // After a panic, the next `sync` takes the survey up again.
-    set_flags(host, UNKNOWN);
-    H::Machine::fsm_types(&mut Survey { host });
-    set_flags(host, MOVED);
-}
-
+/// Removes the component of `provider`, and hands it to the machine.
 #[inline]
-fn take_back<H: Host<Entity: Holds<C>>, C>(
+pub(super) fn take_back<H: Host<Entity: Holds<C>>, C>(
     host: &mut H,
     provider: usize,
+    defaults: Defaults<C>,
     receive: impl FnOnce(&mut H::Machine, usize, Option<C>),
 ) {
-    let old = host.entity().remove();
+    let old = host.entity().fsm_take_back(defaults);
+    host.note(provider, false);
     if let Some(machine) = host.machine() {
         machine.fsm_synced_mut().note(provider, false);
         receive(machine, provider, old);
@@ -201,15 +218,21 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Remove<'_, H> {
     fn visit<C>(
         &mut self,
         providers: Range<usize>,
+        defaults: Defaults<C>,
         _make: impl FnOnce(&mut H::Machine, usize) -> C,
         receive: impl FnOnce(&mut H::Machine, usize, Option<C>),
     ) where
         H::Entity: Holds<C>,
     {
         if let Some(provider) = self.leaving.find(&providers) {
-            take_back(self.host, provider, receive);
+            take_back(self.host, provider, defaults, receive);
         }
     }
+}
+
+#[inline]
+pub(crate) fn insert<H: Host>(host: &mut H, coming: SetOf<H>) {
+    H::Machine::fsm_types(&mut Insert { host, coming });
 }
 
 struct Insert<'h, H: Host> {
@@ -222,6 +245,7 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Insert<'_, H> {
     fn visit<C>(
         &mut self,
         providers: Range<usize>,
+        _defaults: Defaults<C>,
         make: impl FnOnce(&mut H::Machine, usize) -> C,
         _receive: impl FnOnce(&mut H::Machine, usize, Option<C>),
     ) where
@@ -234,32 +258,8 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Insert<'_, H> {
             let value = make(machine, provider);
             machine.fsm_synced_mut().note(provider, true);
             review(machine);
+            self.host.note(provider, true);
             self.host.entity().insert(value);
-        }
-    }
-}
-
-struct Survey<'h, H> {
-    host: &'h mut H,
-}
-
-impl<H: Host> Pass<H::Machine, H::Entity> for Survey<'_, H> {
-    fn visit<C>(
-        &mut self,
-        providers: Range<usize>,
-        _make: impl FnOnce(&mut H::Machine, usize) -> C,
-        receive: impl FnOnce(&mut H::Machine, usize, Option<C>),
-    ) where
-        H::Entity: Holds<C>,
-    {
-        let is_there = self.host.entity().contains();
-        let Some(machine) = self.host.machine() else { return };
-        let (wanted, record) = (machine.fsm_wanted().find(&providers), machine.fsm_synced_mut());
-        match (is_there, wanted, record.given.find(&providers)) {
-            (true, None, Some(given)) => take_back(self.host, given, receive),
-            // No provider made this value. After a rollback it is from a future that must leave no trace.
-            (true, None, None) => drop(self.host.entity().remove()),
-            _ => providers.for_each(|provider| record.note(provider, is_there && wanted == Some(provider))),
         }
     }
 }

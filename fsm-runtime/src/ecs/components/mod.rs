@@ -1,11 +1,15 @@
 //! States as sets of components.
 
-#[cfg(feature = "bevy")]
 pub(crate) mod arrival;
+pub(crate) mod changes;
 pub(crate) mod edits;
+pub(crate) mod probe;
 pub(crate) mod record;
+pub(crate) mod resync;
+pub(crate) mod set;
 
 use edits::{Apart, Pass, Providers};
+use probe::Defaults;
 
 use crate::StateMachine;
 
@@ -48,7 +52,8 @@ use crate::StateMachine;
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot hold the component `{C}`",
-    note = "a machine's entity implements `Holds` for the type of each of its components"
+    note = "a machine's entity implements `Holds` for the type of each of its components",
+    note = "a provider gives one component: for a bundle, write a `component` item for each of its parts"
 )]
 pub trait Holds<C> {
     /// Adds `component`, in place of any that is there.
@@ -59,6 +64,27 @@ pub trait Holds<C> {
 
     /// Whether the component is there.
     fn contains(&self) -> bool;
+
+    /// Takes out the component that the machine gave, and puts back what that stood in for.
+    #[doc(hidden)]
+    #[inline]
+    fn fsm_take_back(&mut self, _defaults: Defaults<C>) -> Option<C> {
+        self.remove()
+    }
+
+    /// Lets an arriving machine take the component as its own, if that came with it. Says whether it did.
+    ///
+    /// `is_provided` is whether the machine before it had given one of this type.
+    #[doc(hidden)]
+    fn fsm_adopt(&mut self, is_provided: bool, _defaults: &Defaults<C>) -> bool {
+        !is_provided && self.contains()
+    }
+
+    /// Whether the component has to stay for the sake of something other than this machine.
+    #[doc(hidden)]
+    fn fsm_is_needed(&mut self) -> bool {
+        false
+    }
 }
 
 /// Gives an entity of type `E` the components of the active states.
@@ -79,9 +105,9 @@ pub trait Provide<E: ?Sized>: StateMachine + Providers {
     /// Makes `entity` match the active states, whatever the last `sync` did.
     ///
     /// Keeps the wanted types that are there, adds those that are missing, and removes the machine's other types. It is
-    /// for a copy of a machine that was put on another entity, or rolled back.
+    /// for a machine that was put on another entity or rolled back, where the ECS is neither hecs nor Bevy.
     fn resync(&mut self, entity: &mut E) {
-        edits::resync(&mut Apart { machine: self, entity });
+        resync::resync(&mut Apart { machine: self, entity });
     }
 
     /// Removes all that the machine added to `entity`. The next `sync` starts afresh, on this entity or another.

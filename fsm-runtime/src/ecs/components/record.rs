@@ -1,102 +1,65 @@
-//! What a machine remembers of its last `sync`.
+//! What a machine believes that it has put on its entity.
+//!
+//! An assignment loses this record or brings another, so hecs and Bevy keep one on the entity too. Where the two
+//! differ, the machine has just arrived. On any other ECS this one is all there is.
 
-use core::hash::{Hash, Hasher};
-use core::ops::Range;
+use super::set::Set;
+use crate::ecs::synced::Half;
 
-/// A set of providers, with a bit for each. The providers of one type have consecutive numbers.
-pub trait Set: Copy + Eq + Send + Sync + 'static {
-    /// No provider.
-    const EMPTY: Self;
-    /// Whether the machine has any providers.
-    const HAS_ROOM: bool;
-    /// Stands in for the record that a machine without providers does not store.
-    const NOTHING_TO_DO: &'static Synced<Self>;
-
-    /// Whether `provider` is in the set.
-    fn has(&self, provider: usize) -> bool;
-
-    /// Adds or removes `provider`.
-    fn put(&mut self, provider: usize, is_in: bool);
-
-    /// Applies a bitwise operation.
-    #[must_use]
-    fn combine(self, other: Self, operation: impl Fn(u8, u8) -> u8) -> Self;
-
-    /// The providers that are not also in `other`.
-    #[inline]
-    #[must_use]
-    fn without(self, other: Self) -> Self {
-        self.combine(other, |own, other| own & !other)
-    }
-
-    /// The first of `providers` that is in the set.
-    #[inline]
-    fn find(&self, providers: &Range<usize>) -> Option<usize> {
-        providers.clone().find(|provider| self.has(*provider))
-    }
-}
-
-impl<const BYTES: usize> Set for [u8; BYTES] {
-    const EMPTY: Self = [0; BYTES];
-    const HAS_ROOM: bool = BYTES > 0;
-    const NOTHING_TO_DO: &'static Synced<Self> = &Synced { flags: 0, given: Self::EMPTY, current: Self::EMPTY };
-
-    #[inline]
-    fn has(&self, provider: usize) -> bool {
-        self[provider / 8] & (1 << (provider % 8)) != 0
-    }
-
-    #[inline]
-    fn put(&mut self, provider: usize, is_in: bool) {
-        let (byte, bit) = (&mut self[provider / 8], 1 << (provider % 8));
-        *byte = if is_in { *byte | bit } else { *byte & !bit };
-    }
-
-    #[inline]
-    fn combine(self, other: Self, operation: impl Fn(u8, u8) -> u8) -> Self {
-        core::array::from_fn(|byte| operation(self[byte], other[byte]))
-    }
-}
-
-/// The set of a machine without components.
-pub type NoProviders = [u8; 0];
-
-/// The states may have changed since the entity was last seen to match. A world's scan reads no more than this.
+/// The states may have changed since the entity was last seen to match.
 pub(crate) const MOVED: u8 = 1;
-/// The record cannot be trusted, so the next `sync` is a `resync`.
-pub(crate) const UNKNOWN: u8 = 2;
+/// The machine has been built, and not synced since.
+pub(crate) const NEW: u8 = 2;
+/// It is new, and took the place of another within a step. `given` is that one's.
+pub(crate) const RESTARTED: u8 = 4;
+/// `given` only says which components would have been saved or copied along with the machine.
+pub(crate) const GUESSED: u8 = 8;
+/// That guess has yet to be made, from the states that are still active.
+pub(crate) const UNCLAIMED: u8 = 16;
+/// An entity without a record of its own may have any of the machine's types, left there by another.
+pub(crate) const STRIPS: u8 = 32;
 
-/// The record of the last `sync`: one byte, and two bits for each provider.
-///
-/// It describes an entity and not the machine, so all records are equal and hash alike. The default is that of a new
-/// machine, which has added nothing. A loaded machine gets [`Synced::unknown`].
-#[derive(Clone, Copy)]
-pub struct Synced<S> {
+/// One byte, and two bits for each provider.
+#[derive(Copy)]
+pub struct Record<S: Set> {
     pub(crate) flags: u8,
     /// The providers whose components were put on the entity.
     pub(crate) given: S,
-    /// Those of them whose state has not been left since, if they are declared in one.
+    /// The providers whose state has not been entered anew since they were given, if they are declared in one.
     pub(crate) current: S,
 }
 
-impl<S: Set> Synced<S> {
-    /// The record of a loaded machine, whose first `sync` is a `resync`.
-    #[must_use]
-    pub const fn unknown() -> Self {
-        Self { flags: UNKNOWN, given: S::EMPTY, current: S::EMPTY }
-    }
+impl<S: Set> Half for Record<S> {
+    const NEW: Self = Self { flags: NEW, given: S::EMPTY, current: S::FULL };
+    const LOADED: Self = Self { flags: GUESSED | UNCLAIMED | STRIPS, given: S::EMPTY, current: S::FULL };
+}
 
-    /// Notes a change of state. `declared` are the providers declared in the states that it can leave.
+/// A clone of a new machine is new only until that changes state. After that it is a snapshot.
+#[expect(clippy::non_canonical_clone_impl, reason = "a plain copy is only less exact")]
+impl<S: Set> Clone for Record<S> {
     #[inline]
-    pub fn leave(&mut self, declared: S) {
-        self.flags |= MOVED;
-        self.current = self.current.without(declared);
+    fn clone(&self) -> Self {
+        if self.flags == NEW | MOVED { Self { flags: GUESSED | UNCLAIMED, ..Self::LOADED } } else { *self }
+    }
+}
+
+impl<S: Set> Record<S> {
+    /// Takes over from the record as it was `earlier` in the step, if the step has restarted the machine.
+    #[inline]
+    pub fn inherit(&mut self, earlier: Self) {
+        let is_plainly_new = |record: &Self| record.flags & (NEW | RESTARTED) == NEW;
+        if is_plainly_new(self) && !is_plainly_new(&earlier) {
+            self.flags |= RESTARTED | earlier.flags & STRIPS;
+            self.given = if earlier.flags & GUESSED == 0 { earlier.given } else { S::EMPTY };
+        }
     }
 
     #[inline]
     pub(crate) fn note(&mut self, provider: usize, is_given: bool) {
         self.given.put(provider, is_given);
-        self.current.put(provider, is_given);
+        if is_given {
+            self.current.put(provider, true);
+        }
     }
 
     #[inline]
@@ -104,27 +67,9 @@ impl<S: Set> Synced<S> {
         self.flags == 0
     }
 
+    /// Whether the machine can tell by itself that it has not been synced as it is.
     #[inline]
-    pub(crate) fn is_unknown(&self) -> bool {
-        self.flags & UNKNOWN != 0
+    pub(crate) fn has_arrived(&self) -> bool {
+        self.flags & !MOVED != 0
     }
-}
-
-impl<S: Set> Default for Synced<S> {
-    #[inline]
-    fn default() -> Self {
-        Self { flags: MOVED, given: S::EMPTY, current: S::EMPTY }
-    }
-}
-
-impl<S> PartialEq for Synced<S> {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl<S> Eq for Synced<S> {}
-
-impl<S> Hash for Synced<S> {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
 }

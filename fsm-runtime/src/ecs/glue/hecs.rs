@@ -3,8 +3,10 @@
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use super::hecs::{Archetype, Component, Entity, World};
+use super::hecs::{Bundle, Component, Entity, World};
 use crate::ecs::components::edits::{self, Host, Plan, Providers};
+use crate::ecs::components::probe::{self, Probe};
+use crate::ecs::components::set::Set;
 use crate::{Holds, Provide};
 
 /// A machine whose components hecs can store, as a bound for generic systems. Every such machine has it.
@@ -14,51 +16,92 @@ impl<M: Component + for<'w> Provide<EntityMut<'w>>> Machine for M {}
 
 /// Makes every entity that has an `M` match that machine's active states. Call it once in each frame.
 ///
-/// Where no machine has changed state, it reads one byte of each and allocates nothing.
+/// It does not matter how a machine came to be as it is: by a step, an assignment, an insertion or a load. Where none
+/// has changed, it reads a few bytes of each and allocates nothing.
 pub fn sync<M: Machine>(world: &mut World) {
-    for (entity, plan) in plans::<M>(world) {
-        plan.apply(&mut Stored::<M>::new(world, entity));
+    if M::Set::ROOM == 0 {
+        return;
+    }
+    add_records::<M>(world);
+    for (entity, given, plan) in plans::<M>(world) {
+        plan.apply(&mut Stored::<M> { entity: EntityMut::new(world, entity), given });
+    }
+}
+
+/// The entity's own record of the providers whose components it has. An assignment to the machine cannot touch it.
+struct Given<M: Providers>(M::Set);
+
+/// Gives a record to each entity that has got its first `M`.
+fn add_records<M: Machine>(world: &mut World) {
+    let newcomers: Vec<_> = world.query_mut::<Entity>().with::<&M>().without::<&Given<M>>().into_iter().collect();
+    for entity in newcomers {
+        EntityMut::new(world, entity).insert(Given::<M>(Set::EMPTY));
     }
 }
 
 /// How many machines are tested at once.
-const BATCH: u32 = 32;
+const BATCH: usize = 32;
 
-/// The entities that do not match their machines, with what to do to each.
-fn plans<M: Component + Providers>(world: &mut World) -> Vec<(Entity, Plan<M::Set>)> {
-    // Getting a machine's entity costs several times as much as reading its flag, so the flags are read first. Both
-    // loops go through the archetypes that have an `M`, in the world's order.
-    let (mut moved, mut batches_before) = (Vec::new(), 0);
-    for column in world.archetypes().filter_map(Archetype::get::<&M>) {
-        for (position, batch) in column.chunks(BATCH as usize).enumerate() {
-            if !batch.iter().all(|machine| machine.fsm_synced().is_settled()) {
-                moved.push(batches_before + position);
+/// The entities that do not match their machines, each with its record and with what to do.
+fn plans<M: Machine>(world: &mut World) -> Vec<(Entity, M::Set, Plan<M::Set>)> {
+    // Getting a machine's entity costs several times as much as reading its record, so the records are read first.
+    // Both loops go through the archetypes that have an `M`, in the world's order.
+    let mut suspects = Vec::new();
+    let mut batches_before = 0;
+    for (machines, records) in world.archetypes().filter_map(|all| all.get::<&M>().zip(all.get::<&Given<M>>())) {
+        for (position, (machines, records)) in machines.chunks(BATCH).zip(records.chunks(BATCH)).enumerate() {
+            if !are_settled(machines, records) {
+                suspects.push(batches_before + position);
             }
         }
-        batches_before += column.len().div_ceil(BATCH as usize);
+        batches_before += machines.len().div_ceil(BATCH);
     }
-    let (mut plans, mut next) = (Vec::new(), 0);
-    let mut batches = world.query_mut::<(Entity, &mut M)>().into_iter_batched(BATCH);
-    for position in moved {
-        for (entity, machine) in batches.nth(position - next).into_iter().flatten() {
-            plans.extend(Plan::if_moved(machine).map(|plan| (entity, plan)));
+    let mut plans = Vec::new();
+    let mut next = 0;
+    let mut batches = world.query_mut::<(Entity, &mut M, &Given<M>)>().into_iter_batched(BATCH as u32);
+    for position in suspects {
+        for (entity, machine, Given(given)) in batches.nth(position - next).into_iter().flatten() {
+            let plan = if machine.fsm_synced().given == *given { Plan::if_moved(machine) } else { Some(Plan::Arrive) };
+            plans.extend(plan.map(|plan| (entity, *given, plan)));
         }
         next = position + 1;
     }
     plans
 }
 
+/// Whether each machine has not moved and agrees with its entity's record. It does not branch.
+#[inline]
+fn are_settled<M: Machine>(machines: &[M], records: &[Given<M>]) -> bool {
+    let mut flags = 0;
+    let mut differences = M::Set::EMPTY;
+    for (machine, Given(given)) in machines.iter().zip(records) {
+        let record = machine.fsm_synced();
+        flags |= record.flags;
+        differences = differences.or(record.given.combine(*given, |own, other| own ^ other));
+    }
+    flags == 0 && differences == Set::EMPTY
+}
+
 /// [`Provide::resync`] for the `M` stored in `entity`. Does nothing if there is none.
+///
+/// Unlike [`sync`], it puts back a component that someone else removed, and removes one that no machine gave.
 pub fn resync<M: Machine>(world: &mut World, entity: Entity) {
-    edits::resync(&mut Stored::<M>::new(world, entity));
+    if let Some(mut stored) = Stored::<M>::find(world, entity) {
+        crate::ecs::components::resync::resync(&mut stored);
+    }
 }
 
 /// Takes the `M` out of `entity`, and removes all that it added. `None` if there is no such machine.
 ///
 /// Removing the machine in any other way leaves its components on the entity.
 pub fn detach<M: Machine>(world: &mut World, entity: Entity) -> Option<M> {
-    edits::detach(&mut Stored::<M>::new(world, entity));
-    world.remove_one(entity).ok()
+    edits::detach(&mut Stored::<M>::find(world, entity)?);
+    world.remove::<(M, Given<M>)>(entity).ok().map(|(machine, _)| machine)
+}
+
+impl<C: Bundle> Probe<C> {
+    /// What it is to hecs.
+    pub const KIND: probe::Bundle<C> = probe::Bundle(PhantomData);
 }
 
 /// An entity with its world, which [`Holds`] any component. It is for a machine that is stored outside the world.
@@ -102,25 +145,51 @@ impl<C: Component> Holds<C> for EntityMut<'_> {
 }
 
 /// An entity that stores its machine.
-struct Stored<'w, M>(EntityMut<'w>, PhantomData<M>);
+struct Stored<'w, M: Machine> {
+    entity: EntityMut<'w>,
+    /// The entity's record. Nothing else can read that meanwhile, so it is written back once, also after a panic.
+    given: M::Set,
+}
 
-impl<'w, M> Stored<'w, M> {
-    fn new(world: &'w mut World, entity: Entity) -> Self {
-        Self(EntityMut::new(world, entity), PhantomData)
+impl<'w, M: Machine> Stored<'w, M> {
+    fn find(world: &'w mut World, entity: Entity) -> Option<Self> {
+        let (_, record) = world.query_one_mut::<(&M, Option<&Given<M>>)>(entity).ok()?;
+        let given = record.map_or(Set::EMPTY, |record| record.0);
+        let mut entity = EntityMut::new(world, entity);
+        entity.insert(Given::<M>(given));
+        Some(Self { entity, given })
     }
 }
 
-impl<'w, M: Component + Provide<EntityMut<'w>>> Host for Stored<'w, M> {
+impl<M: Machine> Drop for Stored<'_, M> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Ok(record) = self.entity.world.query_one_mut::<&mut Given<M>>(self.entity.entity) {
+            record.0 = self.given;
+        }
+    }
+}
+
+impl<'w, M: Machine> Host for Stored<'w, M> {
     type Entity = EntityMut<'w>;
     type Machine = M;
 
     #[inline]
     fn machine(&mut self) -> Option<&mut M> {
-        self.0.world.query_one_mut::<&mut M>(self.0.entity).ok()
+        self.entity.world.query_one_mut::<&mut M>(self.entity.entity).ok()
     }
 
     #[inline]
     fn entity(&mut self) -> &mut EntityMut<'w> {
-        &mut self.0
+        &mut self.entity
+    }
+
+    fn given(&mut self) -> Option<M::Set> {
+        Some(self.given)
+    }
+
+    #[inline]
+    fn note(&mut self, provider: usize, is_given: bool) {
+        self.given.put(provider, is_given);
     }
 }

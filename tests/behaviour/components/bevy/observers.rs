@@ -53,15 +53,14 @@ fn parents_and_brief_states_are_heard_once_and_after_the_edits() {
 }
 
 #[test]
-fn a_transition_that_an_observer_causes_is_heard_after_the_next_sync() {
+fn a_transition_that_an_observer_causes_is_heard_after_the_notes_that_were_waiting() {
     let (mut app, _) = listening();
     app.add_observer(|on: On<Entered<Diver>>, mut commands: Commands, mut has_sent: Local<bool>| {
-        if !std::mem::replace(&mut *has_sent, true) {
+        if on.state == DiverState::Under && !std::mem::replace(&mut *has_sent, true) {
             commands.entity(on.entity).queue(send(DiverEvent::Surface));
         }
     });
-    assert_eq!(next_frame(&mut app), "+Afloat -Afloat +Under +Sinking -Sinking +Deep");
-    assert!(next_frame(&mut app).starts_with("-Deep -Under +Afloat -Afloat"));
+    assert_eq!(next_frame(&mut app), "+Afloat -Afloat +Under +Sinking -Sinking +Deep -Deep -Under +Afloat");
 }
 
 #[test]
@@ -69,5 +68,5 @@ fn nothing_more_is_heard_of_an_entity_that_an_observer_has_despawned() {
     let (mut app, _) = listening();
     app.world_mut().spawn(Diver::new());
     app.add_observer(|on: On<Exited<Diver>>, mut commands: Commands| commands.entity(on.entity).despawn());
-    assert_eq!(next_frame(&mut app), "+Afloat -Afloat +Afloat -Afloat");
+    assert_eq!(next_frame(&mut app), "+Afloat +Afloat -Afloat -Afloat");
 }

@@ -70,7 +70,7 @@ fn a_system_runs_in_a_parent_once_the_observers_have_set_it_up() {
     }
     app.world_mut().remove_resource::<Screen>();
     app.update();
-    assert_eq!(app.world().resource::<Frames>().0, 2);
+    assert_eq!(app.world().resource::<Frames>().0, 3);
 }
 
 #[test]

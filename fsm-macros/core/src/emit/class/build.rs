@@ -232,8 +232,9 @@ pub fn replace(class: &Class, id: SlotId) -> TokenStream {
         Input::History => quote!(&#machine.history),
         Input::Context => quote!(__cx),
     });
-    let (records, renewal, swap) = (records(class, slot), components::renewal(class, slot), swap(class, id));
-    quote!(#records #binding let __new = #build; #renewal #swap)
+    let records = records(class, slot);
+    let swap = components::around_replacement(class, slot, &swap(class, id));
+    quote!(#records #binding let __new = #build; #swap)
 }
 
 /// Notes the child of each remembered state in `slot`. Of a stack that is the bottom one.

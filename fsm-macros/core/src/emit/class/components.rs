@@ -1,16 +1,17 @@
-//! `sync`, `resync` and `detach`: what the runtime needs to know of the providers, and where kept values wait.
+//! `sync`, `resync` and `detach`: what the runtime needs to know of the providers, and where held values wait.
 
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
+use syn::Type;
 
-use super::{api, body, derives, patterns, saves, storage};
-use crate::emit::Output;
+use super::{api, body, derives, patterns, saves, stacks, storage};
 use crate::emit::spelling::{is_lint_level, lint_levels, number, trait_impl};
+use crate::emit::{Output, hosting};
 use crate::lower::class::entities::is_mark;
 use crate::lower::class::{Class, ComponentType, Part, Slot};
 use crate::model::{Provider, ROOT, StateId};
 use crate::signatures::GenericsExt;
-use crate::tokens::{generated, name_of};
+use crate::tokens::{generated, name_of, span_of};
 
 const METHODS: [(&str, &str); 3] = [
     ("sync", "Makes `entity` match the active states, by applying what has changed since the last `sync`."),
@@ -19,7 +20,7 @@ const METHODS: [(&str, &str); 3] = [
 ];
 
 pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
-    if !class.parts.machine_has(Part::Synced) {
+    if class.model.providers.is_empty() {
         return;
     }
     if class.parts.machine_has(Part::Held) {
@@ -40,23 +41,91 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
 }
 
 /// A set with a bit for each provider.
-pub fn set_type(class: &Class) -> TokenStream {
-    let bytes = number(class.model.providers.len().div_ceil(8));
-    quote!([::core::primitive::u8; #bytes])
+fn set_type(class: &Class) -> TokenStream {
+    hosting::set_type(class.model.providers.len())
 }
 
-/// Notes that the states in `slot` are being left, so that the providers declared in them count as new next time.
-pub fn renewal(class: &Class, slot: &Slot) -> Option<TokenStream> {
-    let model = class.model;
-    if slot.range.clone().all(|state| model.states[state].with.is_empty()) {
-        return None;
+/// The type of the part `synced`, with the halves that the machine needs.
+pub fn synced_type(class: &Class) -> TokenStream {
+    let Class { model, names, .. } = class;
+    let private = &names.private;
+    let providers = set_type(class);
+    let states = super::hosting::trail_set(class);
+    let record = if model.providers.is_empty() { quote!(()) } else { quote!(#private::Record<#providers>) };
+    let trail = if model.options.bevy { quote!(#private::Trail<#states>) } else { quote!(()) };
+    quote!(#private::Synced<#record, #trail>)
+}
+
+/// The items by which the engine hands the record to a machine that a step has restarted.
+pub fn engine_items(class: &Class) -> TokenStream {
+    if class.model.providers.is_empty() {
+        return quote!(
+            type Record = ();
+            #[inline(always)]
+            fn fsm_record(&self) {}
+        );
     }
-    let mut declared = vec![0_u8; model.providers.len().div_ceil(8)];
-    for (bit, provider) in class.components.types.iter().flat_map(ComponentType::numbered) {
-        declared[bit / 8] |= u8::from(slot.range.contains(&model.providers[provider].state)) << (bit % 8);
+    let machine = class.names.machine();
+    let set = set_type(class);
+    quote! {
+        type Record = __fsm::Record<#set>;
+        #[inline(always)]
+        fn fsm_record(&self) -> Self::Record {
+            #machine.synced.record
+        }
+        #[inline(always)]
+        fn fsm_inherit(&mut self, earlier: Self::Record) {
+            #machine.synced.record.inherit(earlier);
+        }
     }
-    let (machine, declared) = (class.names.machine(), declared.into_iter().map(Literal::u8_unsuffixed));
-    Some(quote!(#machine.synced.leave([#(#declared),*]);))
+}
+
+/// `swap`, which puts new states in `slot`, with what that means for the providers.
+///
+/// Those declared in a state that is entered count as others from now on. A suspended state's stay as they are.
+pub fn around_replacement(class: &Class, slot: &Slot, swap: &TokenStream) -> TokenStream {
+    let Class { model, names, components, .. } = class;
+    let declared_in = |states| {
+        let bytes = components.declared_in(model, &states).into_iter().map(Literal::u8_unsuffixed);
+        quote!([#(#bytes),*])
+    };
+    let mut renewed = declared_in(slot.range.clone());
+    if slot.has_stack && !model.providers.is_empty() {
+        let arms = slot.states.iter().map(|&state| {
+            let inside = model.subtree(state).map(|inner| names.state(inner));
+            let declared = declared_in(state..model.states[state].end);
+            quote!(#(#inside)|* => #declared,)
+        });
+        renewed = quote!(match __route.target { #(#arms)* #[allow(unreachable_patterns)] _ => #renewed });
+    }
+    around_change(class, slot, swap, &renewed, &quote!(__fsm::Providers::fsm_paused(self)))
+}
+
+/// The same for a `pop`, which enters nothing.
+pub fn around_pop(class: &Class, slot: &Slot, swap: &TokenStream) -> TokenStream {
+    let nothing = quote!(__fsm::Set::EMPTY);
+    around_change(class, slot, swap, &nothing, &nothing)
+}
+
+fn around_change(
+    class: &Class,
+    slot: &Slot,
+    swap: &TokenStream,
+    renewed: &TokenStream,
+    ended: &TokenStream,
+) -> TokenStream {
+    if !class.components.paused_by.is_empty() {
+        return quote! {
+            let __renewed = #renewed;
+            let __ended = #ended;
+            __fsm::note_change(self, __renewed);
+            #swap
+            __fsm::drop_unneeded(self, __renewed, __ended);
+        };
+    }
+    let has_providers = slot.range.clone().any(|state| !class.model.states[state].with.is_empty());
+    let note = has_providers.then(|| quote!(__fsm::note_change(self, #renewed);));
+    quote!(#note #swap)
 }
 
 fn held_struct(class: &Class, output: &mut Output) {
@@ -92,6 +161,7 @@ fn value_method(class: &Class, provider: &Provider) -> TokenStream {
 fn providers_impl(class: &Class) -> TokenStream {
     let (machine, set) = (class.names.machine(), set_type(class));
     let choices = class.components.types.iter().map(|ty| wanted_provider(class, ty));
+    let pauses = pause_methods(class);
     let items = quote! {
         type Set = #set;
         #[inline]
@@ -101,15 +171,47 @@ fn providers_impl(class: &Class) -> TokenStream {
             __wanted
         }
         #[inline]
-        fn fsm_synced(&self) -> &__fsm::Synced<#set> {
-            &#machine.synced
+        fn fsm_synced(&self) -> &__fsm::Record<#set> {
+            &#machine.synced.record
         }
         #[inline]
-        fn fsm_synced_mut(&mut self) -> &mut __fsm::Synced<#set> {
-            &mut #machine.synced
+        fn fsm_synced_mut(&mut self) -> &mut __fsm::Record<#set> {
+            &mut #machine.synced.record
         }
+        #pauses
     };
     trait_impl(class.names, &quote!(__fsm::Providers), &class.names.owner_type(), &items)
+}
+
+/// The methods for the values that a `push` takes off.
+fn pause_methods(class: &Class) -> Option<TokenStream> {
+    let components = &class.components;
+    let machine = class.names.machine();
+    let set = set_type(class);
+    let tests = components.paused_by.iter().map(|(provider, states)| {
+        let bit = number(components.number_of(*provider));
+        let tests = states.iter().map(|state| stacks::suspension_test(class, *state));
+        quote!(__fsm::Set::put(&mut __paused, #bit, #(#tests)||*);)
+    });
+    let drops = components.paused_by.iter().map(|(provider, _)| {
+        let bit = number(components.number_of(*provider));
+        let field = components.held_field(*provider);
+        quote!(if !__fsm::Set::has(&__needed, #bit) { #machine.held.#field = __fsm::None; })
+    });
+    (!components.paused_by.is_empty()).then(|| {
+        quote! {
+            #[inline]
+            fn fsm_paused(&self) -> #set {
+                let mut __paused = <#set as __fsm::Set>::EMPTY;
+                #(#tests)*
+                __paused
+            }
+            #[inline]
+            fn fsm_hold_only(&mut self, __needed: #set) {
+                #(#drops)*
+            }
+        }
+    })
 }
 
 /// Adds the provider of this type that the innermost active state names, if any does.
@@ -136,7 +238,16 @@ fn provide_impl(class: &Class) -> TokenStream {
     let visits = components.types.iter().map(|ty| {
         let (first, end) = (number(ty.first), number(ty.first + ty.providers.len()));
         let (written, make, receive) = (written(ty), make(class, ty), receive(class, ty));
-        quote!(__fsm::Pass::visit::<#written>(__pass, #first..#end, #make, #receive);)
+        let probe = quote!(__fsm::Probe::<#written>);
+        let defaults = match model.options.bevy {
+            true => quote!(__fsm::Defaults { make: #probe::MAKE_DEFAULT, is: #probe::IS_DEFAULT }),
+            false => quote!(__fsm::Defaults::NONE),
+        };
+        // A tuple has been reported already.
+        let ty = &model.providers[ty.providers[0]].ty;
+        let kind = quote_spanned!(generated(span_of(ty))=> __fsm::Probe::<#written>::KIND);
+        let check = (!matches!(ty, Type::Tuple(_))).then(|| quote!(__fsm::one_component(#kind);));
+        quote!(#check __fsm::Pass::visit::<#written>(__pass, #first..#end, #defaults, #make, #receive);)
     });
     let (types, generics, owner) = (components.types.iter().map(written), &model.owner.generics, names.owner_type());
     let (parameters, bounds) = (generics.listed_for_impl(), generics.predicates());
@@ -146,6 +257,8 @@ fn provide_impl(class: &Class) -> TokenStream {
         where __Entity: ?__fsm::Sized #(+ __fsm::Holds<#types>)*, #(#bounds,)* {
             #[inline]
             fn fsm_types(__pass: &mut impl __fsm::Pass<Self, __Entity>) {
+                #[allow(unused_imports)]
+                use __fsm::Otherwise as _;
                 #(#visits)*
             }
         }
@@ -157,7 +270,7 @@ fn make(class: &Class, ty: &ComponentType) -> TokenStream {
     let machine = class.names.machine_of(&format_ident!("__this"));
     let arms = ty.numbered().map(|(bit, provider)| {
         let (bit, method) = (number(bit), value_name(class, &class.model.providers[provider]));
-        match class.components.held_field(provider).filter(|_| class.model.providers[provider].is_kept) {
+        match class.components.held_field(provider) {
             Some(field) => quote!(#bit => #machine.held.#field.take().unwrap_or_else(|| Self::#method(__this)),),
             None => quote!(#bit => Self::#method(__this),),
         }
@@ -170,8 +283,9 @@ fn receive(class: &Class, ty: &ComponentType) -> TokenStream {
     let (model, machine) = (class.model, class.names.machine_of(&format_ident!("__this")));
     let arms = ty.numbered().filter_map(|(bit, provider)| {
         let bit = number(bit);
-        if let Some(field) = class.components.held_field(provider).filter(|_| model.providers[provider].is_kept) {
-            return Some(quote!((#bit, __old) => #machine.held.#field = __old,));
+        if let Some(field) = class.components.held_field(provider) {
+            let guard = (!model.providers[provider].is_kept).then(|| quote!(if __fsm::is_paused(__this, #bit)));
+            return Some(quote!((#bit, __old) #guard => #machine.held.#field = __old,));
         }
         let method = model.providers[provider].on_remove.as_ref();
         let method = method.filter(|name| model.method_named(&name_of(name)).is_some())?;

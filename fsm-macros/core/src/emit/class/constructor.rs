@@ -57,6 +57,7 @@ fn new_machine(class: &Class, active: &TokenStream) -> TokenStream {
         Part::Active => active.clone(),
         Part::Kept => quote!(__kept),
         Part::StartIn => start_in::convert(class, &quote!(__start)),
+        Part::Synced => quote!(__fsm::Synced::NEW),
         Part::Queue => quote!(__fsm::Queue::new(false)),
         _ => quote!(__fsm::Default::default()),
     });

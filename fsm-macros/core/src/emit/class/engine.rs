@@ -3,7 +3,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{actions, build, choices, clocks, context, hooks, patterns, sequences, stacks, storage, targets, tracing};
+use super::{
+    actions, build, choices, clocks, components, context, hooks, patterns, sequences, stacks, storage, targets, tracing,
+};
 use crate::emit::spelling::{inherent_impl, number};
 use crate::emit::{Output, chart};
 use crate::lower::class::{Cause, Class, Rule, Slot, TOP};
@@ -33,6 +35,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
     let sequences = sequences::engine_methods(class);
     let stacks = stacks::engine_methods(class);
+    let record = components::engine_items(class);
     let replace =
         patterns::match_slot(class, (0..layout.slots.len()).map(|id| (id, build::replace(class, id))).collect());
     let methods = quote! {
@@ -64,6 +67,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
             #replace
         }
         #stacks
+        #record
         #clocks
         #sequences
         #event_name

@@ -22,6 +22,10 @@ pub fn emit(class: &Class, output: &mut Output) {
         }
         return;
     }
+    if let Some(span) = class.unmapped_state() {
+        let message = "the states hold `#[entities]`, which Bevy reaches through this field: add `#[entities]` to it";
+        output.impls.extend(syn::Error::new(span, message).into_compile_error());
+    }
     let method =
         |body| quote!(fn map_entities<__Mapper: __fsm::EntityMapper>(&mut self, __mapper: &mut __Mapper) { #body });
     for slot in layout.slots.iter().filter(|slot| slot.states.iter().any(|state| marked(class, *state).count() > 0)) {

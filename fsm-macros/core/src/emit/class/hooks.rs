@@ -102,6 +102,7 @@ fn slot_tasks(class: &Class, passage: Passage, spelling: &Spelling, slot: &Slot)
         let name = class.names.state(state);
         let tasks = class.passages.tasks(passage, state).iter().map(|task| match *task {
             Task::Note => Some(quote!(#machine.journal.note(__fsm::Change::#note(#name));)),
+            Task::Trail => Some(quote!(#machine.synced.trail.leave(#name.index());)),
             Task::Hook => {
                 let is_watched = !class.passages.watched(passage).is_empty();
                 let begin = is_watched.then(|| quote!(#machine.queue.begin_hook(#name);));

@@ -6,22 +6,52 @@ use quote::quote;
 use super::{context, stacks};
 use crate::emit::{Output, hosting};
 use crate::lower::class::{Class, Part};
+use crate::model::ROOT;
+
+/// The set in the machine's `Trail`, which takes two bits for itself.
+pub fn trail_set(class: &Class) -> TokenStream {
+    hosting::set_type(class.model.state_ids().len() + 2)
+}
 
 pub fn emit(class: &Class, output: &mut Output) {
-    let Class { model, names, parts, .. } = class;
-    if !model.options.bevy {
-        return;
+    let Class { model, names, .. } = class;
+    if model.options.bevy {
+        let context = context::tuple_type(class);
+        let send = quote!(__fsm::send_and_tell(event.open(), self, &mut __Context(context)).1);
+        let send = model.events.is_some().then_some(send);
+        output.impls.extend(hosting::impls(names, send, &context, hosted(class), drive(class, &context)));
     }
-    let (state, time, machine, context) =
-        (&names.state_type, &names.time_type, names.machine(), context::tuple_type(class));
-    let (mut hosted, mut drive) = (TokenStream::new(), TokenStream::new());
-    if parts.machine_has(Part::Journal) {
-        hosted.extend(quote! {
-            const HAS_JOURNAL: __fsm::bool = true;
+}
+
+fn hosted(class: &Class) -> TokenStream {
+    let Class { model, names, parts, .. } = class;
+    let state = &names.state_type;
+    let machine = names.machine();
+    let set = trail_set(class);
+    let mut items = quote! {
+        type States = #set;
+        #[inline]
+        fn fsm_trail(&self) -> __fsm::Option<&__fsm::Trail<#set>> {
+            __fsm::Some(&#machine.synced.trail)
+        }
+        #[inline]
+        fn fsm_trail_mut(&mut self) -> __fsm::Option<&mut __fsm::Trail<#set>> {
+            __fsm::Some(&mut #machine.synced.trail)
+        }
+    };
+    if model.starts_late() {
+        items.extend(quote!(#[inline] fn fsm_has_started(&self) -> __fsm::bool { #machine.queue.started() }));
+    }
+    if class.regions.width(ROOT) > 1 {
+        items.extend(quote! {
             #[inline]
-            fn fsm_notes(&self) -> &[__fsm::Change<#state>] {
-                #machine.journal.notes()
+            fn fsm_innermost(&self, mut visit: impl __fsm::FnMut(#state)) {
+                #machine.active.leaves(&mut visit);
             }
+        });
+    }
+    if parts.machine_has(Part::Journal) {
+        items.extend(quote! {
             #[inline]
             fn fsm_journal(&mut self) -> __fsm::Option<&mut __fsm::Journal<#state>> {
                 __fsm::Some(&mut #machine.journal)
@@ -30,16 +60,28 @@ pub fn emit(class: &Class, output: &mut Output) {
     }
     if model.has_stack {
         let is_suspended = stacks::is_suspended(class);
-        hosted.extend(quote!(fn fsm_is_suspended #is_suspended));
+        items.extend(quote!(const HAS_STACK: __fsm::bool = true; fn fsm_is_suspended #is_suspended));
     }
     if model.time.is_some() {
-        hosted.extend(quote!(const COUNTS_SECONDS: __fsm::bool = <#time as __fsm::DeltaTime>::IS_SECONDS;));
-        drive.extend(quote! {
+        let time = &names.time_type;
+        items.extend(quote!(const COUNTS_SECONDS: __fsm::bool = <#time as __fsm::DeltaTime>::IS_SECONDS;));
+    }
+    items
+}
+
+fn drive(class: &Class, context: &TokenStream) -> TokenStream {
+    let time = &class.names.time_type;
+    let tick = class.model.time.is_some().then(|| {
+        quote! {
             #[inline]
             fn fsm_tick(&mut self, delta: __fsm::Delta, context: #context) -> __fsm::bool {
                 __fsm::tick(<#time as __fsm::DeltaTime>::of(delta), self, &mut __Context(context))
             }
-        });
-    }
-    output.impls.extend(hosting::impls(names, model.events.is_some(), &context, hosted, drive));
+        }
+    });
+    let start = class
+        .model
+        .starts_late()
+        .then(|| quote!(fn fsm_start(&mut self, context: #context) { __fsm::start(self, &mut __Context(context)); }));
+    quote!(#tick #start)
 }

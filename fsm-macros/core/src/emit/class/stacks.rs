@@ -79,16 +79,15 @@ pub fn engine_methods(class: &Class) -> Option<TokenStream> {
     });
     let pop = for_each_stack(&|id| {
         let (slot, bind) = (&layout.slots[id], bind(class, id, Some(&mutable), &quote!(return)));
-        let (records, renewal) = (build::records(class, slot), components::renewal(class, slot));
+        let records = build::records(class, slot);
         let stash = slot.keeps.then(|| quote!(.stash(&mut #machine.kept)));
-        quote! {
-            #records
-            #renewal
+        let swap = quote! {
             #bind
-            if let __fsm::Some(__beneath) = __stack.pop() {
-                let __left = __fsm::mem::replace(__old, __beneath) #stash;
-            }
-        }
+            let __fsm::Some(__beneath) = __stack.pop() else { return };
+            let __left = __fsm::mem::replace(__old, __beneath) #stash;
+        };
+        let swap = components::around_pop(class, slot, &swap);
+        quote!(#records #swap)
     });
     let has_own_stack = layout.slots[TOP].has_stack;
     Some(quote! {
@@ -127,12 +126,19 @@ pub fn public_methods(class: &Class) -> Option<TokenStream> {
     Some(methods.iter().filter_map(|(name, doc, rest)| api::public(class, name, doc, rest)).collect())
 }
 
+/// Whether `state`, which can be suspended, is.
+pub fn suspension_test(class: &Class, state: StateId) -> TokenStream {
+    let name = class.names.state(state);
+    let results = (&quote!(!__fsm::is(self, #name)), &quote!(false));
+    find(class, (&class.names.machine(), None), state, &TokenStream::new(), results)
+}
+
 /// The signature and the body of `is_suspended`.
 pub fn is_suspended(class: &Class) -> TokenStream {
     let (model, names, ty) = (class.model, class.names, &class.names.state_type);
     let arms = model.state_ids().filter(|state| model.can_be_suspended(*state)).map(|state| {
-        let (name, results) = (names.state(state), (&quote!(!__fsm::is(self, state)), &quote!(false)));
-        let test = find(class, (&names.machine(), None), state, &TokenStream::new(), results);
+        let name = names.state(state);
+        let test = suspension_test(class, state);
         quote!(#name => #test,)
     });
     quote!((&self, state: #ty) -> __fsm::bool { match state { #(#arms)* _ => false } })

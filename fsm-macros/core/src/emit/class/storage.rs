@@ -57,10 +57,7 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
             quote!(#private::Option<#private::Target<#state_type, #arguments>>)
         }
         Part::Held => names.applied(&names.hidden_type(ROOT, "Held")),
-        Part::Synced => {
-            let set = components::set_type(class);
-            quote!(#private::Synced<#set>)
-        }
+        Part::Synced => components::synced_type(class),
         Part::Journal => quote!(#private::Journal<#state_type>),
         Part::Queue => {
             let requests = room_type(class);
@@ -132,7 +129,8 @@ fn machine_struct(class: &Class) -> TokenStream {
     let doc = format!("The active states of a [`{}`], with their fields.", name_of(&model.owner.name));
     let (placeholder, unsaved) = saves::placeholder(class).unzip();
     let parts = class.parts.of_machine.iter().map(|&part| {
-        let reflection = derives::unreflected(class).filter(|_| part == Part::Journal);
+        let is_hidden = part == Part::Journal || part == Part::Synced && model.providers.is_empty();
+        let reflection = derives::unreflected(class).filter(|_| is_hidden);
         let (name, ty) = (part.name(&class.layout), part_type(class, ROOT, part));
         quote!(#reflection #unsaved #name: #ty)
     });

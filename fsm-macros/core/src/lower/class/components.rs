@@ -1,5 +1,7 @@
 //! The providers as the runtime numbers them, and the names under which held values wait.
 
+use std::ops::Range;
+
 use proc_macro2::Ident;
 use quote::format_ident;
 
@@ -28,6 +30,8 @@ pub struct Components {
     ///
     /// The `keep component`s come first. The others hold only what a `push` took off, and are not `is_kept`.
     pub held: Vec<(usize, Ident)>,
+    /// The providers of the second kind, each with the states whose suspension makes the machine hold its value.
+    pub paused_by: Vec<(usize, Vec<StateId>)>,
 }
 
 impl Components {
@@ -40,8 +44,25 @@ impl Components {
         let kept: Vec<_> = (0..model.providers.len()).filter(|provider| model.providers[*provider].is_kept).collect();
         let mut held = Vec::new();
         add_fields(model, &kept, &mut held);
-        add_fields(model, &held_through_pushes(model, &types), &mut held);
-        Self { types, held }
+        let pausable = held_through_pushes(model, &types);
+        add_fields(model, &pausable, &mut held);
+        let paused_by = pausable.into_iter().map(|provider| (provider, pausing_states(model, provider))).collect();
+        Self { types, held, paused_by }
+    }
+
+    /// The runtime's number for a provider.
+    pub fn number_of(&self, provider: usize) -> usize {
+        let mut numbered = self.types.iter().flat_map(ComponentType::numbered);
+        numbered.find(|(_, position)| *position == provider).map_or(0, |(number, _)| number)
+    }
+
+    /// The bytes of the set of the providers that are declared in `states`.
+    pub fn declared_in(&self, model: &Model, states: &Range<StateId>) -> Vec<u8> {
+        let mut declared = vec![0_u8; model.providers.len().div_ceil(8)];
+        for (bit, provider) in self.types.iter().flat_map(ComponentType::numbered) {
+            declared[bit / 8] |= u8::from(states.contains(&model.providers[provider].state)) << (bit % 8);
+        }
+        declared
     }
 
     /// The field of `held` in which this provider keeps its value, if it does.
@@ -72,6 +93,16 @@ fn held_through_pushes(model: &Model, types: &[ComponentType]) -> Vec<usize> {
     }
     found.sort_unstable();
     found
+}
+
+/// The states that name `provider` and can be suspended, and those on a stack inside any state that names it.
+fn pausing_states(model: &Model, provider: usize) -> Vec<StateId> {
+    let names_it = |state: StateId| model.states[state].with.iter().any(|(named, _)| *named == provider);
+    let is_inside_user = |state: StateId| model.is_stacked(state) && model.outwards(state).any(names_it);
+    model
+        .state_ids()
+        .filter(|&state| names_it(state) && model.can_be_suspended(state) || is_inside_user(state))
+        .collect()
 }
 
 /// Gives each of `providers` a field of `held`. Saves know the fields by name, so those that are there keep theirs.

@@ -1,5 +1,6 @@
 //! Which of the stored values are marked `#[entities]`, for Bevy to map.
 
+use proc_macro2::Span;
 use syn::Attribute;
 
 use super::{Class, Part, SlotId, TOP};
@@ -63,6 +64,13 @@ impl Class<'_> {
         self.mark_in(ROOT, Part::Held).is_none()
             && (0..self.model.sequences.len()).all(|id| self.mark_in_sequence(id).is_none())
             && (ROOT + 1..self.model.states.len()).all(is_read)
+    }
+
+    /// The `#[state]` of a derived struct whose own derive would not reach the marks, and that maps nothing by hand.
+    pub fn unmapped_state(&self) -> Option<Span> {
+        let owner = &self.model.owner;
+        let mut options = owner.attrs.iter().filter(|attr| attr.is("component")).filter_map(MetaExt::entries).flatten();
+        owner.unmapped_state.filter(|_| !options.any(|option| option.is("map_entities")))
     }
 
     /// A mark on anything that the machine stores.

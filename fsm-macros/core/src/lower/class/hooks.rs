@@ -29,6 +29,8 @@ impl Passage {
 pub enum Task {
     /// Notes the passage in the journal.
     Note,
+    /// Notes an exit for Bevy's next sync.
+    Trail,
     /// Runs the state's hook.
     Hook,
     SetTimer(RuleId),
@@ -59,6 +61,7 @@ impl Passages {
                 let has_tasks = |slot: &&SlotId| layout.slots[**slot].states.iter().any(|at| !tasks[*at].is_empty());
                 let inner: Vec<_> = layout.inner[id].iter().filter(has_tasks).map(|slot| Task::Inner(*slot)).collect();
                 let note = (id != ROOT && parts.machine_has(Part::Journal)).then_some(Task::Note);
+                let trail = (id != ROOT && model.options.bevy).then_some(Task::Trail);
                 let hook = state.hook(passage.hook()).filter(|hook| hook.parameters.is_some()).map(|_| Task::Hook);
                 // The machine's own timers are set when it starts.
                 let timers = rules.set_on_entry(id).filter(|_| id != ROOT).map(Task::SetTimer);
@@ -69,10 +72,10 @@ impl Passages {
                 let leave_tick = parts.timed(id).filter(in_tick).map(Task::LeaveTick);
                 tasks[id] = match passage {
                     Passage::Exit if id != ROOT && state.has_stack && !inner.is_empty() => {
-                        inner.into_iter().chain([Task::ExitSuspended]).chain(note).chain(hook).collect()
+                        inner.into_iter().chain([Task::ExitSuspended]).chain(trail).chain(note).chain(hook).collect()
                     }
                     Passage::Suspend | Passage::Resume if !model.has_stack => Vec::new(),
-                    Passage::Exit => inner.into_iter().rev().chain(note).chain(hook).collect(),
+                    Passage::Exit => inner.into_iter().rev().chain(trail).chain(note).chain(hook).collect(),
                     Passage::Suspend => inner.into_iter().rev().chain(note).chain(hook).chain(leave_tick).collect(),
                     Passage::Resume => note.into_iter().chain(hook).chain(inner).collect(),
                     Passage::Enter => note.into_iter().chain(hook).chain(timers).chain(inner).collect(),

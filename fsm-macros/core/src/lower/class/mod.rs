@@ -88,7 +88,7 @@ impl<'m> Class<'m> {
             is_plain_data: parts.of_machine.iter().all(|part| match part {
                 Part::Active | Part::Stack(_) => layout.slots[TOP].is_plain_data,
                 Part::Queue => !queue.has_room(),
-                part => matches!(part, Part::Clock | Part::History | Part::Synced),
+                part => matches!(part, Part::Clock | Part::History),
             }),
             queue,
             layout,

@@ -29,9 +29,9 @@ pub enum Part {
     Kept,
     /// The builder's target, while it waits for the context.
     StartIn,
-    /// The values that `keep component`s hold.
+    /// The values that `keep component`s hold, and those that a `push` took off.
     Held,
-    /// The record of the last `sync`.
+    /// The record of the last `sync`, and for Bevy the states that have been left since.
     Synced,
     Journal,
     Queue,
@@ -77,7 +77,7 @@ impl Parts {
             (Part::Kept, !layout.keepers.is_empty()),
             (Part::StartIn, model.owner.form == Form::Class && model.starts_late()),
             (Part::Held, !components.held.is_empty()),
-            (Part::Synced, !model.providers.is_empty()),
+            (Part::Synced, !model.providers.is_empty() || model.options.bevy),
             (Part::Journal, model.journal.is_some() && model.options.alloc),
             (Part::Queue, true),
         ]);

@@ -1,17 +1,18 @@
 //! Commands for one machine.
 
-use alloc::format;
-
+use super::arrival::{Arrival, Kind};
 use super::bevy_ecs::prelude::*;
-use super::context::Courier;
+use super::context;
 use super::entity::{Machine, Stored};
-use crate::Holds;
-use crate::ecs::components::edits::{self, Host};
-use crate::ecs::hosting::{EventOf, Job, Letter, Step};
+use super::state::{Phase, SyncState};
+use super::sync::{is_behind, stamp, sync_one, take_notes};
+use crate::ecs::components::edits;
+use crate::ecs::hosting::EventOf;
+use crate::ecs::step::Letter;
 
 /// An entity command that sends `event` to the entity's machine: `commands.entity(id).queue(send(BrainEvent::Hit(3)))`.
 ///
-/// It does nothing if the entity has no such machine. The components follow at the next [`sync`](super::sync()). Where
+/// The components and the observers follow at once. It does nothing if the entity has no such machine. Where
 /// machines share their type of events, name one: `send::<Brain>(..)`.
 ///
 /// The command fails if the machine has a context that cannot be had: there is no
@@ -32,26 +33,26 @@ pub fn send_to_resource<M: Machine + Resource>(event: impl EventOf<M> + Send + '
 }
 
 fn deliver<M: Machine>(world: &mut World, entity: Entity, event: Letter<'_>) -> Result {
-    let courier = world.get_resource::<Courier<M>>().map(|courier| courier.system);
-    let Some(mut machine) = world.get_mut::<M>(entity) else { return Ok(()) };
-    match courier {
-        Some(system) => world.run_system_with(system, (entity, event.0))?,
-        None if M::HAS_CONTEXT => {
-            let name = M::CHART.name;
-            Err(format!("`{name}` has a context, so sending to it needs `with_context` on its `MachinePlugin`").into())
-        }
-        None => {
-            M::fsm_run_alone(Step { machine: &mut machine, job: Job::Send(event) });
-            Ok(())
-        }
+    if is_behind::<M>(world, entity) {
+        sync_one::<M>(world, entity);
     }
+    // What the step spawns belongs to the states that it enters, and not to those that an observer is hearing of.
+    let subject = SyncState::<M>::of(world).subject.take();
+    let has_changed = context::send::<M>(world, entity, event);
+    SyncState::<M>::of(world).subject = subject;
+    if has_changed? {
+        sync_one::<M>(world, entity);
+    }
+    Ok(())
 }
 
 /// [`Provide::resync`](crate::Provide::resync) for the `M` stored in `entity`. Does nothing if there is none.
 ///
-/// It is an entity command: `commands.entity(id).queue(resync::<Brain>)`.
+/// It is an entity command: `commands.entity(id).queue(resync::<Brain>)`. Unlike a sync, it puts back a component that
+/// someone else removed, and removes one that no machine gave.
 pub fn resync<M: Machine>(entity: EntityWorldMut) {
-    edits::resync(&mut Stored::<M>::new(entity));
+    let id = entity.id();
+    edit::<M>(entity.into_world_mut(), id, Some(Kind::Resync), |stored| crate::ecs::components::resync::resync(stored));
 }
 
 /// Removes the `M` from `entity`, with all that it added. Does nothing if there is none.
@@ -59,7 +60,28 @@ pub fn resync<M: Machine>(entity: EntityWorldMut) {
 /// It is an entity command: `commands.entity(id).queue(detach::<Brain>)`. Removing the machine in any other way leaves
 /// its components on the entity.
 pub fn detach<M: Machine>(entity: EntityWorldMut) {
-    let mut stored = Stored::<M>::new(entity);
-    edits::detach(&mut stored);
-    drop(Holds::<M>::remove(stored.entity()));
+    let id = entity.id();
+    let world = entity.into_world_mut();
+    edit::<M>(world, id, None, |stored| edits::detach(stored));
+    if let Ok(mut entity) = world.get_entity_mut(id) {
+        entity.remove::<M>();
+    }
+}
+
+/// Runs `work` on `entity` if that has an `M`, which counts as being of this `kind`.
+fn edit<M: Machine>(world: &mut World, entity: Entity, kind: Option<Kind>, work: impl FnOnce(&mut Stored<M>)) {
+    let run = |world: &mut World| {
+        take_notes::<M>(world, entity);
+        let last_sync = SyncState::<M>::of(world).last_sync;
+        let Ok(found) = world.get_entity_mut(entity) else { return };
+        let Some(mut arrival) = Arrival::of::<M>(&found, last_sync) else { return };
+        arrival.kind = kind.unwrap_or(arrival.kind);
+        Stored::<M>::edit(found, Some(arrival), work);
+        stamp::<M>(world, entity);
+    };
+    if SyncState::<M>::of(world).is_editing {
+        run(world);
+    } else if let Some(phase) = Phase::<M>::begin(world, |state| &mut state.is_editing) {
+        run(phase.world);
+    }
 }

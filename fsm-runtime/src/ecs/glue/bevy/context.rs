@@ -1,19 +1,18 @@
-//! The two systems that run a machine's steps, ticking and sending, both made from one declaration of its context.
+//! The two systems that run a machine's steps, both made from one declaration of its context.
 
 use alloc::boxed::Box;
 use alloc::format;
 use core::any::Any;
-use core::marker::PhantomData;
 use core::time::Duration;
 
-use super::bevy_ecs;
 use super::bevy_ecs::entity_disabling::Disabled;
 use super::bevy_ecs::prelude::*;
 use super::bevy_ecs::query::{Allow, IterQueryData, QueryItem};
 use super::bevy_ecs::system::{BoxedSystem, StaticSystemParam, SystemId, SystemParam, SystemParamItem};
-use super::bevy_time::Time;
+use super::bevy_time::{Time, Virtual};
 use super::entity::Machine;
-use crate::ecs::hosting::{Delta, Job, Letter, Step};
+use super::state::SyncState;
+use crate::ecs::step::{Delta, Job, Letter, Step};
 
 /// A function that gives a machine its context: `fn(Step<M>, &mut Shared, Own)`.
 ///
@@ -53,42 +52,54 @@ pub(super) fn lend_nothing<M: Machine>(step: Step<'_, M>, (): &mut (), (): ()) {
     M::fsm_run_alone(step);
 }
 
-/// An entity, and the content of a [`Letter`] for it.
+/// An entity, and for it the content of a [`Letter`], or [`Start`].
 type Mail = (In<Entity>, InMut<'static, dyn Any>);
 
-/// The system that delivers events to an `M` with its context.
-#[derive(Resource)]
-pub(super) struct Courier<M: Machine> {
-    pub system: SystemId<Mail, Result>,
-    pub machine: PhantomData<M>,
-}
+struct Start;
+
+/// The system that runs one step other than a tick. It says whether the machine changed, unless it lacks the context.
+pub(super) type Courier = SystemId<Mail, Option<bool>>;
 
 pub(super) fn ticking<M: Machine, Shared: SystemParam + 'static, Own: IterQueryData + 'static>(
     lender: impl Lender<M, Shared, Own>,
 ) -> BoxedSystem {
     let system = move |time: Option<Res<Time>>,
+                       mut ticks: Local<u32>,
                        mut shared: StaticSystemParam<Shared>,
                        mut all: Query<(&mut M, Own)>| {
-        let delta = time.map(|time| time.delta()).or((!M::COUNTS_SECONDS).then_some(Duration::ZERO));
-        let Some(delta) = delta.map(Delta::new) else {
+        let Some(duration) = time.map(|time| time.delta()).or((!M::COUNTS_SECONDS).then_some(Duration::ZERO)) else {
             panic!("the clock of `{}` counts seconds, but there is no `Time`: add Bevy's `TimePlugin`", M::CHART.name)
         };
+        let delta = Delta::new(duration, *ticks);
+        *ticks = ticks.wrapping_add(1);
         all.iter_mut().for_each(|(machine, own)| {
-            let mut ticked = Ticked { machine, has_changed: false };
-            let job = Job::Tick { delta, has_changed: &mut ticked.has_changed };
-            lender.fsm_lend(Step { machine: ticked.machine.bypass_change_detection(), job }, &mut shared, own);
+            run(machine, Job::Tick(delta), |step| lender.fsm_lend(step, &mut shared, own));
         });
     };
     Box::new(IntoSystem::into_system(system))
 }
 
-/// Flags the machine when it is dropped, so that a tick which panics halfway is synced too.
-struct Ticked<'w, M> {
+/// A run condition for ticking. A pause begins with the first frame that takes no time, as it does for seconds.
+pub(super) fn time_runs<M: Machine>(time: Option<Res<Time>>, virtual_time: Option<Res<Time<Virtual>>>) -> bool {
+    let is_paused = virtual_time.is_some_and(|time| time.is_paused());
+    M::COUNTS_SECONDS || !is_paused || time.is_some_and(|time| !time.delta().is_zero())
+}
+
+/// Hands `lend` a step, and flags the machine only if that changes it.
+#[inline(always)]
+fn run<M>(machine: Mut<M>, job: Job<'_>, lend: impl FnOnce(Step<'_, M>)) -> bool {
+    let mut lent = Lent { machine, has_changed: false };
+    lend(Step { machine: lent.machine.bypass_change_detection(), job, has_changed: &mut lent.has_changed });
+    lent.has_changed
+}
+
+/// Flags the machine when it is dropped, so that a step which panics halfway is synced too.
+struct Lent<'w, M> {
     machine: Mut<'w, M>,
     has_changed: bool,
 }
 
-impl<M> Drop for Ticked<'_, M> {
+impl<M> Drop for Lent<'_, M> {
     #[inline(always)]
     fn drop(&mut self) {
         if self.has_changed {
@@ -97,21 +108,45 @@ impl<M> Drop for Ticked<'_, M> {
     }
 }
 
-pub(super) fn sending<M: Machine, Shared: SystemParam + 'static, Own: IterQueryData + 'static>(
+pub(super) fn courier<M: Machine, Shared: SystemParam + 'static, Own: IterQueryData + 'static>(
     lender: impl Lender<M, Shared, Own>,
-) -> BoxedSystem<Mail, Result> {
-    let system = move |(In(entity), InMut(event)): (In<Entity>, InMut<dyn Any>),
+) -> BoxedSystem<Mail, Option<bool>> {
+    let system = move |(In(entity), InMut(mail)): (In<Entity>, InMut<dyn Any>),
                        mut shared: StaticSystemParam<Shared>,
                        mut all: Query<(&mut M, Own), Allow<Disabled>>|
-          -> Result {
-        let (mut machine, own) = all.get_mut(entity).map_err(|_| {
-            format!("the `{}` of {entity} got no event: the entity lacks a component of its context", M::CHART.name)
-        })?;
-        lender.fsm_lend(Step { machine: &mut *machine, job: Job::Send(Letter(event)) }, &mut shared, own);
-        Ok(())
+          -> Option<bool> {
+        let (machine, own) = all.get_mut(entity).ok()?;
+        let job = if mail.is::<Start>() { Job::Start } else { Job::Send(Letter(mail)) };
+        Some(run(machine, job, |step| lender.fsm_lend(step, &mut shared, own)))
     };
     Box::new(IntoSystem::into_system(system))
 }
 
 /// Makes the systems for a lender whose type is no longer known.
-pub(super) type Systems = Box<dyn Fn() -> (BoxedSystem, BoxedSystem<Mail, Result>) + Send + Sync>;
+pub(super) type Systems = Box<dyn Fn() -> (BoxedSystem, BoxedSystem<Mail, Option<bool>>) + Send + Sync>;
+
+/// Sends `event` to the `M` of `entity`, if there is one, and says whether that changed it.
+pub(super) fn send<M: Machine>(world: &mut World, entity: Entity, event: Letter<'_>) -> Result<bool> {
+    let courier = SyncState::<M>::of(world).courier;
+    let Some(machine) = world.get_mut::<M>(entity) else { return Ok(false) };
+    let name = M::CHART.name;
+    match courier {
+        Some(courier) => world.run_system_with(courier, (entity, event.0))?.ok_or_else(|| {
+            format!("the `{name}` of {entity} got no event: the entity lacks a component of its context").into()
+        }),
+        None if M::HAS_CONTEXT => {
+            Err(format!("`{name}` has a context, so sending to it needs `with_context` on its `MachinePlugin`").into())
+        }
+        None => Ok(run(machine, Job::Send(event), M::fsm_run_alone)),
+    }
+}
+
+/// Starts the `M` of `entity`, if its context can be had yet.
+pub(super) fn start<M: Machine>(world: &mut World, entity: Entity) {
+    if let Some(courier) = SyncState::<M>::of(world).courier {
+        // A resource of the context may come later, so the caller tries again. Ticks and events report what is missing.
+        _ = world.run_system_with(courier, (entity, &mut Start));
+    } else if let Some(machine) = world.get_mut::<M>(entity) {
+        run(machine, Job::Start, M::fsm_run_alone);
+    }
+}

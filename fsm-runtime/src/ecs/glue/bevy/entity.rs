@@ -1,18 +1,36 @@
-//! A Bevy entity as the holder of a machine and of its components.
+//! A Bevy entity as the holder of a machine, of its components, and of the record of its last sync.
 
+use core::any::TypeId;
 use core::marker::PhantomData;
 
+use super::arrival::Arrival;
+use super::bevy_ecs;
+use super::bevy_ecs::change_detection::Tick;
 use super::bevy_ecs::component::Mutable;
 use super::bevy_ecs::prelude::*;
+use super::layers::Layered;
+use super::neighbours::Sought;
+use super::notes::Status;
 use crate::ecs::components::edits::Host;
+use crate::ecs::components::set::Set;
 use crate::{Holds, Provide};
 
 /// A machine that is a `Component` or a `Resource`, and provides only components: a bound for generic systems.
-pub trait Machine: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>> {}
+pub trait Machine:
+    Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>> + for<'w> Provide<Layered<'w>> + Provide<Sought>
+{
+}
 
-impl<M: Component<Mutability = Mutable> + for<'w> Provide<EntityWorldMut<'w>>> Machine for M {}
+impl<M> Machine for M where
+    M: Component<Mutability = Mutable>
+        + for<'w> Provide<EntityWorldMut<'w>>
+        + for<'w> Provide<Layered<'w>>
+        + Provide<Sought>
+{
+}
 
 /// An entity that has been despawned, as an observer may do at any edit, holds nothing and drops what it is given.
+#[diagnostic::do_not_recommend]
 impl<C: Component> Holds<C> for EntityWorldMut<'_> {
     #[inline]
     fn insert(&mut self, component: C) {
@@ -32,27 +50,85 @@ impl<C: Component> Holds<C> for EntityWorldMut<'_> {
     }
 }
 
-/// An entity that stores its machine.
-pub(super) struct Stored<'w, M>(EntityWorldMut<'w>, PhantomData<M>);
+/// What an entity has had from its `M`. Whatever is done to the machine leaves this true, and clones do not get it.
+#[derive(Component)]
+pub struct Seen<M: Machine> {
+    /// The providers whose components it has.
+    pub(super) given: M::Set,
+    /// The states that have been announced.
+    pub(super) status: Status<M::States>,
+    /// The states that were left in `round`.
+    pub(super) left_lately: M::States,
+    /// The round of syncs in which the states were last looked at.
+    pub(super) round: u32,
+    /// When it was last synced by itself. The sync of all machines has a tick of its own.
+    pub(super) synced_at: Option<Tick>,
+    /// Whether it has been without a machine since its components were last looked at.
+    pub(super) was_vacant: bool,
+}
 
-impl<'w, M> Stored<'w, M> {
+impl<M: Machine> Seen<M> {
+    pub(super) const NOTHING: Self = Self {
+        given: Set::EMPTY,
+        status: Status::NONE,
+        left_lately: Set::EMPTY,
+        round: 0,
+        synced_at: None,
+        was_vacant: true,
+    };
+
+    /// Whether `machine` is another than the one that these components were given by.
     #[inline]
-    pub fn new(entity: EntityWorldMut<'w>) -> Self {
-        Self(entity, PhantomData)
+    pub(super) fn is_stranger(&self, machine: &M) -> bool {
+        let record = machine.fsm_synced();
+        self.was_vacant || record.has_arrived() || record.given != self.given
     }
 }
 
-impl<'w, M: Component<Mutability = Mutable> + Provide<EntityWorldMut<'w>>> Host for Stored<'w, M> {
-    type Entity = EntityWorldMut<'w>;
+/// An entity that stores its machine.
+pub(super) struct Stored<'w, M>(Layered<'w>, PhantomData<M>);
+
+impl<'w, M: Machine> Stored<'w, M> {
+    /// Runs `edit` on `entity`. Without an `arrival`, no component counts as having come with the machine.
+    #[inline]
+    pub fn edit(entity: EntityWorldMut<'w>, arrival: Option<Arrival>, edit: impl FnOnce(&mut Self)) {
+        let mut stored = Self(Layered::new(entity, TypeId::of::<M>(), arrival), PhantomData);
+        edit(&mut stored);
+        stored.0.finish();
+    }
+
+    #[inline]
+    fn get_mut<C: Component<Mutability = Mutable>>(&mut self) -> Option<&mut C> {
+        if self.0.entity.is_despawned() { None } else { self.0.entity.get_mut().map(Mut::into_inner) }
+    }
+}
+
+impl<'w, M: Machine> Host for Stored<'w, M> {
+    type Entity = Layered<'w>;
     type Machine = M;
 
     #[inline]
     fn machine(&mut self) -> Option<&mut M> {
-        if self.0.is_despawned() { None } else { self.0.get_mut().map(Mut::into_inner) }
+        self.get_mut()
     }
 
     #[inline]
-    fn entity(&mut self) -> &mut EntityWorldMut<'w> {
+    fn entity(&mut self) -> &mut Layered<'w> {
         &mut self.0
+    }
+
+    fn given(&mut self) -> Option<M::Set> {
+        Some(self.get_mut::<Seen<M>>().map_or(Set::EMPTY, |seen| seen.given))
+    }
+
+    #[inline]
+    fn note(&mut self, provider: usize, is_given: bool) {
+        if let Some(seen) = self.get_mut::<Seen<M>>() {
+            seen.given.put(provider, is_given);
+        }
+    }
+
+    fn was_vacant(&mut self) -> bool {
+        self.0.arrival.is_some_and(|arrival| arrival.was_vacant)
     }
 }

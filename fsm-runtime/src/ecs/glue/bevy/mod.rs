@@ -1,23 +1,31 @@
 //! The glue for Bevy. Each file takes Bevy's crates from here, where Bevy's derives find them too.
 
-mod arrivals;
+mod arrival;
 mod commands;
+mod conditions;
 mod context;
+mod despawn;
 pub(crate) mod entities;
 mod entity;
+mod layers;
+mod neighbours;
+mod notes;
 mod observers;
 mod plugin;
 mod reflect;
-mod screens;
+mod scan;
+mod state;
 mod sync;
 
 pub use commands::{detach, resync, send, send_to_resource};
+pub use conditions::in_state;
 pub use context::Lender;
+pub use despawn::DespawnOnExit;
 pub use entity::Machine;
 pub use observers::{Entered, Exited, Resumed, Suspended};
-pub use plugin::{MachinePlugin, MachineSync};
-pub use screens::{DespawnOnExit, in_state};
+pub use plugin::{MachinePlugin, MachineSet, MachineSync};
 pub use sync::sync;
 
 use super::{bevy_app, bevy_ecs, bevy_reflect, bevy_time};
-pub use crate::ecs::hosting::{EventOf, StateOf, Step};
+pub use crate::ecs::hosting::{EventOf, StateOf};
+pub use crate::ecs::step::Step;

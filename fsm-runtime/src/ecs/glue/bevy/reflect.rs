@@ -19,9 +19,11 @@ use super::bevy_reflect::{
     ReflectFromPtr, ReflectFromReflect, ReflectMut, ReflectOwned, ReflectRef, TypeInfo, TypePath, TypeRegistration,
     TypeRegistry, Typed,
 };
-use crate::ecs::components::record::{Set, Synced};
+use crate::ecs::synced::{Half, Synced};
+use crate::engine::faults;
 use crate::engine::queue::Queue;
 use crate::engine::room::Room;
+use crate::engine::states::States;
 
 /// What differs between the two.
 trait Reflected: Sized {
@@ -39,7 +41,7 @@ trait Reflected: Sized {
 
 impl<S, List> Reflected for Queue<S, List>
 where
-    S: GetTypeRegistration + Send + Sync,
+    S: States + GetTypeRegistration + Send + Sync,
     List: Room<S> + Send + Sync + 'static,
 {
     fn info() -> TypeInfo {
@@ -75,8 +77,11 @@ struct QueueInScene {
     started: bool,
 }
 
-impl<S, List> SerializeWithRegistry for Queue<S, List> {
+impl<S: States, List: Room<S>> SerializeWithRegistry for Queue<S, List> {
     fn serialize<W: Serializer>(&self, serializer: W, _: &TypeRegistry) -> Result<W::Ok, W::Error> {
+        if self.is_torn() {
+            return Err(serde::ser::Error::custom(faults::torn(S::MACHINE)));
+        }
         QueueInScene { started: self.started() }.serialize(serializer)
     }
 }
@@ -87,7 +92,7 @@ impl<'de, S, List: Room<S>> DeserializeWithRegistry<'de> for Queue<S, List> {
     }
 }
 
-impl<S: Set> Reflected for Synced<S> {
+impl<R: Half, T: Half> Reflected for Synced<R, T> {
     fn info() -> TypeInfo {
         TypeInfo::Struct(StructInfo::new::<Self>(&[]))
     }
@@ -102,7 +107,7 @@ impl<S: Set> Reflected for Synced<S> {
     }
 }
 
-impl<S: Set> Struct for Synced<S> {
+impl<R: Half, T: Half> Struct for Synced<R, T> {
     fn field(&self, _: &str) -> Option<&dyn PartialReflect> {
         None
     }
@@ -250,5 +255,6 @@ macro_rules! reflect {
     };
 }
 
-reflect!(Queue<S, List> as Opaque where S: GetTypeRegistration + Send + Sync, List: Room<S> + Send + Sync + 'static);
-reflect!(Synced<S> as Struct where S: Set);
+reflect!(Queue<S, List> as Opaque where
+    S: States + GetTypeRegistration + Send + Sync, List: Room<S> + Send + Sync + 'static);
+reflect!(Synced<R, T> as Struct where R: Half, T: Half);
