@@ -69,9 +69,7 @@ pub use crate::engine::transition::start_in;
 pub use crate::engine::usage::{Unused, Used};
 #[cfg(feature = "inspect")]
 pub use crate::probe;
-pub use crate::support::{
-    ClockOf, FieldsOf, IntoTarget, copy_of, debug_state, find_name, into, kept_or_fresh, nth, take,
-};
+pub use crate::support::{ClockOf, FieldsOf, IntoTarget, copy_of, find_name, into, kept_or_fresh, nth, take};
 pub use crate::traits::StateMachine;
 pub use crate::{Chart, Control, GotoError, Outcome, Receive, Tick, view};
 

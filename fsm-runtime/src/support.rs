@@ -1,7 +1,5 @@
 //! Small functions that keep generated code short, and its error messages plain.
 
-use core::fmt::{self, Debug, Formatter};
-
 use crate::engine::faults::not_active;
 
 /// Indexes a machine's states to reach the fields of this one.
@@ -87,24 +85,4 @@ pub fn take<T>(holder: &mut Option<T>) -> T {
 #[inline]
 pub const fn nth<T: Copy>(all: &[T], index: usize) -> Option<T> {
     if index < all.len() { Some(all[index]) } else { None }
-}
-
-/// Writes a state with its fields, and then its child or its regions. The machine itself has no name.
-pub fn debug_state(
-    f: &mut Formatter<'_>,
-    name: &str,
-    fields: &[(&str, &dyn Debug)],
-    has_regions: bool,
-    inner: &[&dyn Debug],
-) -> fmt::Result {
-    let mut state = f.debug_struct(name);
-    for (name, value) in fields {
-        state.field(name, value);
-    }
-    state.finish()?;
-    let Some(first) = inner.first() else { return Ok(()) };
-    if !name.is_empty() {
-        f.write_str(" > ")?;
-    }
-    if has_regions { f.debug_list().entries(inner).finish() } else { first.fmt(f) }
 }

@@ -1,7 +1,5 @@
 //! The suspended states of a body with `stack;`, as the machine stores them.
 
-use core::fmt::{self, Debug};
-
 use super::target::Stacking;
 
 /// Whole contents of a slot, bottom first and without gaps. The active content is above them, in the slot itself.
@@ -103,21 +101,5 @@ impl<T, const N: usize> Stack<T, N> {
         let top = leave(old);
         let beneath = |from_top| self.0[usize::from(kept)..].iter_mut().rev().nth(from_top)?.take().map(&mut leave);
         Some((top, core::array::from_fn(beneath)))
-    }
-
-    /// Shows `active`, and after it what is suspended, if anything.
-    pub fn debug<'a>(&'a self, active: &'a T) -> impl Debug
-    where
-        T: Debug,
-    {
-        fmt::from_fn(move |f| {
-            active.fmt(f)?;
-            if self.iter().next().is_some() {
-                f.write_str(" (suspended: ")?;
-                f.debug_list().entries(self.iter()).finish()?;
-                f.write_str(")")?;
-            }
-            Ok(())
-        })
     }
 }

@@ -1,6 +1,7 @@
 //! Copies, saves and reflection.
 
 mod copies;
+mod debug;
 mod knight;
 
 #[cfg(feature = "serde")]

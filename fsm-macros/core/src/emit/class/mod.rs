@@ -50,11 +50,9 @@ pub fn emit(class: &Class, output: &mut Output) {
     derives::emit(class, output);
     kept::emit(class, output);
     start_in::emit(class, output);
-    view::emit(class, output);
     targets::emit(class, output, &mut items);
     api::emit(class, output, &mut items);
     components::emit(class, output, &mut items);
-    saves::emit(class, output);
     dispatch::emit(class, &mut items);
     let engine = engine::emit(class, output, &mut items);
     output.impls.extend([inherent_impl(class.names, &class.names.owner_type(), &items), engine]);
@@ -62,4 +60,6 @@ pub fn emit(class: &Class, output: &mut Output) {
     body::emit_support(class, output);
     entities::emit(class, output);
     hosting::emit(class, output);
+    view::emit(class, output);
+    saves::emit(class, output);
 }

@@ -13,6 +13,7 @@ mod requests;
 mod rules;
 pub mod saves;
 mod targets;
+mod values;
 
 pub use builders::Input;
 pub use components::{ComponentType, Components};
@@ -26,6 +27,7 @@ pub use requests::Capacity;
 pub use rules::{Cause, Payload, Rule, RuleId, Rules};
 pub use saves::{Direction, HeldKeys, Label, LocalOptions, SavedStop, Saves, Shape, has_serde_option, serde_options};
 pub use targets::Targets;
+pub use values::{Value, Values};
 
 use super::Names;
 use super::chart::Chart;
@@ -53,6 +55,7 @@ pub struct Class<'m> {
     pub components: Components,
     pub saves: Saves,
     pub targets: Targets,
+    pub values: Values<'m>,
     pub queue: Capacity,
     /// Whether a clone of `FrogMachine` can be a plain copy.
     pub is_plain_data: bool,
@@ -71,6 +74,7 @@ impl<'m> Class<'m> {
         let components = Components::new(model);
         let parts = Parts::new(model, &layout, &components);
         let queue = Capacity::new(model, &regions);
+        let targets = Targets::new(model);
         Self {
             model,
             names,
@@ -81,7 +85,8 @@ impl<'m> Class<'m> {
             dispatches: model.methods.iter().map(|method| Dispatch::new(model, &regions, method)).collect(),
             saves: Saves::new(model, &parts, &components),
             conditions: Conditions::new(model),
-            targets: Targets::new(model),
+            values: Values::new(model, &layout, &parts, &targets),
+            targets,
             implements_copy_by_hand: queue.has_room()
                 && model.derive("Copy").is_some()
                 && model.owner.generics.type_params().next().is_none(),

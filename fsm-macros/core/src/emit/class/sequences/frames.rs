@@ -6,7 +6,7 @@ use quote::quote;
 use crate::attributes::MetaExt;
 use crate::emit::Output;
 use crate::emit::class::{derives, storage};
-use crate::emit::spelling::{derived_impl, lint_levels, trait_impl};
+use crate::emit::spelling::{lint_levels, trait_impl};
 use crate::lower::class::Class;
 use crate::model::{Sequence, SequenceId, Stop, Stored, StoredType, called_field};
 use crate::tokens::name_of;
@@ -19,9 +19,6 @@ pub fn emit(class: &Class, id: SequenceId, output: &mut Output) {
     if sequence.name.is_none() {
         let start = quote! { #[inline] fn default() -> Self { Self::Start {} } };
         output.impls.extend(trait_impl(names, &quote!(__fsm::Default), &ty, &start));
-    }
-    if class.model.derive("Debug").is_some() {
-        output.impls.extend(derived_impl(names, &quote!(__fsm::fmt::Debug), &ty, &debug(class, sequence)));
     }
 }
 
@@ -52,17 +49,18 @@ fn definition(class: &Class, sequence: &Sequence) -> TokenStream {
     let Class { model, names, .. } = class;
     let (private, declaration, name) = (&names.private, &names.declaration, &sequence.frame);
     let variants = sequence.stops().map(|stop| {
-        let fields = stop.stored.iter().map(|stored @ Stored { field, attrs, .. }| {
+        // Fields are dropped in this order, and locals must go last first.
+        let fields = stop.stored.iter().rev().map(|stored @ Stored { field, attrs, .. }| {
             let attrs = attrs.iter().filter(|attr| attr.is("reflect") && model.derive("Reflect").is_some());
             let ty = stored_type(class, stored);
             quote!(#(#attrs)* #field: #ty,)
         });
         let called = stop.called.map(|callee| {
             let (field, frame) = (called_field(), names.applied(&model.sequences[callee].frame));
-            quote!(#field: #private::Option<#frame>)
+            quote!(#field: #private::Option<#frame>,)
         });
         let variant = &stop.variant;
-        quote!(#variant { #(#fields)* #called })
+        quote!(#variant { #called #(#fields)* })
     });
     let (derives, unreflected) = (derives::except(class, &derives::BY_HAND), derives::unreflected(class));
     let vacant = names.phantom.as_ref().map(|marker| quote!(__Vacant(#unreflected #marker)));
@@ -90,26 +88,4 @@ fn description(class: &Class, sequence: &Sequence) -> TokenStream {
         })
     });
     quote!(fn wait(&self) -> &'static __fsm::str { match self { #(#texts)* #vacancy } } #called)
-}
-
-/// Shows the wait with its locals, and then the named sequence that it waits for.
-fn debug(class: &Class, sequence: &Sequence) -> TokenStream {
-    let arms = sequence.stops().map(|stop| {
-        let shown: Vec<_> = stop.stored.iter().filter(|stored| !matches!(stored.ty, StoredType::Rounds)).collect();
-        let (fields, labels) =
-            (shown.iter().map(|stored| &stored.field), shown.iter().map(|stored| name_of(&stored.field)));
-        let bindings: Vec<_> = shown.iter().map(|stored| &stored.binding).collect();
-        let (variant, called) = (&stop.variant, stop.called.map(|_| called_field()));
-        let inner = called
-            .iter()
-            .map(|field| quote!(#field.as_ref().map(|frame| -> &dyn __fsm::fmt::Debug { frame }).as_slice()));
-        let (inner, called) = (inner.chain([quote!(&[])]).next(), called.iter());
-        quote! {
-            Self::#variant { #(#fields: #bindings,)* #(#called,)* .. } => {
-                __fsm::debug_state(f, __fsm::Frame::wait(self), &[#((#labels, #bindings)),*], false, #inner)
-            }
-        }
-    });
-    let vacancy = vacancy(class);
-    quote!(fn fmt(&self, f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result { match self { #(#arms)* #vacancy } })
 }

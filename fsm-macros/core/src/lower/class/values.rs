@@ -1,0 +1,53 @@
+//! The user's values in a machine, which are all that the runtime cannot show, save or load by itself.
+
+use super::{Layout, Part, Parts, Targets};
+use crate::model::{Model, Sequence, SequenceId, StateId, Stored};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Value {
+    /// The struct of a state's arguments and fields.
+    Fields(StateId),
+    /// The struct of its kept fields.
+    Kept(StateId),
+    /// The struct of its arguments, while it is the builder's waiting target.
+    Arguments(StateId),
+    /// The struct of the values that components hold.
+    Held,
+    /// The one at this position among a sequence's [`Values::locals`].
+    Local(SequenceId, usize),
+}
+
+pub struct Values<'m> {
+    pub all: Vec<Value>,
+    /// For each sequence, each local that any of its stops stores.
+    pub locals: Vec<Vec<&'m Stored>>,
+}
+
+impl<'m> Values<'m> {
+    pub fn new(model: &'m Model, layout: &Layout, parts: &Parts, targets: &Targets) -> Self {
+        let locals: Vec<_> = model.sequences.iter().map(locals_of).collect();
+        let with_fields = model.state_ids().filter(|state| parts.state_has(*state, Part::Fields));
+        let mut all: Vec<_> = with_fields.map(Value::Fields).collect();
+        all.extend(layout.keepers.iter().copied().map(Value::Kept));
+        if parts.machine_has(Part::StartIn) {
+            all.extend(targets.with_arguments.iter().copied().map(Value::Arguments));
+        }
+        all.extend(parts.machine_has(Part::Held).then_some(Value::Held));
+        for (sequence, locals) in locals.iter().enumerate() {
+            all.extend((0..locals.len()).map(|position| Value::Local(sequence, position)));
+        }
+        Self { all, locals }
+    }
+
+    /// The position of `local` among those of `sequence`.
+    pub fn position_of(&self, sequence: SequenceId, local: &Stored) -> usize {
+        self.locals[sequence].iter().take_while(|other| other.binding != local.binding).count()
+    }
+}
+
+fn locals_of(sequence: &Sequence) -> Vec<&Stored> {
+    let mut locals: Vec<_> = sequence.stops().flat_map(|stop| stop.stored).collect();
+    locals.sort_by_key(|local| &local.binding);
+    locals.dedup_by_key(|local| &local.binding);
+    locals
+}
