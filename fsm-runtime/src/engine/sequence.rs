@@ -1,6 +1,5 @@
 //! A running sequence as the machine stores it.
 
-use core::fmt::{self, Debug, Formatter};
 use core::hash::{Hash, Hasher};
 use core::mem;
 
@@ -134,15 +133,6 @@ impl<F: Default, T: Time> Default for Sequence<F, T> {
     #[inline]
     fn default() -> Self {
         Self { frame: Some(F::default()), awaited: Awaited::Turn }
-    }
-}
-
-impl<F: Debug, T: Time> Debug for Sequence<F, T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match &self.frame {
-            Some(frame) => frame.fmt(f),
-            None => f.write_str("ended"),
-        }
     }
 }
 

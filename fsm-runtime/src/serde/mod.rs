@@ -1,13 +1,16 @@
-//! The save formats, which `docs/saves.md` describes. Every later release must load what this one writes.
+//! Save format 3, which `docs/saves.md` describes. What only formats 1 and 2 need is in `older`.
 //!
-//! A machine and each of its active states is a struct of parts. Whatever concerns particular states is a map whose
-//! keys are the machine's state enum, so `rename` and `alias` on a state hold everywhere.
+//! A machine and each of its active states is a struct of [parts](SavedPart). Saving follows the machine's
+//! [view](crate::view). Loading reads all of a save, then judges whether it fits, and only then builds the machine.
 //!
-//! The code here walks the tree of states, and is compiled once for each machine and format. Generated code, behind
-//! [`Save`] and [`Load`], only reaches the user's values, so a state adds little more than its fields' own derives.
+//! The logic is all here. Generated code gives constant data, in [`Saved`], and reaches the user's values.
 
+mod excerpt;
 mod held;
+mod kept;
 mod load;
+mod mode;
+mod older;
 mod save;
 mod sequences;
 mod shape;
@@ -19,13 +22,15 @@ pub use core::result::Result::{Err, Ok};
 pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub use held::Component;
-pub use load::{Load, Loaded, StateParts, ignore, load_machine, take};
+pub use kept::{KeptField, Moves};
+pub use load::{Draft, Loaded, Place, load_machine, put};
 pub use save::{Save, save_machine};
-pub use sequences::{
-    Key, LoadFrame, Misfit, SaveFrame, SavedFrame, Stop, StopKind, load_called, load_sequence, local_or_absent,
-    save_sequence,
-};
-pub use shape::{Saved, Shape, part};
-pub use timers::Label;
+pub use sequences::{Local, SavedSequence, Stop, StopKind};
+pub use shape::{Saved, SavedPart, Shape};
+pub use timers::SavedTimer;
 
-pub use crate::engine::clock::AnyClock;
+/// 32-bit FNV-1a of some pieces of text. Spacing does not count.
+fn hash<'a>(pieces: impl IntoIterator<Item = &'a str>) -> u32 {
+    let bytes = pieces.into_iter().flat_map(str::bytes).filter(|byte| !byte.is_ascii_whitespace());
+    bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}

@@ -2,72 +2,101 @@
 
 use core::iter::successors;
 
+use serde::Deserialize;
+use serde::de::value::{self, StrDeserializer};
+
 use super::held::Component;
+use super::kept::KeptField;
+use super::sequences::SavedSequence;
 use super::time::SavedTime;
-use super::timers::Label;
-use crate::engine::states::States;
+use super::timers::SavedTimer;
+use crate::engine::states::{States, contains};
 
-pub mod part {
-    //! The names of the parts.
+/// Declares the parts, each with its name in a save.
+macro_rules! parts {
+    ($($(#[$doc:meta])* $part:ident $name:literal,)*) => {
+        /// A member of a saved state or machine. They are written in this order, which binary saves depend on.
+        #[derive(Clone, Copy, PartialEq, PartialOrd)]
+        pub enum SavedPart {
+            $($(#[$doc])* $part,)*
+        }
 
+        impl SavedPart {
+            pub(super) const ALL: &[Self] = &[$(Self::$part),*];
+            pub(super) const NAMES: &[&str] = &[$($name),*];
+            /// The members of a machine in binary: blanks for older readers, the format, the layout and the parts.
+            pub(super) const OF_A_MACHINE: &[&str] = &["_0", "_1", "_2", "_3", "_4", "_5", "format", "layout", $($name),*];
+        }
+    };
+}
+
+parts! {
     /// A state's arguments and fields.
-    pub const FIELDS: &str = "fields";
+    Fields "fields",
     /// The clock.
-    pub const STATE_TIME: &str = "state_time";
+    StateTime "state_time",
     /// The `after`s.
-    pub const TIMERS: &str = "timers";
+    Timers "timers",
     /// The `every`s.
-    pub const EVERY: &str = "every";
+    Every "every",
     /// The wait that its sequence is at, with the locals.
-    pub const SEQUENCE: &str = "sequence";
+    Sequence "sequence",
     /// The suspended children, from the bottom.
-    pub const SUSPENDED: &str = "suspended";
-    /// The active child, or the regions.
-    pub const ACTIVE: &str = "active";
+    Suspended "suspended",
+    /// The active child, or the regions. The parts after this one are the machine's alone.
+    Active "active",
     /// The last active child of each state that has been left.
-    pub const HISTORY: &str = "history";
+    History "history",
     /// The kept fields of the states that are not active.
-    pub const KEPT: &str = "kept";
-    /// The values that `keep component`s hold.
-    pub const HELD: &str = "held";
+    Kept "kept",
+    /// The values that components hold.
+    Held "held",
     /// Whether `init` and the first `on_enter` have run.
-    pub const STARTED: &str = "started";
+    Started "started",
     /// The builder's target, while it waits for the context.
-    pub const START_IN: &str = "start_in";
+    StartIn "start_in",
     /// In text, that target again if it has no arguments, since TOML drops an entry whose value is `None`.
-    pub const START_AT: &str = "start_at";
-
-    pub(in crate::serde) const OF_A_STATE: &[&str] = &[FIELDS, STATE_TIME, TIMERS, EVERY, SEQUENCE, SUSPENDED, ACTIVE];
-    pub(in crate::serde) const OF_A_MACHINE: &[&str] =
-        &[STATE_TIME, TIMERS, EVERY, SEQUENCE, SUSPENDED, ACTIVE, HISTORY, KEPT, HELD, STARTED, START_IN, START_AT];
+    StartAt "start_at",
 }
 
-/// What a state or a machine saves.
-pub struct Shape {
-    /// The parts that it has, in the order that they are written.
-    pub parts: &'static [&'static str],
-    /// Its `after`s.
-    pub timers: &'static [Label],
-    /// Its `every`s.
-    pub everys: &'static [Label],
+impl SavedPart {
+    pub(super) fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
 }
+
+/// A state or the machine: the name under which it is saved, and its parts in any order.
+pub struct Shape(pub &'static str, pub &'static [SavedPart]);
 
 /// The state enum of a machine that can be saved or loaded.
 pub trait Saved: States {
     /// The type of the machine's clocks.
     type Time: SavedTime;
+    /// A hash of all that a format without names depends on, apart from timers and waits, which carry their own.
+    const LAYOUT: u32;
     /// The machine's shape, and then each state's.
     const SHAPES: &'static [Shape];
     /// The states whose last active child is remembered, in the order of the machine's records.
-    const REMEMBERED: &'static [Self];
+    const REMEMBERED: &'static [Self] = &[];
     /// The states that are never saved, nor is anything inside them.
-    const UNSAVED: &'static [Self];
+    const UNSAVED: &'static [Self] = &[];
     /// The states that are never loaded, nor is anything inside them.
-    const UNLOADED: &'static [Self];
-    /// Whether any shape has an `every`. If not, the code for those need not be compiled.
-    const HAS_EVERY: bool = false;
-    /// The `keep component`s.
-    const COMPONENTS: &'static [Component];
+    const UNLOADED: &'static [Self] = &[];
+    /// The initial states and the regions that have an `on_enter`.
+    const WITH_ON_ENTER: &'static [Self] = &[];
+    /// The timers, by their owners. An owner's `after`s come before its `every`s.
+    const TIMERS: &'static [SavedTimer] = &[];
+    /// The `keep field`s.
+    const KEPT: &'static [KeptField] = &[];
+    /// The components that can hold a value.
+    const COMPONENTS: &'static [Component] = &[];
+    /// The sequences, in source order.
+    const SEQUENCES: &'static [SavedSequence] = &[];
+}
+
+/// The state that serde knows by `name`.
+pub(super) fn state_named<'de, S: Deserialize<'de>>(name: &str) -> Option<S> {
+    S::deserialize(StrDeserializer::<value::Error>::new(name)).ok()
 }
 
 /// A state, or with `None` the machine itself.
@@ -77,32 +106,31 @@ pub(super) struct Owner<S>(pub Option<S>);
 impl<S: Saved> Owner<S> {
     pub const MACHINE: Self = Self(None);
 
+    /// The machine is 0, and its states count from 1.
+    pub fn numbered(number: usize) -> Self {
+        Self(number.checked_sub(1).map(|position| S::VALUES[position]))
+    }
+
+    /// Its place in [`Saved::SHAPES`], which is also the position of its first child.
+    pub fn number(self) -> usize {
+        self.0.map_or(0, |state| state.position() + 1)
+    }
+
     pub fn name(self) -> &'static str {
         self.0.map_or(S::MACHINE, |state| state.node().name)
     }
 
-    /// Its place in [`Saved::SHAPES`], which is also the position of its first child.
-    fn number(self) -> usize {
-        self.0.map_or(0, |state| state.position() + 1)
+    pub fn saved_name(self) -> &'static str {
+        S::SHAPES[self.number()].0
     }
 
-    pub fn shape(self) -> &'static Shape {
-        &S::SHAPES[self.number()]
-    }
-
-    pub fn has(self, part: &str) -> bool {
-        self.shape().parts.contains(&part)
+    pub fn has(self, part: SavedPart) -> bool {
+        S::SHAPES[self.number()].1.contains(&part)
     }
 
     /// Its parts in a text format, or in a binary one.
-    pub fn parts(self, is_text: bool) -> &'static [&'static str] {
-        let parts = self.shape().parts;
-        parts.strip_suffix(&[part::START_AT]).filter(|_| !is_text).unwrap_or(parts)
-    }
-
-    /// The parts that a save may have for it, whichever it has now.
-    pub fn possible_parts(self) -> &'static [&'static str] {
-        if self.0.is_some() { part::OF_A_STATE } else { part::OF_A_MACHINE }
+    pub fn parts(self, is_text: bool) -> impl Iterator<Item = SavedPart> + Clone {
+        SavedPart::ALL.iter().copied().filter(move |part| self.has(*part) && (is_text || *part != SavedPart::StartAt))
     }
 
     /// The same for all states, since some formats check it and a state may be renamed.
@@ -116,12 +144,25 @@ impl<S: Saved> Owner<S> {
         successors(child_at(self.number()), move |child| child_at(child.node().end))
     }
 
-    pub fn regions(self) -> impl Iterator<Item = S> + Clone {
-        self.children().take_while(|child| child.node().is_region)
-    }
-
     /// Whether it has children of which one is active at a time.
     pub fn needs_a_child(self) -> bool {
         self.children().next().is_some_and(|first| !first.node().is_region)
+    }
+
+    /// The position in [`Saved::SEQUENCES`] of the sequence that starts with it.
+    pub fn sequence(self) -> Option<usize> {
+        S::SEQUENCES.iter().position(|sequence| sequence.owner == Some(self.number()))
+    }
+
+    pub fn is_saved(self) -> bool {
+        !self.is_within(S::UNSAVED)
+    }
+
+    pub fn is_loaded(self) -> bool {
+        !self.is_within(S::UNLOADED)
+    }
+
+    fn is_within(self, states: &[S]) -> bool {
+        self.0.is_some_and(|state| states.iter().any(|outer| contains(*outer, state)))
     }
 }

@@ -124,6 +124,13 @@ pub(crate) fn each<'v, V: Value, E>(
     result
 }
 
+/// What `visit` makes of the first node of `view`, if it has one.
+#[cfg(feature = "serde")]
+pub(crate) fn first<'v, V: Value, R>(view: &'v dyn View<'v, V>, visit: impl FnOnce(Node<'_, 'v, V>) -> R) -> Option<R> {
+    let mut visit = Some(visit);
+    each(view, &mut |node| Err(visit.take().map(|visit| visit(node)))).err().flatten()
+}
+
 /// The number of nodes in `view`.
 pub(crate) fn count<'v, V: Value>(view: &'v dyn View<'v, V>) -> usize {
     let mut count = 0;

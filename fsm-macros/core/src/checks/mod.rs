@@ -9,7 +9,7 @@ mod hiding;
 mod methods;
 mod names;
 mod panics;
-mod sequences;
+mod saves;
 mod transitions;
 
 use crate::mistakes::Mistakes;
@@ -24,7 +24,8 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         entry::states_entered_unnamed_have_defaults,
         entry::every_state_is_led_to,
         transitions::none_is_hidden,
-        sequences::attributes_have_a_meaning,
+        saves::attributes_have_a_meaning,
+        saves::timers_have_different_labels,
         finishing::every_done_can_come,
         finishing::no_done_goes_round_for_ever,
         methods::a_result_is_never_missing,

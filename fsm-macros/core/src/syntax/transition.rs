@@ -8,13 +8,16 @@ use super::fields::Separator;
 use super::items::Head;
 use super::outline::Part;
 use super::{History, Parser, Target, Transition, Trigger};
+use crate::attributes::MetaExt;
 use crate::mistakes::nearest;
 use crate::tokens::{group_in, is_punct, is_word, starts_with_pair, stream};
 
 impl Parser {
     pub(super) fn transition_item(&mut self, cursor: &mut Cursor, head: &Head) -> Option<Transition> {
         let word = head.keyword.to_string();
-        self.refuse_attributes(&head.attrs, &word);
+        let is_timer = matches!(word.as_str(), "after" | "every");
+        let unread: Vec<_> = head.attrs.iter().filter(|attr| !(is_timer && attr.is("serde"))).cloned().collect();
+        self.refuse_attributes(&unread, &word);
         let Some(transition) = self.transition(cursor, &word, head.keyword.span(), Separator::Semicolon) else {
             cursor.skip_item();
             return None;

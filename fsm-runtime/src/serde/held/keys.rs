@@ -6,14 +6,15 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, Unexpected, Visitor};
 
 use super::Component;
+use crate::serde::excerpt::Excerpt;
 
 pub enum Key {
     /// The key that the derive reads it by, and whether `null` stands for a value.
     Known { key: &'static str, is_full: bool },
     /// It could be any of the components with this name.
     Ambiguous(&'static str),
-    /// Its component has been removed.
-    Unknown,
+    /// Its component has been removed or renamed. It has the key if that says that there is a value.
+    Unknown(Option<Excerpt>),
 }
 
 #[derive(Clone, Copy)]
@@ -39,7 +40,7 @@ impl Keys {
         match (present, candidates.next(), candidates.next()) {
             (Some(component), ..) | (_, Some(component), None) => known(component),
             (_, Some(component), Some(_)) => Key::Ambiguous(component.name),
-            (_, None, _) => Key::Unknown,
+            (_, None, _) => Key::Unknown(is_full.then(|| Excerpt::of(saved))),
         }
     }
 
@@ -84,6 +85,6 @@ impl Visitor<'_> for Keys {
     fn visit_u64<E: Error>(self, position: u64) -> Result<Key, E> {
         let read = self.components.iter().filter(|component| self.derived.contains(&component.loaded_key));
         let found = read.zip(0..).find(|(_, number)| *number == position);
-        Ok(found.map_or(Key::Unknown, |(component, _)| Key::Known { key: component.loaded_key, is_full: false }))
+        Ok(found.map_or(Key::Unknown(None), |(component, _)| Key::Known { key: component.loaded_key, is_full: false }))
     }
 }

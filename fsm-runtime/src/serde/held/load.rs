@@ -8,13 +8,40 @@ use serde::{Deserializer, forward_to_deserialize_any};
 
 use super::Component;
 use super::keys::{Key, Keys};
+use crate::serde::excerpt::Excerpt;
+use crate::serde::load::Note;
+use crate::serde::mode::Mode;
+use crate::serde::older;
 
-pub struct HeldDeserializer<D> {
+pub struct HeldDeserializer<'a, D> {
     pub from: D,
-    pub components: &'static [Component],
+    pub mode: Mode,
+    pub tally: Tally<'a>,
 }
 
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for HeldDeserializer<D> {
+/// Notes which components a save has, and the first value that belongs to none.
+pub struct Tally<'a> {
+    pub components: &'static [Component],
+    /// One for each component.
+    pub notes: &'a mut [Note],
+    pub left_over: &'a mut Option<Excerpt>,
+}
+
+impl Tally<'_> {
+    /// Refuses a value that is left over beside a new `keep component`.
+    pub fn judge<E: Error>(&self) -> Result<(), E> {
+        let mut all = self.components.iter().zip(&*self.notes);
+        let new = all.find(|(component, note)| component.is_kept && !component.is_new && !note.is_read);
+        let (Some(old), Some((Component { name, .. }, _))) = (&*self.left_over, new) else { return Ok(()) };
+        let key = old.as_str().split_once('.').map_or("", |(_, key)| key);
+        Err(E::custom(format_args!(
+            "the save holds the component `{old}`, which is gone, and `keep component {name}` is new: \
+             put `#[serde(alias = \"{key}\")]` on that if they are the same, or else `#[serde(default)]`"
+        )))
+    }
+}
+
+impl<'de, D: Deserializer<'de>> Deserializer<'de> for HeldDeserializer<'_, D> {
     type Error = D::Error;
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -23,7 +50,8 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for HeldDeserializer<D> {
         derived: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, D::Error> {
-        self.from.deserialize_struct(name, derived, Rekeyed(visitor, Keys { components: self.components, derived }))
+        let keys = Keys { components: self.tally.components, derived };
+        self.from.deserialize_struct(name, derived, Rekeyed { visitor, keys, mode: self.mode, tally: self.tally })
     }
 
     /// With a `flatten` on a component, the derive asks for a map, whose keys stay as they are.
@@ -37,9 +65,14 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for HeldDeserializer<D> {
     }
 }
 
-struct Rekeyed<V>(V, Keys);
+struct Rekeyed<'a, V> {
+    visitor: V,
+    keys: Keys,
+    mode: Mode,
+    tally: Tally<'a>,
+}
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Rekeyed<V> {
+impl<'de, V: Visitor<'de>> Visitor<'de> for Rekeyed<'_, V> {
     type Value = V::Value;
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -47,22 +80,25 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Rekeyed<V> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, values: A) -> Result<V::Value, A::Error> {
-        self.0.visit_seq(values)
+        let is_older = self.mode == Mode::Older;
+        let left = if is_older { older::held_count(self.keys.components, self.keys.derived) } else { usize::MAX };
+        self.visitor.visit_seq(older::Shortened { values, left })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<V::Value, A::Error> {
-        self.0.visit_map(Entries { map, keys: self.1, is_full: false })
+        self.visitor.visit_map(Entries { map, keys: self.keys, tally: self.tally, is_full: false })
     }
 }
 
-struct Entries<A> {
+struct Entries<'a, A> {
     map: A,
+    tally: Tally<'a>,
     keys: Keys,
     /// Whether the last key said that there is a value.
     is_full: bool,
 }
 
-impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<A> {
+impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<'_, A> {
     type Error = A::Error;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, A::Error> {
@@ -70,6 +106,8 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<A> {
             match found {
                 Key::Known { key, is_full } => {
                     self.is_full = is_full;
+                    let notes = self.tally.components.iter().zip(&mut *self.tally.notes);
+                    notes.for_each(|(component, note)| note.is_read |= component.loaded_key == key);
                     return seed.deserialize(key.into_deserializer()).map(Some);
                 }
                 Key::Ambiguous(name) => {
@@ -80,7 +118,10 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Entries<A> {
                         )));
                     }
                 }
-                Key::Unknown => self.map.next_value::<IgnoredAny>().map(drop)?,
+                Key::Unknown(key) => {
+                    *self.tally.left_over = self.tally.left_over.or(key);
+                    self.map.next_value::<IgnoredAny>()?;
+                }
             }
         }
         Ok(None)

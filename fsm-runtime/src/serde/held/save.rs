@@ -1,4 +1,4 @@
-//! Gives the struct of held values the keys that it has in text.
+//! Gives the struct of held values the keys that it has in a save.
 
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};

@@ -2,78 +2,144 @@
 
 mod machine;
 mod maps;
+pub mod members;
 mod nothing;
-mod stacks;
+mod records;
 mod states;
 mod structs;
+mod verdict;
 
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 
-pub use machine::{Loaded, load_machine};
-pub use states::StateParts;
+pub use nothing::Nothing;
+pub use records::{Loaded, Note};
 
-use super::shape::Saved;
+use super::excerpt::Excerpt;
+use super::kept::{Findings, Moves};
+use super::mode::Mode;
+use super::shape::{Owner, Saved};
+use super::timers::{Entry, Slot};
 use crate::engine::faults::not_active;
+use records::Record;
 
-/// A machine that is being put together, from its innermost states outwards. No state has more than `TIMERS` timers.
+/// One of the user's structs. States are numbered from 1.
+#[derive(Clone, Copy)]
+pub enum Place {
+    /// A state's arguments and fields.
+    Fields(usize),
+    /// Its kept fields, while it is not active.
+    Kept(usize),
+    /// Its arguments, as the builder's waiting target.
+    Arguments(usize),
+    /// The values that components hold.
+    Held,
+}
+
+/// Has room for each of the user's values, until the machine is built of them.
 #[allow(unused_variables, reason = "a machine that lacks a part leaves its methods as they are")]
-pub trait Load<'de, const TIMERS: usize> {
+pub trait Draft<'de> {
     /// The state enum.
     type State: Saved + Deserialize<'de>;
-    /// The fields of any one state.
-    type Fields;
 
-    /// Reads the fields of a state that has some.
-    fn fields<D: Deserializer<'de>>(state: Self::State, from: D) -> Result<Self::Fields, D::Error> {
-        not_active()
-    }
-
-    /// The first values of a state's fields, if its initialisers can run without a machine.
-    fn initial_fields(state: Self::State) -> Option<Self::Fields> {
-        None
-    }
-
-    /// Reads the sequence of a state that has one, or with `None` the machine's, and keeps it for `enter`.
-    fn sequence<D: Deserializer<'de>>(&mut self, owner: Option<Self::State>, from: D) -> Result<(), D::Error> {
-        not_active()
-    }
-
-    /// Fills the slot of `state` or adds to its stack, and empties the slots inside it, which are full.
-    fn enter(&mut self, state: Self::State, parts: StateParts<Self::Fields, <Self::State as Saved>::Time, TIMERS>);
-
-    /// Whether the slot of a region is full.
-    fn has_region(&self, region: Self::State) -> bool {
+    /// Whether there is such a struct.
+    fn has(place: Place) -> bool {
         false
     }
 
-    /// Whether `state` is on a stack whose owner has yet to be entered.
-    fn is_suspended(&self, state: Self::State) -> bool {
+    /// Reads a struct that there is.
+    fn read<D: Deserializer<'de>>(&mut self, place: Place, from: D) -> Result<(), D::Error> {
+        not_active()
+    }
+
+    /// Gives a state's fields their first values. False if its initialisers cannot run without a machine.
+    fn initialise(&mut self, state: usize) -> bool {
         false
     }
 
-    /// Reads the kept fields of `state`, if it still has any. True if they had been read already.
-    fn kept<D: Deserializer<'de>>(&mut self, state: Self::State, from: D) -> Result<bool, D::Error> {
-        ignore(from).map(|()| false)
+    /// Reads a local. The locals of all sequences are numbered together.
+    fn read_local<D: Deserializer<'de>>(&mut self, local: usize, from: D) -> Result<(), D::Error> {
+        not_active()
     }
 
-    /// Reads the struct of the `keep component`s.
-    fn held<D: Deserializer<'de>>(&mut self, from: D) -> Result<(), D::Error> {
-        Ok(())
+    /// Gives a local its default. False if it has none.
+    fn default_local(&mut self, local: usize) -> bool {
+        false
     }
 
-    /// Reads the arguments of the builder's waiting target. False if `state` takes none.
-    fn arguments<D: Deserializer<'de>>(&mut self, state: Self::State, from: D) -> Result<bool, D::Error> {
-        ignore(from).map(|()| false)
-    }
+    /// Makes a sequence's frame of its locals and of the frame that it waits for. Past the last stop, it has ended.
+    fn make_frame(&mut self, sequence: usize, stop: usize) {}
 }
 
-/// Passes over a value for which the machine has no place any more.
-pub fn ignore<'de, D: Deserializer<'de>>(from: D) -> Result<(), D::Error> {
-    IgnoredAny::deserialize(from).map(drop)
+/// Reads a value into its place in a draft.
+pub fn put<'de, T: Deserialize<'de>, D: Deserializer<'de>>(place: &mut Option<T>, from: D) -> Result<(), D::Error> {
+    T::deserialize(from).map(|value| *place = Some(value))
 }
 
-/// Takes what a successful load has put in `place`.
-pub fn take<T>(place: &mut Option<T>) -> T {
-    place.take().unwrap_or_else(|| not_active())
+/// The type of the clocks of a draft's machine.
+pub type TimeOf<'de, L> = <<L as Draft<'de>>::State as Saved>::Time;
+
+/// A load that is under way.
+pub struct Loader<'a, 'de, L: Draft<'de>, M> {
+    pub draft: &'a mut L,
+    pub moves: &'a mut M,
+    pub mode: Mode,
+    pub loaded: Loaded<'a, L::State>,
+    /// The timers that have been read.
+    pub saved_timers: &'a mut [Option<Entry<TimeOf<'de, L>>>],
+    pub local_notes: &'a mut [Note],
+    pub component_notes: &'a mut [Note],
+    pub kept: Findings,
+    pub left_over_component: Option<Excerpt>,
+    /// An owner that has no sequence, but had one in the save.
+    pub left_over_sequence: Option<Owner<L::State>>,
+    pub has_held: bool,
+    pub start_at: Option<L::State>,
+}
+
+/// Reads a whole machine into `draft`, and lets `build` put it together.
+///
+/// The constants give room, so that nothing allocates: for the machine and each state, for its timers, for those of a
+/// save, and for a note on each kept field, component and local.
+pub fn load_machine<
+    'de,
+    L: Draft<'de>,
+    M: Moves<'de>,
+    D: Deserializer<'de>,
+    Machine,
+    const OWNERS: usize,
+    const TIMERS: usize,
+    const SAVED_TIMERS: usize,
+    const NOTES: usize,
+>(
+    mut draft: L,
+    mut moves: M,
+    from: D,
+    build: impl FnOnce(&mut L, &mut M, &Loaded<'_, L::State>) -> Machine,
+) -> Result<Machine, D::Error> {
+    let mut notes = [Note::default(); NOTES];
+    let (kept_notes, notes) = notes.split_at_mut(L::State::KEPT.len());
+    let (component_notes, local_notes) = notes.split_at_mut(L::State::COMPONENTS.len());
+    let mut loader = Loader {
+        draft: &mut draft,
+        moves: &mut moves,
+        mode: if from.is_human_readable() { Mode::Text } else { Mode::Older },
+        loaded: Loaded {
+            records: &mut [Record::ABSENT; OWNERS],
+            timers: &mut [Slot::EMPTY; TIMERS],
+            kept_notes,
+            started: true,
+            start_in: None,
+        },
+        saved_timers: &mut [None; SAVED_TIMERS],
+        local_notes,
+        component_notes,
+        kept: Findings::default(),
+        left_over_component: None,
+        left_over_sequence: None,
+        has_held: false,
+        start_at: None,
+    };
+    loader.read_machine(from)?;
+    loader.judge::<D::Error>()?;
+    Ok(build(loader.draft, loader.moves, &loader.loaded))
 }

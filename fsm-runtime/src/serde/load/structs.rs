@@ -1,65 +1,114 @@
-//! Reads the parts of a state or a machine, from a format with or without names.
+//! Reads the struct of a state or a machine, from a format with or without names.
 
 use core::fmt::{self, Formatter};
 
 use serde::Deserializer;
-use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde::de::{Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use crate::serde::shape::{Owner, Saved, part};
+use super::members::{Members, Names, One};
+use super::{Draft, Loader};
+use crate::serde::kept::Moves;
+use crate::serde::mode::{FORMAT, Mode};
+use crate::serde::older;
+use crate::serde::shape::{Owner, Saved, SavedPart};
 
-/// Receives the parts that a save has, which may be more or fewer than their owner has now.
-pub trait Parts<'de> {
-    fn read<D: Deserializer<'de>>(&mut self, part: &'static str, from: D) -> Result<(), D::Error>;
-}
+impl<'de, L: Draft<'de>, M: Moves<'de>> Loader<'_, 'de, L, M> {
+    pub(super) fn read_machine<D: Deserializer<'de>>(&mut self, from: D) -> Result<(), D::Error> {
+        self.loaded.record(Owner::MACHINE).is_present = true;
+        self.read_parts(Owner::MACHINE, from)
+    }
 
-/// The struct of an owner, whose parts go to `P`.
-struct Struct<'a, S, P> {
-    owner: Owner<S>,
-    /// The parts that it has in this format.
-    parts: &'static [&'static str],
-    into: &'a mut P,
-}
-
-pub fn read_struct<'de, D: Deserializer<'de>>(
-    owner: Owner<impl Saved>,
-    from: D,
-    is_buffered: bool,
-    into: &mut impl Parts<'de>,
-) -> Result<(), D::Error> {
-    let parts = owner.parts(from.is_human_readable());
-    let visitor = Struct { owner, parts, into };
-    // serde's buffer refuses to give RON's `()` as a struct.
-    if is_buffered {
-        from.deserialize_any(visitor)
-    } else {
-        from.deserialize_struct(owner.struct_name(), parts, visitor)
+    pub(super) fn read_parts<D: Deserializer<'de>>(&mut self, owner: Owner<L::State>, from: D) -> Result<(), D::Error> {
+        let is_described = self.mode == Mode::Described;
+        let parts = Parts { loader: self, owner, may_be_blank: false, active_entries: None };
+        // serde's buffer refuses to give RON's `()` as a struct.
+        if is_described {
+            from.deserialize_any(parts)
+        } else {
+            from.deserialize_struct(owner.struct_name(), possible_names(owner), parts)
+        }
     }
 }
 
-impl<'de, S: Saved, P: Parts<'de>> Visitor<'de> for Struct<'_, S, P> {
+/// The members that a save may have for `owner`, whichever it has now.
+fn possible_names<S: Saved>(owner: Owner<S>) -> &'static [&'static str] {
+    if owner.0.is_some() { &SavedPart::NAMES[..=SavedPart::Active as usize] } else { SavedPart::OF_A_MACHINE }
+}
+
+pub(super) struct Parts<'l, 'a, 'de, L: Draft<'de>, M> {
+    pub loader: &'l mut Loader<'a, 'de, L, M>,
+    pub owner: Owner<L::State>,
+    /// Whether these may be the blanks that a binary save starts with.
+    pub may_be_blank: bool,
+    /// The number of entries of `active`, once that has been read.
+    pub active_entries: Option<usize>,
+}
+
+impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
+    fn read_next<A: SeqAccess<'de>>(&mut self, part: SavedPart, parts: &mut A) -> Result<(), A::Error> {
+        let is_optional = part >= SavedPart::Started && self.loader.mode == Mode::Described;
+        match parts.next_element_seed(One(&mut *self, part))? {
+            None if !is_optional => Err(Error::missing_field(part.name())),
+            _ => Ok(()),
+        }
+    }
+
+    /// Reads the rest of a machine in format 3 that has no names.
+    fn read_bare<A: SeqAccess<'de>>(mut self, mut parts: A) -> Result<(), A::Error> {
+        let name = self.owner.name();
+        if parts.next_element()? != Some(FORMAT) {
+            return Err(Error::custom(format_args!("the save has no active state in `{name}`, or an unknown format")));
+        }
+        if parts.next_element()? != Some(L::State::LAYOUT) {
+            return Err(Error::custom(format_args!(
+                "the save is of another layout of `{name}`, whose states or fields have changed: \
+                 save in a format that stores names to outlive such changes"
+            )));
+        }
+        self.loader.mode = Mode::Bare;
+        self.owner.parts(false).try_for_each(|part| self.read_next(part, &mut parts))
+    }
+}
+
+impl<'de, L: Draft<'de>, M: Moves<'de>> Visitor<'de> for Parts<'_, '_, 'de, L, M> {
     type Value = ();
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "the saved parts of `{}`", self.owner.name())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let mut seen = [false; part::OF_A_MACHINE.len()];
-        while let Some(position) = map.next_key_seed(PartName(self.owner))? {
-            let part = self.owner.possible_parts()[position];
-            if core::mem::replace(&mut seen[position], true) {
-                return Err(Error::duplicate_field(part));
-            }
-            map.next_value_seed(OnePart(part, &mut *self.into))?;
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        let is_machine = self.owner == Owner::MACHINE;
+        if is_machine && self.loader.mode == Mode::Older {
+            self.loader.mode = Mode::Described;
         }
-        Ok(())
+        self.loader.mode.notice(map.size_hint());
+        let possible = possible_names(self.owner);
+        let mut names = Names::new(possible);
+        while let Some(position) = names.next(&mut map)? {
+            match (SavedPart::NAMES.iter().position(|name| *name == possible[position]), possible[position]) {
+                (Some(part), _) => map.next_value_seed(One(&mut self, SavedPart::ALL[part]))?,
+                (None, "format") if map.next_value::<u32>()? == FORMAT => self.loader.mode = Mode::Described,
+                (None, "format") => return Err(Error::custom("the save is in an unknown format")),
+                // With names, neither the blanks nor the layout matter.
+                (None, _) => _ = map.next_value::<IgnoredAny>()?,
+            }
+        }
+        if is_machine && self.active_entries.is_none() { Err(Error::missing_field("active")) } else { Ok(()) }
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
-        for (position, &part) in self.parts.iter().enumerate() {
-            if parts.next_element_seed(OnePart(part, &mut *self.into))?.is_none() {
-                let is_optional = matches!(part, part::STARTED | part::START_IN | part::START_AT);
-                return if is_optional { Ok(()) } else { Err(Error::invalid_length(position, &self)) };
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut parts: A) -> Result<(), A::Error> {
+        self.loader.mode.notice(parts.size_hint());
+        let mode = self.loader.mode;
+        self.may_be_blank = self.owner == Owner::MACHINE;
+        let is_there = |part: &SavedPart| mode != Mode::Older || older::has_part::<L::State>(*part);
+        for part in self.owner.parts(mode == Mode::Described).filter(is_there) {
+            self.read_next(part, &mut parts)?;
+            if self.may_be_blank && part == SavedPart::Active {
+                self.may_be_blank = false;
+                if self.active_entries == Some(0) {
+                    return self.read_bare(parts);
+                }
             }
         }
         Ok(())
@@ -67,51 +116,14 @@ impl<'de, S: Saved, P: Parts<'de>> Visitor<'de> for Struct<'_, S, P> {
 
     /// RON spells a struct without fields like a unit, and cannot tell them apart when serde buffers it.
     fn visit_unit<E: Error>(self) -> Result<(), E> {
-        Ok(())
+        if self.owner == Owner::MACHINE { Err(E::missing_field("active")) } else { Ok(()) }
     }
 }
 
-struct OnePart<'a, P>(&'static str, &'a mut P);
+impl<'de, L: Draft<'de>, M: Moves<'de>> Members<'de> for Parts<'_, '_, 'de, L, M> {
+    type Member = SavedPart;
 
-impl<'de, P: Parts<'de>> DeserializeSeed<'de> for OnePart<'_, P> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        self.1.read(self.0, from)
-    }
-}
-
-/// Gives a position among the possible parts. An unknown part is an error, or a typo would silently reset a state.
-struct PartName<S>(Owner<S>);
-
-impl<'de, S: Saved> DeserializeSeed<'de> for PartName<S> {
-    type Value = usize;
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<usize, D::Error> {
-        from.deserialize_identifier(self)
-    }
-}
-
-impl<S: Saved> Visitor<'_> for PartName<S> {
-    type Value = usize;
-
-    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "the name of a part of `{}`", self.0.name())
-    }
-
-    fn visit_str<E: Error>(self, name: &str) -> Result<usize, E> {
-        let possible = self.0.possible_parts();
-        possible.iter().position(|part| *part == name).ok_or_else(|| E::unknown_field(name, possible))
-    }
-
-    fn visit_bytes<E: Error>(self, name: &[u8]) -> Result<usize, E> {
-        let text = core::str::from_utf8(name).map_err(|_| E::invalid_value(Unexpected::Bytes(name), &self))?;
-        self.visit_str(text)
-    }
-
-    fn visit_u64<E: Error>(self, number: u64) -> Result<usize, E> {
-        let part = usize::try_from(number).ok().and_then(|position| self.0.shape().parts.get(position));
-        let part = part.ok_or_else(|| E::invalid_value(Unexpected::Unsigned(number), &self))?;
-        self.visit_str(part)
+    fn read<D: Deserializer<'de>>(&mut self, part: SavedPart, from: D) -> Result<(), D::Error> {
+        self.read_part(part, from)
     }
 }

@@ -1,40 +1,56 @@
-//! A sequence, as a map with one entry: from its wait to a map of what that stores.
+//! A sequence, as a map with one entry: from its wait to what that stores. In binary it is a variant and a struct.
 //!
 //! The key alone says whether the wait still exists, so a reader knows before it meets any local, in whatever order a
-//! format keeps its entries. Text has names for keys, and binary formats have numbers.
+//! format keeps its entries.
 
+mod keys;
 mod load;
+mod members;
+mod misfit;
 mod save;
 
-use serde::{Deserialize, Serialize};
-
-pub use load::{LoadFrame, Misfit, load_called, load_sequence, local_or_absent};
-pub use save::{SaveFrame, save_sequence};
-
-use super::time::{SavedTime, Time};
+pub(super) use save::FrameOf;
 
 /// The key of a sequence that has ended.
-const END: Key = Key { name: "(end)", number: 0 };
-/// The key of a pending delay, which follows the locals.
-const DELAY: &str = "(delay)";
+const END: &str = "(end)";
+/// In binary, the first member of a wait: its [key](keys::WaitKey), since a variant may be only a number.
+const WAIT: &str = "(wait)";
 
-/// What a save knows something by.
-#[derive(Clone, Copy)]
-pub struct Key {
-    /// In text.
+/// A sequence of the machine.
+pub struct SavedSequence {
+    /// The number of the state that it starts with, or 0 for the machine. `None` if it has a name.
+    pub owner: Option<usize>,
+    /// Its name with `()`, or else nothing.
     pub name: &'static str,
-    /// In binary formats.
-    pub number: u32,
+    /// Its earlier names, or those of the states that it was in.
+    pub aliases: &'static [&'static str],
+    /// Whether `#[serde(default)]` lets it start afresh.
+    pub may_start_afresh: bool,
+    /// A hash of its waits as they are written.
+    pub waits: u32,
+    /// A hash of the code between its waits, and of their kinds.
+    pub code: u32,
+    /// Its start, and then each wait.
+    pub stops: &'static [Stop],
 }
 
 /// The start of a sequence, or one of its waits.
 pub struct Stop {
-    /// For a wait without a label, this changes whenever its position could mean another wait.
-    pub key: Key,
-    /// The names of its locals, and then of the sequence that it waits for.
-    pub members: &'static [&'static str],
-    /// What it waits for.
-    pub kind: StopKind,
+    /// A label, a word in parentheses, or `#position of waits/code`.
+    key: &'static str,
+    kind: StopKind,
+    /// A hash of all that a format without names depends on.
+    layout: u32,
+    aliases: &'static [&'static str],
+    /// How many `for`s are around it.
+    loops: u32,
+    pub(super) locals: &'static [Local],
+    /// The named sequence that it waits for.
+    called: Option<usize>,
+    /// What formats 1 and 2 took for its text.
+    pub(super) older_likeness: &'static str,
+    /// The members as format 1 hashed them.
+    pub(super) older_members: &'static str,
 }
 
 /// What a stop waits for.
@@ -48,22 +64,126 @@ pub enum StopKind {
     Tick,
 }
 
-impl Stop {
-    fn keys(&self) -> impl Iterator<Item = Key> + Clone {
-        let names = self.members.iter().copied().chain((self.kind == StopKind::Delay).then_some(DELAY));
-        names.zip(0..).map(|(name, number)| Key { name, number })
+/// A local that a stop saves.
+pub struct Local {
+    name: &'static str,
+    /// Its number in the draft.
+    number: usize,
+    /// Its position among all that the stop stores, which includes what serde skips.
+    position: usize,
+    aliases: &'static [&'static str],
+    /// Whether a module of the user's reads it.
+    has_own_reader: bool,
+    pub(super) is_guard: bool,
+}
+
+impl Local {
+    /// One without attributes.
+    pub const fn new(name: &'static str, number: usize, position: usize) -> Self {
+        Self { name, number, position, aliases: &[], has_own_reader: false, is_guard: false }
+    }
+
+    /// Gives it aliases.
+    #[must_use]
+    pub const fn known_as(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// Says that a module of the user's reads it.
+    #[must_use]
+    pub const fn with_own_reader(self) -> Self {
+        Self { has_own_reader: true, ..self }
+    }
+
+    /// Says that it is only there for its drop.
+    #[must_use]
+    pub const fn guard(self) -> Self {
+        Self { is_guard: true, ..self }
     }
 }
 
-/// The frame of a sequence that can be saved or loaded.
-pub trait SavedFrame {
-    /// The start, and then each wait.
-    const STOPS: &'static [Stop];
+/// Something that a stop saves.
+#[derive(Clone, Copy)]
+pub enum Member {
+    /// The one at this position among its locals.
+    Local(usize),
+    /// The frame of this named sequence.
+    Called(usize),
+    Delay,
+    /// The time that a `wait tick` is owed.
+    Owed,
+    Loops,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, bound = "T: SavedTime")]
-struct Delay<T> {
-    length: Time<T>,
-    elapsed: Time<T>,
+impl Member {
+    fn name(self, stop: &Stop, sequences: &[SavedSequence]) -> &'static str {
+        match self {
+            Self::Local(position) => stop.locals[position].name,
+            Self::Called(sequence) => sequences[sequence].name,
+            Self::Delay => "(delay)",
+            Self::Owed => "(owed)",
+            Self::Loops => "(loops)",
+        }
+    }
+}
+
+impl Stop {
+    /// One that stores nothing.
+    pub const fn new(
+        key: &'static str,
+        kind: StopKind,
+        layout: u32,
+        older_likeness: &'static str,
+        older_members: &'static str,
+    ) -> Self {
+        Self { key, kind, layout, aliases: &[], loops: 0, locals: &[], called: None, older_likeness, older_members }
+    }
+
+    /// Gives its label aliases.
+    #[must_use]
+    pub const fn known_as(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    /// Puts it inside `for`s.
+    #[must_use]
+    pub const fn looping(self, loops: u32) -> Self {
+        Self { loops, ..self }
+    }
+
+    /// Gives it locals.
+    #[must_use]
+    pub const fn storing(self, locals: &'static [Local]) -> Self {
+        Self { locals, ..self }
+    }
+
+    /// Makes it wait for a named sequence.
+    #[must_use]
+    pub const fn calling(self, sequence: usize) -> Self {
+        Self { called: Some(sequence), ..self }
+    }
+
+    pub(super) fn is_wait(&self) -> bool {
+        !self.key.starts_with('(')
+    }
+
+    pub(super) fn label(&self) -> Option<&'static str> {
+        Some(self.key).filter(|key| !key.starts_with(['(', '#']))
+    }
+
+    /// Its key, and then its aliases.
+    pub(super) fn names(&self) -> impl Iterator<Item = &'static str> {
+        [self.key].into_iter().chain(self.aliases.iter().copied())
+    }
+
+    /// All that it saves, in the order of a binary save.
+    pub(super) fn members(&self) -> impl Iterator<Item = Member> + Clone + use<> {
+        let others = [
+            self.called.map(Member::Called),
+            (self.kind == StopKind::Delay).then_some(Member::Delay),
+            (self.kind == StopKind::Tick).then_some(Member::Owed),
+            (self.loops > 0).then_some(Member::Loops),
+        ];
+        (0..self.locals.len()).map(Member::Local).chain(others.into_iter().flatten())
+    }
 }

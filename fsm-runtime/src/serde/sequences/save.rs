@@ -1,65 +1,96 @@
 //! Writes a sequence.
 
-use serde::ser::SerializeMap;
+use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::{Delay, END, Key, SavedFrame};
+use super::{Member, SavedSequence, Stop, WAIT};
+use crate::engine::faults::not_active;
 use crate::engine::sequence::Awaited;
-use crate::serde::time::{SavedTime, Time};
+use crate::serde::save::Save;
+use crate::serde::shape::Saved;
+use crate::serde::time::{Elapsed, SavedTime, Time};
+use crate::view::{Node, Part, Value, View, count, first};
 
-/// Shows what a frame stores.
-pub trait SaveFrame<T: crate::engine::time::Time>: SavedFrame {
-    /// Its position in [`SavedFrame::STOPS`].
-    fn stop(&self) -> usize;
-
-    /// Writes one of that stop's members. `awaited` is for a named sequence.
-    fn member<W: Serializer>(&self, position: usize, awaited: &Awaited<T>, to: W) -> Result<W::Ok, W::Error>;
+/// A sequence's optional frame, and what its innermost frame waits for.
+pub struct FrameOf<'v, V: Value> {
+    /// Its position in [`Saved::SEQUENCES`].
+    pub sequence: usize,
+    pub frame: &'v dyn View<'v, V>,
+    pub awaited: &'v Awaited<V::Time>,
 }
 
-/// Writes the sequence that is at `frame`.
-pub fn save_sequence<F: SaveFrame<T>, T: SavedTime, W: Serializer>(
-    frame: &Option<F>,
-    awaited: &Awaited<T>,
-    to: W,
-) -> Result<W::Ok, W::Error> {
-    let mut map = to.serialize_map(Some(1))?;
-    let key = frame.as_ref().map_or(END, |frame| F::STOPS[frame.stop()].key);
-    map.serialize_entry(&key, &Members(frame.as_ref(), awaited))?;
-    map.end()
-}
-
-impl Serialize for Key {
+impl<'v, V: Save> Serialize for FrameOf<'v, V> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
-        if to.is_human_readable() { to.serialize_str(self.name) } else { to.serialize_u32(self.number) }
-    }
-}
-
-struct Members<'a, F, T: crate::engine::time::Time>(Option<&'a F>, &'a Awaited<T>);
-
-impl<F: SaveFrame<T>, T: SavedTime> Serialize for Members<'_, F, T> {
-    fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
-        let Self(Some(frame), awaited) = *self else { return to.serialize_map(Some(0))?.end() };
-        let stop = &F::STOPS[frame.stop()];
-        let mut map = to.serialize_map(Some(stop.keys().count()))?;
-        for (position, key) in stop.keys().enumerate() {
-            match awaited {
-                Awaited::Delay(clock) if position == stop.members.len() => {
-                    map.serialize_entry(
-                        &key,
-                        &Delay { length: Time(clock.timers[0].delay), elapsed: Time(clock.state_time) },
-                    )?;
-                }
-                _ => map.serialize_entry(&key, &Member(frame, position, awaited))?,
+        let sequence = &V::State::SEQUENCES[self.sequence];
+        let write = |node: Node<'_, 'v, V>| -> Result<W::Ok, W::Error> {
+            let key = sequence.key(node.number);
+            let number = node.number as u32;
+            let members = Members { sequence, node, awaited: self.awaited };
+            if to.is_human_readable() {
+                to.collect_map([(key, members)])
+            } else {
+                to.serialize_newtype_variant("Wait", number, key, &members)
             }
+        };
+        if count(self.frame) == 0 {
+            return write(Node { number: sequence.stops.len(), parts: &[] });
         }
-        map.end()
+        first(self.frame, write).unwrap_or_else(|| not_active())
     }
 }
 
-struct Member<'a, F, T: crate::engine::time::Time>(&'a F, usize, &'a Awaited<T>);
+struct Members<'a, 'v, V: Value> {
+    sequence: &'static SavedSequence,
+    node: Node<'a, 'v, V>,
+    awaited: &'v Awaited<V::Time>,
+}
 
-impl<F: SaveFrame<T>, T: crate::engine::time::Time> Serialize for Member<'_, F, T> {
+impl<V: Save> Serialize for Members<'_, '_, V> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
-        self.0.member(self.1, self.2, to)
+        let stop = self.sequence.stops.get(self.node.number);
+        let members = stop.into_iter().flat_map(|stop| {
+            let name = move |member: Member| member.name(stop, V::State::SEQUENCES);
+            stop.members().map(move |member| (name(member), MemberOf(self, stop, member)))
+        });
+        let length = members.clone().count();
+        if to.is_human_readable() {
+            let mut map = to.serialize_map(Some(length))?;
+            members.clone().try_for_each(|(name, member)| map.serialize_entry(name, &member))?;
+            return map.end();
+        }
+        let mut fields = to.serialize_struct("Wait", length + 1)?;
+        fields.serialize_field(WAIT, &self.sequence.binary_key(self.node.number))?;
+        members.clone().try_for_each(|(name, member)| fields.serialize_field(name, &member))?;
+        fields.end()
+    }
+}
+
+#[derive(Serialize)]
+#[serde(bound = "")]
+struct Delay<T: SavedTime> {
+    length: Time<T>,
+    elapsed: Elapsed<T>,
+}
+
+struct MemberOf<'a, 'v, V: Value>(&'a Members<'a, 'v, V>, &'static Stop, Member);
+
+impl<V: Save> Serialize for MemberOf<'_, '_, V> {
+    fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
+        let Self(Members { node, awaited, .. }, stop, member) = *self;
+        match (member, node.parts, awaited) {
+            (Member::Local(local), [_, stored @ ..], _) => match &stored[stop.locals[local].position] {
+                Part::Local(_, value) => value.serialize(to),
+                _ => not_active(),
+            },
+            (Member::Called(sequence), [.., Part::Called(frame)], _) => {
+                FrameOf { sequence, frame: *frame, awaited }.serialize(to)
+            }
+            (Member::Delay, _, Awaited::Delay(clock)) => {
+                Delay { length: Time(clock.timers[0].delay), elapsed: Elapsed(clock.elapsed()) }.serialize(to)
+            }
+            (Member::Owed, _, Awaited::Tick(clock)) => Elapsed::<V::Time>(clock.elapsed()).serialize(to),
+            (Member::Loops, ..) => to.serialize_u32(stop.loops),
+            (Member::Local(_) | Member::Called(_) | Member::Delay | Member::Owed, ..) => not_active(),
+        }
     }
 }

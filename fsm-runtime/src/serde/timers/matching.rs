@@ -1,123 +1,220 @@
-//! Finds which saved timer each of a state's `after`s was, in a machine that may have changed since.
+//! Finds which saved timer each of the machine's was, after a patch that may have changed any of them.
 //!
-//! Timers that do the same thing, as far as the save can tell, are peers. A timer only ever gets the state of a peer.
-//! A saved timer whose delay and guard none of its peers has is a stray.
+//! The surest evidence goes first: a label, then the whole text, then as much of it as is the same. A timer that finds
+//! no partner starts unset. That is an error only if a saved one which had fired finds none either.
 
-use super::label::{Fingerprint, Label, hash};
+use core::fmt::from_fn;
 
-/// What the save has shown so far that concerns one `after`.
+use serde::de::Error;
+
+use super::entries::Entry;
+use super::fingerprint::{Fingerprint, short_hash, split_label};
+use super::{Kind, SavedTimer, positions};
+use crate::engine::clock::{ClockWith, Phase, Timer};
+use crate::serde::load::Loaded;
+use crate::serde::shape::{Owner, Saved};
+use crate::serde::time::SavedTime;
+use crate::serde::{hash, older};
+
+/// One of the machine's timers during a load.
 #[derive(Clone, Copy)]
-struct Evidence<T> {
-    /// The saved peer that is written alike, with the number of peers before it.
-    alike: Option<(T, usize)>,
-    /// The strays, with their guards, wait here without allocation: the first with the first peer, and so on.
-    stray: Option<(T, u16)>,
-    saved_peers: usize,
-    saved_alike: usize,
-    saved_strays: usize,
+pub struct Slot<T: SavedTime> {
+    /// `None` unless its state is active or suspended.
+    written: Option<Fingerprint>,
+    /// What the save has of it.
+    pub clock: Option<ClockWith<T, 1>>,
 }
 
-/// `T` is what a save has of one timer.
-pub struct Matching<T, const N: usize> {
-    labels: &'static [Label],
-    written: [Fingerprint; N],
-    evidence: [Evidence<T>; N],
-    knows_actions: bool,
+impl<T: SavedTime> Slot<T> {
+    pub const EMPTY: Self = Self { written: None, clock: None };
+
+    fn is_free(&self) -> bool {
+        self.written.is_some() && self.clock.is_none()
+    }
 }
 
-impl<T: Copy, const N: usize> Matching<T, N> {
-    pub fn new(labels: &'static [Label]) -> Self {
-        let fingerprint = |label: &Label| Fingerprint { action: Some(label.action), ..Fingerprint::of(label.text) };
-        Self {
-            labels,
-            written: core::array::from_fn(|timer| labels.get(timer).map(fingerprint).unwrap_or_default()),
-            evidence: [Evidence { alike: None, stray: None, saved_peers: 0, saved_alike: 0, saved_strays: 0 }; N],
-            knows_actions: true,
-        }
+/// Gives each timer of the loaded states the one that it was saved as.
+pub fn match_timers<S: Saved, E: Error>(
+    loaded: &mut Loaded<'_, S>,
+    saved: &mut [Option<Entry<S::Time>>],
+) -> Result<(), E> {
+    for (timer, slot) in S::TIMERS.iter().zip(&mut *loaded.timers) {
+        let is_present = loaded.records[timer.owner].is_present;
+        slot.written = is_present.then(|| Fingerprint { action: Some(timer.action), ..Fingerprint::of(timer.text) });
+    }
+    // The entries of one list lie together.
+    let list_of = |entry: &Option<Entry<_>>| entry.as_ref().map(|entry| (entry.owner, entry.kind));
+    for saved in saved.chunk_by_mut(|one, next| list_of(one) == list_of(next)) {
+        let Some((owner, kind)) = list_of(&saved[0]) else { break };
+        let own = positions::<S>(owner, kind);
+        Pairing { timers: &S::TIMERS[own.clone()], slots: &mut loaded.timers[own], saved }.pair_within_a_state();
+    }
+    let mut all = Pairing { timers: S::TIMERS, slots: loaded.timers, saved };
+    all.pair_those_that_moved();
+    all.refuse_doubt::<S, E>()
+}
+
+/// Some of the machine's timers and some of the save's. `old` is a position among those, and `new` among these.
+pub struct Pairing<'a, T: SavedTime> {
+    timers: &'static [SavedTimer],
+    slots: &'a mut [Slot<T>],
+    saved: &'a mut [Option<Entry<T>>],
+}
+
+impl<T: SavedTime> Pairing<'_, T> {
+    /// Each saved timer, with its position.
+    pub fn all_old(&self) -> impl Iterator<Item = (usize, &Entry<T>)> + Clone {
+        self.saved.iter().flatten().enumerate()
     }
 
-    /// Takes the next timer of the save.
-    pub fn offer(&mut self, saved: Fingerprint, timer: T) {
-        self.knows_actions &= saved.action.is_some();
-        let saved = Fingerprint { target: self.present_name(saved.target), ..saved };
-        let written = &self.written[..self.labels.len()];
-        let is_stray = !peers(written, saved).any(|peer| is_alike(written[peer], saved));
-        let mut unplaced = Some(timer);
-        for (rank, peer) in peers(written, saved).enumerate() {
-            let evidence = &mut self.evidence[peer];
-            if is_stray {
-                if rank == evidence.saved_strays {
-                    evidence.stray = Some((timer, saved.guard));
-                }
-                evidence.saved_strays += 1;
-            } else if is_alike(written[peer], saved) {
-                if evidence.alike.is_none() {
-                    evidence.alike = unplaced.take().map(|timer| (timer, evidence.saved_peers));
-                }
-                evidence.saved_alike += 1;
+    /// How each of the machine's timers is written, with its position.
+    pub fn all_new(&self) -> impl Iterator<Item = (usize, Fingerprint)> + Clone {
+        self.slots.iter().enumerate().filter_map(|(new, slot)| Some((new, slot.written?)))
+    }
+
+    fn free_old(&self) -> impl Iterator<Item = (usize, &Entry<T>)> + Clone {
+        self.all_old().filter(|(_, entry)| !entry.is_taken)
+    }
+
+    fn free_new(&self) -> impl Iterator<Item = (usize, Fingerprint)> + Clone {
+        self.all_new().filter(|(new, _)| self.slots[*new].is_free())
+    }
+
+    /// Gives each free saved timer to the first free one of the machine's that `fits` it. True if any did.
+    pub fn pair(&mut self, fits: impl Fn(&Self, (usize, &Entry<T>), (usize, Fingerprint)) -> bool) -> bool {
+        let mut has_paired = false;
+        for old in 0..self.saved.len() {
+            let Some(entry) = self.saved[old].as_ref().filter(|entry| !entry.is_taken) else { continue };
+            let Some((new, _)) = self.free_new().find(|new| fits(self, (old, entry), *new)) else { continue };
+            self.slots[new].clock = Some(entry.clock);
+            self.saved[old] = Some(Entry { is_taken: true, ..*entry });
+            has_paired = true;
+        }
+        has_paired
+    }
+
+    fn pair_within_a_state(&mut self) {
+        self.rename_targets();
+        self.pair(|_, (_, old), (_, new)| new.label.is_some() && old.written.label == new.label);
+        self.pair(|_, (_, old), (_, new)| may_be(old.written, new) && is_unchanged(old.written, new));
+        self.pair(|this, (_, old), (new, _)| claims(&this.timers[new], old));
+        if self.all_old().any(|(_, old)| old.written.action.is_none()) {
+            return older::pair_timers(self);
+        }
+        while self.pair(Self::are_each_others_best) {}
+        self.pair(Self::are_next_among_equals);
+        // `#[serde(default)]` on a timer that has not changed cannot mean that it is new.
+        self.pair(|_, (_, old), (_, new)| old.written.label.is_none() && is_unchanged(old.written, new));
+    }
+
+    /// Gives the saved targets the names that the machine has for them now.
+    fn rename_targets(&mut self) {
+        for old in self.saved.iter_mut().flatten().map(|entry| &mut entry.written) {
+            let targets = self.slots.iter().filter_map(|slot| slot.written).map(|new| new.target);
+            let had_the_name = |timer: &SavedTimer| timer.target_aliases.iter().any(|it| short_hash(it) == old.target);
+            let by_alias = targets.clone().zip(self.timers).find(|(_, timer)| had_the_name(timer));
+            if let Some((target, _)) = by_alias.filter(|_| targets.clone().all(|target| target != old.target)) {
+                old.target = target;
             }
-            evidence.saved_peers += 1;
         }
     }
 
-    /// The hash of a saved target as the machine calls it now.
-    fn present_name(&self, target: u16) -> u16 {
-        let timers = || self.labels.iter().zip(&self.written);
-        let by_name = timers().find(|(_, written)| written.target == target);
-        let by_alias = || timers().find(|(label, _)| label.target_aliases.iter().any(|alias| hash(alias) == target));
-        by_name.or_else(by_alias).map_or(target, |(_, written)| written.target)
-    }
-
-    pub fn finish(&self) -> [Option<T>; N] {
-        core::array::from_fn(|timer| {
-            let find = if self.knows_actions { Self::among_equals } else { Self::among_unknowns };
-            (timer < self.labels.len()).then(|| find(self, timer)).flatten()
-        })
-    }
-
-    fn peers_of(&self, timer: usize) -> impl Iterator<Item = usize> + Clone {
-        let written = self.written[timer];
-        let action = written.action.filter(|_| self.knows_actions);
-        peers(&self.written[..self.labels.len()], Fingerprint { action, ..written })
-    }
-
-    /// The peers that no saved timer is written like.
-    fn unmatched(&self, timer: usize) -> impl Iterator<Item = usize> + Clone {
-        self.peers_of(timer).filter(|peer| self.evidence[*peer].alike.is_none())
-    }
-
-    /// Peers do the same thing. So if as many are left on each side, they have been retuned, and pair up in order.
-    fn among_equals(&self, timer: usize) -> Option<T> {
-        let Evidence { alike, saved_strays, .. } = self.evidence[timer];
-        if alike.is_some() || saved_strays != self.unmatched(timer).count() {
-            return alike.map(|(saved, _)| saved);
-        }
-        let (_, holder) = self.unmatched(timer).zip(self.peers_of(timer)).find(|(peer, _)| *peer == timer)?;
-        let (saved, guard) = self.evidence[holder].stray?;
-        (saved_strays == 1 || guard == self.written[timer].guard).then_some(saved)
-    }
-
-    /// Peers share only their target, so any doubt leaves a timer unset.
-    fn among_unknowns(&self, timer: usize) -> Option<T> {
-        let Evidence { alike, stray, saved_peers, saved_alike, saved_strays } = self.evidence[timer];
-        let peers = self.peers_of(timer);
-        let Some((saved, saved_rank)) = alike else {
-            return stray.filter(|_| saved_peers == 1 && peers.count() == 1).map(|(saved, _)| saved);
+    /// How many of the delay, the guard and the action are the same. `None` if nothing says that the two are one.
+    fn likeness(&self, old: Fingerprint, new: Fingerprint) -> Option<usize> {
+        let has_same_guard = old.guard == new.guard;
+        let has_something_in_common = old.delay == new.delay
+            || old.action == new.action
+            || (has_same_guard && old.guard != Fingerprint::ABSENT)
+            || old.target != Fingerprint::ABSENT;
+        let are_the_only_ones = || {
+            self.all_old().filter(|(_, other)| may_be(other.written, new)).count() == 1
+                && self.all_new().filter(|(_, other)| may_be(old, *other)).count() == 1
         };
-        let written_alike = peers.clone().filter(|peer| is_alike(self.written[*peer], self.written[timer])).count();
-        // Once delays have been retuned, one that turns up in another place may be another timer's.
-        let is_retuned = saved_strays > 0 && self.unmatched(timer).next().is_some();
-        let has_moved = saved_rank != peers.take_while(|peer| *peer != timer).count();
-        (saved_alike == written_alike && !(is_retuned && has_moved)).then_some(saved)
+        let same = [old.delay == new.delay, has_same_guard, old.action == new.action];
+        (may_be(old, new) && (has_something_in_common || are_the_only_ones()))
+            .then(|| same.into_iter().filter(|is_same| *is_same).count())
+    }
+
+    /// Whether neither has a better partner, and no rival is as good without having another that is as good.
+    fn are_each_others_best(&self, (_, old): (usize, &Entry<T>), (_, new): (usize, Fingerprint)) -> bool {
+        let likeness = self.likeness(old.written, new);
+        let olds = self.free_old().map(|(_, entry)| entry.written);
+        let news = self.free_new().map(|(_, written)| written);
+        let partners_of_old = |old| news.clone().filter(move |new| self.likeness(old, *new) >= likeness);
+        let partners_of_new = |new| olds.clone().filter(move |old| self.likeness(*old, new) >= likeness);
+        if likeness.is_none() {
+            return false;
+        }
+        match (partners_of_old(old.written).count(), partners_of_new(new).count()) {
+            (1, 1) => true,
+            (1, _) => {
+                partners_of_new(new).all(|rival| self.likeness(rival, new) == likeness)
+                    && partners_of_new(new).filter(|rival| partners_of_old(*rival).count() == 1).count() == 1
+            }
+            (_, 1) => {
+                partners_of_old(old.written).all(|rival| self.likeness(old.written, rival) == likeness)
+                    && partners_of_old(old.written).filter(|rival| partners_of_new(*rival).count() == 1).count() == 1
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether as many are left on each side, and the choice does not matter, so that they can pair up in order.
+    fn are_next_among_equals(&self, (_, old): (usize, &Entry<T>), (_, new): (usize, Fingerprint)) -> bool {
+        let olds = self.free_old().map(|(_, entry)| entry).filter(|it| self.likeness(it.written, new).is_some());
+        let news = self.free_new().map(|(_, written)| written).filter(|it| self.likeness(old.written, *it).is_some());
+        let action = old.written.action;
+        let do_the_same = new.action == action
+            && olds.clone().filter(|it| it.written.action == action).count()
+                == news.clone().filter(|it| it.action == action).count();
+        let have_all_run = olds.clone().all(|it| it.kind == Kind::Every || it.clock.timers[0].has_fired());
+        self.likeness(old.written, new).is_some() && (do_the_same || (have_all_run && olds.count() == news.count()))
+    }
+
+    /// An alias also finds a timer that was in another state.
+    fn pair_those_that_moved(&mut self) {
+        for entry in self.saved.iter_mut().flatten().filter(|entry| !entry.is_taken && entry.kind == Kind::After) {
+            // It runs on another clock now, on which its old delay means nothing.
+            let fired = Timer { delay: T::zero(), phase: Phase::Fired };
+            entry.clock.timers[0] = if entry.clock.timers[0].has_fired() { fired } else { Timer::unset() };
+        }
+        self.pair(|this, (_, old), (new, _)| this.timers[new].kind == old.kind && claims(&this.timers[new], old));
+    }
+
+    fn refuse_doubt<S: Saved, E: Error>(&self) -> Result<(), E> {
+        let Some((_, old)) = self.free_old().find(|(_, old)| old.clock.timers[0].has_fired()) else { return Ok(()) };
+        let unmarked = self.free_new().filter(|(_, new)| !new.is_new).map(|(new, _)| &self.timers[new]);
+        let Some(new) = unmarked.min_by_key(|new| new.owner != old.owner) else { return Ok(()) };
+        let text = old.text.as_ref().map(|text| text.as_str());
+        let name = from_fn(|f| text.map_or(Ok(()), |text| write!(f, " `{text}`")));
+        let alias = text.map(split_label).map_or("its old label", |(label, rest)| label.unwrap_or(rest));
+        Err(E::custom(format_args!(
+            "a timer{name} of `{}` had fired, and `{}` of `{}` may be that one or a new one: \
+             put `#[serde(default)]` on each timer that is new, or `#[serde(alias = {alias:?})]` on the one that it was. \
+             A label, as in `'reward: after 5`, keeps a timer known through later edits",
+            Owner::<S>::numbered(old.owner).name(),
+            new.text,
+            Owner::<S>::numbered(new.owner).name(),
+        )))
     }
 }
 
-fn peers(written: &[Fingerprint], of: Fingerprint) -> impl Iterator<Item = usize> + Clone {
-    (0..written.len()).filter(move |timer| {
-        written[*timer].target == of.target && (of.action.is_none() || written[*timer].action == of.action)
-    })
+/// Whether neither a target, labels nor `#[serde(default)]` say that these are different timers.
+pub fn may_be(old: Fingerprint, new: Fingerprint) -> bool {
+    old.target == new.target && (old.label.is_none() || new.label.is_none()) && (old.is_new || !new.is_new)
 }
 
-fn is_alike(one: Fingerprint, other: Fingerprint) -> bool {
-    (one.delay, one.guard) == (other.delay, other.guard)
+fn is_unchanged(old: Fingerprint, new: Fingerprint) -> bool {
+    old.is_alike(new) && old.target == new.target && old.action == new.action
+}
+
+/// Whether an alias of `timer` is the label of a saved one, or the text of one without a label.
+fn claims<T: SavedTime>(timer: &SavedTimer, old: &Entry<T>) -> bool {
+    timer.aliases.iter().any(|alias| match old.written.label {
+        Some(label) => hash([alias.trim_start_matches('\'')]) == label,
+        None => {
+            let written = Fingerprint::of(alias);
+            written.is_alike(old.written) && written.target == old.written.target
+        }
+    })
 }

@@ -1,91 +1,58 @@
-//! A state's `after`s. They have no names, so a save tells them apart by how they are written.
+//! `after`s and `every`s. A save knows each by its label, or else by how it is written.
 
-mod every;
-mod label;
+mod entries;
+mod fingerprint;
 mod matching;
 
-use core::fmt::{self, Formatter};
+use core::ops::Range;
 
-use serde::de::{Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+pub(super) use entries::{Entry, read_timers, save_afters, save_everys};
+pub(super) use fingerprint::Fingerprint;
+pub(super) use matching::{Pairing, Slot, match_timers, may_be};
 
-pub(super) use every::{load_everys, save_everys};
-pub use label::Label;
+use super::shape::Saved;
 
-use super::time::{SavedTime, Time};
-use crate::engine::clock::{Phase, Timer};
-use label::{Fingerprint, SavedText, Text};
-use matching::Matching;
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Timer", deny_unknown_fields)]
-#[serde(bound(serialize = "L: Serialize, T: SavedTime", deserialize = "L: Deserialize<'de>, T: SavedTime"))]
-struct Entry<L, T> {
-    after: L,
-    /// `None` until it has been evaluated.
-    delay: Option<Time<T>>,
-    #[serde(default)]
-    fired: bool,
-    /// `None` in format 1, and so in every binary save.
-    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "only_in_text")]
-    action: Option<u32>,
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Kind {
+    After,
+    Every,
 }
 
-fn only_in_text<'de, D: Deserializer<'de>>(from: D) -> Result<Option<u32>, D::Error> {
-    if from.is_human_readable() { Option::deserialize(from) } else { Ok(None) }
+/// A timer of the machine.
+pub struct SavedTimer {
+    /// The number of its state, or 0 for the machine.
+    owner: usize,
+    kind: Kind,
+    /// `delay`, with `(new) ` and `'label: ` before it and ` if guard` and ` => Target` after it where it has them.
+    text: &'static str,
+    /// A hash of all else that it does, or zero if there is nothing.
+    action: u32,
+    /// Its earlier labels or texts.
+    aliases: &'static [&'static str],
+    /// The names that serde is given for its target.
+    target_aliases: &'static [&'static str],
 }
 
-pub(super) fn save_timers<T: SavedTime, W: Serializer>(
-    labels: &[Label],
-    timers: &[Timer<T>],
-    to: W,
-) -> Result<W::Ok, W::Error> {
-    let is_text = to.is_human_readable();
-    to.collect_seq(labels.iter().zip(timers).map(|(label, timer)| Entry {
-        after: Text(label.text),
-        // The next tick tries a refused timer again, just as it tries a waiting one.
-        delay: (timer.phase != Phase::Unset).then_some(Time(timer.delay)),
-        fired: timer.phase == Phase::Fired,
-        action: is_text.then_some(label.action),
-    }))
-}
+impl SavedTimer {
+    /// An `after`.
+    pub const fn after(owner: usize, text: &'static str, action: u32) -> Self {
+        Self { owner, kind: Kind::After, text, action, aliases: &[], target_aliases: &[] }
+    }
 
-/// Gives each of the owner's timers the one that it was saved as, or leaves it to be set at the next tick.
-pub(super) fn load_timers<'de, D: Deserializer<'de>, T: SavedTime, const N: usize>(
-    owner: &'static str,
-    labels: &'static [Label],
-    from: D,
-) -> Result<[Timer<T>; N], D::Error> {
-    from.deserialize_seq(List { owner, matching: Matching::new(labels) })
-}
+    /// An `every`.
+    pub const fn every(owner: usize, text: &'static str, action: u32) -> Self {
+        Self { kind: Kind::Every, ..Self::after(owner, text, action) }
+    }
 
-struct List<T, const N: usize> {
-    owner: &'static str,
-    matching: Matching<Timer<T>, N>,
-}
-
-impl<T: SavedTime, const N: usize> List<T, N> {
-    fn read<'de, A: SeqAccess<'de>, const IS_BUFFERED: bool>(&mut self, mut entries: A) -> Result<(), A::Error> {
-        while let Some(entry) = entries.next_element::<Entry<SavedText<IS_BUFFERED>, T>>()? {
-            let delay = entry.delay.map(|delay| delay.as_delay(self.owner)).transpose().map_err(Error::custom)?;
-            let phase = if entry.fired { Phase::Fired } else { Phase::Waiting };
-            let timer = delay.map_or(Timer::unset(), |delay| Timer { delay, phase });
-            self.matching.offer(Fingerprint { action: entry.action, ..entry.after.0 }, timer);
-        }
-        Ok(())
+    /// Gives it aliases, and those of its target.
+    #[must_use]
+    pub const fn known_as(self, aliases: &'static [&'static str], target_aliases: &'static [&'static str]) -> Self {
+        Self { aliases, target_aliases, ..self }
     }
 }
 
-impl<'de, T: SavedTime, const N: usize> Visitor<'de> for List<T, N> {
-    type Value = [Timer<T>; N];
-
-    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "a list of the timers of `{}`", self.owner)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, entries: A) -> Result<Self::Value, A::Error> {
-        // Text does not give a list's length before its items, unless it has been read into memory.
-        if entries.size_hint().is_some() { self.read::<A, true>(entries) } else { self.read::<A, false>(entries) }?;
-        Ok(self.matching.finish().map(|saved| saved.unwrap_or(Timer::unset())))
-    }
+/// Where an owner's timers of one kind are in [`Saved::TIMERS`].
+pub(super) fn positions<S: Saved>(owner: usize, kind: Kind) -> Range<usize> {
+    let start = S::TIMERS.partition_point(|timer| (timer.owner, timer.kind) < (owner, kind));
+    start..S::TIMERS.partition_point(|timer| (timer.owner, timer.kind) <= (owner, kind))
 }

@@ -28,8 +28,6 @@ pub struct Slot {
     pub initial: StateId,
     /// Those states and their descendants.
     pub range: Range<StateId>,
-    /// The region that fills it, or else its owner.
-    pub namesake: StateId,
     /// Its enum.
     pub ty: Ident,
     /// The field that holds it in its owner's variant.
@@ -76,7 +74,6 @@ impl Slot {
             states: states.to_vec(),
             initial: model.states[owner].initial.unwrap_or(states[0]),
             range,
-            namesake,
             ty: names.hidden_type(namesake, kind),
             field: format_ident!("{field}"),
             suffix: prefix + &kind.to_lowercase(),

@@ -25,7 +25,7 @@ pub use parts::{Part, Parts};
 pub use regions::Regions;
 pub use requests::Capacity;
 pub use rules::{Cause, Payload, Rule, RuleId, Rules};
-pub use saves::{Direction, HeldKeys, Label, LocalOptions, SavedStop, Saves, Shape, has_serde_option, serde_options};
+pub use saves::{Direction, Saves, has_serde_option, serde_options};
 pub use targets::Targets;
 pub use values::{Value, Values};
 

@@ -3,7 +3,7 @@
 use super::{Layout, Part, Parts, Targets};
 use crate::model::{Model, Sequence, SequenceId, StateId, Stored};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
     /// The struct of a state's arguments and fields.
     Fields(StateId),
@@ -18,6 +18,7 @@ pub enum Value {
 }
 
 pub struct Values<'m> {
+    /// In ascending order.
     pub all: Vec<Value>,
     /// For each sequence, each local that any of its stops stores.
     pub locals: Vec<Vec<&'m Stored>>,
@@ -37,6 +38,16 @@ impl<'m> Values<'m> {
             all.extend((0..locals.len()).map(|position| Value::Local(sequence, position)));
         }
         Self { all, locals }
+    }
+
+    /// The position of `value` among them all.
+    pub fn position(&self, value: Value) -> usize {
+        self.all.partition_point(|other| *other < value)
+    }
+
+    /// The position of a sequence's local among those of all sequences.
+    pub fn local_number(&self, sequence: SequenceId, position: usize) -> usize {
+        self.position(Value::Local(sequence, position)) - self.position(Value::Local(0, 0))
     }
 
     /// The position of `local` among those of `sequence`.

@@ -3,46 +3,70 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use crate::lower::class::{Class, HeldKeys, Label, Shape};
-use crate::model::StateId;
+use crate::emit::spelling::number;
+use crate::lower::class::Class;
+use crate::lower::class::saves::{HeldKeys, KeptField, LocalOptions, SavedSequence, SavedStop, SavedTimer, Shape};
+use crate::model::{HookKind, SequenceId, StateId, Stop};
+use crate::tokens::name_of;
 
 pub fn saved_impl(class: &Class) -> TokenStream {
     let Class { model, names, layout, saves, .. } = class;
-    let list = |states: &[StateId]| {
-        let states = states.iter().map(|state| names.state(*state));
-        quote!(&[#(#states),*])
-    };
-    let (remembered, unsaved, unloaded) =
-        (list(&layout.remembered), list(&saves.saved.skipped), list(&saves.loaded.skipped));
+    let states = |name, states: &[StateId]| table(name, "Self", states.iter().map(|state| names.state(*state)));
+    let is_entered = |state: &StateId| model.states[*state].hook(HookKind::Enter).is_some();
+    let with_on_enter: Vec<_> =
+        model.state_ids().filter(|it| model.is_entered_by_default(*it) && is_entered(it)).collect();
+    let tables = [
+        table("SHAPES", "Shape", saves.shapes.iter().map(shape)),
+        states("REMEMBERED", &layout.remembered),
+        states("UNSAVED", &saves.saved.skipped),
+        states("UNLOADED", &saves.loaded.skipped),
+        states("WITH_ON_ENTER", &with_on_enter),
+        table("TIMERS", "SavedTimer", saves.timers.iter().map(timer)),
+        table("KEPT", "KeptField", saves.kept.iter().map(kept_field)),
+        table("COMPONENTS", "Component", saves.held.iter().map(component)),
+        table("SEQUENCES", "SavedSequence", (0..saves.sequences.len()).map(|id| sequence(class, id))),
+    ];
     // A machine without `tick` has no clock to save, so any type will do.
     let time = if model.time.is_some() { names.time_type.clone() } else { quote!(::core::primitive::u32) };
-    let (ty, shapes) = (&names.state_type, saves.shapes.iter().map(shape));
-    let has_every = saves.shapes.iter().any(|shape| !shape.everys.is_empty());
-    let has_every = has_every.then(|| quote! { const HAS_EVERY: __fsm::bool = true; });
-    let components = saves.held.iter().map(component);
+    let ty = &names.state_type;
+    let hash = saves.layout;
     quote! {
         #[automatically_derived]
         impl __saves::Saved for #ty {
             type Time = #time;
-            const SHAPES: &'static [__saves::Shape] = &[#(#shapes),*];
-            const REMEMBERED: &'static [Self] = #remembered;
-            const UNSAVED: &'static [Self] = #unsaved;
-            const UNLOADED: &'static [Self] = #unloaded;
-            #has_every
-            const COMPONENTS: &'static [__saves::Component] = &[#(#components),*];
+            const LAYOUT: ::core::primitive::u32 = #hash;
+            #(#tables)*
         }
     }
 }
 
-fn shape(Shape { keys, timers, everys }: &Shape) -> TokenStream {
-    let parts = keys.iter().map(|key| format_ident!("{}", key.constant()));
-    let label = |Label { text, action, target_aliases }: &Label| quote!(__saves::Label { text: #text, action: #action, target_aliases: &[#(#target_aliases),*] });
-    let (timers, everys) = (timers.iter().map(label), everys.iter().map(label));
-    quote!(__saves::Shape { parts: &[#(__saves::part::#parts),*], timers: &[#(#timers),*], everys: &[#(#everys),*] })
+/// A constant list, unless it is empty.
+fn table(name: &str, row_type: &str, rows: impl ExactSizeIterator<Item = TokenStream>) -> Option<TokenStream> {
+    let name = format_ident!("{name}");
+    let row_type = format_ident!("{row_type}");
+    let row_type = if row_type == "Self" { quote!(Self) } else { quote!(__saves::#row_type) };
+    (rows.len() > 0).then(|| quote!(const #name: &'static [#row_type] = &[#(#rows),*];))
+}
+
+fn shape(Shape { name, parts }: &Shape) -> TokenStream {
+    let parts = parts.iter().map(|part| format_ident!("{part}"));
+    quote!(__saves::Shape(#name, &[#(__saves::SavedPart::#parts),*]))
+}
+
+fn timer(SavedTimer { owner, is_every, text, action, aliases, target_aliases }: &SavedTimer) -> TokenStream {
+    let kind = if *is_every { quote!(every) } else { quote!(after) };
+    let has_aliases = !aliases.is_empty() || !target_aliases.is_empty();
+    let aliases = has_aliases.then(|| quote!(.known_as(&[#(#aliases),*], &[#(#target_aliases),*])));
+    quote!(__saves::SavedTimer::#kind(#owner, #text, #action) #aliases)
+}
+
+fn kept_field(KeptField { state, key, names, is_new, can_move, .. }: &KeptField) -> TokenStream {
+    quote!(__saves::KeptField { owner: #state, key: #key, names: &[#(#names),*], is_new: #is_new, can_move: #can_move })
 }
 
 fn component(keys: &HeldKeys) -> TokenStream {
-    let HeldKeys { name, saved_key, loaded_key, empty_key, full_key, former_keys, owners, has_own_reader } = keys;
+    let HeldKeys { name, saved_key, loaded_key, empty_key, full_key, former_keys, owners, .. } = keys;
+    let HeldKeys { has_own_reader, is_kept, is_new, .. } = keys;
     quote!(__saves::Component {
         name: #name,
         saved_key: #saved_key,
@@ -52,5 +76,50 @@ fn component(keys: &HeldKeys) -> TokenStream {
         former_keys: &[#(#former_keys),*],
         owners: &[#(#owners),*],
         has_own_reader: #has_own_reader,
+        is_kept: #is_kept,
+        is_new: #is_new,
     })
+}
+
+fn sequence(class: &Class, id: SequenceId) -> TokenStream {
+    let sequence = &class.model.sequences[id];
+    let SavedSequence { name, aliases, may_start_afresh, waits, code, stops } = &class.saves.sequences[id];
+    let state = sequence.state;
+    let owner = if sequence.name.is_some() { quote!(__fsm::None) } else { quote!(__fsm::Some(#state)) };
+    let stops = sequence.stops().zip(stops).map(|(it, saved)| stop(class, id, &it, saved));
+    quote!(__saves::SavedSequence {
+        owner: #owner,
+        name: #name,
+        aliases: &[#(#aliases),*],
+        may_start_afresh: #may_start_afresh,
+        waits: #waits,
+        code: #code,
+        stops: &[#(#stops),*],
+    })
+}
+
+fn stop(class: &Class, id: SequenceId, stop: &Stop, saved: &SavedStop) -> TokenStream {
+    let SavedStop { key, aliases, kind, layout, older_likeness, older_members } = saved;
+    let kind = format_ident!("{kind}");
+    let locals = stop.stored.iter().enumerate().filter_map(|(position, local)| {
+        let LocalOptions { is_skipped, with, aliases, .. } = LocalOptions::of(local);
+        let name = name_of(&local.field);
+        let number = class.values.local_number(id, class.values.position_of(id, local));
+        let aliases = known_as(&aliases);
+        let own_reader = with.map(|_| quote!(.with_own_reader()));
+        let guard = local.is_held.then(|| quote!(.guard()));
+        (!is_skipped).then(|| quote!(__saves::Local::new(#name, #number, #position) #aliases #own_reader #guard))
+    });
+    let locals = (!stop.stored.is_empty()).then(|| quote!(.storing(&[#(#locals),*])));
+    let loops = (stop.loops > 0).then(|| number(stop.loops)).map(|loops| quote!(.looping(#loops)));
+    let called = stop.called.map(|callee| quote!(.calling(#callee)));
+    let aliases = known_as(aliases);
+    quote! {
+        __saves::Stop::new(#key, __saves::StopKind::#kind, #layout, #older_likeness, #older_members)
+            #aliases #loops #locals #called
+    }
+}
+
+fn known_as(aliases: &[String]) -> Option<TokenStream> {
+    (!aliases.is_empty()).then(|| quote!(.known_as(&[#(#aliases),*])))
 }

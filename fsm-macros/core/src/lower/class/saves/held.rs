@@ -20,6 +20,8 @@ pub struct HeldKeys {
     pub former_keys: BTreeSet<String>,
     pub owners: BTreeSet<String>,
     pub has_own_reader: bool,
+    pub is_kept: bool,
+    pub is_new: bool,
 }
 
 impl HeldKeys {
@@ -45,6 +47,8 @@ impl HeldKeys {
             former_keys: as_namesake.chain(names.iter().cloned()).collect(),
             full_key: format!("{owner}.{empty_key}"),
             has_own_reader: has_serde_option(attrs, &["with", "deserialize_with"]),
+            is_kept: provider.is_kept,
+            is_new: has_serde_option(attrs, &["default"]),
             name,
             saved_key,
             loaded_key,

@@ -1,83 +1,48 @@
 //! What saves hold of a machine, and under which names.
 
+mod hashes;
 mod held;
-mod labels;
+mod kept;
+mod layout;
 mod options;
 mod sequences;
+mod timers;
 
 use std::collections::BTreeSet;
 
 pub use held::HeldKeys;
-pub use labels::Label;
+pub use kept::KeptField;
 pub use options::{Direction, has_serde_option, serde_options};
 pub use sequences::{LocalOptions, SavedSequence, SavedStop};
+pub use timers::SavedTimer;
 
 use super::{Components, Part, Parts};
 use crate::model::{Model, ROOT, SequenceId, StateId};
 
-/// The members of a saved state or machine, in the order that they are written. Binary saves depend on that order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Key {
-    Fields,
-    StateTime,
-    Timers,
-    Every,
-    Sequence,
-    Suspended,
-    Active,
-    History,
-    Kept,
-    Held,
-    Started,
-    StartIn,
-    StartAt,
-}
-
-impl Key {
-    /// What a stored part of `owner` is saved as.
-    fn of(model: &Model, owner: StateId, part: Part) -> &'static [Self] {
-        match part {
-            Part::Fields => &[Self::Fields],
-            Part::Clock if model.timers_of(owner).next().is_some() => &[Self::StateTime, Self::Timers],
-            Part::Clock => &[Self::StateTime],
-            Part::Inner(_) | Part::Active => &[Self::Active],
-            Part::Every(_) => &[Self::Every],
-            Part::Sequence => &[Self::Sequence],
-            Part::Stack(_) => &[Self::Suspended],
-            Part::History => &[Self::History],
-            Part::Kept => &[Self::Kept],
-            Part::Held => &[Self::Held],
-            Part::StartIn => &[Self::StartIn, Self::StartAt],
-            Part::Queue if model.starts_late() => &[Self::Started],
-            Part::Queue | Part::Synced | Part::Journal => &[],
-        }
-    }
-
-    /// Its constant in the runtime.
-    pub fn constant(self) -> &'static str {
-        match self {
-            Self::Fields => "FIELDS",
-            Self::StateTime => "STATE_TIME",
-            Self::Timers => "TIMERS",
-            Self::Every => "EVERY",
-            Self::Sequence => "SEQUENCE",
-            Self::Active => "ACTIVE",
-            Self::Suspended => "SUSPENDED",
-            Self::History => "HISTORY",
-            Self::Kept => "KEPT",
-            Self::Held => "HELD",
-            Self::Started => "STARTED",
-            Self::StartIn => "START_IN",
-            Self::StartAt => "START_AT",
-        }
+/// What a stored part of `owner` is saved as: variants of the runtime's `SavedPart`.
+fn saved_parts(model: &Model, owner: StateId, part: Part) -> &'static [&'static str] {
+    match part {
+        Part::Fields => &["Fields"],
+        Part::Clock if model.timers_of(owner).next().is_some() => &["StateTime", "Timers"],
+        Part::Clock => &["StateTime"],
+        Part::Inner(_) | Part::Active => &["Active"],
+        Part::Every(_) => &["Every"],
+        Part::Sequence => &["Sequence"],
+        Part::Stack(_) => &["Suspended"],
+        Part::History => &["History"],
+        Part::Kept => &["Kept"],
+        Part::Held => &["Held"],
+        Part::StartIn => &["StartIn", "StartAt"],
+        Part::Queue if model.starts_late() => &["Started"],
+        Part::Queue | Part::Synced | Part::Journal => &[],
     }
 }
 
 /// What a state or the machine saves.
 pub struct Shape {
-    pub keys: BTreeSet<Key>,
-    pub timers: Vec<Label>,
-    pub everys: Vec<Label>,
+    /// The state's name in a save. The machine has none.
+    pub name: String,
+    pub parts: BTreeSet<&'static str>,
 }
 
 /// The states that one of serde's derives reaches.
@@ -112,6 +77,11 @@ pub struct Saves {
     pub loaded: Coverage,
     /// The machine's, and then each state's.
     pub shapes: Vec<Shape>,
+    /// A hash of all that a save without names depends on.
+    pub layout: u32,
+    /// By their owners. An owner's `after`s come before its `every`s.
+    pub timers: Vec<SavedTimer>,
+    pub kept: Vec<KeptField>,
     /// One for each of [`Components::held`].
     pub held: Vec<HeldKeys>,
     /// One for each of the model's.
@@ -120,26 +90,33 @@ pub struct Saves {
 
 impl Saves {
     pub fn new(model: &Model, parts: &Parts, components: &Components) -> Self {
-        let shapes = (ROOT..model.states.len()).map(|owner| {
+        let owners = ROOT..model.states.len();
+        let shape = |owner: StateId| {
             let stored = if owner == ROOT { &parts.of_machine } else { &parts.of_state[owner] };
             Shape {
-                keys: stored.iter().flat_map(|part| Key::of(model, owner, *part)).copied().collect(),
-                timers: model.timers_of(owner).map(|(_, timer)| Label::new(model, timer)).collect(),
-                everys: model.everys_of(owner).map(|(_, every)| Label::new(model, every)).collect(),
+                name: if owner == ROOT { String::new() } else { options::saved_name(&model.states[owner]) },
+                parts: stored.iter().flat_map(|part| saved_parts(model, owner, *part)).copied().collect(),
             }
-        });
+        };
+        let shapes: Vec<_> = owners.clone().map(shape).collect();
         let [saved, loaded] = Direction::BOTH.map(|direction| Coverage::new(model, direction));
+        let timers = owners.flat_map(|owner| model.timers_of(owner).chain(model.everys_of(owner)));
+        let covered = model.state_ids().filter(|state| saved.covers(*state) || loaded.covers(*state));
         let held = components.held.iter().map(|(at, field)| HeldKeys::new(model, &model.providers[*at], field));
-        let sequences = model.sequences.iter().map(|sequence| SavedSequence::new(model, sequence)).collect();
-        Self { saved, loaded, shapes: shapes.collect(), held: held.collect(), sequences }
+        let held: Vec<_> = held.collect();
+        Self {
+            layout: layout::layout_hash(model, &shapes, components, &held),
+            timers: timers.map(|(_, timer)| SavedTimer::new(model, timer)).collect(),
+            kept: covered.flat_map(|state| KeptField::all_of(model, state, loaded.covers(state))).collect(),
+            sequences: model.sequences.iter().map(|sequence| SavedSequence::new(model, sequence)).collect(),
+            saved,
+            loaded,
+            shapes,
+            held,
+        }
     }
 
     pub fn coverage(&self, direction: Direction) -> &Coverage {
         if direction == Direction::Save { &self.saved } else { &self.loaded }
-    }
-
-    /// The most `after`s, or `every`s, that any one state has.
-    pub fn most_timers(&self) -> usize {
-        self.shapes.iter().map(|shape| shape.timers.len().max(shape.everys.len())).max().unwrap_or(0)
     }
 }

@@ -2,28 +2,35 @@
 
 use std::collections::BTreeSet;
 
+use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use syn::ExprPath;
 
-use super::labels::hash;
-use super::options::{has_serde_option, serde_options};
+use super::hashes::{hash, unformatted};
+use super::options::{aliases, has_serde_option, serde_options};
 use crate::attributes::{MetaExt, path_in};
 use crate::model::{Model, Sequence, SequenceId, Stop, Stored, StoredType, Wait, WaitKind};
 use crate::text::text;
-use crate::tokens::name_of;
+use crate::tokens::{group_in, is_punct, name_of, regroup};
 
+/// The runtime's `SavedSequence`, which explains each of these.
 pub struct SavedSequence {
-    /// One for each of the sequence's stops.
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub may_start_afresh: bool,
+    pub waits: u32,
+    pub code: u32,
     pub stops: Vec<SavedStop>,
-    /// Whether it starts over if the save does not fit.
-    pub starts_over: bool,
 }
 
+/// What the runtime's `Stop` has beyond the model's.
 pub struct SavedStop {
-    pub name: String,
-    /// A hash of the name, and of the members that a binary format has in order.
-    pub number: u32,
-    /// The names of the locals that are not skipped, and then of the sequence that it waits for.
-    pub members: Vec<String>,
+    pub key: String,
+    pub aliases: Vec<String>,
+    /// A variant of the runtime's `StopKind`.
+    pub kind: &'static str,
+    pub layout: u32,
+    pub older_likeness: String,
+    pub older_members: String,
 }
 
 /// The `#[serde(..)]` options of a local.
@@ -33,6 +40,7 @@ pub struct LocalOptions {
     pub default: Option<Option<ExprPath>>,
     /// The module that writes and reads it.
     pub with: Option<ExprPath>,
+    pub aliases: Vec<String>,
 }
 
 impl LocalOptions {
@@ -40,47 +48,109 @@ impl LocalOptions {
         let path =
             |name: &str| serde_options(&local.attrs).find(|option| option.is(name)).map(|option| path_in(&option));
         let is_skipped = has_serde_option(&local.attrs, &["skip"]);
-        Self { is_skipped, default: path("default").or(is_skipped.then_some(None)), with: path("with").flatten() }
+        Self {
+            is_skipped,
+            default: path("default").or((is_skipped || local.is_held).then_some(None)),
+            with: path("with").flatten(),
+            aliases: aliases(&local.attrs).collect(),
+        }
     }
 }
 
 impl SavedSequence {
     pub fn new(model: &Model, sequence: &Sequence) -> Self {
-        let waits = hash(&sequence.waits.iter().map(likeness).collect::<String>());
+        let stops = || sequence.stops().filter(|stop| stop.wait.is_some());
+        let texts: Vec<_> = stops().filter_map(|stop| Some(stop.wait?.1.text.as_str())).collect();
+        let waits = hash(&texts.join("|"));
+        let kinds: String = stops().map(|stop| kind(&stop)).collect();
+        let code = hash(&(text(without_tuning(sequence.between_waits.clone())) + &kinds));
+        let as_member = |name: String| if sequence.name.is_some() { name + "()" } else { name };
+        let stops = sequence.stops().enumerate().map(|(position, stop)| {
+            let key = match stop.wait {
+                None if position == 0 => "(start)".to_owned(),
+                None => "(end)".to_owned(),
+                Some((_, Wait { label: Some(label), .. })) => name_of(label),
+                Some(_) => format!("#{position} of {waits:08x}/{code:08x}"),
+            };
+            SavedStop::new(model, &stop, key)
+        });
         Self {
-            stops: sequence.stops().map(|stop| saved_stop(model, &stop, waits)).collect(),
-            starts_over: has_serde_option(&sequence.attrs, &["default"]) && sequence.parameters.is_empty(),
+            name: sequence.name.as_ref().map(name_of).map(as_member).unwrap_or_default(),
+            aliases: aliases(&sequence.attrs).map(as_member).collect(),
+            may_start_afresh: has_serde_option(&sequence.attrs, &["default"]) && sequence.parameters.is_empty(),
+            waits,
+            code,
+            stops: stops.collect(),
         }
     }
 }
 
-/// What tells a wait from its neighbours, less what is often tuned: a delay, arguments, and the numbers in a condition.
-fn likeness(wait: &Wait) -> String {
-    let words = wait.text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    let names = words.filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()));
-    let count = match wait.kind {
-        WaitKind::Delay => 1,
-        WaitKind::Tick | WaitKind::Call(..) => 2,
-        WaitKind::Until(_) | WaitKind::On { .. } => usize::MAX,
-    };
-    let label = wait.label.as_ref().map(name_of).unwrap_or_default();
-    format!("'{label}:{}/", names.take(count).collect::<Vec<_>>().join("."))
+/// `code` with zero for each number, and without attributes.
+fn without_tuning(code: TokenStream) -> TokenStream {
+    let mut tokens = code.into_iter().peekable();
+    let mut kept = TokenStream::new();
+    while let Some(token) = tokens.next() {
+        let is_attribute = is_punct(Some(&token), '#') && group_in(tokens.peek(), Delimiter::Bracket).is_some();
+        kept.extend([match token {
+            _ if is_attribute => {
+                tokens.next();
+                continue;
+            }
+            TokenTree::Group(group) => regroup(group.delimiter(), group.span(), without_tuning(group.stream())).into(),
+            TokenTree::Literal(literal) if literal.to_string().starts_with(|first: char| first.is_ascii_digit()) => {
+                Literal::u8_unsuffixed(0).into()
+            }
+            other => other,
+        }]);
+    }
+    kept
 }
 
-/// `waits` is the hash of all the waits of the stop's sequence.
-fn saved_stop(model: &Model, stop: &Stop, waits: u32) -> SavedStop {
-    let name = match stop.wait {
-        None => "(start)".to_owned(),
-        Some((_, Wait { label: Some(label), .. })) => name_of(label),
-        Some((position, _)) => format!("#{} of {waits:08x}", position + 1),
-    };
-    let locals = || stop.stored.iter().filter(|local| !LocalOptions::of(local).is_skipped);
+fn kind(stop: &Stop) -> &'static str {
+    match stop.wait.map(|(_, wait)| &wait.kind) {
+        None | Some(WaitKind::Call { .. }) => "Turn",
+        Some(WaitKind::Delay) => "Delay",
+        Some(WaitKind::Until { .. }) => "Condition",
+        Some(WaitKind::On { .. }) => "Event",
+        Some(WaitKind::Tick) => "Tick",
+    }
+}
+
+impl SavedStop {
+    fn new(model: &Model, stop: &Stop, key: String) -> Self {
+        let kind = kind(stop);
+        let locals = || stop.stored.iter().filter(|local| !LocalOptions::of(local).is_skipped);
+        let older_locals = members(model, stop, locals().filter(|local| !local.is_held));
+        let aliases = stop.wait.into_iter().flat_map(|(_, wait)| aliases(&wait.attrs));
+        Self {
+            key,
+            aliases: aliases.map(|alias| alias.trim_start_matches('\'').to_owned()).collect(),
+            kind,
+            layout: hash(&format!("{}/{kind}/{}", members(model, stop, locals()), stop.loops)),
+            older_likeness: stop.wait.map(|(_, wait)| older_likeness(wait, kind)).unwrap_or_default(),
+            older_members: unformatted(&format!("/{older_locals}/{}", kind == "Delay")),
+        }
+    }
+}
+
+/// The names of `locals` and of the sequence that `stop` waits for, and then the locals' written types.
+fn members<'m>(model: &Model, stop: &Stop, locals: impl Iterator<Item = &'m Stored> + Clone) -> String {
     let called = stop.called.and_then(|callee| model.sequences[callee].name.as_ref()).map(|name| name_of(name) + "()");
-    let members: Vec<_> = locals().map(|local| name_of(&local.field)).chain(called).collect();
-    let types = locals().map(|local| if let StoredType::Written(ty) = &local.ty { text(ty) } else { String::new() });
-    let has_delay = stop.wait.is_some_and(|(_, wait)| matches!(wait.kind, WaitKind::Delay));
-    let number = hash(&format!("{name}/{}/{}/{has_delay}", members.join("/"), types.collect::<Vec<_>>().join("/")));
-    SavedStop { name, number, members }
+    let names: Vec<_> = locals.clone().map(|local| name_of(&local.field)).chain(called).collect();
+    let types = locals.map(|local| if let StoredType::Written(ty) = &local.ty { text(ty) } else { String::new() });
+    format!("{}/{}", names.join("/"), types.collect::<Vec<_>>().join("/"))
+}
+
+/// A wait's text in formats 1 and 2, which left out a delay, arguments, and the numbers in a condition.
+fn older_likeness(wait: &Wait, kind: &str) -> String {
+    let words = wait.text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let names = words.filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()));
+    let count = match kind {
+        "Delay" => 1,
+        "Tick" | "Turn" => 2,
+        _ => usize::MAX,
+    };
+    names.take(count).collect::<Vec<_>>().join(".")
 }
 
 /// The sequences that those of `states` may come to.

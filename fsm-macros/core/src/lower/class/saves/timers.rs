@@ -2,32 +2,41 @@
 
 use std::collections::BTreeSet;
 
-use super::options::given_names;
-use crate::model::{History, Model, StackMove, Transition, Trigger};
+use super::hashes::hash;
+use super::options::{aliases, given_names, has_serde_option};
+use crate::model::{History, Model, StackMove, StateId, Transition, Trigger};
 use crate::tokens::name_of;
 
-pub struct Label {
-    /// `delay if guard => Target`.
+/// The runtime's `SavedTimer`, which explains each of these.
+pub struct SavedTimer {
+    pub owner: StateId,
+    pub is_every: bool,
     pub text: String,
-    /// A hash of all else that it does, or zero if there is nothing.
     pub action: u32,
+    pub aliases: Vec<String>,
     pub target_aliases: BTreeSet<String>,
 }
 
-impl Label {
+impl SavedTimer {
     pub fn new(model: &Model, timer: &Transition) -> Self {
-        let delay = if let Trigger::After(delay) | Trigger::Every(delay) = timer.trigger {
-            model.text_of(delay)
-        } else {
-            String::new()
-        };
-        let guard = timer.guard.map(|guard| format!(" if {}", model.text_of(guard)));
+        let mut text = String::new();
+        if has_serde_option(&timer.docs, &["default"]) {
+            text += "(new) ";
+        }
+        text.extend(timer.label.as_ref().map(|label| format!("'{}: ", name_of(label))));
+        if let Trigger::After(delay) | Trigger::Every(delay) = timer.trigger {
+            text += &model.text_of(delay);
+        }
+        text.extend(timer.guard.map(|guard| format!(" if {}", model.text_of(guard))));
         let target = timer.target.as_ref().map(|target| &model.states[target.state]);
         let arrow = target.map(|state| format!(" => {}", name_of(&state.name)));
-        let arrow = arrow.or_else(|| timer.pops().then(|| " => pop".to_owned()));
+        text.extend(arrow.or_else(|| timer.pops().then(|| " => pop".to_owned())));
         Self {
-            text: delay + &guard.unwrap_or_default() + &arrow.unwrap_or_default(),
+            owner: timer.source,
+            is_every: matches!(timer.trigger, Trigger::Every(_)),
+            text,
             action: hash(&action(model, timer)),
+            aliases: aliases(&timer.docs).collect(),
             target_aliases: target.iter().flat_map(|state| given_names(&state.attrs)).collect(),
         }
     }
@@ -44,13 +53,4 @@ fn action(model: &Model, timer: &Transition) -> String {
     }
     text.extend(timer.action.map(|action| format!("{{{}}}", model.text_of(action))));
     text
-}
-
-/// 32-bit FNV-1a, without what a formatter adds or removes: spacing, and punctuation before a closing bracket.
-pub(super) fn hash(text: &str) -> u32 {
-    let bytes: Vec<_> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
-    let is_trailing =
-        |at: usize| b",;".contains(&bytes[at]) && bytes.get(at + 1).is_some_and(|next| b")]}".contains(next));
-    let lasting = (0..bytes.len()).filter(|at| !is_trailing(*at)).map(|at| u32::from(bytes[at]));
-    if bytes.is_empty() { 0 } else { lasting.fold(0x811c_9dc5, |hash, byte| (hash ^ byte).wrapping_mul(0x0100_0193)) }
 }

@@ -1,0 +1,179 @@
+//! `__Draft`, which has an `Option` for each of the user's values and for each sequence's frame.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::{format_ident, quote};
+
+use super::attributes::{initial_value, standalone_initialiser};
+use super::bounds::{covered, serde_impl};
+use crate::emit::class::storage;
+use crate::emit::class::view::values::type_of;
+use crate::emit::spelling::number;
+use crate::lower::class::Direction::Load;
+use crate::lower::class::saves::LocalOptions;
+use crate::lower::class::{Class, Value};
+use crate::model::{SequenceId, StateId, Stop, called_field};
+
+pub fn draft_type(class: &Class) -> TokenStream {
+    class.names.applied(&format_ident!("__Draft"))
+}
+
+/// The draft's member for `value`.
+pub fn member(class: &Class, value: Value) -> Literal {
+    number(class.values.position(value))
+}
+
+/// The draft's member for a sequence's frame.
+pub fn frame_member(class: &Class, sequence: SequenceId) -> Literal {
+    number(class.values.all.len() + sequence)
+}
+
+/// A struct of options, and an expression for an empty one.
+pub fn options(class: &Class, name: &str, types: &[TokenStream]) -> (TokenStream, TokenStream) {
+    let names = class.names;
+    let name = format_ident!("{name}");
+    let generics = &class.model.owner.generics;
+    let parameters = names.without_self(generics);
+    let clause = names.without_self(&generics.where_clause);
+    let machine = names.machine_type();
+    let path = names.turbofish(&name);
+    let nothing = types.iter().map(|_| quote!(__fsm::None));
+    let definition = quote!(struct #name #parameters(#(__fsm::Option<#types>,)* __fsm::PhantomData<#machine>) #clause;);
+    (definition, quote!(#path(#(#nothing,)* __fsm::PhantomData)))
+}
+
+/// The draft's definition with its `impl`, and an expression for an empty one.
+pub fn draft(class: &Class) -> (TokenStream, TokenStream) {
+    let Class { model, names, values, .. } = class;
+    let frames = model.sequences.iter().map(|sequence| names.applied(&sequence.frame));
+    let types: Vec<_> = values.all.iter().map(|value| type_of(class, *value)).chain(frames).collect();
+    let (definition, empty) = options(class, "__Draft", &types);
+    let state = &names.state_type;
+    let methods = [read(class), initialise(class), read_local(class), default_local(class), make_frame(class)];
+    let items = quote!(type State = #state; #(#methods)*);
+    let implementation = serde_impl(class, Load, &quote!(Draft<'__de>), &draft_type(class), &items);
+    (quote!(#definition #implementation), empty)
+}
+
+/// A method that reads from `__from` by one of the `arms` of a `match` on its `key`, if there are any.
+pub fn reader(name: &TokenStream, key: &TokenStream, arms: &[TokenStream]) -> Option<TokenStream> {
+    (!arms.is_empty()).then(|| {
+        quote! {
+            fn #name<__D: __saves::Deserializer<'__de>>(&mut self, __key: #key, __from: __D) -> __fsm::Result<(), __D::Error> {
+                match __key { #(#arms,)* _ => __fsm::not_active() }
+            }
+        }
+    })
+}
+
+/// A method that fills a member by one of the `arms`, and says whether it had one.
+fn filler(name: &TokenStream, arms: impl Iterator<Item = TokenStream>) -> Option<TokenStream> {
+    let arms: Vec<_> = arms.collect();
+    (!arms.is_empty()).then(|| {
+        quote!(fn #name(&mut self, __key: __fsm::usize) -> __fsm::bool {
+            match __key { #(#arms,)* _ => return false }
+            true
+        })
+    })
+}
+
+fn read(class: &Class) -> Option<TokenStream> {
+    let places = covered(class, Load).filter_map(|(position, value, _)| {
+        let place = match value {
+            Value::Fields(state) => quote!(Fields(#state)),
+            Value::Kept(state) => quote!(Kept(#state)),
+            Value::Arguments(state) => quote!(Arguments(#state)),
+            Value::Held => quote!(Held),
+            Value::Local(..) => return None,
+        };
+        Some((quote!(__saves::Place::#place), number(position)))
+    });
+    let (places, members): (Vec<_>, Vec<_>) = places.unzip();
+    let arms =
+        places.iter().zip(members).map(|(place, member)| quote!(#place => __saves::put(&mut self.#member, __from)));
+    let read = reader(&quote!(read), &quote!(__saves::Place), &arms.collect::<Vec<_>>())?;
+    Some(quote!(fn has(__place: __saves::Place) -> __fsm::bool { ::core::matches!(__place, #(#places)|*) } #read))
+}
+
+fn initialise(class: &Class) -> Option<TokenStream> {
+    let Class { model, names, .. } = class;
+    let can_start = |state: &StateId| {
+        let fields = &model.states[*state].fields;
+        model.is_entered_by_default(*state)
+            && !fields.is_empty()
+            && fields.iter().all(|field| standalone_initialiser(class, field).is_some())
+    };
+    let owner = names.owner_path();
+    let arms = model.state_ids().filter(can_start).map(|state| {
+        let fields = storage::new_fields(class, state, |field| {
+            let function = initial_value(class, state, field);
+            quote!(#owner::#function())
+        });
+        let member = member(class, Value::Fields(state));
+        quote!(#state => self.#member = __fsm::Some(#fields))
+    });
+    filler(&quote!(initialise), arms)
+}
+
+/// The locals that are loaded, each with its number in the runtime and its member.
+fn locals<'c>(class: &'c Class) -> impl Iterator<Item = (usize, Literal, LocalOptions)> + 'c {
+    covered(class, Load).filter_map(|(position, value, options)| {
+        let Value::Local(sequence, local) = value else { return None };
+        Some((class.values.local_number(sequence, local), number(position), options?))
+    })
+}
+
+fn read_local(class: &Class) -> Option<TokenStream> {
+    let arms = locals(class).map(|(local, member, options)| match options.with {
+        Some(module) => quote!(#local => #module::deserialize(__from).map(|__it| self.#member = __fsm::Some(__it))),
+        None => quote!(#local => __saves::put(&mut self.#member, __from)),
+    });
+    reader(&quote!(read_local), &quote!(__fsm::usize), &arms.collect::<Vec<_>>())
+}
+
+fn default_of(options: &LocalOptions) -> Option<TokenStream> {
+    let function = options.default.as_ref()?;
+    Some(function.as_ref().map_or(quote!(__fsm::Default::default()), |function| quote!(#function())))
+}
+
+fn default_local(class: &Class) -> Option<TokenStream> {
+    let arms = locals(class).filter_map(|(local, member, options)| {
+        default_of(&options).map(|default| quote!(#local => self.#member = __fsm::Some(#default)))
+    });
+    filler(&quote!(default_local), arms)
+}
+
+fn make_frame(class: &Class) -> Option<TokenStream> {
+    let sequences = &class.saves.loaded.sequences;
+    let arms = sequences.iter().map(|&id| {
+        let member = frame_member(class, id);
+        let frames = class.model.sequences[id].stops().map(|stop| frame(class, id, &stop));
+        let positions = (0..).map(number);
+        quote!(#id => self.#member = __fsm::Some(match __stop {
+            #(#positions => #frames,)*
+            _ => return self.#member = __fsm::None,
+        }),)
+    });
+    (!sequences.is_empty()).then(|| {
+        quote!(fn make_frame(&mut self, __sequence: __fsm::usize, __stop: __fsm::usize) {
+            match __sequence { #(#arms)* _ => {} }
+        })
+    })
+}
+
+/// The frame at `stop`, of what the draft has for it.
+fn frame(class: &Class, id: SequenceId, stop: &Stop) -> TokenStream {
+    let fields = stop.stored.iter().map(|local| &local.field);
+    let values = stop.stored.iter().map(|local| {
+        let options = LocalOptions::of(local);
+        let member = member(class, Value::Local(id, class.values.position_of(id, local)));
+        default_of(&options).filter(|_| options.is_skipped).unwrap_or_else(|| quote!(__fsm::take(&mut self.#member)))
+    });
+    let called = stop.called.map(|callee| {
+        let field = called_field();
+        let member = frame_member(class, callee);
+        quote!(#field: self.#member.take())
+    });
+    let ty = &class.model.sequences[id].frame;
+    let variant = &stop.variant;
+    quote!(#ty::#variant { #(#fields: #values,)* #called })
+}

@@ -1,0 +1,212 @@
+//! Reads what one wait stores, and makes its frame.
+
+use core::fmt::{self, Formatter};
+use core::marker::PhantomData;
+
+use serde::de::value::{self, UnitDeserializer};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::load::Fit;
+use super::misfit::Misfit;
+use super::{Local, Member, SavedSequence, Stop, StopKind};
+use crate::engine::clock::{Clock, Phase, Timer};
+use crate::engine::sequence::Awaited;
+use crate::engine::time::Time as _;
+use crate::serde::excerpt::Excerpt;
+use crate::serde::load::members::{Members, One, Struct};
+use crate::serde::load::{Draft, Loader, TimeOf};
+use crate::serde::mode::{Key, KeySeed, Mode};
+use crate::serde::older;
+use crate::serde::shape::Saved;
+use crate::serde::time::{Lasted, SavedTime, Time};
+
+pub struct AtStop<'l, 'a, 'de, L: Draft<'de>, M> {
+    pub loader: &'l mut Loader<'a, 'de, L, M>,
+    sequence: usize,
+    /// The stop's position. One past the last is the end.
+    position: usize,
+    /// What the delay, the owed time or the named sequence says is awaited.
+    awaited: Option<Fit<TimeOf<'de, L>>>,
+    /// Only format 3 counts them, and only if there are any.
+    loops: Option<u32>,
+    left_over: Option<Excerpt>,
+    /// A member that is left over, and was named for a local that hid it.
+    namesake: Option<Excerpt>,
+}
+
+impl<'l, 'a, 'de, L: Draft<'de>, M> AtStop<'l, 'a, 'de, L, M> {
+    pub fn new(loader: &'l mut Loader<'a, 'de, L, M>, sequence: usize, position: usize) -> Self {
+        Self { loader, sequence, position, awaited: None, loops: None, left_over: None, namesake: None }
+    }
+
+    pub fn sequence(&self) -> &'static SavedSequence {
+        &L::State::SEQUENCES[self.sequence]
+    }
+
+    fn stop(&self) -> Option<&'static Stop> {
+        self.sequence().stops.get(self.position)
+    }
+
+    /// The member that `key` names. Any other key is noted.
+    fn find(&mut self, key: Key<'_>) -> Option<Member> {
+        let stop = self.stop()?;
+        let name = match key {
+            Key::Name(name) => name,
+            Key::Number(number) => return older::member_numbered(stop, number),
+        };
+        let aliases = |member: &Member| match *member {
+            Member::Local(position) => stop.locals[position].aliases,
+            Member::Called(sequence) => L::State::SEQUENCES[sequence].aliases,
+            Member::Delay | Member::Owed | Member::Loops => &[],
+        };
+        let mut members = stop.members().chain([Member::Loops]);
+        let by_name = members.clone().find(|member| member.name(stop, L::State::SEQUENCES) == name);
+        let found = by_name.or_else(|| members.find(|member| aliases(member).contains(&name)));
+        if found.is_none() && !name.starts_with('(') {
+            self.left_over = Some(Excerpt::of(name));
+            // Of several locals with one name, the innermost has it, and the others have numbers after it.
+            let plain = name.rsplit_once('_').filter(|(_, number)| number.parse::<u8>().is_ok_and(|it| it > 1));
+            if plain.is_some_and(|(plain, _)| stop.locals.iter().any(|local| local.name == plain)) {
+                self.namesake = self.left_over;
+            }
+        }
+        found
+    }
+
+    fn finish(mut self) -> Fit<TimeOf<'de, L>> {
+        let awaited = self.stop().map_or(Ok(Awaited::Nothing), |stop| self.complete(stop))?;
+        self.loader.draft.make_frame(self.sequence, self.position);
+        Ok(awaited)
+    }
+
+    /// Makes up for the members that the save lacks, and gives what `stop` waits for.
+    fn complete(&mut self, stop: &Stop) -> Fit<TimeOf<'de, L>> {
+        if self.loops.is_some_and(|loops| loops != stop.loops) {
+            return Err(Misfit::Loops);
+        }
+        if let Some(namesake) = self.namesake {
+            return Err(Misfit::Namesakes(namesake));
+        }
+        for local in stop.locals {
+            if !self.loader.local_notes[local.number].is_read && !self.make_up(local) {
+                let is_range = self.loops.is_none() && stop.loops > 0 && local.name == "range";
+                let lacks = Misfit::Lacks { member: local.name, left_over: self.left_over };
+                return Err(if is_range { Misfit::Loops } else { lacks });
+            }
+        }
+        let lacks = |member: Member| Misfit::Lacks {
+            member: member.name(stop, L::State::SEQUENCES),
+            left_over: self.left_over.filter(|old| stop.called.is_some() && old.as_str().ends_with("()")),
+        };
+        match (stop.called, stop.kind) {
+            (Some(called), _) => match self.awaited.ok_or_else(|| lacks(Member::Called(called)))?? {
+                Awaited::Nothing => Ok(Awaited::Turn),
+                awaited => Ok(awaited),
+            },
+            (_, StopKind::Delay) => self.awaited.ok_or_else(|| lacks(Member::Delay))?,
+            (_, StopKind::Tick) => self.awaited.unwrap_or(Ok(Awaited::tick_after(TimeOf::<L>::zero().widen()))),
+            (_, StopKind::Turn) => Ok(Awaited::Turn),
+            (_, StopKind::Condition) => Ok(Awaited::Condition),
+            (_, StopKind::Event) => Ok(Awaited::Event),
+        }
+    }
+
+    /// Gives a local that the save lacks its default. An `Option` needs none, since some formats cannot write `None`.
+    fn make_up(&mut self, local: &Local) -> bool {
+        let draft = &mut *self.loader.draft;
+        let may_be_none = self.left_over.is_none() && !local.has_own_reader;
+        draft.default_local(local.number)
+            || (may_be_none && draft.read_local(local.number, UnitDeserializer::<value::Error>::new()).is_ok())
+    }
+
+    /// A named sequence may be read more than once, in several regions.
+    fn forget_locals(&mut self) {
+        for local in self.stop().map_or(&[][..], |stop| stop.locals) {
+            self.loader.local_notes[local.number].is_read = false;
+        }
+    }
+}
+
+impl<'de, L: Draft<'de>, M> Visitor<'de> for AtStop<'_, '_, 'de, L, M> {
+    type Value = Fit<TimeOf<'de, L>>;
+
+    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str("a map of the locals of a wait")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self::Value, A::Error> {
+        self.forget_locals();
+        while let Some(found) = map.next_key_seed(KeySeed::string(self.loader.mode, |key| self.find(key)))? {
+            match found {
+                Some(member) => map.next_value_seed(One(&mut self, member))?,
+                None => _ = map.next_value::<IgnoredAny>()?,
+            }
+        }
+        Ok(self.finish())
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut members: A) -> Result<Self::Value, A::Error> {
+        let key = members.next_element()?.ok_or_else(|| Error::invalid_length(0, &self))?;
+        self.position = self.sequence().stop_keyed(key).ok_or_else(|| {
+            Error::custom("its waits or their locals have changed: save in a format that stores names to outlive that")
+        })?;
+        self.forget_locals();
+        for (position, member) in self.stop().into_iter().flat_map(Stop::members).enumerate() {
+            members.next_element_seed(One(&mut self, member))?.ok_or_else(|| Error::invalid_length(position, &self))?;
+        }
+        Ok(self.finish())
+    }
+}
+
+impl<'de, L: Draft<'de>, M> Members<'de> for AtStop<'_, '_, 'de, L, M> {
+    type Member = Member;
+
+    fn read<D: Deserializer<'de>>(&mut self, member: Member, from: D) -> Result<(), D::Error> {
+        let mode = self.loader.mode;
+        match member {
+            Member::Local(position) => {
+                let number = self.sequence().stops[self.position].locals[position].number;
+                self.loader.draft.read_local(number, from)?;
+                self.loader.local_notes[number].is_read = true;
+            }
+            Member::Called(sequence) => self.awaited = self.loader.read_frame(sequence, from)?,
+            Member::Delay => self.awaited = Some(Ok(Delay::read_whole(mode, from)?)),
+            Member::Owed => {
+                let owed = Lasted::<TimeOf<'de, L>>(mode, "wait", PhantomData).deserialize(from)?;
+                self.awaited = Some(Ok(Awaited::tick_after(owed)));
+            }
+            Member::Loops => self.loops = Some(u32::deserialize(from)?),
+        }
+        Ok(())
+    }
+}
+
+/// The members of a pending delay that have been read.
+struct Delay<T: SavedTime> {
+    mode: Mode,
+    length: Option<T>,
+    elapsed: Option<T::Exact>,
+}
+
+impl<T: SavedTime> Delay<T> {
+    fn read_whole<'de, D: Deserializer<'de>>(mode: Mode, from: D) -> Result<Awaited<T>, D::Error> {
+        let mut read = Self { mode, length: None, elapsed: None };
+        Struct { name: "Delay", names: &["length", "elapsed"], into: &mut read }.deserialize(from)?;
+        let delay = read.length.ok_or_else(|| Error::missing_field("length"))?;
+        let elapsed = read.elapsed.ok_or_else(|| Error::missing_field("elapsed"))?;
+        Ok(Awaited::Delay(Clock::new(elapsed, [Timer { delay, phase: Phase::Waiting }])))
+    }
+}
+
+impl<'de, T: SavedTime> Members<'de> for Delay<T> {
+    type Member = usize;
+
+    fn read<D: Deserializer<'de>>(&mut self, position: usize, from: D) -> Result<(), D::Error> {
+        match position {
+            0 => self.length = Some(Time::deserialize(from)?.as_delay("wait").map_err(Error::custom)?),
+            _ => self.elapsed = Some(Lasted::<T>(self.mode, "wait", PhantomData).deserialize(from)?),
+        }
+        Ok(())
+    }
+}
