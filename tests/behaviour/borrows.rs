@@ -357,3 +357,35 @@ fn owned_values_held_across_self_do_not_disturb_other_borrows() {
     assert_eq!(Scout::new().made_beside_a_borrow(), (Some(1), 0));
     assert_eq!(Scout::new().taken_beside_a_borrow(), (vec![1, 2], Some(10)));
 }
+
+#[test]
+fn an_inner_impl_keeps_its_own_self_whatever_its_signatures_hold() {
+    struct Grid<const N: usize>(usize);
+
+    macro_rules! number {
+        () => {
+            usize
+        };
+    }
+
+    stateful! {
+        struct Map;
+        state Drawing {
+            field size: usize = 1;
+            fn run(&mut self) -> Grid<{ 1 + 1 }> {
+                struct Inner { size: usize }
+                impl Inner {
+                    fn grid(&self) -> Grid<{ 1 + 1 }> { Grid(self.size) }
+                    fn nested(&self) -> Option<(fn() -> u8, Grid<{ 4 >> 1 }>)> { Some((|| 0, Grid(self.size))) }
+                    fn bounded<F>(&self, _: F) -> usize where F: Fn() -> Grid<{ 3 - 1 }> { self.size }
+                    fn by_macro(&self) -> number! {} { self.size }
+                }
+                let inner = Inner { size: 10 };
+                self.size += inner.grid().0 + inner.nested().unwrap().1.0;
+                self.size += inner.bounded(|| Grid(0)) + inner.by_macro();
+                Grid(self.size)
+            }
+        }
+    }
+    assert_eq!(Map::new().run().0, 41);
+}

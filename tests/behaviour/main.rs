@@ -14,6 +14,7 @@ mod large;
 mod methods;
 mod mixins;
 mod panics;
+mod receivers;
 mod regions;
 mod rust_syntax;
 mod saves;

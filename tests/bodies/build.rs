@@ -34,6 +34,8 @@ const SHARED: &[&str] = &[
     "self.list.iter().map(|item| item + @s).sum::<i32>() % 9",
     "self.list.get(@s.unsigned_abs() as usize).map_or(self.b, |item| *item)",
     "i32::from(self.list.contains(&@s))",
+    "i32::from(self.spot.lies_at(@s, &raw const self.spot))",
+    "self.boxed.rem_euclid((@s).abs() + 1)",
 ];
 const MUTATES: &[&str] = &[
     "self.shake()",
@@ -65,6 +67,7 @@ const STATEMENTS: &[&str] = &[
     "(self.a, self.b) = (@m, @m);",
     "self.list.push(@s);",
     "self.list.insert(1, @f);",
+    "*self.boxed += @m;",
     "self.spot.push(@s, |by| by + self.a);",
     "self.maybe.replace(@s);",
     "self.shapes.push(if @s > 2 { Box::new(@s) } else { Box::new(Spot(@r)) });",
@@ -90,10 +93,10 @@ const STATEMENTS: &[&str] = &[
 ];
 
 fn expand(pattern: &str, depth: u32, random: &mut Rng) -> String {
-    let mut pieces = pattern.split('@');
-    let mut code = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let (hole, rest) = piece.split_at(1);
+    let mut sections = pattern.split('@');
+    let mut code = sections.next().unwrap_or_default().to_owned();
+    for section in sections {
+        let (hole, rest) = section.split_at(1);
         let parts = match hole {
             "r" => READS,
             "f" => FIELDS,

@@ -15,6 +15,11 @@ impl Spot {
         (other.0 - self.0) % 9
     }
 
+    /// Tells a field from a copy of it.
+    fn lies_at(&self, _: i32, address: *const Self) -> bool {
+        std::ptr::eq(self, address)
+    }
+
     fn mix(self, other: Self) -> Self {
         Self((self.0 * 2 + other.0) % 9)
     }
@@ -80,7 +85,17 @@ macro_rules! declare {
                     $(field $inner: $inner_ty = $inner_value;)*
                     $($method)*
                 }
+                // Matching an enum of one variant reads nothing, and would hide conflicts with that read.
+                state InnerSibling { field other: u8 = 0; }
             }
+            state OuterSibling { field other: u8 = 0; }
+
+            fn note(&self, _: i32) -> i32 { unreachable!() }
+            fn weigh(&self, _: &[i32]) -> i32 { unreachable!() }
+            fn loud(&self, _: i32) -> Loud { unreachable!() }
+            fn shake(&mut self) -> i32 { unreachable!() }
+            fn slide(&mut self) -> Spot { unreachable!() }
+            fn outcome(&self) -> String { unreachable!() }
         }
     };
 }
@@ -103,6 +118,7 @@ macro_rules! both_ways {
                 spot: Spot = Spot(2),
                 spots: [Spot; 2] = [Spot(0), Spot(1)],
                 dice: Dice = Dice(1),
+                boxed: Box<i32> = Box::new(5),
                 guard: Option<Loud> = None,
                 shapes: Vec<Box<dyn Debug>> = Vec::new(),
             }
@@ -118,7 +134,7 @@ macro_rules! both_ways {
             fn slide(&mut self) -> Spot { self.spot.0 += 3; self.spot }
             fn outcome(&self) -> String {
                 let outer = (self.hp, &self.log, self.a, &self.list, &self.marks, &self.text, self.maybe, &self.cell);
-                format!("{outer:?} {:?}", (self.b, self.at, self.row, self.spot, self.spots, &self.dice, &self.guard, &self.shapes))
+                format!("{outer:?} {:?}", (self.b, self.at, self.row, self.spot, self.spots, &self.dice, &self.guard, &self.shapes, &self.boxed))
             }
             $(fn $name(&mut $this) $body)*
         }

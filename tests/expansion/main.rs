@@ -1,5 +1,6 @@
 //! Tests of the macros as functions from tokens to tokens.
 
+mod bodies;
 mod large;
 mod limits;
 mod mutations;

@@ -49,9 +49,9 @@ pub enum References {
 
 impl References {
     pub fn of(ty: &Type) -> Option<Self> {
-        struct Search(Option<References>);
+        struct Lifetimes(Option<References>);
 
-        impl Visit<'_> for Search {
+        impl Visit<'_> for Lifetimes {
             fn visit_lifetime(&mut self, lifetime: &Lifetime) {
                 let is_borrowed = lifetime.ident == "_" || self.0 == Some(References::Borrowed);
                 self.0 = Some(if is_borrowed { References::Borrowed } else { References::External });
@@ -67,9 +67,9 @@ impl References {
             }
         }
 
-        let mut search = Search(None);
-        search.visit_type(ty);
-        search.0
+        let mut lifetimes = Lifetimes(None);
+        lifetimes.visit_type(ty);
+        lifetimes.0
     }
 }
 

@@ -125,6 +125,7 @@ pub enum Member {
 }
 
 /// A token of the user's code, or several that mean something to the macro.
+#[derive(Clone)]
 pub enum Term {
     /// A token, or a group with nothing to rewrite.
     Token(TokenTree),
@@ -192,6 +193,14 @@ impl Term {
             }
             Term::Target { arguments, .. } => arguments,
             _ => &[],
+        }
+    }
+
+    /// The user's code within it. The arguments of a `goto`'s bare target count as those of the `goto`.
+    pub fn operands(&self) -> &[Vec<Term>] {
+        match self {
+            Term::Goto { target, .. } if let [bare @ Term::Target { .. }] = &target[..] => bare.children(),
+            _ => self.children(),
         }
     }
 

@@ -33,11 +33,14 @@ use super::Names;
 use super::chart::Chart;
 use super::table::Cells;
 use crate::model::Model;
+use crate::passes::borrows;
 
 /// All that the emitters of a class work from.
 pub struct Class<'m> {
     pub model: &'m Model,
     pub names: &'m Names<'m>,
+    /// For each of `Model::code`, how it reaches the fields of states.
+    pub plans: Vec<borrows::Plan>,
     pub chart: Chart,
     /// What `TABLE` shows.
     pub cells: Cells,
@@ -78,6 +81,7 @@ impl<'m> Class<'m> {
         Self {
             model,
             names,
+            plans: borrows::plan(model),
             cells: Cells::new(&chart),
             chart,
             passages: Passages::new(model, &layout, &parts, &rules),

@@ -6,7 +6,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Macro, Pat, Token};
 
-use crate::tokens::regroup;
+use crate::tokens::{as_name, is_punct, name_of, regroup, trees};
 
 /// What a macro of the standard library does. Each computes its arguments in order.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +38,22 @@ impl Standard {
 pub fn takes_named_arguments(name: &str) -> bool {
     let formats = matches!(Standard::named(name), Some(Standard::Formats | Standard::Writes));
     (formats && !name.contains("assert")) || matches!(name, "format_args" | "panic")
+}
+
+/// The names of the macros that `code` calls, at any depth.
+pub fn called_in(code: &impl ToTokens) -> Vec<String> {
+    let tokens = trees(code.to_token_stream());
+    let mut names = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(group) = token else { continue };
+        if let [.., name, bang] = &tokens[..at]
+            && is_punct(Some(bang), '!')
+        {
+            names.extend(as_name(Some(name)).map(name_of));
+        }
+        names.extend(called_in(&group.stream()));
+    }
+    names
 }
 
 /// The arguments of a macro that is called like a function.

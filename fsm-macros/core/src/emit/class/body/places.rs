@@ -1,14 +1,10 @@
-//! The two ways in which rewritten code reaches a state's fields, which stay in place in the enums.
-//!
-//! A *binding* takes the enums apart once, so the fields borrow separately, but it is mutable or not for all of them.
-//! *Indexing* lets the compiler choose that at each use, but borrows all states' fields at once.
+//! Bindings and indexing: the two ways to a state's field, between which `passes::borrows` chooses.
 
 use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::borrows::{FieldUse, Storage};
 use crate::emit::class::{patterns, stacks, storage};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part};
@@ -31,17 +27,18 @@ pub fn binding(class: &Class, this: &Ident, places: &BTreeSet<Place>, is_mutable
 }
 
 /// A pattern that binds the holders of `places`.
-fn binding_pattern(class: &Class, this: &Ident, places: &BTreeSet<Place>) -> TokenStream {
+pub fn binding_pattern(class: &Class, this: &Ident, places: &BTreeSet<Place>) -> TokenStream {
     patterns::binding(class, places.last().map_or(ROOT, |innermost| innermost.state), |state| {
         bound_parts(class, this, places, state)
     })
 }
 
 /// The statements of a shared binding that also finds suspended states.
-pub fn search(class: &Class, this: &Ident, places: &BTreeSet<Place>) -> TokenStream {
+pub fn binding_or_suspended(class: &Class, this: &Ident, places: &BTreeSet<Place>) -> TokenStream {
     let states: BTreeSet<_> = places.iter().map(|place| place.state).filter(|state| *state != ROOT).collect();
     let bindings = states.into_iter().map(|state| {
-        let (variant, parts) = (patterns::variant(class, state), bound_parts(class, this, places, state));
+        let variant = patterns::variant(class, state);
+        let parts = bound_parts(class, this, places, state);
         let content = stacks::content_for(class, (&class.names.machine_of(this), None), state);
         quote!(let __fsm::Some(#variant { #parts .. }) = (#content) else { __fsm::not_active() };)
     });
@@ -83,45 +80,10 @@ pub fn indexed(class: &Class, this: &Ident, place: Place) -> TokenStream {
     quote_spanned!(this.span()=> #machine.active[#marker])
 }
 
-/// The type of `place` as the user wrote it. A clock has none.
-pub fn written_type<'a>(class: &'a Class, place: Place) -> Option<&'a syn::Type> {
-    let Member::Field(position) = place.member else { return None };
-    Some(&class.model.states[place.state].fields[position].ty)
-}
-
 /// The type of what holds `place`.
 pub fn holder_type(class: &Class, place: Place) -> TokenStream {
     match place.member {
         Member::Clock => storage::part_type(class, place.state, Part::Clock),
         Member::Field(_) => class.names.applied(&class.names.fields_type(place.state)),
-    }
-}
-
-/// The states of the machine `this`.
-pub struct States<'a> {
-    pub class: &'a Class<'a>,
-    pub this: Ident,
-}
-
-impl Storage for States<'_> {
-    fn active(&self, field: &FieldUse) -> TokenStream {
-        let machine = self.class.names.machine_of(&field.this);
-        quote_spanned!(field.this.span()=> #machine.active)
-    }
-
-    fn indexed(&self, field: &FieldUse) -> TokenStream {
-        indexed(self.class, &field.this, field.place)
-    }
-
-    fn variable(&self, place: Place) -> Ident {
-        variable(self.class, &self.this, place)
-    }
-
-    fn holder_type(&self, place: Place) -> TokenStream {
-        holder_type(self.class, place)
-    }
-
-    fn pattern(&self, places: &BTreeSet<Place>) -> TokenStream {
-        binding_pattern(self.class, &self.this, places)
     }
 }

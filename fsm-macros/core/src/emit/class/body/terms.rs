@@ -5,100 +5,98 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::borrows::{FieldUse, Template};
 use super::moves::field_variable;
-use super::places::{bound, indexed, written_type};
-use super::support::view;
+use super::places::{bound, indexed};
+use super::support::stand_in;
 use crate::emit::class::build::local;
 use crate::emit::class::context::lend;
 use crate::emit::class::{targets, tracing};
 use crate::lower::class::Class;
 use crate::model::{Code, Member, Place, ROOT, Term};
-use crate::signatures::{Passing, References};
 use crate::tokens::{generated, name_of, regroup};
 
 /// How code reaches the fields of states.
-pub enum Mode<'a> {
+#[derive(Clone, Copy)]
+pub enum Fields<'a> {
     /// Through a binding made earlier.
     Bound,
     Indexed,
-    /// Not decided yet: they become holes in this template, as does each use of the whole `self`.
-    Marked(&'a mut Template),
     /// As variables, of which these hold the value and the others a reference.
-    Moved(BTreeSet<Place>),
+    Moved(&'a BTreeSet<Place>),
     /// As an initialiser's variables, of which these are references.
     Variables(&'a dyn Fn(Place) -> bool),
 }
 
-pub fn render(class: &Class, code: &Code, terms: &[Term], mode: &mut Mode) -> TokenStream {
+pub fn render(class: &Class, code: &Code, terms: &[Term], fields: Fields) -> TokenStream {
     let mut tokens = TokenStream::new();
     for term in terms {
-        match term {
-            Term::Token(token) => token.to_tokens(&mut tokens),
-            _ => tokens.extend(rewrite(class, code, term, mode)),
+        if let Term::Token(token) = term {
+            token.to_tokens(&mut tokens);
+        } else {
+            let operands = term.operands().iter().map(|operand| render(class, code, operand, fields));
+            tokens.extend(render_term(class, code, term, operands.collect(), fields));
         }
     }
     tokens
 }
 
-fn rewrite(class: &Class, code: &Code, term: &Term, mode: &mut Mode) -> TokenStream {
+/// One term, around its `operands` as they have been written.
+pub fn render_term(class: &Class, code: &Code, term: &Term, operands: Vec<TokenStream>, fields: Fields) -> TokenStream {
     let receiver = |span: &Span| Ident::new("self", *span);
-    let mut inner = |terms: &[Term]| render(class, code, terms, mode);
+    let machine = |this: &Span| class.names.machine_of(&receiver(this));
     match term {
-        Term::Token(token) => token.to_token_stream(),
-        Term::Group(delimiter, span, terms) => regroup(*delimiter, *span, inner(terms)).into(),
-        Term::SelfValue(this) => whole(receiver(this).into_token_stream(), mode),
-        Term::PrintsSelf(format) => whole(format.to_token_stream(), mode),
-        Term::SelfMember(this) => receiver(this).into_token_stream(),
+        Term::Token(token) | Term::PrintsSelf(token) => token.to_token_stream(),
+        Term::Group(delimiter, span, _) => regroup(*delimiter, *span, operands.into_iter().collect()).into(),
+        Term::SelfValue(this) | Term::SelfMember(this) => receiver(this).into_token_stream(),
         Term::Field { this, dot, name, place } => {
-            let (this, dot, name, ty) = (receiver(this), dot.clone(), name.clone(), written_type(class, *place));
-            let is_reborrowed = ty.is_some_and(|ty| Passing::of(ty) == Passing::Exclusive);
-            let holds_references = ty.and_then(References::of).is_some();
-            field(class, FieldUse { this, dot, name, place: *place, is_reborrowed, holds_references }, mode)
+            let this = receiver(this);
+            let holder = match fields {
+                Fields::Variables(is_reference) => return variable(&local(name), name, is_reference(*place)),
+                Fields::Moved(moved) if place.state != ROOT && place.member != Member::Clock => {
+                    return variable(&field_variable(class, &this, *place), name, !moved.contains(place));
+                }
+                Fields::Indexed => indexed(class, &this, *place),
+                Fields::Bound | Fields::Moved(_) => bound(class, &this, *place),
+            };
+            quote!(#holder #dot #name)
         }
-        Term::Unfinished(this) => view(class, &receiver(this), code.site.state),
+        Term::Unfinished(this) => stand_in(class, &receiver(this), code.site.state),
         Term::Goto { this, owner, target, is_push } => {
-            let target = match &target[..] {
-                [Term::Target { state, name, arguments }] => {
-                    targets::target(class, *state, name, arguments.iter().map(|a| inner(a)).collect())
-                }
-                _ => {
-                    let ty = class.names.applied(&class.names.public_type("Goto"));
-                    let target = inner(target);
-                    quote_spanned!(generated(*this)=> __fsm::into::<#ty>(#target).0)
-                }
+            let target = if let [Term::Target { state, name, .. }] = &target[..] {
+                targets::target(class, *state, name, operands)
+            } else {
+                let ty = class.names.applied(&class.names.public_type("Goto"));
+                quote_spanned!(generated(*this)=> __fsm::into::<#ty>(#(#operands)*).0)
             };
             let target = tracing::target(class, code, target);
-            let (owner, machine) = (class.names.body(owner.unwrap_or(ROOT)), class.names.machine_of(&receiver(this)));
+            let owner = class.names.body(owner.unwrap_or(ROOT));
+            let machine = machine(this);
             let queue = Ident::new(if *is_push { "queue_push" } else { "queue_goto" }, generated(*this));
             quote_spanned!(generated(*this)=> __fsm::#queue(#target, #owner, &mut #machine.queue))
         }
         Term::Pop { this, owner } => {
-            let (owner, machine) = (class.names.body(owner.unwrap_or(ROOT)), class.names.machine_of(&receiver(this)));
-            let (body, origin) = (class.names.body(code.site.state), tracing::origin(class, code));
-            quote_spanned!(generated(*this)=> __fsm::queue_pop(__fsm::PopFrom::Body(#body), #owner, #origin, &mut #machine.queue))
+            let body = class.names.body(code.site.state);
+            let owner = class.names.body(owner.unwrap_or(ROOT));
+            let origin = tracing::origin(class, code);
+            let machine = machine(this);
+            quote_spanned! {generated(*this)=>
+                __fsm::queue_pop(__fsm::PopFrom::Body(#body), #owner, #origin, &mut #machine.queue)
+            }
         }
-        Term::Send { this, event } => {
+        Term::Send { this, .. } => {
             let ty = &class.names.event_type;
-            let event = inner(event);
-            let machine = class.names.machine_of(&receiver(this));
-            quote_spanned!(generated(*this)=> __fsm::queue_event::<_, _, #ty, _>(#event, &mut #machine.queue))
+            let machine = machine(this);
+            quote_spanned!(generated(*this)=> __fsm::queue_event::<_, _, #ty, _>(#(#operands)*, &mut #machine.queue))
         }
         Term::WithoutContext(name) if name == "tick" && class.model.time.is_none() => name.to_token_stream(),
         Term::WithoutContext(name) => format_ident!("__queue_{}", name).into_token_stream(),
         Term::Context(variables) => {
-            let parts = variables
-                .iter()
-                .zip(&class.model.context)
-                .map(|(name, part)| lend(&quote!(#name), &part.ty))
-                .collect::<Vec<_>>();
+            let parts = variables.iter().zip(&class.model.context).map(|(name, part)| lend(&quote!(#name), &part.ty));
             quote!(#(#parts),*)
         }
-        Term::Target { state, name, arguments } => {
+        Term::Target { state, name, .. } => {
             let ty = class.names.turbofish(&class.names.public_type("Goto"));
-            let target =
-                targets::target(class, *state, name, arguments.iter().map(|argument| inner(argument)).collect());
-            let target = tracing::target(class, code, target);
+            let target = tracing::target(class, code, targets::target(class, *state, name, operands));
             quote!(#ty(#target))
         }
         Term::State(name) => class.names.state_as_written(name),
@@ -107,30 +105,12 @@ fn rewrite(class: &Class, code: &Code, term: &Term, mode: &mut Mode) -> TokenStr
             let is_dispatched = class.model.method_named(&name_of(name)).is_some_and(|method| method.is_dispatched());
             let method = if is_dispatched { class.names.definition(*state, name) } else { name.clone() };
             let this = receiver(this);
-            let (span, this) = (this.span(), whole(this.into_token_stream(), mode));
-            quote_spanned!(span=> #this.#method)
+            quote_spanned!(this.span()=> #this.#method)
         }
     }
 }
 
-fn field(class: &Class, field: FieldUse, mode: &mut Mode) -> TokenStream {
-    let FieldUse { this, dot, name, place, .. } = &field;
-    let variable = |variable: Ident, is_reference: bool| {
-        if is_reference { quote_spanned!(generated(name.span())=> (*#variable)) } else { quote!(#variable) }
-    };
-    let holder = match mode {
-        Mode::Variables(is_reference) => return variable(local(name), is_reference(*place)),
-        Mode::Marked(template) if place.state != ROOT => return template.field(field),
-        Mode::Moved(moved) if place.state != ROOT && place.member != Member::Clock => {
-            return variable(field_variable(class, this, *place), !moved.contains(place));
-        }
-        Mode::Indexed => indexed(class, this, *place),
-        Mode::Bound | Mode::Marked(_) | Mode::Moved(_) => bound(class, this, *place),
-    };
-    quote!(#holder #dot #name)
-}
-
-/// `tokens`, which use the whole `self`.
-fn whole(tokens: TokenStream, mode: &mut Mode) -> TokenStream {
-    if let Mode::Marked(template) = mode { template.whole(tokens) } else { tokens }
+/// The field `name`, where a variable holds it or refers to it.
+fn variable(variable: &Ident, name: &Ident, is_reference: bool) -> TokenStream {
+    if is_reference { quote_spanned!(generated(name.span())=> (*#variable)) } else { quote!(#variable) }
 }

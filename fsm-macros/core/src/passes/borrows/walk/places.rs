@@ -3,19 +3,20 @@
 use quote::{ToTokens, quote};
 use syn::{Expr, parse_quote};
 
-use super::super::flow::{Event, Kind, Usage, ValueId};
-use super::super::template::{Hole, HoleId, holes_in};
+use super::super::flow::{Event, Kind, NodeId, Usage, ValueId};
+use super::super::rewrite::{Hole, HoleId};
 use super::Walker;
 use crate::passes::rust::expressions::{only_reads, root_of, split_place};
 use crate::tokens::words;
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     /// The field that `place` starts at.
     pub(super) fn field_of(&self, place: &Expr) -> Option<HoleId> {
         self.template.as_field(root_of(place))
     }
 
-    pub(super) fn has_whole_index(&self, place: &mut Expr) -> bool {
+    /// Whether `place` starts at a field, and has an index that uses the whole `self`.
+    fn has_whole_index(&self, place: &mut Expr) -> bool {
         self.field_of(place).is_some() && split_place(place).1.iter().any(|index| self.template.has_whole(index))
     }
 
@@ -84,8 +85,7 @@ impl Walker<'_> {
 
     /// A place as a value: a copy, which borrows nothing.
     pub(super) fn read(&mut self, expr: &mut Expr) -> Option<ValueId> {
-        let field = self.template.as_field(expr).map(|field| &self.template.holes[field]);
-        if matches!(field, Some(Hole::Field(field)) if field.is_reborrowed) {
+        if self.template.as_field(expr).is_some_and(|field| self.template.is_reborrowed(field)) {
             return self.place(expr, Usage::Unknown);
         }
         if split_place(expr).1.is_empty() {
@@ -138,7 +138,7 @@ impl Walker<'_> {
 
     /// A value with a gap after it.
     fn value_and_gap(&mut self, expr: &mut Expr) -> Option<ValueId> {
-        let uses_self = !holes_in(expr.to_token_stream()).is_empty();
+        let uses_self = self.template.uses_self(expr);
         let value = self.value(expr);
         let gap = if uses_self { self.gap() } else { None };
         self.cut_at(gap, expr, Hole::After);
@@ -180,7 +180,8 @@ impl Walker<'_> {
         self.as_variable(root_of(place)).filter(|variable| variable.is_mutable)?.value
     }
 
-    pub(super) fn store(&mut self, variable: ValueId, values: Vec<ValueId>) -> usize {
+    /// Puts `values` into a variable, and returns the node at which that happens.
+    pub(super) fn store(&mut self, variable: ValueId, values: Vec<ValueId>) -> NodeId {
         let node = self.use_values(values.iter().copied());
         let variable = &mut self.flow.values[variable];
         variable.filled.extend((!values.is_empty()).then_some(node));
@@ -204,7 +205,8 @@ impl Walker<'_> {
     /// Whether computing `value` may change what an index of `target` reads.
     fn may_change_index(&self, target: &mut Expr, value: &Expr) -> bool {
         let indices = split_place(target).1;
-        let (indices, in_value) = (quote!(#(#indices)*), words(value));
+        let indices = quote!(#(#indices)*);
+        let in_value = words(value);
         let may_change = |word: &String| match self.variable_named(word) {
             Some(variable) => variable.is_mutable,
             // A parameter, or `self` before a field of the struct.

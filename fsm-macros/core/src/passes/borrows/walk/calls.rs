@@ -1,16 +1,19 @@
 //! Calls of functions and methods.
 
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::{Expr, ExprMethodCall};
 
 use super::super::flow::{Event, Kind, Usage, ValueId};
-use super::super::template::{Call, Hole, HoleId, Order, holes_in};
+use super::super::rewrite::{Call, Changes, Hole, HoleId};
 use super::Walker;
+use crate::passes::rust::macros::{Standard, called_in};
 use crate::signatures::References;
 
 /// The standard methods whose result has no type until it is used, so that a copy of the call would not compile.
 const TYPED_BY_USE: [&str; 8] = ["collect", "into", "parse", "partition", "product", "sum", "try_into", "unzip"];
 
+/// Whether `expr` is such a call, or is made from one.
 pub fn is_typed_by_use(expr: &Expr) -> bool {
     match expr {
         Expr::MethodCall(call) => {
@@ -22,6 +25,7 @@ pub fn is_typed_by_use(expr: &Expr) -> bool {
     }
 }
 
+/// The receiver of a method call, or the function of another.
 fn callee(call: &mut Expr) -> &mut Expr {
     match call {
         Expr::MethodCall(ExprMethodCall { receiver: callee, .. }) | Expr::Call(syn::ExprCall { func: callee, .. }) => {
@@ -31,10 +35,19 @@ fn callee(call: &mut Expr) -> &mut Expr {
     }
 }
 
-impl Walker<'_> {
+fn may_hold_closure(code: TokenStream) -> bool {
+    code.into_iter().any(|token| match token {
+        TokenTree::Group(group) => may_hold_closure(group.stream()),
+        TokenTree::Punct(punct) => punct.as_char() == '|',
+        TokenTree::Ident(word) => word == "async",
+        TokenTree::Literal(_) => false,
+    })
+}
+
+impl Walker<'_, '_> {
     pub(super) fn call(&mut self, expr: &mut Expr) -> Option<ValueId> {
         let written = expr.to_token_stream();
-        let uses_self = !holes_in(written.clone()).is_empty();
+        let uses_self = self.template.uses_self(&written);
         let references = self.template.references_from(expr);
         let kind = match references {
             Some(References::Borrowed) => Kind::Borrow,
@@ -54,21 +67,23 @@ impl Walker<'_> {
         self.use_values(sources.iter().copied());
         let gap = if uses_self { self.gap() } else { None };
         self.cut_at(gap, expr, Hole::After);
-        // Any source beside `self` is an argument, which the result may borrow.
+        // `self` is one source. Any other is an argument, which the result may borrow.
         let is_external = references == Some(References::External) && sources.len() == 1;
         let result = self.made_from(kind, sources)?;
         let value = &mut self.flow.values[result];
-        (value.is_guard, value.is_inspected, value.is_external) = (is_guard, is_lending, is_external);
+        value.is_guard = is_guard;
+        value.is_inspected = is_lending;
+        value.is_external = is_external;
         Some(result)
     }
 
     /// The field that `call` is made on, if it is a method call.
-    pub(super) fn receiver_of(&self, call: &mut Expr) -> Option<HoleId> {
+    pub(super) fn receiver_of(&self, call: &Expr) -> Option<HoleId> {
         let Expr::MethodCall(call) = call else { return None };
-        self.field_of(&mut call.receiver)
+        self.field_of(&call.receiver)
     }
 
-    fn note_hints(&mut self, call: &mut Expr) {
+    fn note_hints(&mut self, call: &Expr) {
         let (Some(receiver), Expr::MethodCall(call)) = (self.receiver_of(call), call) else { return };
         self.flow.hints.note_call(receiver, &call.method);
         self.flow.hints.holding_references.extend(self.template.holds_references(receiver).then_some(receiver));
@@ -76,12 +91,12 @@ impl Walker<'_> {
 
     /// Walks what is called and its arguments.
     fn operands(&mut self, expr: &mut Expr) -> Vec<ValueId> {
-        let (field, variable) = (self.field_of(callee(expr)), self.mutable_variable_of(callee(expr)));
+        let field = self.field_of(callee(expr));
+        let variable = self.mutable_variable_of(callee(expr));
         let (callee, arguments) = match (&mut *expr, field) {
             (Expr::MethodCall(call), Some(field)) if !call.args.is_empty() => {
-                let (call, sources) = self.call_on_field(call.clone(), field);
-                self.template.cut(expr, |_| Hole::Call(call));
-                return sources;
+                let call = call.clone();
+                return self.call_on_field(expr, call, field);
             }
             (Expr::MethodCall(call), _) => (&mut call.receiver, &mut call.args),
             (Expr::Call(call), _) => (&mut call.func, &mut call.args),
@@ -102,10 +117,12 @@ impl Walker<'_> {
         sources
     }
 
-    fn call_on_field(&mut self, mut call: ExprMethodCall, field: HoleId) -> (Call, Vec<ValueId>) {
+    /// Walks `call`, which `expr` is, and whose receiver starts at `field`. Returns what its result is made from.
+    fn call_on_field(&mut self, expr: &mut Expr, mut call: ExprMethodCall, field: HoleId) -> Vec<ValueId> {
         // The receiver cannot be `&mut` beside an argument that holds `self`, so nothing needs to go first.
-        let holds_self = call.args.iter_mut().any(|argument| self.holds_self(argument));
+        let holds_self = call.args.iter().any(|argument| self.holds_self(argument));
         let goes_first = !holds_self && self.template.has_whole(&call.args);
+        let changes = self.changes(&call, field);
         let mut early = (!goes_first).then(|| self.borrow_field(field, Usage::Unknown, Kind::Receiver));
         if holds_self {
             // It is borrowed meanwhile, unless it is passed as a copy.
@@ -118,21 +135,58 @@ impl Walker<'_> {
             self.node(Event::Whole);
         }
         let mut sources = self.values(&mut call.args);
-        let order = if goes_first {
-            Order::ArgumentsFirst(self.gap())
-        } else if holds_self || call.args.iter().all(|argument| matches!(argument, Expr::Lit(_))) && indices.is_empty()
-        {
-            Order::AsWritten
-        } else {
-            Order::AsNeeded
-        };
+        let gap = if goes_first { self.gap() } else { None };
         self.use_values(early);
         sources.push(self.borrow_field(field, Usage::Unknown, Kind::Borrow));
-        (Call { field, receiver: call.receiver.to_token_stream(), indices, call, order }, sources)
+
+        let is_constant = indices.is_empty() && call.args.iter().all(|argument| matches!(argument, Expr::Lit(_)));
+        let ExprMethodCall { receiver, dot_token, method, turbofish, paren_token, args, .. } = &call;
+        let written = call.to_token_stream();
+        let hole = match self.template.place_of(field) {
+            Some(place) if !holds_self && !is_constant => Hole::ArgumentsFirst(Box::new(Call {
+                written,
+                place,
+                receiver: receiver.to_token_stream(),
+                indices,
+                method: quote!(#dot_token #method #turbofish),
+                name: method.span(),
+                parentheses: paren_token.span.join(),
+                arguments: args.iter().map(ToTokens::to_token_stream).collect(),
+                changes,
+                gap,
+            })),
+            _ => Hole::AsWritten(written),
+        };
+        let hole = self.template.cut(expr, |_| hole);
+        self.flow.undecided_calls.extend((!goes_first).then_some((hole, field)));
+        sources
+    }
+
+    /// Whether the arguments of `call`, which have not been walked yet, may change `field`.
+    fn changes(&self, call: &ExprMethodCall, field: HoleId) -> Changes {
+        let place = self.template.place_of(field);
+        let names_field =
+            |code: &TokenStream| place.is_some_and(|place| self.template.places_in(code).contains(&place));
+        let reaches_field = |code: &TokenStream| self.template.has_whole(code) || names_field(code);
+        let arguments: Vec<_> =
+            call.args.iter().map(|argument| Some(argument.to_token_stream()).filter(reaches_field)).collect();
+        let reaching: TokenStream = arguments.iter().flatten().cloned().collect();
+
+        let mut local_rules = called_in(&call.args).into_iter().filter_map(|name| self.local_macros.get(&name));
+        let is_hidden = local_rules.any(|rules| reaches_field(rules) || !called_in(rules).is_empty())
+            // Another macro may want to see `self` as it is written.
+            || called_in(&reaching).iter().any(|name| Standard::named(name).is_none())
+            // A pattern can write through a `&mut` without borrowing the field that holds it.
+            || (self.template.is_reborrowed(field) && names_field(&reaching));
+        match is_hidden {
+            true => Changes::Assumed,
+            false if reaching.is_empty() => Changes::Never,
+            false => Changes::Asked { arguments, has_same_result: !may_hold_closure(reaching) },
+        }
     }
 
     /// Whether an argument is `self`, or a closure that has captured it.
-    fn holds_self(&self, argument: &mut Expr) -> bool {
+    fn holds_self(&self, argument: &Expr) -> bool {
         match argument {
             Expr::Closure(_) | Expr::Async(_) => self.template.has_whole(argument),
             Expr::Reference(syn::ExprReference { expr, .. }) | Expr::Paren(syn::ExprParen { expr, .. }) => {

@@ -3,12 +3,16 @@
 //! Several types here choose by method lookup, which tries a type's own methods before those behind its `Deref`.
 //! Their methods start with `fsm_`, so that no trait of the user's can offer another.
 
+mod receivers;
+
 use core::cell::{Ref, RefMut};
 use core::marker::PhantomData;
-use core::ops::{Deref, DerefMut};
+use core::ops::Deref;
 use core::str::{Bytes, CharIndices, Chars};
 
 use crate::engine::faults::not_active;
+use receivers::Uncopied;
+pub use receivers::{Changed, peek, watch};
 
 /// `value`, computed after something else.
 #[inline(always)]
@@ -45,103 +49,6 @@ pub fn near_miss() -> bool {
     true
 }
 
-/// A method's receiver, before its arguments are computed.
-pub struct Peek<'a, T: ?Sized>(&'a T, Uncopied<T>);
-
-/// Looks at a receiver.
-#[inline(always)]
-pub fn peek<T: ?Sized>(receiver: &T) -> Peek<'_, T> {
-    Peek(receiver, Uncopied(PhantomData))
-}
-
-impl<T: Copy> Peek<'_, T> {
-    /// The receiver as it is now.
-    #[inline(always)]
-    pub fn fsm_receiver(&self) -> EarlyCopy<T> {
-        EarlyCopy { value: *self.0, is_written: false }
-    }
-}
-
-impl<T: ?Sized> Deref for Peek<'_, T> {
-    type Target = Uncopied<T>;
-
-    #[inline(always)]
-    fn deref(&self) -> &Uncopied<T> {
-        &self.1
-    }
-}
-
-/// A copy of a receiver, which notes whether a method takes it as `&mut self`.
-pub struct EarlyCopy<T> {
-    value: T,
-    is_written: bool,
-}
-
-impl<T> EarlyCopy<T> {
-    /// Whether there is a copy.
-    #[inline(always)]
-    pub fn is_copy(&self) -> bool {
-        true
-    }
-
-    /// Whether the method can be called on the copy.
-    #[inline(always)]
-    pub fn is_enough(&self) -> bool {
-        !self.is_written
-    }
-
-    /// The copy, behind two dereferences.
-    #[inline(always)]
-    pub fn place(&mut self) -> &mut Self {
-        self
-    }
-}
-
-impl<T> Deref for EarlyCopy<T> {
-    type Target = T;
-
-    #[inline(always)]
-    fn deref(&self) -> &T {
-        &self.value
-    }
-}
-
-impl<T> DerefMut for EarlyCopy<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut T {
-        self.is_written = true;
-        &mut self.value
-    }
-}
-
-/// Stands for [`EarlyCopy`] where the receiver is not `Copy`, and so cannot be passed by value.
-pub struct Uncopied<T: ?Sized>(PhantomData<T>);
-
-impl<T: ?Sized> Uncopied<T> {
-    /// Nothing of the receiver.
-    #[inline(always)]
-    pub fn fsm_receiver(&self) -> Self {
-        Self(PhantomData)
-    }
-
-    /// Whether there is a copy.
-    #[inline(always)]
-    pub fn is_copy(&self) -> bool {
-        false
-    }
-
-    /// Whether the method can be called on the copy.
-    #[inline(always)]
-    pub fn is_enough(&self) -> bool {
-        false
-    }
-
-    /// Never runs. It borrows nothing, so the method's result may live as long as the field does.
-    pub fn place<'a>(&self) -> &'a mut &'a mut T {
-        not_active()
-    }
-}
-
 /// Indexes a machine's states to borrow them in the way of `Mode`, which is `Shared` or `Exclusive`.
 pub struct Access<Mode>(PhantomData<Mode>);
 
@@ -153,52 +60,52 @@ pub struct Exclusive;
 
 /// A way to borrow a machine's states.
 pub trait Mode {
-    /// The states in a form whose [`Reach`] takes `&self` or `&mut self`.
-    type Form<States>: ?Sized;
+    /// The states as a slice or an array, whose [`Reach`] takes `&self` or `&mut self`.
+    type Wrapped<States>: ?Sized;
     /// `Shared` if both modes are.
     type And<Other: Mode>: Mode;
     /// `Shared` if either mode is.
     type Or<Other: Mode>: Mode;
 
-    /// The states in that form.
-    fn form<States>(states: &States) -> &Self::Form<States>;
-    /// The states in that form.
-    fn form_mut<States>(states: &mut States) -> &mut Self::Form<States>;
+    /// The states, wrapped.
+    fn wrap<States>(states: &States) -> &Self::Wrapped<States>;
+    /// The states, wrapped.
+    fn wrap_mut<States>(states: &mut States) -> &mut Self::Wrapped<States>;
 }
 
 impl Mode for Shared {
-    type Form<States> = [States];
+    type Wrapped<States> = [States];
     type And<Other: Mode> = Other;
     type Or<Other: Mode> = Self;
 
     #[inline(always)]
-    fn form<States>(states: &States) -> &[States] {
+    fn wrap<States>(states: &States) -> &[States] {
         core::slice::from_ref(states)
     }
 
     #[inline(always)]
-    fn form_mut<States>(states: &mut States) -> &mut [States] {
+    fn wrap_mut<States>(states: &mut States) -> &mut [States] {
         core::slice::from_mut(states)
     }
 }
 
 impl Mode for Exclusive {
-    type Form<States> = [States; 1];
+    type Wrapped<States> = [States; 1];
     type And<Other: Mode> = Self;
     type Or<Other: Mode> = Other;
 
     #[inline(always)]
-    fn form<States>(states: &States) -> &[States; 1] {
+    fn wrap<States>(states: &States) -> &[States; 1] {
         core::array::from_ref(states)
     }
 
     #[inline(always)]
-    fn form_mut<States>(states: &mut States) -> &mut [States; 1] {
+    fn wrap_mut<States>(states: &mut States) -> &mut [States; 1] {
         core::array::from_mut(states)
     }
 }
 
-/// Gives the states back from a [`Mode::Form`].
+/// Gives the states back from a [`Mode::Wrapped`].
 pub trait Reach {
     /// A reference to them.
     type States;
@@ -246,7 +153,7 @@ pub trait SharedBorrow {}
 impl<T: ?Sized> SharedBorrow for &T {}
 impl<T: ?Sized> SharedBorrow for Ref<'_, T> {}
 impl<T: ?Sized> SharedBorrow for RefMut<'_, T> {}
-impl<T: ?Sized> SharedBorrow for Uncopied<T> {}
+impl<T: ?Sized, Kind> SharedBorrow for Uncopied<T, Kind> {}
 impl<T: SharedBorrow> SharedBorrow for Option<T> {}
 impl<T: SharedBorrow, E> SharedBorrow for Result<T, E> {}
 impl<A, B: SharedBorrow> SharedBorrow for (A, B) {}

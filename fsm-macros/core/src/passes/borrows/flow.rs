@@ -5,18 +5,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::TokenStream;
 
 use super::hints::Hints;
-use super::template::HoleId;
+use super::rewrite::HoleId;
 use crate::passes::rust::scopes::{Scope, Variables};
 
 /// Nodes are numbered in the order of evaluation, so only a loop leads to an earlier one.
 pub type NodeId = usize;
 pub type ValueId = usize;
 
+/// The name of a variable that stands for the items of a block, which may change what any other name means.
+pub const ITEMS: &str = "";
+
 #[derive(Default)]
 pub struct Flow {
     pub nodes: Vec<Node>,
     pub values: Vec<Value>,
     pub variables: Variables<Variable>,
+    /// What each use of a field does to it.
     pub usage: BTreeMap<HoleId, Usage>,
     /// Uses that must be reached in the same way, since one closure captures them.
     pub captured: Vec<Vec<HoleId>>,
@@ -24,6 +28,8 @@ pub struct Flow {
     pub opaque: Vec<Vec<HoleId>>,
     /// Uses that only a binding can serve.
     pub bound: Vec<HoleId>,
+    /// Calls whose arguments go first only if the plan needs that, each with the field of its receiver.
+    pub undecided_calls: Vec<(HoleId, HoleId)>,
     pub hints: Hints,
 }
 
@@ -41,7 +47,9 @@ pub enum Event {
     Nothing,
     /// A place in the code where a binding can be made.
     Gap,
+    /// A use of a state's field.
     Field(HoleId),
+    /// A use of the whole `self`, which ends every binding.
     Whole,
 }
 
@@ -82,12 +90,10 @@ pub enum Kind {
     Borrow,
     /// The borrow of a method's receiver, which can wait for the arguments.
     Receiver,
-    /// It is a borrow only if its type says so. The expression has that type where its names mean what they did.
+    /// It is a borrow only if its type says so. With an expression of that type, if one can be copied.
     Result(Option<TokenStream>),
-    Variable {
-        name: TokenStream,
-        is_alias: bool,
-    },
+    /// It is an alias if its pattern does not take the value apart.
+    Variable { name: TokenStream, is_alias: bool },
     /// It may hold what it is made from, and nothing tells.
     Untyped,
 }
@@ -118,9 +124,10 @@ impl Flow {
     }
 
     pub fn fields_at<'a>(&'a self, nodes: &'a BTreeSet<NodeId>) -> impl Iterator<Item = HoleId> + 'a {
-        nodes
-            .iter()
-            .filter_map(|node| if let Event::Field(field) = self.nodes[*node].event { Some(field) } else { None })
+        nodes.iter().filter_map(|node| match self.nodes[*node].event {
+            Event::Field(field) => Some(field),
+            _ => None,
+        })
     }
 
     pub fn has_whole(&self, nodes: &BTreeSet<NodeId>) -> bool {

@@ -3,9 +3,11 @@
 //! Each method that walks an expression returns its value, if that may hold a borrow of the machine.
 
 mod calls;
+mod closures;
 mod control;
 mod macros;
 mod places;
+mod statements;
 
 use std::collections::BTreeMap;
 
@@ -14,7 +16,8 @@ use quote::{ToTokens, quote};
 use syn::{Expr, Stmt, UnOp};
 
 use super::flow::{Event, Flow, Kind, Node, NodeId, Usage, Value, ValueId, Variable};
-use super::template::{Hole, HoleId, Template};
+use super::rewrite::{Hole, HoleId};
+use super::template::Template;
 use crate::passes::rust::expressions::{as_variable, is_assignment, is_comparison, is_lazy};
 use crate::passes::rust::scopes::Scope;
 use crate::tokens::{name_of, words};
@@ -31,17 +34,19 @@ pub fn walk(mut statements: Vec<Stmt>, template: &mut Template) -> (TokenStream,
         jumps: Vec::new(),
         local_macros: BTreeMap::new(),
     };
+    // No binding exists at the start, just as after a use of the whole `self`.
     walker.node(Event::Whole);
     walker.statements(&mut statements);
     (quote!(#(#statements)*), walker.flow)
 }
 
-struct Walker<'a> {
-    template: &'a mut Template,
+struct Walker<'a, 'm> {
+    template: &'a mut Template<'m>,
     flow: Flow,
     /// The nodes that the next one follows. None after a jump.
     last: Vec<NodeId>,
     scope: Scope,
+    /// The first node of the innermost closure around the code at hand, or else 0.
     closure: NodeId,
     /// False within a closure or a macro that gets its fields from a binding outside it.
     has_gaps: bool,
@@ -50,10 +55,16 @@ struct Walker<'a> {
     local_macros: BTreeMap<String, TokenStream>,
 }
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     fn node(&mut self, event: Event) -> NodeId {
-        let (id, scope, closure) = (self.flow.nodes.len(), self.scope, self.closure);
-        self.flow.nodes.push(Node { event, predecessors: Vec::new(), successors: Vec::new(), scope, closure });
+        let id = self.flow.nodes.len();
+        self.flow.nodes.push(Node {
+            event,
+            predecessors: Vec::new(),
+            successors: Vec::new(),
+            scope: self.scope,
+            closure: self.closure,
+        });
         self.flow.connect(&std::mem::replace(&mut self.last, vec![id]), id);
         id
     }

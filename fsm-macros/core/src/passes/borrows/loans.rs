@@ -1,11 +1,13 @@
 //! Which fields each value may borrow, and for how long.
+//!
+//! A value *meets* a use of the whole `self`, or a write, if it is made before that and used after it.
 
 use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 
-use super::flow::{Flow, Kind, NodeId, Usage, Value, ValueId};
-use super::template::HoleId;
+use super::flow::{Flow, ITEMS, Kind, NodeId, Usage, Value, ValueId};
+use super::rewrite::{HoleId, Question};
 use crate::tokens::words;
 
 pub struct Loan {
@@ -21,44 +23,37 @@ pub struct Loan {
     pub refused: BTreeSet<HoleId>,
 }
 
-/// A question for the compiler: whether some values are shared borrows.
-pub enum Borrows {
-    Known(bool),
-    /// Whether this expression's type is one. Any iterator counts if it may wrap another value.
-    ByType {
-        witness: TokenStream,
-        counts_iterators: bool,
-    },
-    Both(Box<Borrows>, Box<Borrows>),
-    Either(Box<Borrows>, Box<Borrows>),
+/// Whether some values are shared borrows.
+pub enum Answer {
+    No,
+    Yes,
+    /// Only their types tell.
+    Ask(Question),
 }
 
-impl Borrows {
-    pub fn is_certain(&self) -> bool {
-        matches!(self, Self::Known(true))
-    }
-
+impl Answer {
     pub fn any(all: impl Iterator<Item = Self>) -> Self {
-        all.fold(Self::Known(false), |left, right| match (left, right) {
-            (Self::Known(true), _) | (_, Self::Known(true)) => Self::Known(true),
-            (Self::Known(false), other) | (other, Self::Known(false)) => other,
-            (left, right) => Self::Either(Box::new(left), Box::new(right)),
+        all.fold(Self::No, |left, right| match (left, right) {
+            (Self::Yes, _) | (_, Self::Yes) => Self::Yes,
+            (Self::No, other) | (other, Self::No) => other,
+            (Self::Ask(left), Self::Ask(right)) => Self::Ask(Question::Either(Box::new(left), Box::new(right))),
         })
     }
 
-    fn and(self, other: Self) -> Self {
-        match other {
-            Self::Known(true) => self,
-            Self::Known(false) => other,
-            _ => Self::Both(Box::new(self), Box::new(other)),
+    fn and(self, question: Question) -> Self {
+        match self {
+            Self::No => Self::No,
+            Self::Yes => Self::Ask(question),
+            Self::Ask(own) => Self::Ask(Question::Both(Box::new(question), Box::new(own))),
         }
     }
 }
 
-/// What is known of the values that are made from the one in question.
-#[derive(Clone, Copy)]
-struct Path {
+/// What was seen on the way from the value that is asked about back to one of its sources.
+#[derive(Clone, Copy, Default)]
+struct Trail {
     meets_whole: bool,
+    /// Whether the type of some value on the way can be asked.
     has_witness: bool,
 }
 
@@ -78,11 +73,13 @@ impl<'a> Loans<'a> {
 
     /// Gives a value what its sources borrow, and tells whether that changed anything.
     fn inherit(&mut self, id: ValueId) -> bool {
-        let (value, loan) = (&self.flow.values[id], &self.all[id]);
+        let value = &self.flow.values[id];
+        let loan = &self.all[id];
         let sources = || value.sources.iter().map(|source| &self.all[*source]);
         let own = value.fields.iter();
         let fields: BTreeSet<_> = own.chain(sources().flat_map(|source| &source.fields)).copied().collect();
-        let (meets_whole, meets_write) = (self.flow.has_whole(&loan.live), self.flow.has_write(&loan.live));
+        let meets_whole = self.flow.has_whole(&loan.live);
+        let meets_write = self.flow.has_write(&loan.live);
         // What is made from a `&mut` is no shared borrow of that field.
         let lendable = || fields.iter().filter(|field| self.flow.usage[field] != Usage::Write);
         let is_shared = value.borrows_self
@@ -94,11 +91,14 @@ impl<'a> Loans<'a> {
         let refused = if meets_whole && meets_write { fields.clone() } else { BTreeSet::new() };
         let fields = if meets_whole { BTreeSet::new() } else { fields };
         let loan = &mut self.all[id];
-        let has_changed = (&loan.fields, &loan.shared) != (&fields, &shared);
-        (loan.fields, loan.shared, loan.refused) = (fields, shared, refused);
+        let has_changed = loan.fields != fields || loan.shared != shared;
+        loan.fields = fields;
+        loan.shared = shared;
+        loan.refused = refused;
         has_changed
     }
 
+    /// Whether a value borrows the machine directly.
     fn is_origin(&self, id: ValueId) -> bool {
         let value = &self.flow.values[id];
         value.borrows_self || !value.fields.is_empty()
@@ -106,42 +106,45 @@ impl<'a> Loans<'a> {
 
     /// Whether a value is a shared borrow that meets the whole `self`, as far as that can be asked at `gap`. Without
     /// a gap: whether it is one whatever the types are.
-    pub fn ask(&self, id: ValueId, gap: Option<NodeId>) -> Borrows {
-        self.ask_along(id, gap, Path { meets_whole: false, has_witness: false }, &mut BTreeSet::new())
+    pub fn ask(&self, id: ValueId, gap: Option<NodeId>) -> Answer {
+        self.ask_along(id, gap, Trail::default(), &mut BTreeSet::new())
     }
 
     /// A value is such a borrow if its type says so, and one of its sources is one too.
-    fn ask_along(&self, id: ValueId, gap: Option<NodeId>, mut path: Path, seen: &mut BTreeSet<ValueId>) -> Borrows {
-        let (value, loan) = (&self.flow.values[id], &self.all[id]);
-        path.meets_whole |= self.flow.has_whole(&loan.live);
-        if !seen.insert(id) || (loan.shared.is_none() && (loan.fields.is_empty() || !path.meets_whole)) {
-            return Borrows::Known(false);
+    fn ask_along(&self, id: ValueId, gap: Option<NodeId>, mut trail: Trail, seen: &mut BTreeSet<ValueId>) -> Answer {
+        let value = &self.flow.values[id];
+        let loan = &self.all[id];
+        trail.meets_whole |= self.flow.has_whole(&loan.live);
+        if !seen.insert(id) || (loan.shared.is_none() && (loan.fields.is_empty() || !trail.meets_whole)) {
+            return Answer::No;
         }
-        if value.borrows_self || (path.meets_whole && !value.fields.is_empty()) {
-            return Borrows::Known(path.has_witness || !matches!(value.kind, Kind::Untyped));
+        if value.borrows_self || (trail.meets_whole && !value.fields.is_empty()) {
+            let is_borrow = trail.has_witness || !matches!(value.kind, Kind::Untyped);
+            return if is_borrow { Answer::Yes } else { Answer::No };
         }
         let is_exact = matches!(value.kind, Kind::Borrow | Kind::Receiver | Kind::Variable { is_alias: true, .. });
         let witness = gap.and_then(|gap| self.witness(id, gap));
-        if witness.is_none()
-            && !is_exact
-            && (gap.is_none() || matches!(value.kind, Kind::Result(_)) && !path.has_witness)
-        {
-            return Borrows::Known(false);
+        // Where no type can be asked, a call's result is taken to be owned.
+        let is_unchecked_result = matches!(value.kind, Kind::Result(_)) && !trail.has_witness;
+        if witness.is_none() && !is_exact && (gap.is_none() || is_unchecked_result) {
+            return Answer::No;
         }
-        path.has_witness |= witness.is_some();
-        let sources = Borrows::any(value.sources.iter().map(|source| self.ask_along(*source, gap, path, seen)));
+        trail.has_witness |= witness.is_some();
+        let sources = Answer::any(value.sources.iter().map(|source| self.ask_along(*source, gap, trail, seen)));
         // The receiver is the last source of a call.
         let counts_iterators = !value.sources.last().is_some_and(|receiver| self.is_origin(*receiver));
         match witness {
-            Some(witness) => Borrows::ByType { witness, counts_iterators }.and(sources),
+            Some(witness) => sources.and(Question::ByType { witness, counts_iterators }),
             None => sources,
         }
     }
 
-    /// An expression with the type of a value, if one can be written at `gap`.
+    /// An expression with the type of a value, if there is one whose names mean the same at `gap`.
     fn witness(&self, id: ValueId, gap: NodeId) -> Option<TokenStream> {
-        let (flow, value) = (self.flow, &self.flow.values[id]);
-        let (there, here) = (flow.nodes[value.declared].scope, flow.nodes[gap].scope);
+        let flow = self.flow;
+        let value = &flow.values[id];
+        let there = flow.nodes[value.declared].scope;
+        let here = flow.nodes[gap].scope;
         match &value.kind {
             Kind::Variable { name, .. } => {
                 let variable = flow.variables.resolve(words(name).first()?, here)?;
@@ -150,7 +153,7 @@ impl<'a> Loans<'a> {
             Kind::Result(Some(expression)) => {
                 let mut names = words(expression);
                 let jumps = ["break", "continue"].iter().any(|jump| names.contains(*jump));
-                names.insert(String::new());
+                names.insert(ITEMS.to_owned());
                 let is_valid =
                     names.iter().all(|name| flow.variables.resolve(name, there) == flow.variables.resolve(name, here));
                 (is_valid && !jumps).then(|| expression.clone())
@@ -160,6 +163,7 @@ impl<'a> Loans<'a> {
     }
 }
 
+/// The loan of a value, as yet without what it borrows.
 fn extent(flow: &Flow, value: &Value) -> Loan {
     let after = |last: NodeId| {
         let is_in_scope = move |node: &NodeId| (value.declared + 1..=last).contains(node);

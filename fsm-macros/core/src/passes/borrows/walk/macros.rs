@@ -4,12 +4,12 @@ use quote::{quote, quote_spanned};
 use syn::{Expr, Macro};
 
 use super::super::flow::{Event, Kind, Usage, ValueId};
-use super::super::template::Hole;
+use super::super::rewrite::Hole;
 use super::Walker;
 use crate::passes::rust::macros::{Argument, Standard, arguments, expressions};
 use crate::tokens::name_of;
 
-impl Walker<'_> {
+impl Walker<'_, '_> {
     pub(super) fn macro_expression(&mut self, expr: &mut Expr) -> Option<ValueId> {
         let Expr::Macro(syn::ExprMacro { mac: call, .. }) = expr else { return None };
         let name = name_of(&call.path.segments.last()?.ident);
@@ -24,12 +24,13 @@ impl Walker<'_> {
         }
         let written = &call.tokens;
         let written = quote!(#written #rules);
-        let (has_whole, fields) = (self.template.has_whole(&written), self.template.fields_in(&written));
+        let has_whole = self.template.has_whole(&written);
+        let fields = self.template.fields_in(&written);
         let gap = if has_whole || fields.is_empty() { None } else { self.gap_before() };
         // A standard macro's expressions are walked, which tells their own variables from those around them.
         let mut sources = match kind {
             Some(_) => {
-                arguments.iter().filter(|part| part.is_text()).flat_map(|part| self.variables_in(part)).collect()
+                arguments.iter().filter(|text| text.is_text()).flat_map(|text| self.variables_in(text)).collect()
             }
             None => self.variables_in(&written),
         };

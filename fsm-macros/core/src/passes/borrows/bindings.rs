@@ -1,30 +1,15 @@
 //! Chooses which uses of fields share a binding, and where each binding is made.
+//!
+//! A use is *lent* if a shared borrow that outlasts a use of the whole `self` may come from it, or be held during it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::flow::{Event, Flow, Kind, NodeId, Usage, ValueId};
 use super::hints::seems_external;
-use super::loans::{Borrows, Loans};
-use super::template::HoleId;
-
-pub struct Plan {
-    /// A use that is in none of these is indexed.
-    pub bindings: Vec<Binding>,
-    /// The uses at which a shared borrow may be held that crosses a use of the whole `self`.
-    pub lent: BTreeSet<HoleId>,
-}
-
-pub struct Binding {
-    pub fields: BTreeSet<HoleId>,
-    pub gaps: BTreeSet<NodeId>,
-    /// If it is shared or exclusive according to types: the question, which the first gap asks.
-    pub is_shared: Option<Borrows>,
-    /// A gap that no borrow can reach, and the field to name if one does.
-    pub tripwire: Option<(NodeId, HoleId)>,
-}
+use super::loans::{Answer, Loans};
+use super::rewrite::{Binding, HoleId};
 
 /// Uses of fields that must be reached in the same way.
-#[derive(Default)]
 struct Group {
     fields: BTreeSet<HoleId>,
     /// Whether two of them may overlap while one writes.
@@ -33,16 +18,15 @@ struct Group {
     held: BTreeSet<NodeId>,
 }
 
-struct Planner<'a> {
+pub struct Planner<'a> {
     flow: &'a Flow,
     loans: Loans<'a>,
-    /// For each use, the values that may be such shared borrows there, or are made from it.
+    /// For each lent use, the values that may be those shared borrows.
     lenders: BTreeMap<HoleId, BTreeSet<ValueId>>,
-    groups: Vec<Group>,
 }
 
-impl Plan {
-    pub fn new(flow: &Flow) -> Self {
+impl<'a> Planner<'a> {
+    pub fn new(flow: &'a Flow) -> Self {
         let loans = Loans::new(flow);
         let mut lenders = BTreeMap::<_, BTreeSet<_>>::new();
         for (value, loan) in loans.all.iter().enumerate() {
@@ -51,20 +35,20 @@ impl Plan {
                 lenders.entry(field).or_default().insert(value);
             }
         }
-        let mut planner = Planner { flow, loans, lenders, groups: Vec::new() };
-        planner.group();
-        let bindings =
-            planner.groups.iter().filter(|group| group.needs_binding).filter_map(|group| planner.bind(group));
-        Self { bindings: bindings.collect(), lent: planner.lenders.into_keys().collect() }
+        Self { flow, loans, lenders }
     }
-}
 
-impl Planner<'_> {
-    fn is_lent(&self, field: HoleId) -> bool {
+    pub fn bindings(&self) -> Vec<Binding> {
+        let groups = merged(self.groups());
+        groups.iter().filter(|group| group.needs_binding).filter_map(|group| self.bind(group)).collect()
+    }
+
+    pub fn is_lent(&self, field: HoleId) -> bool {
         self.lenders.contains_key(&field)
     }
 
-    fn group(&mut self) {
+    /// One group for each reason to reach some uses alike.
+    fn groups(&self) -> Vec<Group> {
         let mut groups: Vec<_> = (0..self.flow.values.len()).flat_map(|value| self.overlaps(value)).collect();
         let group = |fields: &[HoleId], needs_binding| Group {
             fields: fields.iter().copied().collect(),
@@ -76,24 +60,17 @@ impl Planner<'_> {
         // A macro that takes `self.name` apart needs a binding even for one field.
         let is_needed = |fields: &[HoleId]| fields.len() > 1 || !fields.iter().any(|field| self.is_lent(*field));
         groups.extend(self.flow.opaque.iter().map(|fields| group(fields, is_needed(fields))));
+        // Only a binding has a tripwire, which gives a borrow that cannot compile a clear error.
         let refused = self.loans.all.iter().flat_map(|loan| &loan.refused);
         groups.extend(refused.filter(|field| !self.is_lent(**field)).map(|field| group(&[*field], true)));
-        for mut group in groups {
-            for other in
-                self.groups.extract_if(.., |other| !other.fields.is_disjoint(&group.fields)).collect::<Vec<_>>()
-            {
-                group.fields.extend(other.fields);
-                group.held.extend(other.held);
-                group.needs_binding |= other.needs_binding;
-            }
-            self.groups.push(group);
-        }
-        self.groups.sort_by_key(|group| group.fields.first().copied());
+        groups
     }
 
     /// The fields that a value may borrow, together with those that are used meanwhile.
     fn overlaps(&self, id: ValueId) -> Option<Group> {
-        let (flow, value, loan) = (self.flow, &self.flow.values[id], &self.loans.all[id]);
+        let flow = self.flow;
+        let value = &flow.values[id];
+        let loan = &self.loans.all[id];
         let is_lent = loan.fields.iter().any(|field| self.is_lent(*field));
         let mut held = loan.live.clone();
         let mut others: BTreeSet<_> = flow.fields_at(&loan.live).collect();
@@ -117,14 +94,14 @@ impl Planner<'_> {
     /// `None` if the group has to be indexed after all.
     fn bind(&self, group: &Group) -> Option<Binding> {
         let lenders: BTreeSet<_> = group.fields.iter().filter_map(|field| self.lenders.get(field)).flatten().collect();
-        if lenders.iter().any(|lender| self.loans.ask(**lender, None).is_certain()) {
+        if lenders.iter().any(|lender| matches!(self.loans.ask(**lender, None), Answer::Yes)) {
             return None;
         }
         let mut gaps = BTreeSet::new();
-        for (node, _) in self.flow.nodes.iter().enumerate().filter(|(node, _)| self.is_use_in(group, *node)) {
-            gaps.extend(
-                self.gaps_before(node, group, &group.held).or_else(|| self.gaps_before(node, group, &[].into()))?,
-            );
+        for node in (0..self.flow.nodes.len()).filter(|node| self.is_use_in(group, *node)) {
+            // If no gap is free of borrows, one that only seems to be held will have to do.
+            let free = self.gaps_before(node, group, &group.held);
+            gaps.extend(free.or_else(|| self.gaps_before(node, group, &BTreeSet::new()))?);
         }
         let first = *gaps.first()?;
         let writes = group.fields.iter().any(|field| self.flow.usage[field] == Usage::Write);
@@ -134,10 +111,10 @@ impl Planner<'_> {
             !writes && origins.is_some_and(|origins| !seems_external(self.flow, &origins, &group.fields))
         };
         let answers = lenders.into_iter().copied().filter(may_lend).map(|id| self.loans.ask(id, Some(first)));
-        let is_shared = match Borrows::any(answers) {
-            Borrows::Known(true) => return None,
-            Borrows::Known(false) => None,
-            question => Some(question),
+        let is_shared = match Answer::any(answers) {
+            Answer::Yes => return None,
+            Answer::No => None,
+            Answer::Ask(question) => Some(question),
         };
         Some(Binding { fields: group.fields.clone(), gaps, is_shared, tripwire: self.tripwire(group, first) })
     }
@@ -175,4 +152,20 @@ impl Planner<'_> {
             Some((*loan.live.iter().find(precedes_whole)?, *field))
         })
     }
+}
+
+/// Joins the groups that have a use in common. The result is in source order.
+fn merged(groups: Vec<Group>) -> Vec<Group> {
+    let mut merged: Vec<Group> = Vec::new();
+    for mut group in groups {
+        let touching: Vec<_> = merged.extract_if(.., |other| !other.fields.is_disjoint(&group.fields)).collect();
+        for other in touching {
+            group.fields.extend(other.fields);
+            group.held.extend(other.held);
+            group.needs_binding |= other.needs_binding;
+        }
+        merged.push(group);
+    }
+    merged.sort_by_key(|group| group.fields.first().copied());
+    merged
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use proc_macro2::Ident;
 
 use super::flow::{Flow, Usage};
-use super::template::HoleId;
+use super::rewrite::HoleId;
 use crate::tokens::name_of;
 
 /// The standard methods whose result is surely a borrow of their receiver.
