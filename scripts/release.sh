@@ -22,9 +22,9 @@ in_crate() {
 }
 
 echo "Each feature builds alone, and all together"
-cargo check --quiet --locked -p fsm-runtime
-for feature in alloc bevy hecs serde simd tracing; do
-    cargo check --quiet --locked -p fsm-runtime --features "$feature"
+cargo check --quiet --locked -p fsm-runtime --no-default-features
+for feature in alloc bevy hecs inspect serde simd tracing; do
+    cargo check --quiet --locked -p fsm-runtime --no-default-features --features "$feature"
 done
 cargo check --quiet --locked --workspace --all-features
 
@@ -74,17 +74,19 @@ formats packaged-fmt --path "$scratch/fsm-fmt-$version" --config "$(core_at "$sc
 formats fmt-from-git --git "file://$scratch/repository.git" fsm-fmt
 
 # A static library with a panic handler of its own and no allocator fails to build if anything needs std or alloc.
-echo "A static library links without std"
+echo "A static library links without std or an allocator"
 new_crate bare "[lib]
 crate-type = [\"staticlib\"]
 [profile.dev]
 panic = \"abort\"
 [dependencies]
-fsm-runtime = { path = \"$root/fsm-runtime\", features = [\"serde\"] }
+fsm-runtime = { path = \"$root/fsm-runtime\", default-features = false, features = [\"serde\"] }
 serde = { version = \"1\", default-features = false, features = [\"derive\"] }"
 {
     echo '#![no_std]'
     echo '#[panic_handler] fn halt(_: &core::panic::PanicInfo) -> ! { loop {} }'
+    # This one has a queue and a buffer, which would grow if they could.
+    echo 'fsm_runtime::stateful! { pub struct Bell; events { Ring } state Up { buffer Ring; fn go(&mut self) { self.send(Ring); } } }'
     sed -e 's/^fn main/pub fn main/' \
         -e 's/^    pub struct/#[derive(serde::Serialize, serde::Deserialize)] pub struct/' "$scratch/bare/src/main.rs"
 } >"$scratch/bare/src/lib.rs"

@@ -1,4 +1,4 @@
-//! No step of any form allocates. This is a program of its own because it replaces the allocator.
+//! No ordinary step of any form allocates. This is a program of its own because it replaces the allocator.
 
 use std::hint::black_box;
 
@@ -82,6 +82,31 @@ fn sequences_and_stacks_do_not_allocate() {
         assert_eq!((archer.arrows, copy.arrows, copy.is_done()), (11, 8, true));
     };
     assert_eq!(allocations(volley), 0);
+}
+
+stateful! {
+    #[derive(Clone)]
+    struct Bell { rings: u32 = 0 }
+    events { Ring }
+    state Ringing { buffer Ring for 9.0; after 1.0 => Still; }
+    state Still {
+        on Ring => { self.rings += 1; }
+        fn peal(&mut self, count: u32) { for _ in 0..count { self.send(Ring); } }
+    }
+}
+
+#[test]
+fn only_a_long_backlog_allocates_and_only_the_first_time() {
+    let mut bell = Bell::new();
+    let ordinary = || {
+        (0..4).for_each(|_| _ = bell.send(BellEvent::Ring));
+        bell = bell.clone();
+        bell.tick(1.0);
+        bell.peal(4);
+    };
+    assert_eq!(allocations(ordinary), 0);
+    assert!(allocations(|| bell.peal(100)) > 0);
+    assert_eq!((allocations(|| bell.peal(100)), bell.rings), (0, 208));
 }
 
 #[derive(Default, StateMachine)]

@@ -24,7 +24,11 @@ fsm_runtime::stateful! {
                 state Running { on Stop => Standing; }
             }
             /// Lands doing what the legs did before.
-            state Airborne { after 0.5 => history Grounded; }
+            state Airborne {
+                /// A jump that is pressed just before the landing still counts.
+                buffer Jump for 0.15;
+                after 0.5 => history Grounded;
+            }
         }
 
         region Arms {

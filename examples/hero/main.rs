@@ -1,4 +1,4 @@
-//! Regions, history and timers: `cargo run --example hero`.
+//! Regions, history, timers and a jump buffer: `cargo run --example hero`.
 
 mod machine;
 
@@ -14,7 +14,8 @@ fn main() {
         ("fire too soon", Fire, 0.1),
         ("jump", Jump, 0.1),
         ("pause", Pause, 5.0),
-        ("resume", Pause, 0.6),
+        ("resume", Pause, 0.4),
+        ("jump too soon", Jump, 0.7),
         ("stop", Stop, 0.1),
         ("take a hit", Hit(2), 0.1),
         ("take another", Hit(2), 0.1),

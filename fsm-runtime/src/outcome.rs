@@ -11,7 +11,7 @@ pub enum Outcome {
     Handled,
     /// No active state had a transition for it whose guard held.
     Ignored,
-    /// It was sent within a step, and runs before that step returns.
+    /// It was sent within a step, and runs before that step returns. Or a `buffer` has kept it for later.
     Queued,
 }
 

@@ -1,6 +1,7 @@
 //! What machines do, one module for each feature.
 
 mod borrows;
+mod buffers;
 mod building;
 mod changes;
 mod components;

@@ -25,12 +25,13 @@ fn main() -> std::io::Result<()> {
 fn machine(seed: u64) -> String {
     let chart = chart::random(seed);
     let stack_methods = if chart.iter().any(|state| state.has_stack) { "" } else { NO_STACK };
+    let queue = if seed % 5 == 4 { "queue 32;" } else { "" };
     let events: Vec<String> = (0..EVENTS).map(|event| format!("E{event}")).collect();
     format!(
         "mod chart_{seed} {{ fsm_runtime::stateful! {{
             pub struct Machine {{ pub world: crate::World }}
             events {{ {} }}
-            queue 32;
+            {queue}
             clock u32;
             fn on_transition(&mut self, from: MachineState, to: MachineState) {{
                 self.world.log.push([from.name(), to.name()].join(\" to \"));
@@ -90,6 +91,10 @@ fn transition(source: usize, number: usize, written: &Transition) -> String {
     let action = code(&format!("action S{source}.{number}"), written.effect);
     let (head, clear) = match (written.trigger, flag) {
         (Trigger::Event(event), _) => (format!("on E{event} {guard}"), String::new()),
+        (Trigger::Buffer(event, time), _) => {
+            let time = time.map(|time| format!("for {time}")).unwrap_or_default();
+            return format!("buffer E{event} {guard} {time};");
+        }
         (Trigger::After(delay), _) => (format!("after {delay} {guard}"), String::new()),
         (Trigger::Every(period), _) => (format!("every {period} {guard}"), String::new()),
         (Trigger::Sequence(delay), _) => return format!("sequence {{ wait {delay}; {action} }}"),

@@ -38,6 +38,8 @@ pub enum Effect {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Trigger {
     Event(usize),
+    /// A `buffer` for an event, with its `for`. It has no target and no action.
+    Buffer(usize, Option<u32>),
     When,
     After(u32),
     Every(u32),
@@ -65,6 +67,19 @@ pub struct Transition {
     pub reenter: bool,
     pub entry: Entry,
     pub effect: Option<Effect>,
+}
+
+impl Transition {
+    const NOTHING: Self = Self {
+        trigger: Trigger::When,
+        guard: None,
+        target: None,
+        pushes: false,
+        pops: false,
+        reenter: false,
+        entry: Entry::Plain,
+        effect: None,
+    };
 }
 
 pub fn random(seed: u64) -> Chart {
@@ -106,7 +121,26 @@ pub fn random(seed: u64) -> Chart {
     if !seed.is_multiple_of(3) {
         add_endings(&mut chart, &mut rng);
     }
+    if seed % 5 < 2 {
+        add_buffers(&mut chart, &mut rng);
+    }
     chart
+}
+
+fn add_buffers(chart: &mut Chart, rng: &mut Rng) {
+    for State { transitions, .. } in chart {
+        let event = rng.usize(..EVENTS);
+        let rival = transitions.iter().position(|other| other.trigger == Trigger::Event(event));
+        let buffer = Transition {
+            trigger: Trigger::Buffer(event, rng.bool().then(|| rng.u32(..9))),
+            // Neither may hide the other.
+            guard: (rival.is_some() || rng.u8(..4) == 0).then(|| rng.usize(..FLAGS)),
+            ..Transition::NOTHING
+        };
+        if rng.u8(..3) > 0 {
+            transitions.insert(rival.unwrap_or(0), buffer);
+        }
+    }
 }
 
 fn add_endings(chart: &mut Chart, rng: &mut Rng) {
@@ -114,10 +148,9 @@ fn add_endings(chart: &mut Chart, rng: &mut Rng) {
         chart[state].is_final = state != 0 && !chart[chart[state].parent].has_regions && rng.u8(..3) == 0;
         let can_pop = outwards(chart, state).any(|outer| chart[outer].has_stack);
         if rng.u8(..3) == 0 {
-            let (trigger, effect) = (Trigger::Sequence(rng.u32(1..6)), chart[state].poke);
-            let (pushes, pops, reenter, entry) = (false, false, false, Entry::Plain);
+            let trigger = Trigger::Sequence(rng.u32(1..6));
+            let sequence = Transition { trigger, effect: chart[state].poke, ..Transition::NOTHING };
             let position = rng.usize(..=chart[state].transitions.len());
-            let sequence = Transition { trigger, guard: None, target: None, pushes, pops, reenter, entry, effect };
             chart[state].transitions.insert(position, sequence);
         }
         for _ in 0..if can_finish(chart, state) { rng.u8(..3) } else { 0 } {

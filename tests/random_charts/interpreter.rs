@@ -43,6 +43,7 @@ enum Stacking {
 /// Some states that are active together, with their clocks.
 type Clocks = BTreeMap<usize, u32>;
 
+#[derive(Default)]
 pub struct Interpreter {
     chart: Chart,
     world: World,
@@ -57,13 +58,14 @@ pub struct Interpreter {
     /// The timers whose guard was false in this tick.
     refused: BTreeSet<Id>,
     queue: VecDeque<Request>,
+    /// Each buffered event, with the frames that it has left.
+    buffered: Vec<(usize, Option<u32>)>,
 }
 
 impl Interpreter {
     pub fn new(chart: Chart, world: World) -> Self {
-        let ((last_child, fired, rounds, refused, queue), stacks) = (Default::default(), vec![Vec::new(); chart.len()]);
-        let mut this =
-            Self { chart, world, active: BTreeMap::from([(0, 0)]), stacks, last_child, fired, rounds, refused, queue };
+        let mut this = Self { stacks: vec![Vec::new(); chart.len()], chart, world, ..Self::default() };
+        this.active.insert(0, 0);
         this.enter(BTreeSet::new(), &Clocks::new());
         this.settle();
         this
@@ -296,14 +298,30 @@ impl Interpreter {
         self.chart[state].transitions.iter().position(is_true).filter(|_| self.has_finished(state))
     }
 
-    fn takers(&self, event: usize) -> Vec<Move> {
-        let takes =
-            |state, written: &Transition| written.trigger == Trigger::Event(event) && self.allows(state, written);
-        self.select(|state| self.chart[state].transitions.iter().position(|written| takes(state, written)))
+    /// The moves that take `event`, and the `for` of the first `buffer` that would keep it.
+    fn answer(&self, event: usize) -> (Vec<Move>, Option<Option<u32>>) {
+        let wants = |state, written: &Transition| {
+            matches!(written.trigger, Trigger::Event(own) | Trigger::Buffer(own, _) if own == event)
+                && self.allows(state, written)
+        };
+        let time = |chosen: &Move| match self.transition(chosen.id?).trigger {
+            Trigger::Buffer(_, time) => Some(time),
+            _ => None,
+        };
+        let mut moves = self.select(|state| self.chart[state].transitions.iter().position(|it| wants(state, it)));
+        let keeper = moves.iter().find_map(time);
+        moves.retain(|chosen| time(chosen).is_none());
+        (moves, keeper)
+    }
+
+    fn is_taken(&self, event: usize) -> bool {
+        !self.answer(event).0.is_empty()
     }
 
     fn offer(&mut self, event: usize) {
-        self.take(&self.takers(event));
+        let (moves, keeper) = self.answer(event);
+        self.buffered.extend(keeper.filter(|_| moves.is_empty()).map(|time| (event, time)));
+        self.take(&moves);
     }
 
     fn jump(&mut self, destination: Destination) {
@@ -315,17 +333,32 @@ impl Interpreter {
         self.take(taken.as_slice());
     }
 
+    /// Takes whatever comes before the queue's front, and says whether there was anything.
+    fn go_ahead_of_the_queue(&mut self) -> bool {
+        let mut moves = self.select(|state| self.true_when(state));
+        if moves.is_empty() {
+            if let Some(position) = self.buffered.iter().position(|(event, _)| self.is_taken(*event)) {
+                let (event, _) = self.buffered.remove(position);
+                self.offer(event);
+                return true;
+            }
+            if matches!(self.queue.front(), Some(Request::Event(event)) if self.is_taken(*event)) {
+                return false;
+            }
+            moves = self.select(|state| self.true_done(state));
+        }
+        if moves.is_empty() {
+            self.buffered =
+                self.buffered.iter().copied().filter(|(event, _)| self.answer(*event).1.is_some()).collect();
+        }
+        self.take(&moves);
+        !moves.is_empty()
+    }
+
     fn settle(&mut self) {
         loop {
             let has_move = self.queue.iter().any(|request| matches!(request, Request::Move { .. }));
-            let is_wanted =
-                matches!(self.queue.front(), Some(Request::Event(event)) if !self.takers(*event).is_empty());
-            let mut eventless = self.select(|state| self.true_when(state));
-            if eventless.is_empty() && !is_wanted {
-                eventless = self.select(|state| self.true_done(state));
-            }
-            if !has_move && !eventless.is_empty() {
-                self.take(&eventless);
+            if !has_move && self.go_ahead_of_the_queue() {
                 continue;
             }
             match self.queue.pop_front() {
@@ -434,6 +467,8 @@ impl Subject for Interpreter {
         self.fire_timers();
         for _ in 0..frames {
             self.active.values_mut().for_each(|clock| *clock += 1);
+            self.buffered.retain(|(_, left)| *left != Some(0));
+            self.buffered.iter_mut().flat_map(|(_, left)| left).for_each(|left| *left -= 1);
             self.fire_timers();
         }
         self.fired = &self.fired - &std::mem::take(&mut self.refused);

@@ -75,6 +75,20 @@ pub struct Transition {
     /// Whether it says `push` or `pop`.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub stack: Option<StackMove>,
+    /// How long it keeps its event, if it is a `buffer`.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub buffer: Option<Buffering>,
+}
+
+/// How long a `buffer` keeps an event that nothing takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub enum Buffering {
+    /// As long as an active state buffers it.
+    Open,
+    /// At most for the time that has this text.
+    For(&'static str),
 }
 
 /// What a transition does with a stack.

@@ -3,7 +3,7 @@
 //! States and events come as positions. Generated code imports all that is here, so it exports no type, whose name
 //! could hide a machine's.
 
-use super::{Chart, History, StackMove, State, Transition, Trigger};
+use super::{Buffering, Chart, History, StackMove, State, Transition, Trigger};
 
 /// As a source, every state. As an event, any event.
 pub const ANY: usize = usize::MAX;
@@ -93,7 +93,17 @@ pub const fn goto_in(source: usize, method: &'static str, target: usize) -> Tran
 
 const fn transition(source: usize, trigger: Trigger, target: usize) -> Transition {
     let (source, target) = (position(source), position(target));
-    Transition { source, trigger, target, guard: None, output: None, reenter: false, history: None, stack: None }
+    Transition {
+        source,
+        trigger,
+        target,
+        guard: None,
+        output: None,
+        reenter: false,
+        history: None,
+        stack: None,
+        buffer: None,
+    }
 }
 
 /// Adds a guard's text.
@@ -109,6 +119,11 @@ pub const fn giving(output: &'static str, row: Transition) -> Transition {
 /// Adds `push` or `pop`.
 pub const fn moving(stack: StackMove, row: Transition) -> Transition {
     Transition { stack: Some(stack), ..row }
+}
+
+/// Makes it a `buffer`, with the text of its `for` unless that is empty.
+pub const fn buffering(time: &'static str, row: Transition) -> Transition {
+    Transition { buffer: Some(if time.is_empty() { Buffering::Open } else { Buffering::For(time) }), ..row }
 }
 
 /// Adds `reenter`.

@@ -4,7 +4,7 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use crate::chart::{Chart, History, StackMove, Transition, Trigger};
+use crate::chart::{Buffering, Chart, History, StackMove, Transition, Trigger};
 
 /// A state, or `None` for the machine.
 pub(super) type Container = Option<usize>;
@@ -68,6 +68,7 @@ impl Label {
 impl Display for Label {
     #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.rows[0].buffer.is_some() { "buffer " } else { "" })?;
         for (position, row) in self.rows.iter().enumerate() {
             f.write_str(if position == 0 { "" } else { " | " })?;
             match row.trigger {
@@ -81,9 +82,12 @@ impl Display for Label {
                 Trigger::Goto(method) => write!(f, "goto in {method}"),
             }?;
         }
-        let Transition { trigger, guard, output, reenter, stack, .. } = self.rows[0];
+        let Transition { trigger, guard, output, reenter, stack, buffer, .. } = self.rows[0];
         let keyword = if trigger == Trigger::When { "" } else { " if" };
         guard.map_or(Ok(()), |guard| write!(f, "{keyword} {guard}"))?;
+        if let Some(Buffering::For(time)) = buffer {
+            write!(f, " for {time}")?;
+        }
         output.map_or(Ok(()), |output| write!(f, " / {output}"))?;
         f.write_str(match stack {
             Some(StackMove::Push) => " (push)",

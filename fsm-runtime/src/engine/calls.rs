@@ -2,7 +2,6 @@
 
 use super::active::slot_for;
 use super::machine::Machine;
-use super::picks::Choices;
 use super::queue::{queue_event, queue_goto, queue_pop, queue_push};
 use super::rule::Cause;
 use super::settle::finish;
@@ -77,8 +76,8 @@ pub fn send_and_tell<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &
         machine,
         #[inline(always)]
         |machine| {
-            let chosen = machine.fsm_choose(&event, cx);
-            let taken = events::dispatch::<M, Cx, { Cause::SENT }>(machine, chosen, event, cx);
+            let answer = events::offer(machine, &event, cx);
+            let taken = events::dispatch::<M, Cx, { Cause::SENT }>(machine, answer, event, cx);
             if taken.has_run() {
                 finish(machine, cx);
             }
@@ -91,5 +90,5 @@ pub fn send_and_tell<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &
 /// Whether an active state has a transition for `event` whose guard holds.
 #[inline]
 pub fn can<M: Machine<Cx>, Cx>(event: &M::Event, machine: &M, cx: &mut Cx) -> bool {
-    !machine.fsm_choose(event, cx).is_empty()
+    events::offer(machine, event, cx).is_taken()
 }

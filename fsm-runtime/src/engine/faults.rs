@@ -38,6 +38,15 @@ pub(crate) fn queue_full(machine: &str, length: Option<usize>, may_be_stuck: boo
     )
 }
 
+#[cold]
+pub(crate) fn buffer_full(machine: &str, length: usize) -> ! {
+    let more = length * 2;
+    panic!(
+        "the buffer of `{machine}` is full: it has room for {length} events, as the queue has. \
+         Write `queue {more};` or more, or give the `buffer` a shorter `for`"
+    )
+}
+
 /// Why `machine` cannot be copied or saved just now, and what to do instead.
 pub(crate) fn torn(machine: &str) -> impl fmt::Display {
     fmt::from_fn(move |f| {
@@ -73,6 +82,6 @@ pub(crate) fn bad_dt(machine: &str, dt: &dyn fmt::Debug) -> ! {
 
 #[cold]
 pub(crate) fn bad_delay(machine: &str, keyword: &str, state: &str) -> ! {
-    let article = if keyword == "wait" { "a" } else { "an" };
+    let article = if keyword.starts_with(['a', 'e']) { "an" } else { "a" };
     panic!("the delay of {article} `{keyword}` in `{state}` is NaN, in the machine `{machine}`")
 }

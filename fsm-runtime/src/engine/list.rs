@@ -1,7 +1,7 @@
 //! The lists in which requests and buffered events wait.
 
 #[cfg(feature = "alloc")]
-use alloc::{boxed::Box, collections::VecDeque};
+use {alloc::collections::VecDeque, core::borrow::BorrowMut};
 
 /// Items in the order that they came. Adding one, and taking out the first or the last, take constant time.
 pub trait List {
@@ -45,7 +45,9 @@ pub trait List {
 
 /// A ring of `N` places.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where T: bevy_reflect::FromReflect))]
 pub struct Fixed<T, const N: usize> {
+    #[cfg_attr(feature = "bevy", reflect(clone = "super::stack::copy_by_reflection"))]
     places: [Option<T>; N],
     first: u16,
     len: u16,
@@ -111,25 +113,37 @@ impl<T, const N: usize> List for Fixed<T, N> {
 }
 
 /// `N` places, until more are needed. Then it moves to the heap and stays there, so that it allocates only as it grows.
+///
+/// `Heap` is a `VecDeque`: in a box, which is smaller, unless it must be reflected.
 #[cfg(feature = "alloc")]
-pub struct Growing<T, const N: usize> {
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where T: bevy_reflect::FromReflect))]
+pub struct Growing<T, Heap, const N: usize> {
     in_place: Fixed<T, N>,
-    #[allow(clippy::box_collection, reason = "most machines never have one, and should pay only for a pointer")]
-    on_heap: Option<Box<VecDeque<T>>>,
+    on_heap: Option<Heap>,
 }
 
 #[cfg(feature = "alloc")]
-impl<T, const N: usize> Growing<T, N> {
+impl<T, Heap: BorrowMut<VecDeque<T>> + Default, const N: usize> Growing<T, Heap, N> {
+    #[inline(always)]
+    fn heap(&self) -> Option<&VecDeque<T>> {
+        if let Some(heap) = &self.on_heap { Some(heap.borrow()) } else { None }
+    }
+
+    #[inline(always)]
+    fn heap_mut(heap: &mut Option<Heap>) -> Option<&mut VecDeque<T>> {
+        if let Some(heap) = heap { Some(heap.borrow_mut()) } else { None }
+    }
+
     #[cold]
     fn push_on_heap(&mut self, item: T) {
-        let on_heap = self.on_heap.get_or_insert_default();
-        on_heap.extend(core::iter::from_fn(|| self.in_place.remove(0)));
-        on_heap.push_back(item);
+        let heap = self.on_heap.get_or_insert_default().borrow_mut();
+        heap.extend(core::iter::from_fn(|| self.in_place.remove(0)));
+        heap.push_back(item);
     }
 }
 
 #[cfg(feature = "alloc")]
-impl<T, const N: usize> List for Growing<T, N> {
+impl<T, Heap: BorrowMut<VecDeque<T>> + Default, const N: usize> List for Growing<T, Heap, N> {
     type Item = T;
 
     const CAPACITY: Option<usize> = None;
@@ -137,17 +151,21 @@ impl<T, const N: usize> List for Growing<T, N> {
 
     #[inline(always)]
     fn len(&self) -> usize {
-        if let Some(on_heap) = &self.on_heap { on_heap.len() } else { self.in_place.len() }
+        if let Some(heap) = self.heap() { heap.len() } else { self.in_place.len() }
     }
 
     #[inline]
     fn get(&self, position: usize) -> Option<&T> {
-        if let Some(on_heap) = &self.on_heap { on_heap.get(position) } else { self.in_place.get(position) }
+        if let Some(heap) = self.heap() { heap.get(position) } else { self.in_place.get(position) }
     }
 
     #[inline]
     fn get_mut(&mut self, position: usize) -> Option<&mut T> {
-        if let Some(on_heap) = &mut self.on_heap { on_heap.get_mut(position) } else { self.in_place.get_mut(position) }
+        if let Some(heap) = Self::heap_mut(&mut self.on_heap) {
+            heap.get_mut(position)
+        } else {
+            self.in_place.get_mut(position)
+        }
     }
 
     #[inline]
@@ -161,6 +179,10 @@ impl<T, const N: usize> List for Growing<T, N> {
 
     #[inline]
     fn remove(&mut self, position: usize) -> Option<T> {
-        if let Some(on_heap) = &mut self.on_heap { on_heap.remove(position) } else { self.in_place.remove(position) }
+        if let Some(heap) = Self::heap_mut(&mut self.on_heap) {
+            heap.remove(position)
+        } else {
+            self.in_place.remove(position)
+        }
     }
 }

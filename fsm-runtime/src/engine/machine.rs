@@ -1,5 +1,6 @@
 //! The pieces that the macro generates for the engine.
 
+use super::buffer::Events;
 use super::clock::{AnyClock, ClockId, Times};
 use super::picks::Choices;
 use super::queue::Queue;
@@ -49,6 +50,8 @@ pub trait Machine<Cx>: Sized {
     const HAS_EVENTLESS: bool = Self::HAS_CONDITIONS || Self::MAY_GO_ON;
     /// Whether any rule is an `every`.
     const HAS_EVERY: bool = Cause::Every.occurs_in(Self::RULES);
+    /// Whether any rule is a `buffer`.
+    const HAS_BUFFER: bool = Cause::Buffer.occurs_in(Self::RULES);
     /// Whether any sequence has a `wait tick`.
     const AWAITS_TICKS: bool = false;
     /// The states that have an `on_enter`, if a copy of the machine could be made before one of them in an entry.
@@ -80,6 +83,23 @@ pub trait Machine<Cx>: Sized {
     /// Comes after that step. If the step has restarted the machine, the new one takes over the record.
     #[inline(always)]
     fn fsm_inherit(&mut self, _earlier: Self::Record) {}
+    /// The events that it has kept for later, if it has a `buffer`.
+    #[inline(always)]
+    fn fsm_buffer(&self) -> Option<&dyn Events<Self::Event, Exact<Self::Time>>> {
+        None
+    }
+
+    /// The same, to change.
+    #[inline(always)]
+    fn fsm_buffer_mut(&mut self) -> Option<&mut dyn Events<Self::Event, Exact<Self::Time>>> {
+        None
+    }
+
+    /// Evaluates the `for` of a `buffer`, if it has one.
+    #[inline(always)]
+    fn fsm_buffer_time(&self, _rule: usize, _event: &Self::Event, _cx: &mut Cx) -> Option<Self::Time> {
+        None
+    }
 
     /// The first innermost active state.
     fn fsm_leaf(&self) -> Self::State;

@@ -5,6 +5,7 @@
 
 pub(crate) mod active;
 mod budget;
+pub(crate) mod buffer;
 pub(crate) mod calls;
 pub(crate) mod clock;
 mod due;

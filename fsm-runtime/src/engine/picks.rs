@@ -17,6 +17,9 @@ pub trait Choices: Copy {
     /// Each rule as its position.
     fn list(&self) -> &[Option<usize>];
 
+    /// The same, to change.
+    fn list_mut(&mut self) -> &mut [Option<usize>];
+
     /// Lends as many blank picks as there are innermost states.
     fn with_picks<S, A, R>(borrower: impl FnOnce(&mut [Pick<S, A>]) -> R) -> R;
 
@@ -53,6 +56,11 @@ impl<const WIDTH: usize> Choices for [Option<usize>; WIDTH] {
 
     #[inline(always)]
     fn list(&self) -> &[Option<usize>] {
+        self
+    }
+
+    #[inline(always)]
+    fn list_mut(&mut self) -> &mut [Option<usize>] {
         self
     }
 

@@ -58,6 +58,11 @@ impl<S: States, A, E, T> Request<S, A, E, T> {
         }
     }
 
+    #[inline]
+    pub(crate) fn into_event(self) -> Option<E> {
+        if let Self::Event(event) = self { Some(event) } else { None }
+    }
+
     /// Whether it is a `goto`, a `push` or a `pop`.
     #[inline]
     pub(crate) fn is_move(&self) -> bool {

@@ -35,7 +35,11 @@ pub type FixedRoom<S, A, E, T, const N: usize> = Backlog<S, Fixed<Request<S, A, 
 
 /// Room for `N` requests in place, and for any more on the heap.
 #[cfg(feature = "alloc")]
-pub type GrowingRoom<S, A, E, T, const N: usize> = Backlog<S, Growing<Request<S, A, E, T>, N>>;
+pub type GrowingRoom<S, A, E, T, const N: usize> =
+    Backlog<S, Growing<Request<S, A, E, T>, OnHeap<Request<S, A, E, T>>, N>>;
+
+#[cfg(feature = "alloc")]
+type OnHeap<R> = alloc::boxed::Box<alloc::collections::VecDeque<R>>;
 
 impl<S, R> Room<S> for PhantomData<R> {
     type Request = R;

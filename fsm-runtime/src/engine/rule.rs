@@ -14,6 +14,8 @@ pub(crate) enum Cause {
     Done,
     /// Whatever a sequence waits for.
     Sequence,
+    /// An event, which it keeps for later.
+    Buffer,
 }
 
 /// A set of causes, with a bit for each, since a const parameter can only be a number.
@@ -98,6 +100,8 @@ impl<S: Copy> Rule<S> {
     pub const EVERY: Self = Self { cause: Cause::Every, ..Self::ON };
     /// A `done`, which has yet to be given its target.
     pub const DONE: Self = Self { cause: Cause::Done, ..Self::ON };
+    /// A `buffer`.
+    pub const BUFFER: Self = Self { cause: Cause::Buffer, ..Self::ON };
     /// The next stretch of a sequence.
     pub const SEQUENCE: Self = Self { cause: Cause::Sequence, ..Self::ON };
 

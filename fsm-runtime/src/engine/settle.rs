@@ -3,6 +3,7 @@
 use core::hint::cold_path;
 
 use super::budget::Budget;
+use super::events::Answer;
 use super::machine::Machine;
 use super::picks::Choices;
 use super::request::{Pop, Request};
@@ -18,10 +19,19 @@ pub(crate) struct Level<S> {
     pub budget: Budget<S>,
     /// The position of the request that runs next. Those before it wait for a queued tick to end.
     front: usize,
+    /// What has changed since the machine last looked for something to do.
+    news: News,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum News {
+    Nothing,
+    OnlyTime,
+    CodeHasRun,
 }
 
 impl<S: States> Level<S> {
-    pub const OUTERMOST: Self = Self { budget: Budget::FULL, front: 0 };
+    pub const OUTERMOST: Self = Self { budget: Budget::FULL, front: 0, news: News::CodeHasRun };
 }
 
 /// The rules that a condition sets off, in a machine that has nothing else to do.
@@ -60,6 +70,9 @@ pub(crate) fn unsettled<M: Machine<Cx>, Cx>(machine: &M, cx: &mut Cx) -> Option<
         cold_path();
         return Some(Choices::NONE);
     }
+    if events::has_buffered(machine) {
+        return Some(Choices::NONE);
+    }
     if const { M::HAS_CONDITIONS } { choose_by_condition::<M, Cx, { Reads::FIELDS }>(machine, cx) } else { None }
 }
 
@@ -75,6 +88,11 @@ pub(crate) fn finish<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
 /// Ends a step in which only time has passed, and says whether there was anything to do.
 #[inline(always)]
 pub(crate) fn finish_quietly<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
+    if events::has_buffered(machine) {
+        let level = &mut Level { news: News::OnlyTime, ..Level::OUTERMOST };
+        settle(machine, Choices::NONE, level, cx);
+        return true;
+    }
     if const { M::HAS_CONDITIONS }
         && let Some(chosen) = choose_by_condition::<M, Cx, { Reads::CLOCKS }>(machine, cx)
     {
@@ -89,8 +107,10 @@ pub(crate) fn finish_quietly<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -
 enum Next<C> {
     /// These rules, which need no event.
     Rules(C),
-    /// The event at the queue's front, for which the states have chosen these rules, or none.
-    Event(C),
+    /// The buffered event at this position, which the states take.
+    Buffered(usize, Answer<C>),
+    /// The event at the queue's front, with the states' answer.
+    Event(Answer<C>),
     /// The move or the tick at the queue's front.
     Request,
     Nothing,
@@ -104,18 +124,24 @@ pub(crate) fn settle<M: Machine<Cx>, Cx>(
     level: &mut Level<M::State>,
     cx: &mut Cx,
 ) {
-    let mut has_run = true;
     while const { !M::MAY_REQUEST } || adopt(machine, level) {
         let next = match core::mem::replace(&mut chosen, Choices::NONE) {
             chosen if !chosen.is_empty() => Next::Rules(chosen),
-            _ => choose_next(machine, level.front, has_run, cx),
+            _ => choose_next(machine, level, cx),
         };
-        has_run = true;
+        level.news = News::CodeHasRun;
         match next {
             Next::Rules(chosen) if const { M::HAS_EVENTLESS } => {
                 level.budget.spend(transition::take_settling::<M, Cx, { Cause::EVENTLESS }>(machine, chosen, None, cx));
             }
-            Next::Event(chosen) if const { M::MAY_REQUEST } => has_run = take_event(machine, chosen, level, cx),
+            Next::Buffered(position, answer) if const { M::HAS_BUFFER } => {
+                let event = machine.fsm_buffer_mut().and_then(|buffer| buffer.take(position));
+                take_event(machine, event, answer, level, cx);
+            }
+            Next::Event(answer) if const { M::MAY_REQUEST } => {
+                let event = machine.fsm_queue_mut().remove(level.front).and_then(Request::into_event);
+                take_event(machine, event, answer, level, cx);
+            }
             Next::Request if const { M::MAY_REQUEST } => take_request(machine, level, cx),
             _ => return machine.fsm_queue_mut().mark_settled(),
         }
@@ -134,55 +160,71 @@ fn adopt<M: Machine<Cx>, Cx>(machine: &mut M, level: &mut Level<M::State>) -> bo
     queue.can_go_on()
 }
 
-/// The order of settling. Conditions and guards are tried again only if code `has_run` since.
+/// The order of settling. A condition or a guard is tried again only if it can have changed.
 #[inline]
-fn choose_next<M: Machine<Cx>, Cx>(machine: &M, front: usize, has_run: bool, cx: &mut Cx) -> Next<M::Choices> {
-    let queue = machine.fsm_queue();
-    let looks = const { M::HAS_EVENTLESS } && has_run && !queue.has_move_from(front);
-    if looks {
-        let chosen = machine.fsm_choose_when(false, cx);
-        if !chosen.is_empty() {
+fn choose_next<M: Machine<Cx>, Cx>(machine: &mut M, level: &Level<M::State>, cx: &mut Cx) -> Next<M::Choices> {
+    let looks = level.news != News::Nothing && !machine.fsm_queue().has_move_from(level.front);
+    let only_clocks = level.news == News::OnlyTime;
+    let may_have_changed = |reads: u8| !only_clocks || reads == Reads::CLOCKS;
+    if looks && const { M::HAS_EVENTLESS } {
+        if may_have_changed(M::WHEN_READS)
+            && let chosen = machine.fsm_choose_when(only_clocks, cx)
+            && !chosen.is_empty()
+        {
             return Next::Rules(chosen);
         }
         if let Some(rule) = machine.fsm_choose_turn() {
             return Next::Rules(Choices::only(rule));
         }
     }
-    let last_resort = match queue.get(front) {
-        Some(Request::Event(event)) => match machine.fsm_choose(event, cx) {
-            chosen if chosen.is_empty() => Next::Event(chosen),
-            chosen => return Next::Event(chosen),
+    let offers_buffered = looks && events::has_buffered(machine);
+    if offers_buffered && let Some((position, answer)) = events::offer_buffered(machine, cx) {
+        return Next::Buffered(position, answer);
+    }
+    let last_resort = match machine.fsm_queue().get(level.front) {
+        Some(Request::Event(event)) => match events::offer(machine, event, cx) {
+            answer if answer.is_taken() => return Next::Event(answer),
+            answer => Next::Event(answer),
         },
         Some(_) => Next::Request,
         None => Next::Nothing,
     };
-    if looks {
-        if let Some(rule) = machine.fsm_choose_until(false, cx) {
+    if looks && const { M::HAS_EVENTLESS } {
+        if may_have_changed(M::UNTIL_READS)
+            && let Some(rule) = machine.fsm_choose_until(only_clocks, cx)
+        {
             return Next::Rules(Choices::only(rule));
         }
-        let chosen = machine.fsm_choose_done(false, cx);
-        if !chosen.is_empty() {
+        if may_have_changed(M::DONE_READS)
+            && let chosen = machine.fsm_choose_done(only_clocks, cx)
+            && !chosen.is_empty()
+        {
             return Next::Rules(chosen);
         }
+    }
+    if offers_buffered && let Some(buffer) = machine.fsm_buffer_mut() {
+        buffer.drop_unwanted();
     }
     last_resort
 }
 
-/// Takes the event at the queue's front, and says whether any code ran for it.
+/// Takes, keeps or drops an event that has been waiting.
 #[inline(never)]
 fn take_event<M: Machine<Cx>, Cx>(
     machine: &mut M,
-    chosen: M::Choices,
+    event: Option<M::Event>,
+    answer: Answer<M::Choices>,
     level: &mut Level<M::State>,
     cx: &mut Cx,
-) -> bool {
-    let Some(Request::Event(event)) = machine.fsm_queue_mut().remove(level.front) else { return false };
-    // Few events are queued, so they do without a copy for each rule.
-    let taken = events::dispatch::<M, Cx, { Cause::NONE }>(machine, chosen, event, cx);
+) {
+    let Some(event) = event else { return };
+    // Few events wait, so they do without a copy for each rule.
+    let taken = events::dispatch::<M, Cx, { Cause::NONE }>(machine, answer, event, cx);
     if taken.has_run() {
         level.budget.spend(taken.state(machine));
+    } else {
+        level.news = News::Nothing;
     }
-    taken.has_run()
 }
 
 /// Takes the move or the tick at the queue's front.
@@ -212,7 +254,8 @@ fn take_request<M: Machine<Cx>, Cx>(machine: &mut M, level: &mut Level<M::State>
 /// Runs a queued tick in full, ahead of the requests that were queued after it.
 fn take_tick<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, level: &mut Level<M::State>, cx: &mut Cx) {
     level.budget.spend(machine.fsm_leaf());
-    let inner = Level { budget: level.budget.nested(machine.fsm_leaf()), front: machine.fsm_queue_mut().hold_back() };
+    let budget = level.budget.nested(machine.fsm_leaf());
+    let inner = Level { budget, front: machine.fsm_queue_mut().hold_back(), news: News::CodeHasRun };
     timers::pass(machine, dt, &inner, cx);
     machine.fsm_queue_mut().let_go(level.front);
 }

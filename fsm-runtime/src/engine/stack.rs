@@ -13,7 +13,9 @@ pub struct Stack<T, const N: usize>(
 
 /// Bevy cannot clone an array by reflection, and the states' fields need not be `Clone`.
 #[cfg(feature = "bevy")]
-fn copy_by_reflection<T: bevy_reflect::FromReflect, const N: usize>(contents: &[Option<T>; N]) -> [Option<T>; N] {
+pub(super) fn copy_by_reflection<T: bevy_reflect::FromReflect, const N: usize>(
+    contents: &[Option<T>; N],
+) -> [Option<T>; N] {
     contents.each_ref().map(|content| {
         let content = content.as_ref()?;
         content.reflect_clone().ok().and_then(|clone| clone.take().ok()).or_else(|| T::from_reflect(content))

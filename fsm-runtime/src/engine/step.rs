@@ -8,7 +8,7 @@ use super::picks::Choices;
 use super::rule::Reads;
 use super::settle::{Level, choose_by_condition, finish, settle};
 use super::states::States;
-use super::{faults, transition};
+use super::{events, faults, transition};
 
 /// Marks the machine as within a step. Dropping it, which only a panic does, leaves the machine usable.
 struct Busy<'m, M: Machine<Cx>, Cx> {
@@ -65,6 +65,10 @@ pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Rea
             queue.mark_reentered();
             return Readiness::Busy;
         }
+        catch_up(machine, Choices::NONE, cx);
+        return Readiness::CaughtUp;
+    }
+    if events::has_buffered(machine) {
         catch_up(machine, Choices::NONE, cx);
         return Readiness::CaughtUp;
     }

@@ -1,6 +1,5 @@
 //! The types that can measure time.
 
-use core::convert::Infallible;
 use core::fmt::Debug;
 use core::hash::{Hash, Hasher};
 use core::time::Duration;
@@ -196,7 +195,11 @@ impl Time for f32 {
 pub struct PackedSum(f64);
 
 /// The time of a machine that has no `tick`. It has no values, so a queued tick takes no room.
-impl Time for Infallible {
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+pub enum NoTime {}
+
+impl Time for NoTime {
     sums_in_itself!();
 
     fn zero() -> Self {

@@ -8,7 +8,7 @@ use super::machine::Machine;
 use super::rule::Cause;
 use super::settle::{Level, settle, unsettled};
 use super::time::{Exact, Time};
-use super::transition;
+use super::{events, transition};
 
 /// What came of trying to let time pass in one go.
 pub(crate) enum Advance {
@@ -53,6 +53,7 @@ pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx, const BEGINS: bool>(
         machine.fsm_clocks(|id, clock| clock.set_elapsed(*before.of(id.lane)));
         return Advance::Eventful;
     }
+    events::age_buffered(machine, span);
     if let Some(rule) = awaited { Advance::Awaited(rule) } else { Advance::Quiet }
 }
 
@@ -160,6 +161,7 @@ fn run_next<M: Machine<Cx>, Cx>(
         }
     }
     machine.fsm_clocks(|_, clock| clock.set_elapsed(clock.elapsed().plus(progress.rest)));
+    events::age_buffered(machine, progress.rest);
     false
 }
 
@@ -225,6 +227,7 @@ fn fire<M: Machine<Cx>, Cx>(
 /// Lets `wait` pass, which brings `due` to `phase`.
 #[inline(always)]
 fn advance_to<M: Machine<Cx>, Cx>(machine: &mut M, due: &Due<Exact<M::Time>>, wait: Exact<M::Time>, phase: Phase) {
+    events::age_buffered(machine, wait);
     machine.fsm_clocks(|id, clock| {
         let mut elapsed = clock.elapsed().plus(wait);
         if id.lane == due.lane {

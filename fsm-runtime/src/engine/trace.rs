@@ -39,6 +39,13 @@ pub(crate) fn ignored_event<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event) {
     ignored(M::State::MACHINE, machine.fsm_leaf().node().name, M::fsm_event_name(event));
 }
 
+/// Reports an event that the `buffer` with this rule has kept.
+pub(crate) fn buffered<M: Machine<Cx>, Cx>(machine: &M, rule: usize, event: &M::Event) {
+    let state = M::RULES[rule].source.unwrap_or_else(|| machine.fsm_leaf()).node().name;
+    let (machine, event) = (M::State::MACHINE, M::fsm_event_name(event));
+    tracing::debug!(target: "fsm_runtime", machine, state, event, "buffered");
+}
+
 fn replacement<S: States>(Replacement { from, to, stacking, .. }: &Replacement<S>, cause: core::fmt::Arguments<'_>) {
     let (machine, from, to) = (S::MACHINE, from.map_or("", |from| from.node().name), to.node().name);
     match stacking {
@@ -54,7 +61,7 @@ pub(crate) fn rule<M: Machine<Cx>, Cx>(machine: &M, pick: &Pick<M::State, M::Arg
     let kind = match rule.cause {
         // A stretch is reported when it has run.
         Cause::Sequence if event.is_none() => return,
-        Cause::Event | Cause::Sequence => "event ",
+        Cause::Event | Cause::Sequence | Cause::Buffer => "event ",
         Cause::Every => "every",
         Cause::Done => "done",
         Cause::When => "when",

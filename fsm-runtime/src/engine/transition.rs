@@ -21,6 +21,12 @@ pub(crate) struct Taken<S> {
 }
 
 impl<S: Copy> Taken<S> {
+    /// No rule has run.
+    #[inline(always)]
+    pub fn nothing(outcome: Outcome) -> Self {
+        Self { outcome, target: None }
+    }
+
     /// Whether there was any rule.
     #[inline(always)]
     pub fn has_run(&self) -> bool {
@@ -85,7 +91,7 @@ pub(crate) fn take_chosen<M: Machine<Cx>, Cx, const COPIED: Causes>(
     cx: &mut Cx,
 ) -> Taken<M::State> {
     match choices.count() {
-        (0, _) => Taken { outcome: Outcome::Ignored, target: None },
+        (0, _) => Taken::nothing(Outcome::Ignored),
         (2.., _) if const { M::Choices::WIDTH > 1 } => take_together(machine, choices, event, cx),
         (_, rule) => take_rule::<M, Cx, COPIED>(machine, rule, event, cx),
     }

@@ -23,7 +23,7 @@ pub fn none_is_hidden(model: &Model, mistakes: &mut Mistakes) {
     for state in 0..model.states.len() {
         let mut taken = Taken::default();
         for (_, transition) in model.transitions_of(state) {
-            let Trigger::On(alternatives) = &transition.trigger else { continue };
+            let (Trigger::On(alternatives) | Trigger::Buffer(alternatives, _)) = &transition.trigger else { continue };
             let is_hidden = |(event, alternative): &(Option<usize>, Alternative)| match event {
                 _ if taken.everything => true,
                 Some(event) => taken.events.contains(event) || taken.patterns.contains(&(*event, payload(alternative))),

@@ -83,6 +83,9 @@ fn transition(names: &Names, chart: &Chart, row: &TransitionRow) -> TokenStream 
     if let Some(stack) = row.stack.map(stack_move) {
         call = quote!(moving(#stack, #call));
     }
+    if let Some(time) = &row.buffer {
+        call = quote!(buffering(#time, #call));
+    }
     if row.reenter {
         call = quote!(reentering(#call));
     }

@@ -59,9 +59,10 @@ fn state_row(model: &Model, id: StateId) -> [String; 4] {
 fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
     let written = |id| model.text_of(id);
     let (trigger, before_guard) = match &transition.trigger {
-        Trigger::On(alternatives) => {
+        Trigger::On(alternatives) | Trigger::Buffer(alternatives, _) => {
+            let word = if let Trigger::On(_) = transition.trigger { "on" } else { "buffer" };
             let events = alternatives.iter().map(|(_, written)| written.event.as_ref().map_or("_".to_owned(), name_of));
-            (format!("on {}", events.collect::<Vec<_>>().join(" | ")), " if ")
+            (format!("{word} {}", events.collect::<Vec<_>>().join(" | ")), " if ")
         }
         Trigger::Every(period) => (format!("every {}", written(*period)), " if "),
         Trigger::Done(_) => ("done".to_owned(), " if "),
@@ -75,12 +76,17 @@ fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
             target.history.map_or("", |depth| if depth == History::Deep { "deep history " } else { "history " });
         code(&format!("{verb}{history}{}", name_of(&model.states[target.state].name)))
     });
+    let without_target = match transition.trigger {
+        Trigger::Buffer(_, Some(time)) => format!("kept for {}", code(&written(time))),
+        Trigger::Buffer(_, None) => "kept".to_owned(),
+        _ if transition.pops() => code("pop"),
+        _ => "stays".to_owned(),
+    };
     let output = transition.output.clone().map(|output| format!(", giving {}", code(&text(output))));
     [
         source(model, transition.source),
         code(&(trigger + &guard.unwrap_or_default())),
-        target.unwrap_or_else(|| if transition.pops() { code("pop") } else { "stays".to_owned() })
-            + &output.unwrap_or_default(),
+        target.unwrap_or(without_target) + &output.unwrap_or_default(),
         summary(&transition.docs),
     ]
 }

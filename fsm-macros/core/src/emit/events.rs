@@ -20,13 +20,16 @@ pub fn event_enum(names: &Names, output: &mut Output) {
     let docs = docs_or(attrs, || format!("The events of [`{}`].", name_of(&names.model.owner.name)));
     let attrs = attrs.iter().filter(|attr| !is_doc(attr)).map(|attr| without_own_derives(attr, events));
     let derives = events.are_fieldless().then(name_enum::derives);
+    let passed_on = names.model.has_buffer().then(|| machine_derives(names, events));
     let variants = variants.iter().map(|Variant { attrs, ident, payload }| {
         let docs = docs_or(attrs, || format!("The event `{}`.", name_of(ident)));
         let attrs = attrs.iter().filter(|attr| !is_doc(attr));
         let (ident, fields) = (as_generated(ident), names.without_self(payload));
         quote!(#docs #(#attrs)* #ident #fields)
     });
-    output.types.push(quote!(#docs #derives #(#attrs)* #vis enum #name #generics #bounds { #(#variants),* }));
+    output
+        .types
+        .push(quote!(#docs #derives #passed_on #(#attrs)* #vis enum #name #generics #bounds { #(#variants),* }));
     if events.are_fieldless() {
         let index = if events.names.is_empty() { quote!(match self {}) } else { quote!(self as __fsm::usize) };
         let variants: Vec<_> = events.names.iter().collect();
@@ -43,6 +46,23 @@ pub fn event_enum(names: &Names, output: &mut Output) {
             __fsm::display_by_name!(#name);
         });
     }
+}
+
+/// Buffered events are part of the machine, so they get those of its derives that they lack.
+fn machine_derives(names: &Names, events: &Events) -> Option<TokenStream> {
+    let EventSource::Generated { attrs, .. } = &events.source else { return None };
+    let written: Vec<_> = attrs.iter().filter_map(|attr| attr.paths_in("derive")).flatten().collect();
+    let is_lacking = |path: &&Path| {
+        let name = last_name(path);
+        let is_own = events.are_fieldless() && name_enum::DERIVES.iter().any(|own| name == own);
+        !is_own && !written.iter().any(|other| last_name(other) == name)
+    };
+    let lacking: Vec<_> = names.model.derives.iter().filter(is_lacking).collect();
+    let uses_serde = lacking.iter().any(|path| ["Serialize", "Deserialize"].iter().any(|name| last_name(path) == name));
+    let options = names.model.owner.attrs.iter().filter(|attr| uses_serde && attr.is("serde"));
+    let serde_crate = options.filter_map(|attr| attr.entries()).flatten().find(|option| option.is("crate"));
+    let serde_crate = serde_crate.map(|option| quote!(#[serde(#option)]));
+    (!lacking.is_empty()).then(|| quote!(#[derive(#(#lacking),*)] #serde_crate))
 }
 
 /// The inherent `highest`, if the machine has events.

@@ -47,6 +47,8 @@ pub struct TransitionRow {
     pub reenter: bool,
     pub history: Option<History>,
     pub stack: Option<StackMove>,
+    /// For a `buffer`, the text of its time, which is empty if it has none.
+    pub buffer: Option<String>,
 }
 
 /// What sets a row off, with the text that the user wrote.
@@ -86,6 +88,7 @@ impl Chart {
             reenter: false,
             history: None,
             stack: goto.stack,
+            buffer: None,
         }));
         Self {
             name: name_of(&model.owner.name),
@@ -118,7 +121,7 @@ fn state_row(model: &Model, id: StateId) -> StateRow {
 fn transition_rows(model: &Model, transition: &Transition, output: usize) -> impl Iterator<Item = TransitionRow> {
     let mut guard = transition.guard.map(|guard| model.text_of(guard));
     let triggers = match &transition.trigger {
-        model::Trigger::On(alternatives) => {
+        model::Trigger::On(alternatives) | model::Trigger::Buffer(alternatives, _) => {
             let is_first = |at: &usize| alternatives[..*at].iter().all(|(event, _)| *event != alternatives[*at].0);
             (0..alternatives.len()).filter(is_first).map(|at| Trigger::Event(alternatives[at].0)).collect()
         }
@@ -126,6 +129,10 @@ fn transition_rows(model: &Model, transition: &Transition, output: usize) -> imp
         model::Trigger::Every(period) => vec![Trigger::Every(model.text_of(*period))],
         model::Trigger::Done(_) => vec![Trigger::Done],
         model::Trigger::After(delay) => vec![Trigger::After(model.text_of(*delay))],
+    };
+    let buffer = match transition.trigger {
+        model::Trigger::Buffer(_, time) => Some(time.map(|time| model.text_of(time)).unwrap_or_default()),
+        _ => None,
     };
     let target = transition.target.as_ref();
     triggers.into_iter().map(move |trigger| TransitionRow {
@@ -137,5 +144,6 @@ fn transition_rows(model: &Model, transition: &Transition, output: usize) -> imp
         reenter: target.is_some_and(|target| target.reenter),
         history: target.and_then(|target| target.history),
         stack: transition.stack,
+        buffer: buffer.clone(),
     })
 }

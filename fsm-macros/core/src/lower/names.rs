@@ -31,14 +31,13 @@ impl<'m> Names<'m> {
     pub fn new(model: &'m Model) -> Self {
         let (runtime, owner, generics) = (&model.runtime, &model.owner, &model.owner.generics);
         let private = quote!(#runtime::__private);
-        let never = quote!(#private::Never);
         let mut names = Self {
             model,
             vis: as_generated_visibility(&owner.vis),
             state_type: owner.name.clone(),
-            event_type: never.clone(),
+            event_type: quote!(#private::Never),
             event_generics: Generics::default(),
-            time_type: model.time.as_ref().map_or(never, ToTokens::to_token_stream),
+            time_type: model.time.as_ref().map_or(quote!(#private::NoTime), ToTokens::to_token_stream),
             declaration: TokenStream::new(),
             phantom: phantom(generics, &private),
             private,

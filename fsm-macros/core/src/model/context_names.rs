@@ -79,7 +79,7 @@ fn captures(literal: &Literal) -> BTreeSet<String> {
 /// Whether `code` belongs to a transition whose pattern has a variable of this name, which hides the context.
 fn is_bound_by_event(model: &Model, code: CodeId, name: &Ident) -> bool {
     model.transitions_of(model.code[code].site.state).any(|(_, transition)| {
-        let Trigger::On(alternatives) = &transition.trigger else { return false };
+        let (Trigger::On(alternatives) | Trigger::Buffer(alternatives, _)) = &transition.trigger else { return false };
         let arguments = transition.target.iter().flat_map(|target| &target.arguments);
         let binds = |written: &super::Alternative| {
             words(&written.binding).contains(&name_of(name)) || words(&written.payload).contains(&name_of(name))

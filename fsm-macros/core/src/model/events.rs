@@ -115,7 +115,7 @@ fn mentioned(priority: &[Ident], bodies: &[Body]) -> Vec<Ident> {
             found.extend(priority.iter().map(|name| (order, name.clone())));
         }
         let written = body.transitions.iter().filter_map(|transition| match &transition.trigger {
-            syntax::Trigger::On(pattern) => Some((transition.order, pattern)),
+            syntax::Trigger::On(pattern) | syntax::Trigger::Buffer(_, pattern, _) => Some((transition.order, pattern)),
             _ => None,
         });
         let awaited: Vec<_> = body.sequences.iter().flat_map(awaited_patterns).collect();

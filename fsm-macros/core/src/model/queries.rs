@@ -33,9 +33,13 @@ impl Transition {
         self.guard.is_some() || self.pops()
     }
 
-    /// The sides of its pattern, each with its event. None unless it is an `on`.
+    /// The sides of its pattern, each with its event. None unless it is an `on` or a `buffer`.
     pub fn alternatives(&self) -> &[(Option<usize>, Alternative)] {
-        if let Trigger::On(alternatives) = &self.trigger { alternatives } else { &[] }
+        if let Trigger::On(alternatives) | Trigger::Buffer(alternatives, _) = &self.trigger {
+            alternatives
+        } else {
+            &[]
+        }
     }
 
     /// Whether its pattern gives a name to the event or a part of it.
@@ -47,6 +51,10 @@ impl Transition {
 }
 
 impl Model {
+    pub fn has_buffer(&self) -> bool {
+        self.transitions.iter().any(|transition| matches!(transition.trigger, Trigger::Buffer(..)))
+    }
+
     /// Whether requests go on the heap when their room in the machine is full.
     pub fn queue_grows(&self) -> bool {
         self.options.alloc && self.derive("Copy").is_none() && !matches!(self.queue, super::Queue::Length(_))

@@ -20,6 +20,7 @@ impl Resolver<'_> {
     fn reduce_to_cell(&mut self, transition: &mut Transition) -> bool {
         let refusal = match (&transition.trigger, &transition.target) {
             (Trigger::When(span) | Trigger::After(span, _), _) => Some((*span, "`when` or `after`")),
+            (Trigger::Buffer(span, ..), _) => Some((*span, "`buffer`")),
             (Trigger::Done(span) | Trigger::Every(span, _), _) => Some((*span, "`done` or `every`")),
             (_, Some(target)) if self.model.is_pop(target) => Some((target.name.span(), "stack")),
             (_, target) => target.as_ref().and_then(|target| target.push).map(|span| (span, "stack")),

@@ -30,6 +30,8 @@ pub struct Transition {
 pub enum Trigger {
     /// Each alternative with its event, or `None` for any.
     On(Vec<(Option<usize>, Alternative)>),
+    /// The same for a `buffer`, with the time after its `for`.
+    Buffer(Vec<(Option<usize>, Alternative)>, Option<CodeId>),
     When,
     After(CodeId),
     Every(CodeId),
@@ -76,6 +78,7 @@ impl Resolver<'_> {
                 let name = |alternative: &Alternative| alternative.event.as_ref().map_or("_".to_owned(), name_of);
                 format!("on {}", pattern.alternatives.iter().map(name).collect::<Vec<_>>().join(" | "))
             }
+            syntax::Trigger::Buffer(..) => "buffer".to_owned(),
             syntax::Trigger::When(_) => "when".to_owned(),
             syntax::Trigger::After(..) => "after".to_owned(),
             syntax::Trigger::Every(..) => "every".to_owned(),
@@ -86,6 +89,11 @@ impl Resolver<'_> {
         let refusal = |what| RequestMode::Refused(format!("{what} cannot change the state: do that in an action"));
         let trigger = match written.trigger {
             syntax::Trigger::On(pattern) => self.alternatives(pattern).map(Trigger::On),
+            syntax::Trigger::Buffer(_, pattern, time) => {
+                let site = self.site(source, "buffer", Access::Shared, refusal("a `buffer`"));
+                let time = time.map(|time| self.add_code(site, time));
+                self.alternatives(pattern).map(|alternatives| Trigger::Buffer(alternatives, time))
+            }
             syntax::Trigger::When(span) if !has_target => {
                 self.mistakes.error(span, "`when` needs a target, or it would run without end: write `=> State`");
                 None

@@ -30,7 +30,7 @@ pub const ITEM_WORDS: [&str; 18] = [
 ];
 
 /// More words that start an item. They are ordinary names anywhere else, even at the end of a list.
-pub const CONTEXTUAL_WORDS: [&str; 7] = ["journal", "sequence", "final", "done", "every", "stack", "mixin"];
+pub const CONTEXTUAL_WORDS: [&str; 8] = ["buffer", "journal", "sequence", "final", "done", "every", "stack", "mixin"];
 
 #[derive(Clone)]
 pub struct Cursor<'a> {

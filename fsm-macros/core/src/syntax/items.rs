@@ -87,6 +87,7 @@ impl Parser {
                 scope.body.with.extend(self.names(cursor, ',', "a component's name"));
             }
             "sequence" => scope.body.sequences.extend(self.sequence(cursor, head)),
+            "buffer" => self.buffer(cursor, &head, scope),
             "stack" => self.stack(cursor, &head, scope.body),
             "mixin" => self.mixin(cursor, &head, scope),
             "on" | "when" | "after" | "every" | "done" => {

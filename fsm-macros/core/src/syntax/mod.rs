@@ -3,6 +3,7 @@
 //! Parsing never stops at a mistake: it reports it, keeps what it can of the item, and goes on with the next.
 
 mod attributes;
+mod buffers;
 mod class;
 mod cursor;
 mod derived;
@@ -231,6 +232,8 @@ pub struct Transition {
 /// What sets a transition off. Each span is the keyword's.
 pub enum Trigger {
     On(Pattern),
+    /// With the time after `for`.
+    Buffer(Span, Pattern, Option<TokenStream>),
     When(Span),
     After(Span, TokenStream),
     Every(Span, TokenStream),

@@ -17,7 +17,7 @@ pub fn engine_method(class: &Class) -> Option<TokenStream> {
             let (id, run) = (number(id), sequences::run(class, rule.source.unwrap_or(ROOT), rule.payload));
             return Some(quote!(#id => { #run __fsm::None }));
         }
-        let transition = &model.transitions[rule.code?];
+        let transition = &model.transitions[rule.code.filter(|_| rule.cause != Cause::Buffer)?];
         let (id, lints, run) = (number(id), storage::lints_in(class, transition.source), code(class, transition));
         let context = context::bindings(class, &run);
         let run = with_payload(class, transition, rule.payload, run);

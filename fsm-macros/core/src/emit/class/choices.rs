@@ -92,6 +92,11 @@ impl Chooser<'_> {
         })
     }
 
+    /// A `buffer` is tried among the `on`s.
+    fn tries(&self, cause: Cause) -> bool {
+        cause == self.cause || (cause, self.cause) == (Cause::Buffer, Cause::Event)
+    }
+
     fn call(&self, branch: StateId) -> TokenStream {
         let (name, arguments) = (self.class.names.hidden_method(self.verb, branch), &self.arguments);
         quote!(self.#name(#arguments))
@@ -140,7 +145,7 @@ impl Chooser<'_> {
     fn try_own(&self, state: StateId) -> Option<TokenStream> {
         let class @ Class { model, rules, .. } = self.class;
         let all = model.transitions_of(state).map(|(position, transition)| (transition, rules.of_transition[position]));
-        let candidates: Vec<_> = all.filter(|(_, rule)| rules.list[*rule].cause == self.cause).collect();
+        let candidates: Vec<_> = all.filter(|(_, rule)| self.tries(rules.list[*rule].cause)).collect();
         if candidates.is_empty() {
             return None;
         }

@@ -4,7 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{
-    actions, build, choices, clocks, components, context, hooks, patterns, sequences, stacks, storage, targets, tracing,
+    actions, buffers, build, choices, clocks, components, context, hooks, patterns, sequences, stacks, storage,
+    targets, tracing,
 };
 use crate::emit::spelling::{inherent_impl, number};
 use crate::emit::{Output, chart};
@@ -34,6 +35,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let (hooks, clocks) = (hooks::engine_methods(class, items), clocks::engine_methods(class, items));
     let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
     let sequences = sequences::engine_methods(class);
+    let buffers = buffers::engine_methods(class);
     let stacks = stacks::engine_methods(class);
     let record = components::engine_items(class);
     let replace =
@@ -68,6 +70,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         }
         #stacks
         #record
+        #buffers
         #clocks
         #sequences
         #event_name
@@ -88,6 +91,7 @@ fn rule(class: &Class, rule: &Rule) -> TokenStream {
         Cause::GuardedTimer => quote!(AFTER_IF),
         Cause::Every => quote!(EVERY),
         Cause::Done => quote!(DONE),
+        Cause::Buffer => quote!(BUFFER),
         Cause::Sequence => quote!(SEQUENCE),
     };
     let source = rule.source.map(|source| names.state(source)).map(|source| quote!(.written_in(#source)));

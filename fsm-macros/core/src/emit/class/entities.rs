@@ -125,6 +125,7 @@ fn map_part(class: &Class, state: StateId, part: Part, place: &TokenStream) -> T
             });
             quote!(#[allow(unused_imports)] use __fsm::HeldComponent as _; #(#steps)*)
         }
+        Part::Buffered => quote!(#place.change_each(|event| __fsm::MapEntities::map_entities(event, __mapper));),
         Part::Clock | Part::Every(_) | Part::History | Part::Synced | Part::Journal | Part::Queue => TokenStream::new(),
     }
 }

@@ -3,6 +3,7 @@
 mod actions;
 mod api;
 mod body;
+mod buffers;
 mod build;
 mod choices;
 mod clocks;

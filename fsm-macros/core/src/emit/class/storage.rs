@@ -58,6 +58,12 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
         }
         Part::Held => names.applied(&names.hidden_type(ROOT, "Held")),
         Part::Synced => components::synced_type(class),
+        Part::Buffered => {
+            let (event, room) = (&names.event_type, Capacity::written(class.model, &class.regions));
+            let kind = if let Capacity::Growing(_) = room { quote!(GrowingBuffer) } else { quote!(FixedBuffer) };
+            let length = number(room.in_place());
+            quote!(#private::#kind<#event, #time, #length>)
+        }
         Part::Journal => quote!(#private::Journal<#state_type>),
         Part::Queue => {
             let requests = room_type(class);

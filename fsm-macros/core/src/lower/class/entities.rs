@@ -5,7 +5,7 @@ use syn::Attribute;
 
 use super::{Class, Part, SlotId, TOP};
 use crate::attributes::{MetaExt, last_name};
-use crate::model::{Field, ROOT, SequenceId, StateId};
+use crate::model::{EventSource, Field, ROOT, SequenceId, StateId};
 
 /// Bevy's derives that read the mark.
 const READERS: [&str; 3] = ["Component", "Resource", "MapEntities"];
@@ -45,6 +45,12 @@ impl Class<'_> {
                 first_mark(states.flat_map(|state| state.arguments()).map(|field| &field.attrs))
             }
             Part::Held => first_mark(self.components.held.iter().map(|(held, _)| &self.model.providers[*held].attrs)),
+            Part::Buffered => match &self.model.events.as_ref()?.source {
+                EventSource::Generated { variants, .. } => {
+                    first_mark(variants.iter().flat_map(|variant| &variant.payload).map(|field| &field.attrs))
+                }
+                EventSource::Existing(_) => None,
+            },
             // Requests are left out here as they are from clones and saves.
             Part::Clock | Part::Every(_) | Part::History | Part::Synced | Part::Journal | Part::Queue => None,
         }

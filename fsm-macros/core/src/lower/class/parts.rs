@@ -33,6 +33,8 @@ pub enum Part {
     Held,
     /// The record of the last `sync`, and for Bevy the states that have been left since.
     Synced,
+    /// The events that a `buffer` has kept.
+    Buffered,
     Journal,
     Queue,
 }
@@ -53,6 +55,7 @@ impl Part {
             Self::StartIn => "start_in",
             Self::Held => "held",
             Self::Synced => "synced",
+            Self::Buffered => "buffered",
             Self::Journal => "journal",
             Self::Queue => "queue",
         };
@@ -78,6 +81,7 @@ impl Parts {
             (Part::StartIn, model.owner.form == Form::Class && model.starts_late()),
             (Part::Held, !components.held.is_empty()),
             (Part::Synced, !model.providers.is_empty() || model.options.bevy),
+            (Part::Buffered, model.has_buffer()),
             (Part::Journal, model.journal.is_some() && model.options.alloc),
             (Part::Queue, true),
         ]);

@@ -17,14 +17,22 @@ pub enum Capacity {
 
 impl Capacity {
     pub fn new(model: &Model, regions: &Regions) -> Self {
+        if model.code.iter().all(cannot_queue) { Self::NoRoom } else { Self::written(model, regions) }
+    }
+
+    /// The room that the machine's items ask for, which is also that of its buffered events.
+    pub fn written(model: &Model, regions: &Regions) -> Self {
         let usual = DEFAULT_LENGTH.max(regions.width(ROOT));
         match model.queue {
-            _ if model.code.iter().all(cannot_queue) => Self::NoRoom,
             Queue::Length(length) => Self::Fixed(length),
             _ if !model.queue_grows() => Self::Fixed(usual),
             Queue::Unbounded(_) => Self::Growing(0),
             Queue::Default => Self::Growing(usual),
         }
+    }
+
+    pub fn in_place(self) -> usize {
+        if let Self::Fixed(length) | Self::Growing(length) = self { length } else { 0 }
     }
 
     pub fn has_room(self) -> bool {

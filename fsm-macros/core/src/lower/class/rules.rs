@@ -20,6 +20,8 @@ pub enum Cause {
     Done,
     /// Whatever the sequence of its source waits for.
     Sequence,
+    /// An event, which it keeps for later.
+    Buffer,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +34,7 @@ pub struct Rule {
     pub slot: Option<SlotId>,
     pub history: Option<History>,
     pub stack: Option<StackMove>,
-    /// The transition whose action and arguments it runs.
+    /// The transition whose action and arguments it runs, or whose `for` it evaluates.
     pub code: Option<usize>,
     pub gives_arguments: bool,
     pub payload: Payload,
@@ -79,12 +81,14 @@ impl Rules {
             let is_timer = matches!(cause, Cause::Timer | Cause::GuardedTimer | Cause::Every);
             Rule {
                 cause,
-                source: (source != ROOT && (has_regions || is_timer || transition.pops())).then_some(source),
+                source: (source != ROOT && (has_regions || is_timer || cause == Cause::Buffer || transition.pops()))
+                    .then_some(source),
                 target: target.map(|target| target.state),
                 slot: target.and_then(|target| known_slot(model, layout, source, target)),
                 history: target.and_then(|target| target.history),
                 stack: transition.stack,
-                code: has_code(model, transition).then_some(position),
+                code: (has_code(model, transition) || matches!(transition.trigger, Trigger::Buffer(_, Some(_))))
+                    .then_some(position),
                 gives_arguments: target.is_some_and(|target| !target.arguments.is_empty()),
                 payload: match takes_payload(model, transition) {
                     false => Payload::Unused,
@@ -171,6 +175,7 @@ fn rank(model: &Model, state: StateId, order: usize) -> usize {
 fn cause(transition: &Transition) -> Cause {
     match transition.trigger {
         Trigger::On(_) => Cause::Event,
+        Trigger::Buffer(..) => Cause::Buffer,
         Trigger::When => Cause::When,
         Trigger::After(_) if transition.is_conditional() => Cause::GuardedTimer,
         Trigger::After(_) => Cause::Timer,

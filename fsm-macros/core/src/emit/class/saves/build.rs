@@ -82,7 +82,7 @@ fn value(class: &Class, owner: StateId, part: Part) -> TokenStream {
             quote!(__loaded.start_in.map(|(__state, _)| __fsm::Target::new(__state, __fsm::None #(#arguments)*)))
         }
         Part::Synced => quote!(__fsm::Synced::unknown()),
-        Part::Journal => quote!(__fsm::Default::default()),
+        Part::Buffered | Part::Journal => quote!(__fsm::Default::default()),
         Part::Queue => quote!(__fsm::Queue::new(__loaded.started)),
     }
 }

@@ -62,7 +62,7 @@ fn listed(class: &Class, owner: StateId, part: Part) -> Option<TokenStream> {
             quote!(__Part::StartIn(#name.as_ref().map(|__target| (__target.state, #arguments))))
         }
         Part::Queue if class.model.starts_late() => quote!(__Part::Started(#name.started())),
-        Part::Queue | Part::Synced | Part::Journal => return None,
+        Part::Queue | Part::Synced | Part::Buffered | Part::Journal => return None,
     })
 }
 

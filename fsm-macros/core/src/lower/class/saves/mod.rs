@@ -34,7 +34,7 @@ fn saved_parts(model: &Model, owner: StateId, part: Part) -> &'static [&'static 
         Part::Held => &["Held"],
         Part::StartIn => &["StartIn", "StartAt"],
         Part::Queue if model.starts_late() => &["Started"],
-        Part::Queue | Part::Synced | Part::Journal => &[],
+        Part::Queue | Part::Synced | Part::Buffered | Part::Journal => &[],
     }
 }
 
