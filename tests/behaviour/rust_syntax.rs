@@ -135,19 +135,19 @@ fn the_words_of_rarer_items_are_ordinary_names_elsewhere() {
     const done: u32 = 1;
     stateful! {
         struct Words { sequence: &'static stack = &done, mixin: u32 = 0 }
-        events { eager, journal }
-        priority eager > journal;
+        events { buffer, journal }
+        priority buffer > journal;
         clock stack;
         state push {
             field unbounded: u32 = every;
-            on eager if *self.sequence >= done => pop;
+            on buffer if *self.sequence >= done => pop;
             after every => reenter journal { self.mixin = self.unbounded; }
         }
         state pop { on journal => push; }
         state journal { fn stack(&mut self) { self.mixin += every; } }
     }
     let mut words = Words::new();
-    words.send(WordsEvent::eager);
+    words.send(WordsEvent::buffer);
     assert_eq!(words.state(), WordsState::pop);
     words.send(WordsEvent::journal);
     words.tick(2);

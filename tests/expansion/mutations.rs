@@ -18,7 +18,7 @@ pub const MACHINES: [&str; 5] = [
 ];
 
 const STRANGERS: &str = "self super Self _ r#fn r#type state region keep initial history deep reenter on when after if \
-    eager journal unbounded sequence final done every stack push pop mixin wait until tick break continue loop for in \
+    buffer journal unbounded sequence final done every stack push pop mixin wait until tick break continue loop for in \
     fn pub mut ref let impl use crate 0 1.5 'a \"{self}\" () {} [] ; , . : :: = => -> | @ & < > # ! / ? $ é";
 
 /// Drops, swaps, repeats or inserts a token, somewhere in `tokens`.

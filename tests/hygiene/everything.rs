@@ -162,7 +162,8 @@ pub const STEP: i32 = 1;
     state Fighting {
         field blows: i32 = 0;
         on Pause => push Paused;
-        every 3 if self.rage < 9 => { self.rage += 1; }
+        buffer Parry(power) if power > 9 for power.unsigned_abs();
+        'fury: every 3 if self.rage < 9 => { self.rage += 1; }
         when *log > 100 => Beaten;
         done => Beaten;
 

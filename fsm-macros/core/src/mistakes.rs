@@ -81,6 +81,10 @@ impl Mistakes {
         !self.errors.is_empty()
     }
 
+    pub fn error_count(&self) -> usize {
+        self.errors.len()
+    }
+
     pub fn into_first_error(self) -> Option<Error> {
         self.errors.into_iter().next()
     }

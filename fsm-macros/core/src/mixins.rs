@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Error, Result, Token, Visibility, parenthesized, parse_quote, token};
+use syn::{Attribute, Error, Result, Token, Type, Visibility, parenthesized, parse_quote, token};
 
 use crate::attributes::MetaExt;
 use crate::syntax::needs_parentheses;
@@ -17,6 +17,8 @@ use crate::tokens::{generated, group_in, is_punct, is_word, name_of, regroup, tr
 pub struct Mixin {
     pub parameters: Vec<Ident>,
     items: TokenStream,
+    /// A mistake in the parameters that leaves the mixin usable, so that each inclusion need not be an error too.
+    slip: Option<Error>,
 }
 
 /// The input of `mixin!`.
@@ -29,20 +31,32 @@ pub struct Definition {
 
 impl Parse for Mixin {
     fn parse(input: ParseStream) -> Result<Self> {
-        let parameters = if input.peek(token::Paren) { parameters(input)? } else { Vec::new() };
+        let mut slip = None;
+        let parameters = if input.peek(token::Paren) { parameters(input, &mut slip)? } else { Vec::new() };
         let braces = input.parse::<Group>().ok().filter(|group| group.delimiter() == Delimiter::Brace);
         let items = braces.ok_or_else(|| input.error("expected the mixin's items in braces"))?.stream();
-        Ok(Self { parameters, items })
+        Ok(Self { parameters, items, slip })
     }
 }
 
-fn parameters(input: ParseStream) -> Result<Vec<Ident>> {
+/// A parameter's name, and the type that it must not have.
+fn parameter(input: ParseStream) -> Result<(Ident, Option<Type>)> {
+    let name = input.parse()?;
+    let ty = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
+    Ok((name, ty))
+}
+
+fn parameters(input: ParseStream, slip: &mut Option<Error>) -> Result<Vec<Ident>> {
     let list;
     parenthesized!(list in input);
-    let names = Punctuated::<Ident, Token![,]>::parse_terminated(&list)
+    let names = Punctuated::<_, Token![,]>::parse_terminated_with(&list, parameter)
         .map_err(|error| Error::new(error.span(), "a parameter is just a name, as in `Mortal(Home, stun)`"))?;
     let mut parameters = Vec::new();
-    for name in names {
+    for (name, ty) in names {
+        if let Some(ty) = ty {
+            let message = format!("a mixin's parameters have no types: write just `{name}`");
+            slip.get_or_insert(Error::new_spanned(ty, message));
+        }
         if parameters.contains(&name) {
             return Err(Error::new(name.span(), format!("there already is a parameter `{name}`: rename one")));
         }
@@ -66,7 +80,7 @@ impl Parse for Definition {
 impl Definition {
     /// A macro that answers [`Questions::ask`](crate::questions::Questions::ask), and a `use` that gives it a path.
     pub fn into_macro(self) -> TokenStream {
-        let Self { attrs, vis, name, mixin: Mixin { parameters, items } } = self;
+        let Self { attrs, vis, name, mixin: Mixin { parameters, items, slip } } = self;
         let (export, attrs): (Vec<_>, Vec<_>) = attrs.into_iter().partition(|attr| attr.is("macro_export"));
         let conditions = attrs.iter().filter(|attr| attr.is("cfg"));
         // The compiler lets a `use` of a macro be `pub` only if the macro is exported.
@@ -80,7 +94,9 @@ impl Definition {
         text(quote!(#(#attrs)* #(#parameters)* #items)).hash(&mut hasher);
         let hidden = format_ident!("__mixin_{}_{:08x}", name_of(&name), hasher.finish() as u32);
         let items = escape_dollars(items);
+        let slip = slip.map(Error::into_compile_error);
         quote! {
+            #slip
             #(#conditions)*
             #(#export)*
             #[doc(hidden)]

@@ -31,6 +31,8 @@ stateful! {
 }
 
 stateful! {
+    // Only a queue that cannot grow can be filled.
+    #[derive(Clone, Copy)]
     pub struct Hero;
     events { Hit }
     clock u32;

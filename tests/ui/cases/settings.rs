@@ -19,11 +19,9 @@ stateful! { struct Newt; clock i8; state Idle; }
 
 stateful! { #[derive(Clone, Copy)] struct Eft; queue unbounded; state Idle; }
 stateful! { struct Olm; derive(Clone, Copy); journal; state Idle; }
-stateful! { struct Siren; eager; state Idle; }
-stateful! { struct Axolotl; eager when true => Idle; state Idle; }
 
 #[derive(Clone, Copy, fsm_runtime::StateMachine)]
-#[machine(eager when; queue unbounded; journal;)]
+#[machine(queue unbounded; journal;)]
 enum Light {
     Red,
 }

@@ -1,6 +1,6 @@
 //! The items of a machine or a state.
 
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Attribute, Visibility};
 
@@ -8,9 +8,9 @@ use super::cursor::{CONTEXTUAL_WORDS, Cursor, ITEM_WORDS, visible_tokens};
 use super::fields::Separator;
 use super::functions::function_keyword;
 use super::outline::Part;
-use super::{Body, Field, FieldKind, Parser, Settings};
+use super::{Body, Field, FieldKind, Function, Parser, Sequence, Settings};
 use crate::mistakes::{list, nearest};
-use crate::tokens::is_punct;
+use crate::tokens::{group_in, is_punct};
 
 /// Where the items being parsed go.
 pub struct Scope<'a> {
@@ -63,7 +63,9 @@ impl Parser {
         let start = cursor.position;
         let vis = self.visibility(cursor);
         if let Some(keyword) = function_keyword(cursor) {
-            scope.body.functions.extend(self.function(cursor, keyword, attrs, vis));
+            let function = self.function(cursor, keyword, attrs, vis);
+            let mend = |function: Function| Function { body: self.without_bare_moves(&function.body), ..function };
+            scope.body.functions.extend(function.map(mend));
             self.note(Part::Function, cursor.since(start));
             return self.end_block(cursor);
         }
@@ -86,7 +88,11 @@ impl Parser {
                 self.refuse_attributes(&head.attrs, "with");
                 scope.body.with.extend(self.names(cursor, ',', "a component's name"));
             }
-            "sequence" => scope.body.sequences.extend(self.sequence(cursor, head)),
+            "sequence" => {
+                let sequence = self.sequence(cursor, head);
+                let mend = |sequence: Sequence| Sequence { body: self.without_bare_moves(&sequence.body), ..sequence };
+                scope.body.sequences.extend(sequence.map(mend));
+            }
             "buffer" => self.buffer(cursor, &head, scope),
             "stack" => self.stack(cursor, &head, scope.body),
             "mixin" => self.mixin(cursor, &head, scope),
@@ -122,6 +128,16 @@ impl Parser {
                 self.mistakes.error(span, "delete this line: every step tries the `when`s at its start");
                 cursor.take(1);
                 cursor.until(|_| false);
+                return None;
+            }
+            "use" | "include" if word == "include" || ends_in_arguments(cursor) => {
+                self.mistakes.error(span, format!("write `mixin`, not `{word}`, to include a mixin's items"));
+                "mixin"
+            }
+            "goto" | "push" | "pop" => {
+                let message =
+                    format!("`{word}` needs something to set it off: write a transition, as in `on Event => State;`");
+                self.mistakes.error(span, message);
                 return None;
             }
             "impl" | "const" | "static" | "type" | "use" | "struct" | "enum" | "trait" | "mod" => {
@@ -160,6 +176,11 @@ impl Parser {
         self.refuse_attributes(&head.attrs, "stack");
         if body.stack.replace(head.keyword.span()).is_some() {
             self.mistakes.error(head.keyword.span(), "`stack` is given twice: write it once");
+        }
+        let is_length = |token: &TokenTree| matches!(token, TokenTree::Literal(_) | TokenTree::Group(_));
+        if let Some(extra) = cursor.peek(0).filter(|token| is_length(token)) {
+            self.mistakes.error(extra.span(), "write just `stack;`: it has room for each state that stands beside it");
+            return cursor.skip_item();
         }
         self.end_item(cursor);
     }
@@ -280,4 +301,10 @@ impl Parser {
             self.mistakes.error(cursor.take(1)[0].span(), "remove this `,`: nothing stands between items");
         }
     }
+}
+
+/// Whether the item ends in parentheses, as no `use` of Rust's does.
+fn ends_in_arguments(cursor: &Cursor) -> bool {
+    let item = cursor.rest().split(|token| is_punct(Some(token), ';')).next().unwrap_or_default();
+    group_in(item.last(), Delimiter::Parenthesis).is_some()
 }

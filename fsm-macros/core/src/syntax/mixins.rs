@@ -1,12 +1,14 @@
 //! `mixin path(arguments);`, which is parsed as the items that it stands for.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Delimiter, Ident, TokenStream};
 use syn::{Error, Path, Result};
 
 use super::cursor::{Cursor, parse_all, visible_tokens};
 use super::items::{Head, Scope};
 use super::outline::Part;
-use super::{Parser, split_expressions};
+use super::{Body, Parser, split_expressions};
 use crate::mistakes::{list, not_in_a_table};
 use crate::text::text;
 use crate::tokens::group_in;
@@ -38,9 +40,64 @@ impl Parser {
             return self.mistakes.report(error);
         }
         let items = visible_tokens(mixin.included(&arguments, site));
-        self.open_mixins.push(name);
+        let before = Counts::of(scope.body);
+        self.open_mixins.push(name.clone());
         self.items(&mut Cursor::new(&items, site), scope);
         self.open_mixins.pop();
+
+        let brought = before.names_since(scope.body);
+        let in_this_body = scope.body.included.entry(name.clone()).or_default();
+        let in_the_machine = self.included_states.entry(name.clone()).or_default();
+        let is_repeated = |item: &&String| {
+            let seen = if item.starts_with("state ") { &mut *in_the_machine } else { &mut *in_this_body };
+            !seen.insert((*item).clone())
+        };
+        if let Some(item) = brought.iter().find(is_repeated) {
+            // Each of its items would be reported inside the mixin, where nothing is wrong.
+            self.mistakes.has_given_up = true;
+            let message = format!(
+                "`{name}` is already included, and would bring its `{item}` a second time: \
+                 remove one, or make that name a parameter of the mixin"
+            );
+            self.mistakes.error_on(path, message);
+        }
+    }
+}
+
+/// How many of each kind of named item a body has.
+struct Counts {
+    states: usize,
+    fields: usize,
+    components: usize,
+    functions: usize,
+    sequences: usize,
+}
+
+impl Counts {
+    fn of(body: &Body) -> Self {
+        Self {
+            states: body.states.len(),
+            fields: body.fields.len(),
+            components: body.components.len(),
+            functions: body.functions.len(),
+            sequences: body.sequences.len(),
+        }
+    }
+
+    /// The items that `body` has gained, each as its keyword and its name.
+    fn names_since(&self, body: &Body) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        let mut states: Vec<_> = body.states[self.states..].iter().collect();
+        while let Some(state) = states.pop() {
+            names.insert(format!("state {}", state.name));
+            states.extend(&state.body.states);
+        }
+        names.extend(body.fields[self.fields..].iter().map(|field| format!("field {}", field.name)));
+        names.extend(body.components[self.components..].iter().map(|(_, field)| format!("component {}", field.name)));
+        names.extend(body.functions[self.functions..].iter().map(|function| format!("fn {}", function.sig.ident)));
+        let sequences = body.sequences[self.sequences..].iter().map(|sequence| sequence.name.as_ref());
+        names.extend(sequences.map(|name| name.map_or("sequence".to_owned(), |name| format!("sequence {name}"))));
+        names
     }
 }
 

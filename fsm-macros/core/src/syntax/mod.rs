@@ -11,6 +11,7 @@ mod events;
 mod expressions;
 mod fields;
 mod functions;
+mod guesses;
 mod items;
 mod mixins;
 pub mod outline;
@@ -46,6 +47,8 @@ pub struct Parser {
     nameless_fields: usize,
     /// The paths of the mixins that the item at hand is part of, outermost first.
     open_mixins: Vec<String>,
+    /// The states that each mixin has brought so far.
+    included_states: Included,
     /// Where each part is written. Only the formatter asks for that.
     outline: Option<Vec<outline::Extent>>,
 }
@@ -147,6 +150,8 @@ pub struct Body {
     pub states: Vec<State>,
     /// The place of `priority` among the machine's items, if it is written here.
     pub priority_order: Option<usize>,
+    /// The other named items that each mixin has brought here.
+    included: Included,
 }
 
 pub struct State {
@@ -255,3 +260,6 @@ pub struct Target {
     pub reenter: Option<Span>,
     pub history: Option<(Span, History)>,
 }
+
+/// Items by the path of their mixin, each as its keyword and its name.
+type Included = std::collections::HashMap<String, std::collections::HashSet<String>>;

@@ -69,7 +69,7 @@ impl Parser {
         let is_action = group_in(cursor.peek(0), Delimiter::Brace).is_some();
         let target = if is_action { None } else { Some(self.target(cursor)?) };
         let output = cursor.eat_punct('/').then(|| self.value(cursor, separator));
-        let action = cursor.clone().eat_group(Delimiter::Brace).cloned();
+        let action = cursor.clone().eat_group(Delimiter::Brace).map(|action| self.without_bare_moves(action));
         let trigger = trigger?;
         self.note(Part::Action, cursor.take(usize::from(action.is_some())));
         Some(Transition {
@@ -107,6 +107,9 @@ impl Parser {
     }
 
     fn target(&mut self, cursor: &mut Cursor) -> Option<Target> {
+        if self.refuses_code_as_target(cursor) {
+            return None;
+        }
         let mut modifier =
             |word| cursor.peek_name(1).filter(|_| !cursor.starts_item(1)).and_then(|_| cursor.eat_word(word));
         let push = modifier("push");
