@@ -97,6 +97,15 @@ mod loaded {
     }
 
     #[test]
+    fn a_step_before_the_first_sync_loses_no_value() {
+        let mut knight = loaded();
+        let mut entity = Recorder::default();
+        entity.set(Speed(7));
+        entity.set(3_u8);
+        assert_eq!(entity.after(&mut knight, &[KnightState::Up]), "-Speed -u8 +Speed(1) +3");
+    }
+
+    #[test]
     fn detach_before_any_sync_takes_back_what_is_there() {
         let (mut knight, mut entity) = (loaded(), Recorder::default());
         entity.set(3_u8);

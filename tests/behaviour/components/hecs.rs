@@ -41,6 +41,25 @@ fn a_plain_removal_of_the_machine_leaves_its_components() {
 }
 
 #[test]
+fn a_first_machine_removes_nothing_and_keeps_what_came_with_it() {
+    let mut world = World::new();
+    let entity = world.spawn((Brain::new(), Speed(5), Shield(5)));
+    sync::<Brain>(&mut world);
+    assert_eq!((get(&world, entity), get(&world, entity)), (Some(Speed(5)), Some(Shield(5))));
+    resync::<Brain>(&mut world, entity);
+    assert_eq!((get(&world, entity), get::<Shield>(&world, entity)), (Some(Speed(5)), None));
+}
+
+#[test]
+fn a_new_machine_starts_with_new_values() {
+    let (mut world, entity) = guarding();
+    world.insert(entity, (Speed(4), Shield(-1))).unwrap();
+    *world.query_one_mut::<&mut Brain>(entity).unwrap() = brain_in(Guard);
+    sync::<Brain>(&mut world);
+    assert_eq!((get(&world, entity), get(&world, entity)), (Some(Speed(1)), Some(Shield(2))));
+}
+
+#[test]
 fn a_despawned_entity_is_no_error() {
     let (mut world, entity) = guarding();
     world.query_one_mut::<&mut Brain>(entity).unwrap().goto(Flee);

@@ -8,5 +8,8 @@ mod forms;
 #[cfg(feature = "hecs")]
 mod hecs;
 mod panics;
+mod pauses;
 mod providers;
 mod random;
+#[cfg(all(feature = "serde", any(feature = "bevy", feature = "hecs")))]
+mod replacements;

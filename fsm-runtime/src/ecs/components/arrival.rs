@@ -22,6 +22,7 @@ pub(crate) fn is_due(host: &mut impl Host) -> bool {
 pub(crate) fn arrive<H: Host>(host: &mut H) {
     let on_entity = host.given();
     let was_vacant = host.was_vacant();
+    let first_claims = host.take_first_claims();
     let Some(machine) = host.machine() else { return };
     claim(machine);
     let Record { flags, given, current } = *machine.fsm_synced();
@@ -33,11 +34,14 @@ pub(crate) fn arrive<H: Host>(host: &mut H) {
         None if !is(STRIPS) => Set::EMPTY,
         _ => given,
     };
+    // A machine that was replaced before its first sync is in no entity's record, but may have brought components.
+    let replaced = if is(RESTARTED) && was_vacant { given.or(first_claims) } else { first_claims };
     H::Machine::fsm_types(&mut Arrive {
         host,
         claimed,
         owners: on_entity.unwrap_or(if is(RESTARTED) { given } else { Set::EMPTY }),
-        spared: if on_entity.is_none() && is(STRIPS) { wanted } else { Set::FULL },
+        stale: if is(NEW) { replaced } else { replaced.without(claimed) },
+        strips: is(STRIPS) && (on_entity.is_none() || is(RESTARTED) && was_vacant),
         is_new: is(NEW),
         adds_missing: is(GUESSED) || was_vacant,
     });
@@ -52,8 +56,10 @@ struct Arrive<'h, H: Host> {
     claimed: SetOf<H>,
     /// Those that made the components on the entity, for an earlier machine.
     owners: SetOf<H>,
-    /// Those whose type stays even if no machine is known to have put it there.
-    spared: SetOf<H>,
+    /// Those whose components came with an earlier machine that was never synced.
+    stale: SetOf<H>,
+    /// Whether a component goes even if no machine is known to have put it there.
+    strips: bool,
     /// A new machine starts with new values, also where the old one had the same provider.
     is_new: bool,
     /// Whether a component that someone else has removed comes back.
@@ -71,15 +77,16 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Arrive<'_, H> {
         H::Entity: Holds<C>,
     {
         let owner = self.owners.find(&providers);
+        let is_stale = self.stale.find(&providers).is_some();
         let entity = self.host.entity();
         let kept = self.claimed.find(&providers).filter(|claimant| {
             if owner == Some(*claimant) && !self.is_new {
                 return !self.adds_missing || entity.contains();
             }
-            entity.fsm_adopt(owner.is_some(), &defaults)
+            !is_stale && entity.fsm_adopt(owner.is_some(), &defaults)
         });
-        let is_stray = self.spared.find(&providers).is_none() && entity.contains();
-        if kept.is_none() && (owner.is_some() || is_stray) {
+        let mut is_stray = || (is_stale || self.strips) && entity.contains() && !entity.fsm_is_needed();
+        if kept.is_none() && (owner.is_some() || is_stray()) {
             // The value belongs to a machine that is gone, or to a future that must leave no trace. Nothing gets it.
             drop(entity.fsm_take_back(defaults));
         }

@@ -85,6 +85,11 @@ pub(crate) trait Host {
     fn was_vacant(&mut self) -> bool {
         false
     }
+
+    /// The providers whose components came with a machine that has not been synced, if the ECS told of that.
+    fn take_first_claims(&mut self) -> SetOf<Self> {
+        Set::EMPTY
+    }
 }
 
 pub(crate) type SetOf<H> = <<H as Host>::Machine as Providers>::Set;

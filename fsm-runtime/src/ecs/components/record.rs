@@ -19,12 +19,13 @@ pub(crate) const UNCLAIMED: u8 = 16;
 /// An entity without a record of its own may have any of the machine's types, left there by another.
 pub(crate) const STRIPS: u8 = 32;
 
-/// One byte, and two bits for each provider.
+/// One byte, and two bits for each provider. The order of the fields is for [`Set::mismatch`].
 #[derive(Copy)]
+#[repr(C)]
 pub struct Record<S: Set> {
-    pub(crate) flags: u8,
     /// The providers whose components were put on the entity.
     pub(crate) given: S,
+    pub(crate) flags: u8,
     /// The providers whose state has not been entered anew since they were given, if they are declared in one.
     pub(crate) current: S,
 }

@@ -25,6 +25,9 @@ pub trait Set: Copy + Eq + Send + Sync + 'static {
     #[must_use]
     fn combine(self, other: Self, operation: impl Fn(u8, u8) -> u8) -> Self;
 
+    /// Zero if the set equals `other` and there are no `flags`. Where those follow it in memory, one load gets both.
+    fn mismatch(&self, flags: u8, other: &Self) -> u16;
+
     /// The members of either.
     #[inline]
     #[must_use]
@@ -81,6 +84,14 @@ impl<const BYTES: usize> Set for [u8; BYTES] {
     #[inline]
     fn combine(self, other: Self, operation: impl Fn(u8, u8) -> u8) -> Self {
         core::array::from_fn(|byte| operation(self[byte], other[byte]))
+    }
+
+    #[inline]
+    fn mismatch(&self, flags: u8, other: &Self) -> u16 {
+        let Some(((last, rest), (other_last, other_rest))) = self.split_last().zip(other.split_last()) else {
+            return flags.into();
+        };
+        (u16::from_le_bytes([*last, flags]) ^ u16::from(*other_last)) | u16::from(rest != other_rest)
     }
 }
 

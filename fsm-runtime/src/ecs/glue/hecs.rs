@@ -22,22 +22,17 @@ pub fn sync<M: Machine>(world: &mut World) {
     if M::Set::ROOM == 0 {
         return;
     }
-    add_records::<M>(world);
+    let newcomers: Vec<_> = world.query_mut::<Entity>().with::<&M>().without::<&Given<M>>().into_iter().collect();
+    for entity in newcomers {
+        Stored::<M>::find(world, entity).iter_mut().for_each(|stored| Plan::Arrive.apply(stored));
+    }
     for (entity, given, plan) in plans::<M>(world) {
-        plan.apply(&mut Stored::<M> { entity: EntityMut::new(world, entity), given });
+        plan.apply(&mut Stored::<M> { entity: EntityMut::new(world, entity), given, was_vacant: false });
     }
 }
 
 /// The entity's own record of the providers whose components it has. An assignment to the machine cannot touch it.
 struct Given<M: Providers>(M::Set);
-
-/// Gives a record to each entity that has got its first `M`.
-fn add_records<M: Machine>(world: &mut World) {
-    let newcomers: Vec<_> = world.query_mut::<Entity>().with::<&M>().without::<&Given<M>>().into_iter().collect();
-    for entity in newcomers {
-        EntityMut::new(world, entity).insert(Given::<M>(Set::EMPTY));
-    }
-}
 
 /// How many machines are tested at once.
 const BATCH: usize = 32;
@@ -72,14 +67,11 @@ fn plans<M: Machine>(world: &mut World) -> Vec<(Entity, M::Set, Plan<M::Set>)> {
 /// Whether each machine has not moved and agrees with its entity's record. It does not branch.
 #[inline]
 fn are_settled<M: Machine>(machines: &[M], records: &[Given<M>]) -> bool {
-    let mut flags = 0;
-    let mut differences = M::Set::EMPTY;
-    for (machine, Given(given)) in machines.iter().zip(records) {
+    let mismatch = |(machine, Given(given)): (&M, &Given<M>)| {
         let record = machine.fsm_synced();
-        flags |= record.flags;
-        differences = differences.or(record.given.combine(*given, |own, other| own ^ other));
-    }
-    flags == 0 && differences == Set::EMPTY
+        record.given.mismatch(record.flags, given)
+    };
+    machines.iter().zip(records).fold(0, |any, pair| any | mismatch(pair)) == 0
 }
 
 /// [`Provide::resync`] for the `M` stored in `entity`. Does nothing if there is none.
@@ -149,15 +141,19 @@ struct Stored<'w, M: Machine> {
     entity: EntityMut<'w>,
     /// The entity's record. Nothing else can read that meanwhile, so it is written back once, also after a panic.
     given: M::Set,
+    /// Whether it has just got that record.
+    was_vacant: bool,
 }
 
 impl<'w, M: Machine> Stored<'w, M> {
+    /// `entity`, if it has an `M`. It has a record afterwards.
     fn find(world: &'w mut World, entity: Entity) -> Option<Self> {
         let (_, record) = world.query_one_mut::<(&M, Option<&Given<M>>)>(entity).ok()?;
         let given = record.map_or(Set::EMPTY, |record| record.0);
+        let was_vacant = record.is_none();
         let mut entity = EntityMut::new(world, entity);
         entity.insert(Given::<M>(given));
-        Some(Self { entity, given })
+        Some(Self { entity, given, was_vacant })
     }
 }
 
@@ -191,5 +187,9 @@ impl<'w, M: Machine> Host for Stored<'w, M> {
     #[inline]
     fn note(&mut self, provider: usize, is_given: bool) {
         self.given.put(provider, is_given);
+    }
+
+    fn was_vacant(&mut self) -> bool {
+        self.was_vacant
     }
 }

@@ -55,6 +55,16 @@ fn no_kind_of_spawn_strips_a_component() {
 }
 
 #[test]
+fn a_component_that_is_spawned_with_a_new_machine_keeps_its_value() {
+    let (mut app, _) = spawned(Patrol);
+    let together = app.world_mut().spawn((Brain::new(), Speed(5))).id();
+    let apart = app.world_mut().spawn(Speed(5)).id();
+    assert_eq!(next_gear(&mut app, together), (Some(5), None));
+    app.world_mut().entity_mut(apart).insert(Brain::new());
+    assert_eq!(next_gear(&mut app, apart), (Some(1), None));
+}
+
+#[test]
 fn a_replacement_inherits_nothing() {
     let (mut app, entity) = spawned(Guard);
     app.world_mut().entity_mut(entity).insert((Shield(-1), Speed(4))).insert(Brain::new()).insert(Brain::new());

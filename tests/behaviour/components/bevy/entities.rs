@@ -167,3 +167,17 @@ fn suspended_states_are_mapped_in_every_stack() {
         [shepherd.as_herding().unwrap().sheep, shepherd.as_chasing().unwrap().wolf, shepherd.as_stunned().unwrap().by];
     assert_eq!(found, [11, 12, 13].map(entity));
 }
+
+#[test]
+fn a_derived_struct_that_would_map_nothing_is_refused() {
+    let expansion = |mark| {
+        let options = fsm_macros_core::Options { bevy: true, ..Default::default() };
+        let input = quote::quote! {
+            #[machine(state Chase { #[entities] field prey: Entity = Entity::PLACEHOLDER; })]
+            struct Dog { #[state] #mark state: DogMachine }
+        };
+        fsm_macros_core::expand::derive(input, options).to_string()
+    };
+    assert!(expansion(None).contains("add `#[entities]` to it"));
+    assert!(!expansion(Some(quote::quote!(#[entities]))).contains("compile_error"));
+}

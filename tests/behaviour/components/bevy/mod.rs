@@ -3,10 +3,16 @@
 mod arrivals;
 mod context;
 mod entities;
+mod neighbours;
 mod observers;
+#[cfg(feature = "serde")]
+mod replacements;
+mod rollback;
 mod screens;
+mod steps;
 mod sync;
 mod ticking;
+mod visits;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -118,6 +118,21 @@ fn no_journal_is_needed() {
 }
 
 #[test]
+fn a_resource_that_is_replaced_or_removed_leaves_its_states() {
+    let mut app = app();
+    app.add_observer(|on: On<Entered<Screen>>, mut commands: Commands| {
+        commands.spawn((Name::new(on.state.name()), DespawnOnExit::new(on.state)));
+    });
+    for _ in 0..2 {
+        app.insert_resource(Screen::new());
+        assert!(!app.world_mut().run_system_once(in_state(Title)).unwrap());
+        assert_eq!(next_names(&mut app), "Title");
+    }
+    app.world_mut().remove_resource::<Screen>();
+    assert_eq!(next_names(&mut app), "");
+}
+
+#[test]
 fn a_child_follows_its_parents_machine() {
     stateful! {
         #[derive(Component)]

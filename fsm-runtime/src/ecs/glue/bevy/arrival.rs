@@ -1,9 +1,25 @@
 //! Tells by Bevy's change ticks whether a component came with a machine, or was there already.
 
 use super::bevy_ecs::change_detection::{ComponentTicks, Tick};
+use super::bevy_ecs::lifecycle::Add;
 use super::bevy_ecs::prelude::*;
+use super::bevy_ecs::world::DeferredWorld;
 use super::entity::{Machine, Seen};
-use crate::ecs::components::record::{GUESSED, NEW};
+use crate::ecs::components::record::{GUESSED, NEW, UNCLAIMED};
+use crate::ecs::components::set::Set;
+
+/// An observer that notes what a clone or a load may have brought, in case it is replaced before its first sync.
+///
+/// It is no hook, since a component has only one of each kind, and those are the user's.
+pub(super) fn note_first_claims<M: Machine>(on: On<Add<M>>, mut world: DeferredWorld) {
+    let entity = on.entity;
+    let Some(machine) = world.get::<M>(entity) else { return };
+    let record = machine.fsm_synced();
+    let claims = if record.flags & UNCLAIMED == 0 { record.given } else { machine.fsm_wanted() };
+    if claims != Set::EMPTY && record.flags & NEW == 0 {
+        world.commands().entity(entity).try_insert_if_new(Seen::<M> { first_claims: claims, ..Seen::NOTHING });
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -55,6 +55,8 @@ impl<C: Component> Holds<C> for EntityWorldMut<'_> {
 pub struct Seen<M: Machine> {
     /// The providers whose components it has.
     pub(super) given: M::Set,
+    /// Those whose components a clone or a load may have brought, until its first sync.
+    pub(super) first_claims: M::Set,
     /// The states that have been announced.
     pub(super) status: Status<M::States>,
     /// The states that were left in `round`.
@@ -70,6 +72,7 @@ pub struct Seen<M: Machine> {
 impl<M: Machine> Seen<M> {
     pub(super) const NOTHING: Self = Self {
         given: Set::EMPTY,
+        first_claims: Set::EMPTY,
         status: Status::NONE,
         left_lately: Set::EMPTY,
         round: 0,
@@ -130,5 +133,9 @@ impl<'w, M: Machine> Host for Stored<'w, M> {
 
     fn was_vacant(&mut self) -> bool {
         self.0.arrival.is_some_and(|arrival| arrival.was_vacant)
+    }
+
+    fn take_first_claims(&mut self) -> M::Set {
+        self.get_mut::<Seen<M>>().map_or(Set::EMPTY, |seen| core::mem::replace(&mut seen.first_claims, Set::EMPTY))
     }
 }

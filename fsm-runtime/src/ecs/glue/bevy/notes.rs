@@ -96,8 +96,8 @@ pub(super) fn take<M: Machine>(
     // A step leaves a trail of each state that it ends.
     let is_copy = trail.is_some() && (before == Status::NONE || ended.without(left) != Set::EMPTY);
     let is_restored = provenance == Provenance::Restored || is_copy && !is_new;
-    tell_difference::<M>(before, now, renewed.or(left), is_restored, &mut tell);
     left.without(before.lasting()).members().for_each(|position| tell(Note::Passed(M::STATES[position])));
+    tell_difference::<M>(before, now, renewed.or(left), is_restored, &mut tell);
 }
 
 /// The states of a machine before the changes in its `journal`, with the changes since. Its start is not one of them.
