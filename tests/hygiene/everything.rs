@@ -110,6 +110,7 @@ pub const STEP: i32 = 1;
         pub fn update(&mut self, log: &mut i64, day: i16) {
             *log += i64::from(day);
             self.best.0 += self.speed();
+            self.lives = self.lives.wrapping_add(self.speed()).wrapping_sub(self.speed());
             if self.best.0 > 100 { self.goto(Error(0)) }
         }
 

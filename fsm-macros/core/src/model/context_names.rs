@@ -43,7 +43,8 @@ impl ContextNames {
 
     /// A format string has one hygiene for all that it captures, so this serves one that captures only the context.
     pub fn literal(&self, literal: &Literal) -> Literal {
-        let (mut literal, captured) = (literal.clone(), captures(literal));
+        let captured = captures(literal);
+        let mut literal = literal.clone();
         let variables: Option<Vec<_>> = captured.iter().map(|name| self.named(name)).collect();
         if let Some(variable) = variables.unwrap_or_default().first() {
             literal.set_span(literal.span().resolved_at(variable.span()));

@@ -32,17 +32,17 @@ impl Resolver<'_> {
     pub(super) fn scan_code(&mut self) {
         let mut receiver = None;
         for id in 0..self.model.code.len() {
-            let (model, code) = (&self.model, &self.model.code[id]);
-            let (site, shared_receiver) = (&code.site, &mut receiver);
+            let model = &self.model;
+            let code = &model.code[id];
             let mut scanner = Scanner {
                 model,
                 mistakes: self.mistakes,
-                site,
+                site: &code.site,
                 written: &code.written,
                 context: ContextNames::of(model, id),
                 gotos: Vec::new(),
                 mentions: Vec::new(),
-                shared_receiver,
+                shared_receiver: &mut receiver,
             };
             let terms = scanner.scan(code.written.clone());
             let Scanner { gotos, mentions, .. } = scanner;
@@ -50,7 +50,8 @@ impl Resolver<'_> {
             let code = &mut self.model.code[id];
             code.places = Term::places(&terms);
             code.uses_whole_self = Term::use_whole_self(&terms);
-            (code.terms, code.gotos) = (terms, gotos);
+            code.terms = terms;
+            code.gotos = gotos;
         }
         self.model.receiver = receiver.unwrap_or(self.model.receiver);
     }
@@ -321,6 +322,7 @@ fn end_of_function(tokens: &[TokenTree]) -> Option<usize> {
     let mut open_angles = 0;
     for (at, token) in tokens.iter().enumerate() {
         let before = &tokens[..at];
+        let follows_macro = matches!(before, [.., TokenTree::Ident(_), bang] if is_punct(Some(bang), '!'));
         match token {
             TokenTree::Punct(punct) => match punct.as_char() {
                 ';' => return Some(at),
@@ -328,10 +330,8 @@ fn end_of_function(tokens: &[TokenTree]) -> Option<usize> {
                 '>' if !is_punct(before.last(), '-') => open_angles -= 1,
                 _ => {}
             },
-            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && open_angles <= 0 => {
-                if !matches!(before, [.., TokenTree::Ident(_), bang] if is_punct(Some(bang), '!')) {
-                    return Some(at);
-                }
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && open_angles <= 0 && !follows_macro => {
+                return Some(at);
             }
             _ => {}
         }
