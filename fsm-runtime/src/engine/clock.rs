@@ -68,18 +68,6 @@ impl<T: Time> Timer<T> {
     pub(crate) fn awaits_tick(&self) -> bool {
         matches!(self.phase, Phase::NextTick | Phase::EndOfTick)
     }
-
-    /// Whether it needs no attention while its clock goes from `now` to `end`.
-    #[inline(always)]
-    fn is_quiet(&self, now: T, end: T) -> bool {
-        if (self.phase as u8) < Phase::Fired as u8 {
-            end.is_well_before(self.delay)
-        } else if let Phase::Fired = self.phase {
-            now >= self.delay
-        } else {
-            !matches!(self.phase, Phase::Unset)
-        }
-    }
 }
 
 /// An active state's clock, with an array or a slice of timers.
@@ -149,20 +137,49 @@ impl<T: Time, const N: usize> ClockWith<T, N> {
     }
 }
 
+/// What has come of trying to let time pass in one go.
+#[derive(Clone, Copy)]
+pub(crate) enum Advance {
+    /// It has passed, and nothing else is to be done.
+    Quiet,
+    /// It has passed, and only the sequence with this rule is waiting for a tick.
+    Awaited(usize),
+    /// Timers need attention on the way, or several sequences wait.
+    Eventful,
+}
+
 impl<T: Time> AnyClock<T> {
-    /// Sets the clock forward to `elapsed`, and says whether none of the timers needs attention on the way.
+    /// Lets `span` pass, whatever its timers are waiting for.
     #[inline(always)]
-    pub(crate) fn advance_quietly(&mut self, elapsed: T::Exact) -> bool {
-        let now = self.state_time;
-        self.set_elapsed(elapsed);
+    pub(crate) fn advance(&mut self, span: T::Exact) {
+        self.set_elapsed(T::add_up(self.elapsed(), span));
+    }
+
+    /// The same, which notes in `advance` what the timers make of that, and gives the time before.
+    ///
+    /// `awaited` is the rule of the first timer, if a `wait tick` counts. Most of a quiet tick is spent here.
+    #[inline(always)]
+    pub(crate) fn try_advance(&mut self, span: T::Exact, awaited: Option<usize>, advance: &mut Advance) -> T::Exact {
+        let shown = self.state_time;
+        let before = shown.join(self.detail);
+        let (end, detail) = T::split(T::add_up(before, span));
+        (self.state_time, self.detail) = (end, detail);
         let mut timers = &self.timers;
         while let [timer, rest @ ..] = timers {
-            if !timer.is_quiet(now, self.state_time) {
-                return false;
-            }
             timers = rest;
+            if (timer.phase as u8) < Phase::Fired as u8 {
+                if !end.is_well_before(timer.delay) {
+                    *advance = Advance::Eventful;
+                }
+            } else if timer.phase as u8 >= Phase::NextTick as u8 {
+                if let Some(rule) = awaited {
+                    *advance = if let Advance::Quiet = advance { Advance::Awaited(rule) } else { Advance::Eventful };
+                }
+            } else if matches!(timer.phase, Phase::Unset) || shown < timer.delay {
+                *advance = Advance::Eventful;
+            }
         }
-        true
+        before
     }
 }
 

@@ -2,14 +2,14 @@
 
 use core::hint::cold_path;
 
+use super::clock::Advance;
 use super::machine::Machine;
 use super::request::Request;
 use super::settle::{Level, finish, finish_quietly};
 use super::states::States;
 use super::step::{Readiness, get_ready, while_busy};
 use super::time::Time;
-use super::timers::{self, Advance};
-use super::{faults, transition};
+use super::{faults, timers, transition};
 
 /// Lets `dt` pass, now or before the running step returns. Says whether more than clocks may have changed.
 #[inline(always)]

@@ -31,6 +31,11 @@ pub trait Time: Copy + PartialOrd + Debug + Send + Sync + 'static {
 
     /// The same time, to be added up.
     fn widen(self) -> Self::Exact;
+    /// `sum` after `span` more, which stops at the largest `Self`.
+    #[inline(always)]
+    fn add_up(sum: Self::Exact, span: Self::Exact) -> Self::Exact {
+        sum.plus(span)
+    }
     /// A sum as a clock stores it.
     fn split(sum: Self::Exact) -> (Self, Self::Detail);
     /// The reverse. If the user's code has written `self` since, the detail no longer counts.
@@ -176,8 +181,12 @@ impl Time for f32 {
     }
     #[inline(always)]
     fn split(sum: f64) -> (Self, PackedSum) {
-        let shown = sum as f32;
-        (if shown > Self::MAX { Self::MAX } else { shown }, PackedSum(sum))
+        (sum as f32, PackedSum(sum))
+    }
+    #[inline(always)]
+    fn add_up(sum: f64, span: f64) -> f64 {
+        let sum = sum + span;
+        if sum > Self::MAX as f64 { Self::MAX as f64 } else { sum }
     }
     #[inline(always)]
     fn join(self, PackedSum(sum): PackedSum) -> f64 {

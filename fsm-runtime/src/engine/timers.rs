@@ -2,23 +2,13 @@
 
 use core::hint::cold_path;
 
-use super::clock::{Phase, Timer, Times};
+use super::clock::{Advance, Phase, Timer, Times};
 use super::due::{self, Due};
 use super::machine::Machine;
 use super::rule::Cause;
 use super::settle::{Level, settle, unsettled};
 use super::time::{Exact, Time};
 use super::{events, transition};
-
-/// What came of trying to let time pass in one go.
-pub(crate) enum Advance {
-    /// It has passed, and nothing else is to be done.
-    Quiet,
-    /// It has passed, and only the sequence with this rule has been waiting for the tick.
-    Awaited(usize),
-    /// No time has passed, since timers need attention or several sequences wait.
-    Eventful,
-}
 
 /// Lets all of `span` pass if no timer needs attention, as in most ticks. It may be all of a tick that `BEGINS`.
 ///
@@ -29,32 +19,21 @@ pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx, const BEGINS: bool>(
     span: Exact<M::Time>,
 ) -> Advance {
     let mut before = M::Times::all(span);
-    let mut is_quiet = true;
-    let mut awaited = None;
+    let mut advance = Advance::Quiet;
     machine.fsm_clocks(
         #[inline(always)]
         |id, clock| {
-            let elapsed = clock.elapsed();
-            *before.of(id.lane) = elapsed;
-            if const { BEGINS && M::AWAITS_TICKS }
-                && let [timer] = &clock.timers
-                && timer.awaits_tick()
-            {
-                clock.set_elapsed(elapsed.plus(span));
-                is_quiet &= awaited.is_none();
-                awaited = Some(id.first_rule);
-            } else {
-                is_quiet &= clock.advance_quietly(elapsed.plus(span));
-            }
+            let awaited = if const { BEGINS && M::AWAITS_TICKS } { Some(id.first_rule) } else { None };
+            *before.of(id.lane) = clock.try_advance(span, awaited, &mut advance);
         },
     );
-    if !is_quiet {
+    if let Advance::Eventful = advance {
         cold_path();
         machine.fsm_clocks(|id, clock| clock.set_elapsed(*before.of(id.lane)));
-        return Advance::Eventful;
+    } else if const { M::HAS_BUFFER } {
+        events::age_buffered(machine, span);
     }
-    events::age_buffered(machine, span);
-    if let Some(rule) = awaited { Advance::Awaited(rule) } else { Advance::Quiet }
+    advance
 }
 
 /// How far a tick has come. Its times are [exact](Time::Exact).
@@ -113,7 +92,7 @@ fn begin_tick<M: Machine<Cx>, Cx>(machine: &mut M) -> bool {
 /// Goes on with the first of those that is still there, and says whether any was.
 #[inline]
 fn end_one_wait<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
-    due::first_at_end_of_tick(machine).map(|rule| transition::take_stretch(machine, rule, cx)).is_some()
+    due::first_at_end_of_tick(machine).map(|rule| transition::take_timed(machine, rule, cx)).is_some()
 }
 
 #[inline]
@@ -160,7 +139,7 @@ fn run_next<M: Machine<Cx>, Cx>(
             progress.level.budget.spend(M::RULES[due.rule].source.unwrap_or_else(|| machine.fsm_leaf()));
         }
     }
-    machine.fsm_clocks(|_, clock| clock.set_elapsed(clock.elapsed().plus(progress.rest)));
+    machine.fsm_clocks(|_, clock| clock.advance(progress.rest));
     events::age_buffered(machine, progress.rest);
     false
 }
@@ -214,7 +193,7 @@ fn fire<M: Machine<Cx>, Cx>(
         && let Some(owed) = due::first_owed(machine, slot)
     {
         set_phase(machine, due, Phase::Granted);
-        return Some(transition::take_stretch(machine, owed, cx));
+        return Some(transition::take_timed(machine, owed, cx));
     }
     if is_every {
         start_next_round(machine, due);
@@ -229,7 +208,7 @@ fn fire<M: Machine<Cx>, Cx>(
 fn advance_to<M: Machine<Cx>, Cx>(machine: &mut M, due: &Due<Exact<M::Time>>, wait: Exact<M::Time>, phase: Phase) {
     events::age_buffered(machine, wait);
     machine.fsm_clocks(|id, clock| {
-        let mut elapsed = clock.elapsed().plus(wait);
+        let mut elapsed = M::Time::add_up(clock.elapsed(), wait);
         if id.lane == due.lane {
             clock.timers[due.position].phase = phase;
             // A sum that falls just short of the delay would look like a clock that was set back.

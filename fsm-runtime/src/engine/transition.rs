@@ -14,6 +14,37 @@ use crate::chart::{History, StackMove};
 
 type PickOf<M, Cx> = Pick<<M as Machine<Cx>>::State, <M as Machine<Cx>>::Arguments>;
 
+/// Evaluates `code` with `rule` bound to `position`.
+///
+/// In a machine of moderate size each rule with a cause in `copied` gets a copy of the code, in which the optimiser knows
+/// the action, the target and its hooks. That leaves what a person would write in the arm of a `match`.
+macro_rules! with_known_rule {
+    ($position:ident, $copied:expr, |$rule:ident| $code:expr) => {
+        with_known_rule!($position, $copied, $rule, $code,
+            0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
+            32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63
+            64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95
+            96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111
+            112 113 114 115 116 117 118 119 120 121 122 123 124 125 126 127
+        )
+    };
+    ($position:ident, $copied:expr, $rule:ident, $code:expr, $($known:literal)*) => {
+        // Debug assertions are the nearest test for a build without an optimiser.
+        if const { $copied == Cause::NONE || M::RULES.len() > 128 || cfg!(debug_assertions) } {
+            let $rule = $position;
+            $code
+        } else {
+            match $position {
+                $($known if const { $known < M::RULES.len() && M::RULES[$known].cause.is_in($copied) } => {
+                    let $rule = $known;
+                    $code
+                })*
+                _ => unreachable!(),
+            }
+        }
+    };
+}
+
 /// What some rules did.
 pub(crate) struct Taken<S> {
     pub outcome: Outcome,
@@ -118,15 +149,11 @@ pub(crate) fn take_timed<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, c
 
 /// The same for the next stretch of a sequence. Its rule has no target, so there is nothing else to do.
 #[inline(always)]
-pub(crate) fn take_stretch<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, cx: &mut Cx) -> M::State {
-    machine.fsm_act(position, &mut None, cx);
-    if let Some(state) = M::RULES[position].source { state } else { machine.fsm_leaf() }
+pub(crate) fn take_stretch<M: Machine<Cx>, Cx>(machine: &mut M, position: usize, cx: &mut Cx) {
+    with_known_rule!(position, Cause::Sequence.bit(), |rule| _ = machine.fsm_act(rule, &mut None, cx));
 }
 
 /// Runs the rule at `position`, alone.
-///
-/// In a machine of moderate size each rule with a cause in `COPIED` gets a copy of [`run`], in which the optimiser knows
-/// the action, the target and its hooks. That leaves what a person would write in the arm of a `match`.
 #[inline(always)]
 fn take_rule<M: Machine<Cx>, Cx, const COPIED: Causes>(
     machine: &mut M,
@@ -138,27 +165,7 @@ fn take_rule<M: Machine<Cx>, Cx, const COPIED: Causes>(
     fn take<M: Machine<Cx>, Cx>(machine: &mut M, rule: usize, event: Option<M::Event>, cx: &mut Cx) -> Taken<M::State> {
         run(machine, &mut [pick(machine, rule, 0)], 1, event, cx)
     }
-    macro_rules! copies {
-        ($($known:literal)*) => {
-            match position {
-                $($known if const { $known < M::RULES.len() && M::RULES[$known].cause.is_in(COPIED) } => {
-                    take(machine, $known, event, cx)
-                })*
-                _ => unreachable!(),
-            }
-        };
-    }
-    // Debug assertions are the nearest test for a build without an optimiser.
-    if const { COPIED == Cause::NONE || M::RULES.len() > 128 || cfg!(debug_assertions) } {
-        return take(machine, position, event, cx);
-    }
-    copies!(
-        0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31
-        32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47 48 49 50 51 52 53 54 55 56 57 58 59 60 61 62 63
-        64 65 66 67 68 69 70 71 72 73 74 75 76 77 78 79 80 81 82 83 84 85 86 87 88 89 90 91 92 93 94 95
-        96 97 98 99 100 101 102 103 104 105 106 107 108 109 110 111
-        112 113 114 115 116 117 118 119 120 121 122 123 124 125 126 127
-    )
+    with_known_rule!(position, COPIED, |rule| take(machine, rule, event, cx))
 }
 
 /// Runs the rules of several regions together, less those that lose a conflict.
