@@ -83,6 +83,31 @@ fn a_machine_outside_the_world_drives_an_entity_until_it_is_despawned() {
     assert!(world.is_empty());
 }
 
+#[test]
+fn machines_that_were_waiting_at_a_panic_lose_no_value() {
+    fsm_runtime::stateful! {
+        struct Fragile { speed: Option<i32> }
+        state Still { keep component shield: Shield = Shield(2); }
+        state Moving { component walk: Speed = Speed(self.speed.unwrap()); }
+    }
+    let mut world = World::new();
+    let entities = [(); 3].map(|()| world.spawn((Fragile::new(None), Shield(7))));
+    sync::<Fragile>(&mut world);
+    let mut go = |state: FragileState, speed| {
+        for machine in world.query_mut::<&mut Fragile>() {
+            machine.speed = speed;
+            machine.goto(state);
+        }
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| sync::<Fragile>(&mut world))).is_ok()
+    };
+    assert!(!go(FragileState::Moving, None));
+    assert!(go(FragileState::Moving, Some(1)) && go(FragileState::Still, None));
+    assert_eq!(
+        entities.map(|entity| (get(&world, entity), get::<Speed>(&world, entity))),
+        [(Some(Shield(7)), None); 3]
+    );
+}
+
 #[derive(Default)]
 struct HecsCrowd {
     world: World,

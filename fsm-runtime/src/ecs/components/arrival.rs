@@ -90,11 +90,10 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Arrive<'_, H> {
             // The value belongs to a machine that is gone, or to a future that must leave no trace. Nothing gets it.
             drop(entity.fsm_take_back(defaults));
         }
-        for provider in providers {
-            self.host.note(provider, kept == Some(provider));
-            if let Some(machine) = self.host.machine() {
-                machine.fsm_synced_mut().given.put(provider, kept == Some(provider));
-            }
+        let all = Set::of(providers);
+        self.host.note(all, Set::of(kept));
+        if let Some(record) = self.host.machine().map(Providers::fsm_synced_mut) {
+            record.given = record.given.without(all).or(Set::of(kept));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Edits an entity to match a machine, one component at a time.
 //!
-//! The records are brought up to date with each edit, so a panic in the user's code leaves them true, and no value is
-//! in flight but the one that this code was given.
+//! The machine's record is brought up to date before any of its code runs, so a panic there leaves it true, and no
+//! value is in flight but the one that this code was given.
 
 #[cfg(not(feature = "bevy"))]
 use core::marker::Sized as Hosted;
@@ -20,6 +20,9 @@ use crate::ecs::hosting::Hosted;
 pub trait Providers: Hosted {
     /// A set with room for all its providers.
     type Set: Set;
+
+    /// The providers whose removed value may go to the machine.
+    const RECEIVING: Self::Set = Set::EMPTY;
 
     /// The providers that the active states call for: at most one of each type.
     #[inline]
@@ -79,7 +82,7 @@ pub(crate) trait Host {
 
     /// Brings that record up to date.
     #[inline]
-    fn note(&mut self, _provider: usize, _is_given: bool) {}
+    fn note(&mut self, _removed: SetOf<Self>, _added: SetOf<Self>) {}
 
     /// Whether the entity has been without a machine, and so may have lost components that its record lists.
     fn was_vacant(&mut self) -> bool {
@@ -157,11 +160,10 @@ impl<S: Set> Plan<S> {
                 arrival::arrive(host);
                 host.machine().and_then(review)
             }
-            change => Some(change),
+            plan => Some(plan),
         };
         if let Some(Self::Change { leaving, coming }) = plan {
-            H::Machine::fsm_types(&mut Remove { host, leaving });
-            insert(host, coming);
+            change(host, leaving, coming);
         }
     }
 }
@@ -193,22 +195,29 @@ pub(crate) fn detach<H: Host>(host: &mut H) {
     let Some(record) = host.machine().map(Providers::fsm_synced_mut) else { return };
     record.flags |= MOVED;
     let leaving = record.given;
-    H::Machine::fsm_types(&mut Remove { host, leaving });
+    change(host, leaving, Set::EMPTY);
 }
 
-/// Removes the component of `provider`, and hands it to the machine.
+/// Removes the components of the `leaving` providers, and then inserts those of the `coming` ones.
 #[inline]
-pub(super) fn take_back<H: Host<Entity: Holds<C>>, C>(
-    host: &mut H,
-    provider: usize,
-    defaults: Defaults<C>,
-    receive: impl FnOnce(&mut H::Machine, usize, Option<C>),
-) {
-    let old = host.entity().fsm_take_back(defaults);
-    host.note(provider, false);
+pub(crate) fn change<H: Host>(host: &mut H, leaving: SetOf<H>, coming: SetOf<H>) {
+    let mut remove = Remove { host, leaving, unnoted: Set::EMPTY };
+    H::Machine::fsm_types(&mut remove);
+    let mut insert = Insert { unnoted: remove.unnoted, host, coming };
+    H::Machine::fsm_types(&mut insert);
+    let unnoted = insert.unnoted;
+    if unnoted != Set::EMPTY {
+        note_removals(host, unnoted, |_| {});
+    }
+}
+
+/// Takes `removed` out of both records, and then runs `receive` on the machine.
+#[inline]
+pub(super) fn note_removals<H: Host>(host: &mut H, removed: SetOf<H>, receive: impl FnOnce(&mut H::Machine)) {
+    host.note(removed, Set::EMPTY);
     if let Some(machine) = host.machine() {
-        machine.fsm_synced_mut().note(provider, false);
-        receive(machine, provider, old);
+        machine.fsm_synced_mut().note(removed, Set::EMPTY);
+        receive(machine);
         review(machine);
     }
 }
@@ -216,6 +225,8 @@ pub(super) fn take_back<H: Host<Entity: Holds<C>>, C>(
 struct Remove<'h, H: Host> {
     host: &'h mut H,
     leaving: SetOf<H>,
+    /// The removals that the records lack. Finding those takes time, so these wait until the machine is needed anyway.
+    unnoted: SetOf<H>,
 }
 
 impl<H: Host> Pass<H::Machine, H::Entity> for Remove<'_, H> {
@@ -229,20 +240,20 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Remove<'_, H> {
     ) where
         H::Entity: Holds<C>,
     {
-        if let Some(provider) = self.leaving.find(&providers) {
-            take_back(self.host, provider, defaults, receive);
+        let Some(provider) = self.leaving.find(&providers) else { return };
+        let old = self.host.entity().fsm_take_back(defaults);
+        self.unnoted.put(provider, true);
+        if H::Machine::RECEIVING.has(provider) {
+            let removed = core::mem::replace(&mut self.unnoted, Set::EMPTY);
+            note_removals(self.host, removed, |machine| receive(machine, provider, old));
         }
     }
-}
-
-#[inline]
-pub(crate) fn insert<H: Host>(host: &mut H, coming: SetOf<H>) {
-    H::Machine::fsm_types(&mut Insert { host, coming });
 }
 
 struct Insert<'h, H: Host> {
     host: &'h mut H,
     coming: SetOf<H>,
+    unnoted: SetOf<H>,
 }
 
 impl<H: Host> Pass<H::Machine, H::Entity> for Insert<'_, H> {
@@ -258,12 +269,13 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Insert<'_, H> {
     {
         let Some(provider) = self.coming.find(&providers) else { return };
         let Some(machine) = self.host.machine() else { return };
+        machine.fsm_synced_mut().note(self.unnoted, Set::EMPTY);
         // An observer of an earlier edit may have moved the machine on, or synced it.
         if machine.fsm_wanted().has(provider) && machine.fsm_synced().given.find(&providers).is_none() {
             let value = make(machine, provider);
-            machine.fsm_synced_mut().note(provider, true);
+            machine.fsm_synced_mut().note(Set::EMPTY, Set::of([provider]));
             review(machine);
-            self.host.note(provider, true);
+            self.host.note(core::mem::replace(&mut self.unnoted, Set::EMPTY), Set::of([provider]));
             self.host.entity().insert(value);
         }
     }

@@ -56,11 +56,9 @@ impl<S: Set> Record<S> {
     }
 
     #[inline]
-    pub(crate) fn note(&mut self, provider: usize, is_given: bool) {
-        self.given.put(provider, is_given);
-        if is_given {
-            self.current.put(provider, true);
-        }
+    pub(crate) fn note(&mut self, removed: S, added: S) {
+        self.given = self.given.without(removed).or(added);
+        self.current = self.current.or(added);
     }
 
     #[inline]

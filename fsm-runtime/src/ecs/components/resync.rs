@@ -26,7 +26,7 @@ pub(crate) fn resync<H: Host>(host: &mut H) {
     let Some(machine) = host.machine() else { return };
     machine.fsm_synced_mut().flags = MOVED;
     let coming = machine.fsm_wanted().without(machine.fsm_synced().given);
-    edits::insert(host, coming);
+    edits::change(host, Set::EMPTY, coming);
 }
 
 /// Makes the records true, and removes the types that are not wanted.
@@ -53,17 +53,16 @@ impl<H: Host> Pass<H::Machine, H::Entity> for Survey<'_, H> {
         let is_owned = self.owners.find(&providers).is_some();
         let kept = wanted.filter(|_| is_there && (is_owned || self.host.entity().fsm_adopt(false, &defaults)));
         if is_there && wanted.is_none() && (is_owned || !self.host.entity().fsm_is_needed()) {
-            match given {
-                Some(given) => edits::take_back(self.host, given, defaults, receive),
-                // No provider made this value. After a rollback it is from a future that must leave no trace.
-                None => drop(self.host.entity().fsm_take_back(defaults)),
+            let old = self.host.entity().fsm_take_back(defaults);
+            // A value that no provider made is dropped. After a rollback it is from a future that must leave no trace.
+            if let Some(given) = given {
+                edits::note_removals(self.host, Set::of([given]), |machine| receive(machine, given, old));
             }
         }
-        for provider in providers {
-            self.host.note(provider, kept == Some(provider));
-            if let Some(machine) = self.host.machine() {
-                machine.fsm_synced_mut().note(provider, kept == Some(provider));
-            }
+        let all = Set::of(providers);
+        self.host.note(all, Set::of(kept));
+        if let Some(machine) = self.host.machine() {
+            machine.fsm_synced_mut().note(all, Set::of(kept));
         }
     }
 }

@@ -28,6 +28,14 @@ pub trait Set: Copy + Eq + Send + Sync + 'static {
     /// Zero if the set equals `other` and there are no `flags`. Where those follow it in memory, one load gets both.
     fn mismatch(&self, flags: u8, other: &Self) -> u16;
 
+    /// The set of these.
+    #[inline]
+    fn of(members: impl IntoIterator<Item = usize>) -> Self {
+        let mut set = Self::EMPTY;
+        members.into_iter().for_each(|member| set.put(member, true));
+        set
+    }
+
     /// The members of either.
     #[inline]
     #[must_use]

@@ -1,6 +1,6 @@
 //! The glue for hecs.
 
-use alloc::vec::Vec;
+use alloc::vec::{self, Vec};
 use core::marker::PhantomData;
 
 use super::hecs::{Bundle, Component, Entity, World};
@@ -26,8 +26,38 @@ pub fn sync<M: Machine>(world: &mut World) {
     for entity in newcomers {
         Stored::<M>::find(world, entity).iter_mut().for_each(|stored| Plan::Arrive.apply(stored));
     }
-    for (entity, given, plan) in plans::<M>(world) {
-        plan.apply(&mut Stored::<M> { entity: EntityMut::new(world, entity), given, was_vacant: false });
+    let mut backlog = Backlog::<M> { jobs: jobs::<M>(world).into_iter(), world };
+    for job in &mut backlog.jobs {
+        job.plan.apply(&mut job.open::<M>(backlog.world));
+    }
+}
+
+/// What to do to an entity.
+struct Job<S> {
+    entity: Entity,
+    plan: Plan<S>,
+    /// The entity's true record.
+    given: S,
+    /// What that will be if all goes to plan. It is written while the entity is at hand, which saves finding it again.
+    written: S,
+}
+
+impl<S: Set> Job<S> {
+    fn open<'w, M: Machine<Set = S>>(&self, world: &'w mut World) -> Stored<'w, M> {
+        let Self { entity, given, written, .. } = *self;
+        Stored { entity: EntityMut::new(world, entity), given, written, was_vacant: false }
+    }
+}
+
+/// The jobs that have yet to be done. After a panic it puts their records back.
+struct Backlog<'w, M: Machine> {
+    jobs: vec::IntoIter<Job<M::Set>>,
+    world: &'w mut World,
+}
+
+impl<M: Machine> Drop for Backlog<'_, M> {
+    fn drop(&mut self) {
+        self.jobs.by_ref().for_each(|job| drop(job.open::<M>(self.world)));
     }
 }
 
@@ -37,8 +67,8 @@ struct Given<M: Providers>(M::Set);
 /// How many machines are tested at once.
 const BATCH: usize = 32;
 
-/// The entities that do not match their machines, each with its record and with what to do.
-fn plans<M: Machine>(world: &mut World) -> Vec<(Entity, M::Set, Plan<M::Set>)> {
+/// A job for each entity that does not match its machine.
+fn jobs<M: Machine>(world: &mut World) -> Vec<Job<M::Set>> {
     // Getting a machine's entity costs several times as much as reading its record, so the records are read first.
     // Both loops go through the archetypes that have an `M`, in the world's order.
     let mut suspects = Vec::new();
@@ -51,17 +81,22 @@ fn plans<M: Machine>(world: &mut World) -> Vec<(Entity, M::Set, Plan<M::Set>)> {
         }
         batches_before += machines.len().div_ceil(BATCH);
     }
-    let mut plans = Vec::new();
+    let mut jobs = Vec::new();
     let mut next = 0;
-    let mut batches = world.query_mut::<(Entity, &mut M, &Given<M>)>().into_iter_batched(BATCH as u32);
+    let mut batches = world.query_mut::<(Entity, &mut M, &mut Given<M>)>().into_iter_batched(BATCH as u32);
     for position in suspects {
         for (entity, machine, Given(given)) in batches.nth(position - next).into_iter().flatten() {
             let plan = if machine.fsm_synced().given == *given { Plan::if_moved(machine) } else { Some(Plan::Arrive) };
-            plans.extend(plan.map(|plan| (entity, *given, plan)));
+            let Some(plan) = plan else { continue };
+            let written = match plan {
+                Plan::Change { leaving, coming } => given.without(leaving).or(coming),
+                Plan::Arrive => *given,
+            };
+            jobs.push(Job { entity, plan, given: core::mem::replace(given, written), written });
         }
         next = position + 1;
     }
-    plans
+    jobs
 }
 
 /// Whether each machine has not moved and agrees with its entity's record. It does not branch.
@@ -141,6 +176,8 @@ struct Stored<'w, M: Machine> {
     entity: EntityMut<'w>,
     /// The entity's record. Nothing else can read that meanwhile, so it is written back once, also after a panic.
     given: M::Set,
+    /// What the entity holds in its place.
+    written: M::Set,
     /// Whether it has just got that record.
     was_vacant: bool,
 }
@@ -153,14 +190,16 @@ impl<'w, M: Machine> Stored<'w, M> {
         let was_vacant = record.is_none();
         let mut entity = EntityMut::new(world, entity);
         entity.insert(Given::<M>(given));
-        Some(Self { entity, given, was_vacant })
+        Some(Self { entity, given, written: given, was_vacant })
     }
 }
 
 impl<M: Machine> Drop for Stored<'_, M> {
     #[inline]
     fn drop(&mut self) {
-        if let Ok(record) = self.entity.world.query_one_mut::<&mut Given<M>>(self.entity.entity) {
+        if self.given != self.written
+            && let Ok(record) = self.entity.world.query_one_mut::<&mut Given<M>>(self.entity.entity)
+        {
             record.0 = self.given;
         }
     }
@@ -185,8 +224,8 @@ impl<'w, M: Machine> Host for Stored<'w, M> {
     }
 
     #[inline]
-    fn note(&mut self, provider: usize, is_given: bool) {
-        self.given.put(provider, is_given);
+    fn note(&mut self, removed: M::Set, added: M::Set) {
+        self.given = self.given.without(removed).or(added);
     }
 
     fn was_vacant(&mut self) -> bool {

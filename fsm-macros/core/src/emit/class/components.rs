@@ -161,9 +161,11 @@ fn value_method(class: &Class, provider: &Provider) -> TokenStream {
 fn providers_impl(class: &Class) -> TokenStream {
     let (machine, set) = (class.names.machine(), set_type(class));
     let choices = class.components.types.iter().map(|ty| wanted_provider(class, ty));
+    let receiving = class.components.receiving(class.model).into_iter().map(Literal::u8_unsuffixed);
     let pauses = pause_methods(class);
     let items = quote! {
         type Set = #set;
+        const RECEIVING: #set = [#(#receiving),*];
         #[inline]
         fn fsm_wanted(&self) -> #set {
             let mut __wanted = <#set as __fsm::Set>::EMPTY;

@@ -58,11 +58,20 @@ impl Components {
 
     /// The bytes of the set of the providers that are declared in `states`.
     pub fn declared_in(&self, model: &Model, states: &Range<StateId>) -> Vec<u8> {
-        let mut declared = vec![0_u8; model.providers.len().div_ceil(8)];
+        self.set(model, |provider| states.contains(&model.providers[provider].state))
+    }
+
+    /// The bytes of the set of the providers whose removed value may go to the machine.
+    pub fn receiving(&self, model: &Model) -> Vec<u8> {
+        self.set(model, |provider| self.held_field(provider).is_some() || model.providers[provider].on_remove.is_some())
+    }
+
+    fn set(&self, model: &Model, is_in: impl Fn(usize) -> bool) -> Vec<u8> {
+        let mut bytes = vec![0_u8; model.providers.len().div_ceil(8)];
         for (bit, provider) in self.types.iter().flat_map(ComponentType::numbered) {
-            declared[bit / 8] |= u8::from(states.contains(&model.providers[provider].state)) << (bit % 8);
+            bytes[bit / 8] |= u8::from(is_in(provider)) << (bit % 8);
         }
-        declared
+        bytes
     }
 
     /// The field of `held` in which this provider keeps its value, if it does.

@@ -125,9 +125,9 @@ impl<'w, M: Machine> Host for Stored<'w, M> {
     }
 
     #[inline]
-    fn note(&mut self, provider: usize, is_given: bool) {
+    fn note(&mut self, removed: M::Set, added: M::Set) {
         if let Some(seen) = self.get_mut::<Seen<M>>() {
-            seen.given.put(provider, is_given);
+            seen.given = seen.given.without(removed).or(added);
         }
     }
 

@@ -57,14 +57,13 @@ fn provider_of<M: Machine>(entity: &EntityWorldMut, component: TypeId) -> Option
 
 fn provide_anew<M: Machine>(entity: EntityWorldMut, component: TypeId) {
     let Some(provider) = provider_of::<M>(&entity, component) else { return };
+    let provider = M::Set::of([provider]);
     Stored::<M>::edit(entity, None, |stored| {
-        stored.note(provider, false);
+        stored.note(provider, Set::EMPTY);
         // A machine that has replaced the one which gave it gets its components at its own sync.
         if let Some(machine) = stored.machine().filter(|machine| !machine.fsm_synced().has_arrived()) {
-            machine.fsm_synced_mut().note(provider, false);
-            let mut coming = M::Set::EMPTY;
-            coming.put(provider, true);
-            edits::insert(stored, coming);
+            machine.fsm_synced_mut().note(provider, Set::EMPTY);
+            edits::change(stored, Set::EMPTY, provider);
         }
     });
 }
