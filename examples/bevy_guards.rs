@@ -31,7 +31,6 @@ stateful! {
     }
     events { Shot }
     context commands: &mut Commands<'_, '_>, position: &Position, shield: Option<&Shield>;
-    journal;
 
     component walk: Speed = Speed(self.pace);
     keep component raised: Shield = Shield(self.armour);
@@ -57,7 +56,7 @@ stateful! {
     state Flee { component sprint: Speed = Speed(-6.0); }
 }
 
-/// All the glue that `Brain` needs, for its ticks and for its events.
+/// All the glue that `Brain` needs, for its start, its ticks and its events.
 fn lend(step: Step<Brain>, commands: &mut Commands, (position, shield): (&Position, Option<&Shield>)) {
     step.run((commands, position, shield));
 }
@@ -66,7 +65,6 @@ stateful! {
     #[derive(Resource)]
     struct Siege;
     events { Rout }
-    journal;
 
     state Calm { after 0.5 => Raging; }
     state Raging { on Rout => Over; }
@@ -133,7 +131,7 @@ fn main() {
         app.update();
     }
     let world = app.world_mut();
-    let (archers, shields) =
-        (world.query::<&Archer>().iter(world).count(), world.query::<&DroppedShield>().iter(world).count());
+    let archers = world.query::<&Archer>().iter(world).count();
+    let shields = world.query::<&DroppedShield>().iter(world).count();
     println!("archers left: {archers}, broken shields: {shields}");
 }
