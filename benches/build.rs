@@ -1,4 +1,4 @@
-//! Writes the machines of `src/bin/frames` that are too large to write out, each in the words of every contender.
+//! Writes the machines that are too large to write out, each in the words of every contender.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets it"));
     std::fs::write(folder.join("boxer.rs"), boxer(&mut Rng::with_seed(1)))?;
-    std::fs::write(folder.join("animation.rs"), animation(&mut Rng::with_seed(2)))
+    std::fs::write(folder.join("poses.rs"), poses(&mut Rng::with_seed(2)))
 }
 
 fn lines<T>(items: impl IntoIterator<Item = T>, line: impl FnMut(T) -> String) -> String {
@@ -84,12 +84,21 @@ fn boxer(rng: &mut Rng) -> String {
     )
 }
 
-fn animation(rng: &mut Rng) -> String {
-    let poses: Vec<_> = (0..POSES).map(|pose| (pose, rng.u32(4..=40), (pose + 1) % POSES)).collect();
-    let states = lines(&poses, |(pose, frames, next)| format!("state Pose{pose} {{ after {frames} => Pose{next}; }}"));
-    let rows = lines(&poses, |(_, frames, next)| format!("Row {{ frames: {frames}, next: {next} }},"));
+fn poses(rng: &mut Rng) -> String {
+    let poses: Vec<_> = (0..POSES).map(|pose| (pose, rng.u32(2..=12), rng.u16(..), (pose + 1) % POSES)).collect();
+    let states = lines(&poses, |(pose, frames, picture, next)| {
+        format!(
+            "state Pose{pose} {{
+                fn on_enter(&mut self) {{ self.picture = {picture}; }}
+                after {frames} => Pose{next};
+            }}"
+        )
+    });
+    let rows = lines(&poses, |(_, frames, picture, next)| {
+        format!("Row {{ frames: {frames}, picture: {picture}, next: {next} }},")
+    });
     format!(
-        "fsm_runtime::stateful! {{ #[derive(Clone)] struct Animation; clock u32; {states} }}
+        "fsm_runtime::stateful! {{ struct Sprite {{ picture: u16 = 0 }} clock u32; {states} }}
         static ROWS: [Row; {POSES}] = [{rows}];"
     )
 }

@@ -22,7 +22,6 @@ pub fn contender<'a, R>(name: &'static str, mut work: impl FnMut() -> R + 'a) ->
     (name, Box::new(move || timed(&mut work)))
 }
 
-/// Never inlined, so that callgrind can count the work by this name.
 #[inline(never)]
 pub fn timed<R>(work: impl FnOnce() -> R) -> Duration {
     let start = Instant::now();

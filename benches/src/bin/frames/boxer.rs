@@ -5,7 +5,7 @@ use std::hint::black_box;
 use fsm_benches::timing::{Contender, contender, random};
 use statig::prelude::*;
 
-use crate::judge::{BY_HAND, OURS, Targets, check_that_they_agree, compare};
+use fsm_benches::judge::{BY_HAND, OURS, Targets, check_that_they_agree, compare};
 
 const EVENTS: usize = 50_000;
 

@@ -1,20 +1,13 @@
-//! What a frame of a game costs with timers, conditions and regions. Built without optimisation, it has other targets.
+//! Machines that use one or two features each, against the peers and code by hand.
 
-mod animation;
-mod ball;
 mod boxer;
 mod enemies;
+mod frogs;
 mod hero;
-mod judge;
 
 fn main() {
     enemies::measure();
+    frogs::measure();
     hero::measure();
     boxer::measure();
-    animation::measure();
-    if judge::IS_OPTIMISED {
-        enemies::measure_sizes();
-        hero::measure_size();
-        ball::measure_size();
-    }
 }

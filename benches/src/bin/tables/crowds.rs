@@ -5,7 +5,6 @@ use std::hint::black_box;
 use fsm_benches::report::{self, fastest};
 use fsm_benches::timing::{Contender, race, random, timed};
 
-use crate::dense::{Dense, DenseEvent};
 use crate::embers::{self, Ember, EmberEvent};
 use crate::motion::{self, ByHand, Motion, MotionEvent, Mover, RustFsm, Smlang, Statig};
 
@@ -32,15 +31,11 @@ pub fn measure() {
         against_peers(cache);
         with_every_cell_active(cache);
     }
-    if HAS_SIMD {
-        against_xor();
-        against_lookups();
-    }
 }
 
-fn title(call: &str, table: &str, cache: Cache) -> String {
+fn title(table: &str, cache: Cache) -> String {
     let cache = if cache == Cache::Warm { "warm" } else { "cold" };
-    format!("`{call}`, 1M of {table}, {cache} cache{}", if HAS_SIMD { ", `simd`" } else { "" })
+    format!("`step_all_into`, 1M of {table}, {cache} cache{}", if HAS_SIMD { ", `simd`" } else { "" })
 }
 
 fn frames<E: Copy>(all: &[E]) -> Vec<Vec<E>> {
@@ -98,7 +93,7 @@ fn against_peers(cache: Cache) {
         let frames = frames(&MotionEvent::ALL).iter().map(|events| M::events(events)).collect();
         playing(M::NAME, cache, crowd(M::new), frames, one_by_one(M::step))
     }
-    let work = title("step_all_into", "12 active cells", cache);
+    let work = title("12 active cells", cache);
     let (start, frames) = (crowd(|| Motion::INITIAL), frames(&MotionEvent::ALL));
     let all = |(states, outputs): &mut Crowd<Motion>, events: &[_]| Motion::step_all_into(states, events, outputs);
     check_that_they_agree(&start, &frames, all, one_by_one(<Motion as Mover>::step));
@@ -113,7 +108,7 @@ fn against_peers(cache: Cache) {
 }
 
 fn with_every_cell_active(cache: Cache) {
-    let work = title("step_all_into", "25 active cells", cache);
+    let work = title("25 active cells", cache);
     let (start, frames) = ((random(8, &Ember::ALL, CROWD), vec![0; CROWD]), frames(&EmberEvent::ALL));
     let all = |(states, outputs): &mut Crowd<Ember>, events: &[_]| Ember::step_all_into(states, events, outputs);
     let by_hand = one_by_one(|ember, event| embers::step_by_hand(ember, *event));
@@ -122,30 +117,4 @@ fn with_every_cell_active(cache: Cache) {
     let ours = playing(Motion::NAME, cache, start.clone(), frames.clone(), all);
     let [ours, by_hand] = race(&work, CROWD, [ours, playing(ByHand::NAME, cache, start, frames, by_hand)]);
     report::speed(&work, ours, by_hand, None);
-}
-
-/// An XOR of two arrays moves the same bytes and does next to nothing with them.
-fn against_xor() {
-    let work = title("step_all", "12 active cells", Cache::Warm);
-    let (start, events) = (vec![Motion::INITIAL; CROWD], frames(&MotionEvent::ALL));
-    let ours = playing(Motion::NAME, Cache::Warm, start, events, |states, events| Motion::step_all(states, events));
-    let xor = playing("XOR of arrays", Cache::Warm, vec![0_u8; CROWD], frames(&[1, 2, 3]), |left, right| {
-        left.iter_mut().zip(right).for_each(|(left, right)| *left ^= right);
-    });
-    let [ours, xor] = race(&work, CROWD, [ours, xor]);
-    report::cost(&work, ours, xor, Some(2.0));
-}
-
-fn against_lookups() {
-    let work = title("step_all", "16 x 16", Cache::Warm);
-    let (start, frames) = (random(9, &Dense::ALL, CROWD), frames(&DenseEvent::ALL));
-    let all = |states: &mut Vec<Dense>, events: &[_]| Dense::step_all(states, events);
-    let each = |states: &mut Vec<Dense>, events: &[_]| {
-        states.iter_mut().zip(events).for_each(|(state, event)| state.step(*event));
-    };
-    check_that_they_agree(&start, &frames, all, each);
-
-    let ours = playing(Motion::NAME, Cache::Warm, start.clone(), frames.clone(), all);
-    let [ours, each] = race(&work, CROWD, [ours, playing("`step` in a loop", Cache::Warm, start, frames, each)]);
-    report::speed(&work, ours, each, Some(5.0));
 }

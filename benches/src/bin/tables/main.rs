@@ -1,7 +1,6 @@
 //! Table machines, alone and in crowds.
 
 mod crowds;
-mod dense;
 mod embers;
 mod motion;
 mod steps;

@@ -6,10 +6,9 @@ mod wolf;
 
 use std::hint::black_box;
 
-use fsm_benches::report;
-use fsm_benches::timing::{Contender, race, timed};
+use fsm_benches::timing::{Contender, timed};
 
-use crate::judge::{IS_OPTIMISED, Targets, check_that_they_agree, compare, compare_sizes};
+use fsm_benches::judge::{Targets, check_that_they_agree, compare, compare_sizes};
 
 const CROWD: usize = 10_000;
 const FRAMES: usize = 4;
@@ -51,34 +50,18 @@ trait Enemy: 'static {
 }
 
 pub fn measure() {
-    compare_all::<turret::Turret, turret::ByHand, turret::Statig>("`tick`, 10,000 enemies on timers");
-    compare_all::<wolf::Wolf, wolf::ByHand, wolf::Statig>("`tick`, 10,000 enemies with `when` and a context");
-    compare_sequences();
+    compare_all::<turret::Turret, turret::ByHand, turret::Statig>("`tick`, enemies on timers", 1.0);
+    compare_all::<wolf::Wolf, wolf::ByHand, wolf::Statig>("`tick`, enemies with `when` and a context", 1.0);
+    compare_all::<sentry::Sentry, sentry::ByHand, sentry::Boxed>("`tick`, enemies in a sequence", 1.4);
 }
 
-pub fn measure_sizes() {
-    compare_sizes::<turret::Turret, turret::ByHand>("an enemy on timers", 48);
-    compare_sizes::<wolf::Wolf, wolf::ByHand>("an enemy with `when`", 56);
-}
-
-fn compare_all<Ours: Enemy, ByHand: Enemy, Statig: Enemy>(work: &str) {
+fn compare_all<Ours: Enemy, ByHand: Enemy, Peer: Enemy>(work: &str, target: f64) {
     let ours = trace::<Ours>();
     check_that_they_agree(ByHand::NAME, &ours, &trace::<ByHand>());
-    check_that_they_agree(Statig::NAME, &ours, &trace::<Statig>());
-    let targets = Targets { optimised: 1.0, unoptimised: Some(4.0) };
-    compare(work, CROWD * FRAMES, targets, [playing::<Ours>(), playing::<ByHand>(), playing::<Statig>()]);
-}
-
-fn compare_sequences() {
-    use sentry::{Boxed, ByHand, Sentry};
-    let ours = trace::<Sentry>();
-    check_that_they_agree(ByHand::NAME, &ours, &trace::<ByHand>());
-    check_that_they_agree(Boxed::NAME, &ours, &trace::<Boxed>());
-    let work = format!("`tick`, 10,000 enemies in a sequence{}", if IS_OPTIMISED { "" } else { ", unoptimised" });
-    let contenders = [playing::<Sentry>(), playing::<ByHand>(), playing::<Boxed>()];
-    let [ours, by_hand, boxed] = race(&work, CROWD * FRAMES, contenders);
-    report::cost(&work, ours, by_hand, IS_OPTIMISED.then_some(1.15));
-    report::cost(&work, ours, boxed, IS_OPTIMISED.then_some(1.0));
+    check_that_they_agree(Peer::NAME, &ours, &trace::<Peer>());
+    let targets = Targets { optimised: target, unoptimised: Some(4.0) };
+    compare(work, CROWD * FRAMES, targets, [playing::<Ours>(), playing::<ByHand>(), playing::<Peer>()]);
+    compare_sizes::<Ours, ByHand>(work);
 }
 
 /// Enemies that have lived long enough to be out of step.

@@ -9,7 +9,7 @@ use std::task::{Context, Poll, Waker};
 use fsm_runtime::stateful;
 
 use super::{Enemy, Prey, Stats};
-use crate::judge::{BY_HAND, OURS};
+use fsm_benches::judge::{BY_HAND, OURS};
 
 const SHOTS: u32 = 3;
 const RELOAD: f32 = 0.5;

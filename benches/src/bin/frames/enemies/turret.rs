@@ -4,7 +4,7 @@ use statig::blocking::InitializedStateMachine;
 use statig::prelude::*;
 
 use super::{Enemy, Prey, Stats};
-use crate::judge::{BY_HAND, OURS};
+use fsm_benches::judge::{BY_HAND, OURS};
 
 const AIM: f32 = 0.75;
 const BURST: f32 = 0.25;

@@ -4,7 +4,7 @@ use statig::blocking::InitializedStateMachine;
 use statig::prelude::*;
 
 use super::{Enemy, Prey, Stats};
-use crate::judge::{BY_HAND, OURS};
+use fsm_benches::judge::{BY_HAND, OURS};
 
 const ROAM: f32 = 0.75;
 const STALK: f32 = 0.125;

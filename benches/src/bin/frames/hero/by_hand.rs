@@ -1,6 +1,6 @@
 use super::HeroEvent::{self, Dash, Draw, Halt, Hit, Land, Leap, Loose, Menu};
 use super::{DASH, LEAP, Player, QUIVER, REEL, RELOAD, Tally, TimedPlayer};
-use crate::judge::BY_HAND;
+use fsm_benches::judge::BY_HAND;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Feet {

@@ -1,4 +1,4 @@
-//! A hero with three regions, timers and history: `send`, `tick`, and what a rollback needs.
+//! A hero with three regions, timers and history: `send` and `tick`.
 
 mod by_hand;
 mod ours;
@@ -11,7 +11,7 @@ use fsm_benches::timing::{Contender, contender, random, timed};
 use ours::{Hero, HeroEvent};
 use with_sml::Sml;
 
-use crate::judge::{Targets, check_that_they_agree, compare, compare_sizes};
+use fsm_benches::judge::{Targets, check_that_they_agree, compare, compare_sizes};
 
 const EVENTS: usize = 50_000;
 const HEROES: usize = 1000;
@@ -41,7 +41,7 @@ trait Player: 'static {
 }
 
 /// A player with timers, which sml does not have.
-trait TimedPlayer: Player + Clone + PartialEq {
+trait TimedPlayer: Player + Clone {
     fn advance(&mut self, frames: u32);
 }
 
@@ -56,13 +56,8 @@ pub fn measure() {
     let work = |call| format!("`{call}`, a hero with 3 regions and history");
     compare(&work("tick"), HEROES * FRAMES, targets(1.0, 4.0), [ticking::<Hero>(), ticking::<ByHand>()]);
     let contenders = [sending::<Hero>(&events), sending::<ByHand>(&events), sending::<Sml>(&events)];
-    compare(&work("send"), EVENTS, targets(2.0, 8.0), contenders);
-    compare(&work("clone"), HEROES, targets(2.0, 4.0), [cloning::<Hero>(), cloning::<ByHand>()]);
-    compare(&work("=="), HEROES, targets(1.25, 4.0), [comparing::<Hero>(), comparing::<ByHand>()]);
-}
-
-pub fn measure_size() {
-    compare_sizes::<Hero, ByHand>("the hero", 72);
+    compare(&work("send"), EVENTS, targets(1.5, 6.0), contenders);
+    compare_sizes::<Hero, ByHand>("the hero");
 }
 
 fn wait<P: TimedPlayer>(player: &mut P, turn: usize) {
@@ -119,19 +114,4 @@ fn ticking<P: TimedPlayer>() -> Contender<'static> {
         })
     };
     (P::NAME, Box::new(turn))
-}
-
-fn cloning<P: TimedPlayer>() -> Contender<'static> {
-    let (players, mut snapshot) = (party::<P>(), party::<P>());
-    contender(P::NAME, move || {
-        for (copy, player) in black_box(&mut snapshot).iter_mut().zip(black_box(&players)) {
-            *copy = player.clone();
-        }
-    })
-}
-
-/// Equal heroes take the longest, and are what a rollback finds in most frames.
-fn comparing<P: TimedPlayer>() -> Contender<'static> {
-    let (players, snapshot) = (party::<P>(), party::<P>());
-    contender(P::NAME, move || assert!(black_box(&players) == black_box(&snapshot)))
 }

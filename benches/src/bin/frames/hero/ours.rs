@@ -1,5 +1,5 @@
 use super::{DASH, LEAP, Player, QUIVER, REEL, RELOAD, Tally, TimedPlayer};
-use crate::judge::OURS;
+use fsm_benches::judge::OURS;
 
 fsm_runtime::stateful! {
     #[derive(Clone, PartialEq)]

@@ -2,12 +2,12 @@
 
 use std::hint::black_box;
 
-use fsm_benches::report;
-use fsm_benches::timing::{contender, race};
+use fsm_benches::judge::{BY_HAND, OURS, Targets, compare};
+use fsm_benches::timing::contender;
 use fsm_runtime::stateful;
 
 const FROGS: usize = 10_000;
-const FRAMES: usize = 50;
+const FRAMES: usize = 20;
 const DT: f32 = 1.0 / 60.0;
 const GRAVITY: f32 = 9.81;
 
@@ -125,16 +125,13 @@ fn check_the_share_of_changes(frogs: &mut [Frog]) {
 }
 
 pub fn measure() {
-    let work = "`update` on 10,000 objects, 2% changing state";
+    let work = "`update`, a method that calls `goto`";
     let (mut ours, mut by_hand) = (pond(Frog::new, Frog::update), pond(ByHand::new, ByHand::update));
     check_the_share_of_changes(&mut ours);
     play(&mut by_hand, ByHand::update);
     assert!(ours.iter().zip(&by_hand).all(|(ours, by_hand)| (ours.x, ours.hops) == (by_hand.x, by_hand.hops)));
 
-    let contenders = [
-        contender("fsm-runtime", || play(&mut ours, Frog::update)),
-        contender("enum by hand", || play(&mut by_hand, ByHand::update)),
-    ];
-    let [ours, by_hand] = race(work, FROGS * FRAMES, contenders);
-    report::cost(work, ours, by_hand, Some(1.15));
+    let contenders =
+        [contender(OURS, || play(&mut ours, Frog::update)), contender(BY_HAND, || play(&mut by_hand, ByHand::update))];
+    compare(work, FROGS * FRAMES, Targets { optimised: 1.15, unoptimised: None }, contenders);
 }

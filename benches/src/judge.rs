@@ -2,11 +2,11 @@
 
 use std::fmt::Debug;
 
-use fsm_benches::report::{self, Figure};
-use fsm_benches::timing::{Contender, race};
+use crate::report::{self, Figure};
+use crate::timing::{Contender, race};
 
 pub const OURS: &str = "fsm-runtime";
-pub const BY_HAND: &str = "match by hand";
+pub const BY_HAND: &str = "by hand";
 pub const IS_OPTIMISED: bool = !cfg!(debug_assertions);
 
 /// The most time against code by hand.
@@ -15,21 +15,24 @@ pub struct Targets {
     pub unoptimised: Option<f64>,
 }
 
+pub fn title(work: &str) -> String {
+    if IS_OPTIMISED { work.to_owned() } else { format!("{work}, unoptimised") }
+}
+
 /// Times the contenders: ours, the one by hand, and then any peers.
 pub fn compare<const N: usize>(work: &str, items: usize, targets: Targets, contenders: [Contender; N]) {
-    let (work, target) = if IS_OPTIMISED {
-        (work.to_owned(), Some(targets.optimised))
-    } else {
-        (format!("{work}, unoptimised"), targets.unoptimised)
-    };
+    let work = title(work);
+    let target = if IS_OPTIMISED { Some(targets.optimised) } else { targets.unoptimised };
     let times = race(&work, items, contenders);
     report::cost(&work, times[0], times[1], target);
     times[2..].iter().for_each(|peer| report::cost(&work, times[0], *peer, None));
 }
 
-pub fn compare_sizes<Ours, ByHand>(machine: &str, most_bytes: u8) {
-    let (ours, by_hand) = (Figure::size_of::<Ours>(OURS), Figure::size_of::<ByHand>("enum by hand"));
-    report::amount(&format!("size of {machine}"), ours, Some(by_hand), most_bytes.into());
+/// Sizes are the same in both profiles, so only one prints them.
+pub fn compare_sizes<Ours, ByHand>(work: &str) {
+    if IS_OPTIMISED {
+        report::cost(&format!("{work}: size"), Figure::size_of::<Ours>(OURS), Figure::size_of::<ByHand>(BY_HAND), None);
+    }
 }
 
 /// Panics at the first place where another contender's trace departs from ours.

@@ -1,0 +1,19 @@
+//! Whole scenes, whose machines use many features at once, against the fastest plain code that does the same.
+//!
+//! The code by hand has one flat enum and countdowns, and tests a condition only where it can have changed. It takes
+//! one frame at a time, and every delay is a whole number of frames.
+
+mod arrows;
+mod miners;
+mod rollback;
+
+use std::process::ExitCode;
+
+use fsm_benches::scene::{self, entry};
+
+/// A power of two, so that a countdown by hand does not round.
+const DT: f32 = 1.0 / 64.0;
+
+fn main() -> ExitCode {
+    scene::main(&[entry::<miners::Mine>(), entry::<arrows::Field>(), entry::<rollback::Match>()])
+}
