@@ -1,5 +1,8 @@
 //! Saves through TOML, MessagePack, serde-json-core, and serde_json with `arbitrary_precision`.
 
+#[path = "../behaviour/saves/bard.rs"]
+mod bard;
+mod binary;
 #[path = "../behaviour/saves/knight.rs"]
 mod knight;
 
@@ -70,6 +73,7 @@ fn lifts() -> Vec<Lift> {
 #[test]
 fn toml_goes_on_exactly() {
     assert_unnoticed(through_toml);
+    bard::samples().iter().for_each(|bard| assert_eq!(through_toml::<bard::Bard>(bard), *bard));
     lifts().iter().for_each(|lift| assert_eq!(through_toml::<Lift>(lift), *lift));
 }
 

@@ -5,6 +5,7 @@
 //!
 //! The logic is all here. Generated code gives constant data, in [`Saved`], and reaches the user's values.
 
+mod buffered;
 mod excerpt;
 mod held;
 mod kept;
@@ -28,6 +29,9 @@ pub use save::{Save, save_machine};
 pub use sequences::{Local, SavedSequence, Stop, StopKind};
 pub use shape::{Saved, SavedPart, Shape};
 pub use timers::SavedTimer;
+
+pub use crate::engine::buffer::Events;
+pub use crate::engine::time::Exact;
 
 /// 32-bit FNV-1a of some pieces of text. Spacing does not count.
 fn hash<'a>(pieces: impl IntoIterator<Item = &'a str>) -> u32 {

@@ -51,6 +51,8 @@ parts! {
     Kept "kept",
     /// The values that components hold.
     Held "held",
+    /// The events that a `buffer` has kept.
+    Buffered "buffered",
     /// Whether `init` and the first `on_enter` have run.
     Started "started",
     /// The builder's target, while it waits for the context.

@@ -96,6 +96,16 @@ impl SavedTime for Duration {
     }
 }
 
+impl SavedTime for time::NoTime {
+    fn save<W: Serializer>(self, _: W) -> Result<W::Ok, W::Error> {
+        match self {}
+    }
+
+    fn load<'de, D: Deserializer<'de>>(_: D) -> Result<Self, D::Error> {
+        Err(Error::custom("the save has a time, but the machine has no clock: give it a `clock`"))
+    }
+}
+
 macro_rules! whole_time {
     ($($time:ident),*) => {$(
         impl SavedTime for $time {

@@ -68,7 +68,7 @@ fn add_members<V: Value + Show<true>>(parts: &[Part<'_, V>], members: &mut Debug
             Part::Sequence(frame, awaited) => _ = members.field("sequence", &from_fn(|f| sequence(*frame, awaited, f))),
             Part::Inner(_) | Part::Wait(..) | Part::Called(_) => {}
             Part::Stack(_) | Part::History(_) | Part::Kept(..) | Part::Held(_) => {}
-            Part::Started(_) | Part::StartIn(_) => {}
+            Part::Buffered(_) | Part::Event(..) | Part::Started(_) | Part::StartIn(_) => {}
         }
     }
 }
@@ -109,6 +109,14 @@ fn note<V: Value + Show<true>>(part: &Part<'_, V>, f: &mut Formatter<'_>) -> fmt
                 });
             });
             return result;
+        }
+        Part::Buffered(buffer) => return each(*buffer, &mut |event| event.parts.iter().try_for_each(|it| note(it, f))),
+        Part::Event(event, time_left) => {
+            f.write_str(" (buffered: ")?;
+            let mut result = Ok(());
+            event.show(&mut |_, event| result = event.fmt(f));
+            result?;
+            time_left.iter().try_for_each(|left| write!(f, " for {left:?}"))?;
         }
         Part::StartIn(Some((state, arguments))) => {
             f.write_str(" (starts in: ")?;

@@ -60,6 +60,8 @@ pub enum Item<'a> {
     Kept { name: &'static str, value: &'a dyn Debug },
     /// The value of a component that is off its entity.
     Held { name: &'static str, value: &'a dyn Debug },
+    /// An event that a `buffer` has kept, with the time that it has left. They come oldest first.
+    Buffered { event: &'a dyn Debug, time_left: Option<&'a dyn Debug> },
     /// `init` has yet to run.
     NotStarted,
     /// The machine will start in the state. The arguments follow as fields.
@@ -148,6 +150,13 @@ impl<const NEEDS_DEBUG: bool> Lister<'_, NEEDS_DEBUG> {
             Part::Kept(state, Some(fields)) => {
                 self.state = Some(state.position());
                 fields.show(&mut |name, value| self.give(Item::Kept { name, value }));
+            }
+            Part::Buffered(buffer) => {
+                each(*buffer, &mut |event| event.parts.iter().try_for_each(|part| self.part(part, everys)))?;
+            }
+            Part::Event(event, left) => {
+                let time_left = left.as_ref().map(|left| -> &dyn Debug { left });
+                event.show(&mut |_, event| self.give(Item::Buffered { event, time_left }));
             }
             Part::Started(false) => self.give(Item::NotStarted),
             Part::StartIn(Some((state, arguments))) => {

@@ -16,11 +16,13 @@ pub use debug::debug;
 pub use entries::{Entry, Item, Progress, Viewed, list};
 pub use show::{Lenient, Show, ShowField};
 
+use crate::engine::buffer::{Buffer, Buffered, Events};
 use crate::engine::clock::{AnyClock, ClockWith};
+use crate::engine::list::List;
 use crate::engine::sequence::{Awaited, Frame};
 use crate::engine::stack::Stack;
 use crate::engine::states::States;
-use crate::engine::time::Time;
+use crate::engine::time::{Exact, Time};
 
 /// A generated enum with a reference to any one of the user's values in a machine.
 pub trait Value: Sized {
@@ -52,6 +54,10 @@ pub enum Part<'v, V: Value> {
     Kept(V::State, Option<V>),
     /// The values that components hold while they are off their entity.
     Held(V),
+    /// The events that a `buffer` has kept, oldest first.
+    Buffered(&'v dyn View<'v, V>),
+    /// The only part of such an event, with the time that it has left.
+    Event(V, Option<Exact<V::Time>>),
     /// Whether `init` has run, in a machine that starts late.
     Started(bool),
     /// The builder's waiting target, with its arguments.
@@ -67,7 +73,7 @@ pub enum Part<'v, V: Value> {
 /// Receives the number and the parts of a [`Node`].
 pub type Visit<'a, 'v, V> = &'a mut dyn FnMut(usize, &[Part<'v, V>]);
 
-/// A machine, a slot, a stack, or an optional frame.
+/// A machine, a slot, a stack, a buffer, or an optional frame.
 pub trait View<'v, V: Value> {
     /// Calls `visit` for each node that it holds.
     fn open(&'v self, visit: Visit<'_, 'v, V>);
@@ -87,7 +93,15 @@ impl<'v, V: Value, T: View<'v, V>, const N: usize> View<'v, V> for Stack<T, N> {
     }
 }
 
-/// The machine, one of its states, or a frame.
+impl<'v, V: Value + From<&'v E>, E: 'v, L: List<Item = Buffered<E, Exact<V::Time>>>> View<'v, V> for Buffer<L> {
+    fn open(&'v self, visit: Visit<'_, 'v, V>) {
+        for buffered in (0..).map_while(|position| self.get(position)) {
+            visit(0, &[Part::Event(V::from(&buffered.event), buffered.time_left)]);
+        }
+    }
+}
+
+/// The machine, one of its states, a frame, or a buffered event.
 pub(crate) struct Node<'a, 'v, V: Value> {
     /// The machine is 0, and its states count from 1. A frame's start is 0, and its waits count from 1.
     pub number: usize,

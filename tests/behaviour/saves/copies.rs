@@ -27,7 +27,7 @@ stateful! {
     state Idle {
         on Post(_) => Riding;
         fn split(&mut self) {
-            self.goto(Riding);
+            self.send(Post(Letter));
             self.twin = Some(Box::new(self.clone()));
         }
     }

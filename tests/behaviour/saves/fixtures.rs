@@ -1,5 +1,6 @@
 //! Saves in each format, which every later release must load. Never write these files again.
 
+use super::bard::{self, Bard};
 use super::knight::KnightEvent::{Guard, Hit, Jump, Pause, Swing};
 use super::knight::{Game, Knight};
 
@@ -8,6 +9,9 @@ const RON_1: &str = include_str!("../../fixtures/save-format-1/knights.ron");
 const POSTCARD: &[u8] = include_bytes!("../../fixtures/save-format-1/knights.postcard");
 const JSON_2: &str = include_str!("../../fixtures/save-format-2/knights.json");
 const RON_2: &str = include_str!("../../fixtures/save-format-2/knights.ron");
+const JSON_3: &str = include_str!("../../fixtures/save-format-3/knights.json");
+const RON_3: &str = include_str!("../../fixtures/save-format-3/knights.ron");
+const POSTCARD_3: &[u8] = include_bytes!("../../fixtures/save-format-3/knights.postcard");
 
 /// The machines in each fixture: waiting to start, in the thick of it, and paused.
 pub fn samples() -> [Knight; 3] {
@@ -46,13 +50,34 @@ fn format_2_loads() {
 }
 
 #[test]
-fn text_is_written_in_format_2() {
-    let (knights, config) = (samples_2(), ron::ser::PrettyConfig::new());
-    assert!(serde_json::to_string_pretty(&knights).unwrap().lines().eq(JSON_2.lines()));
-    assert!(ron::ser::to_string_pretty(&knights, config).unwrap().lines().eq(RON_2.lines()));
+fn format_3_loads() {
+    assert_eq!(serde_json::from_str::<Vec<Knight>>(JSON_3).unwrap(), samples_2());
+    assert_eq!(ron::from_str::<Vec<Knight>>(RON_3).unwrap(), samples_2());
+    assert_eq!(postcard::from_bytes::<Vec<Knight>>(POSTCARD_3).unwrap(), samples_2());
 }
 
 #[test]
-fn binary_saves_keep_their_bytes() {
-    assert_eq!(postcard::to_allocvec(&samples().to_vec()).unwrap(), POSTCARD);
+fn saves_are_written_in_format_3() {
+    let knights = samples_2();
+    assert!(serde_json::to_string_pretty(&knights).unwrap().lines().eq(JSON_3.lines()));
+    assert!(ron::ser::to_string_pretty(&knights, ron::ser::PrettyConfig::new()).unwrap().lines().eq(RON_3.lines()));
+    assert_eq!(postcard::to_allocvec(&knights).unwrap(), POSTCARD_3);
+}
+
+/// `tests/formats` loads their binary fixtures.
+#[test]
+fn sequences_stacks_and_rounds_load_from_text() {
+    let json = [
+        include_str!("../../fixtures/save-format-2/bards.json"),
+        include_str!("../../fixtures/save-format-3/bards.json"),
+    ];
+    let ron = [
+        include_str!("../../fixtures/save-format-2/bards.ron"),
+        include_str!("../../fixtures/save-format-3/bards.ron"),
+    ];
+    for (json, ron) in json.into_iter().zip(ron) {
+        assert_eq!(serde_json::from_str::<Vec<Bard>>(json).unwrap(), bard::samples());
+        assert_eq!(ron::from_str::<Vec<Bard>>(ron).unwrap(), bard::samples());
+    }
+    assert_eq!(serde_json::to_string(&bard::samples()).unwrap(), json[1].trim_end());
 }

@@ -63,7 +63,9 @@ fn a_save_holds_nothing_that_the_machine_does_not_use() {
     assert_eq!(to_value(Lamp::new()).unwrap(), json!({ "state": { "active": { "Dark": {} } } }));
     let lit = Lamp::builder().start_in(Lamp::Lit(4)).build();
     assert_eq!(to_value(&lit).unwrap(), json!({ "state": { "active": { "Lit": { "fields": { "type": 4 } } } } }));
-    assert_eq!(postcard::to_allocvec(&lit).unwrap(), [1, 1, 4]);
+    let format = [0, 131, 254, 255, 255, 15];
+    let layout = [223, 188, 162, 151, 9];
+    assert_eq!(postcard::to_allocvec(&lit).unwrap(), [&format[..], &layout, &[1, 1, 4]].concat());
 }
 
 stateful! {
@@ -86,7 +88,8 @@ fn generics_raw_names_and_a_waiting_start_are_saved() {
     assert_eq!(to_value(&waiting).unwrap()["state"]["start_in"], json!({ "Full": { "item": "cup", "for": 7 } }));
     let loaded = through_all::<Boxed>(&waiting);
     waiting.start(1);
-    assert_eq!(to_value(&waiting).unwrap()["state"]["kept"], json!({ "Empty": { "loop": 5 } }));
+    let all = json!({ "Empty.loop": true, "Full.last": true });
+    assert_eq!(to_value(&waiting).unwrap()["state"]["kept"], json!({ "Empty": { "loop": 5 }, "_all": all }));
     for mut loaded in loaded {
         loaded.start(1);
         assert_eq!(loaded.as_full().unwrap().item, "cup");
@@ -126,7 +129,8 @@ mod reexported {
 #[test]
 fn the_structs_own_options_apply_to_the_struct() {
     let kettle = reexported::Kettle::new();
-    let state = json!({ "active": { "Cold": { "fields": { "boils": 0 } } }, "kept": {} });
+    let kept = json!({ "_all": { "Cold.boils": true } });
+    let state = json!({ "active": { "Cold": { "fields": { "boils": 0 } } }, "kept": kept });
     assert_eq!(to_value(&kettle).unwrap(), json!({ "LITRES": 1, "STATE": state }));
     assert_eq!(through_json::<reexported::Kettle>(&kettle), kettle);
 }

@@ -5,6 +5,8 @@ mod debug;
 mod knight;
 
 #[cfg(feature = "serde")]
+mod bard;
+#[cfg(feature = "serde")]
 mod fixtures;
 #[cfg(feature = "serde")]
 mod formats;
@@ -16,6 +18,8 @@ mod held;
 mod migration;
 #[cfg(feature = "serde")]
 mod misfits;
+#[cfg(feature = "serde")]
+mod patches;
 #[cfg(feature = "bevy")]
 mod reflection;
 #[cfg(feature = "serde")]

@@ -1,4 +1,4 @@
-//! A timer never takes over the saved state of one that does something else.
+//! A timer without a label is known by as much of its text as is the same.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, to_value};
@@ -20,7 +20,7 @@ macro_rules! version {
     };
 }
 
-/// A save after three ticks, in formats 2 and 1.
+/// A save after three ticks, in formats 3 and 1.
 macro_rules! saves {
     ($name:ident) => {{
         let mut old = $name::new();
@@ -58,11 +58,17 @@ fn retuned_timers_keep_their_own_states() {
 }
 
 #[test]
-fn actions_tell_timers_apart_and_without_them_a_doubtful_one_starts_unset() {
+fn actions_tell_timers_apart_and_without_them_a_doubtful_one_is_an_error() {
     version!(Retuned after 1 => { self.log.push('a'); } after 2 => { self.log.push('b'); });
     version!(Twinned after 2 => { self.log.push('n'); } after 2 => { self.log.push('a'); } after 5 => Over;);
-    assert_eq!(saves!(Two).map(|save| played!(Retuned, &save, 9)), ["ab Wait", "aab Wait"]);
-    assert_eq!(saves!(Paying).map(|save| played!(Twinned, &save, 1)), ["an Wait", "ana Wait"]);
+    let [two, two_in_format_1] = saves!(Two);
+    let [paying, paying_in_format_1] = saves!(Paying);
+    assert_eq!([played!(Retuned, &two, 9), played!(Twinned, &paying, 1)], ["ab Wait", "an Wait"]);
+    for error in
+        [Retuned::deserialize(two_in_format_1).unwrap_err(), Twinned::deserialize(paying_in_format_1).unwrap_err()]
+    {
+        assert!(error.to_string().contains("a timer `2` of `Wait` had fired"), "{error}");
+    }
 }
 
 #[test]
@@ -75,14 +81,18 @@ fn timers_that_are_only_moved_added_or_left_alone_need_no_actions() {
 }
 
 #[test]
-fn another_action_target_or_argument_makes_another_timer() {
+fn another_action_or_argument_is_the_same_timer_but_another_target_is_not() {
     version!(Acting after 2 => { self.log.push('n'); });
+    version!(Scoring after 2 => { self.log.push('a'); } after 9 => Over(1););
     version!(Leaving after 2 => Over;);
-    version!(Scoring after 9 => Over(1););
-    let [save, _] = &saves!(Paying);
-    assert_eq!(played!(Acting, save, 1), "an Wait");
-    assert_eq!(played!(Scoring, save, 2), "a Wait");
-    assert_eq!(saves!(Two).map(|save| played!(Leaving, &save, 1)), ["a Over"; 2]);
+    version!(Marked #[serde(default)] after 2 => Over;);
+    for save in &saves!(Paying) {
+        assert_eq!([played!(Acting, save, 1), played!(Scoring, save, 2)], ["a Wait", "a Over"]);
+    }
+    for save in &saves!(Two) {
+        assert!(Leaving::deserialize(save).unwrap_err().to_string().contains("had fired"));
+        assert_eq!(played!(Marked, save, 1), "a Over");
+    }
 }
 
 #[test]

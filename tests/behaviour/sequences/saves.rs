@@ -35,7 +35,9 @@ macro_rules! upgrade {
 versions! {
     none {}
     first { sequence { let n: u32 = 7; wait 1; wait 4; self.log.push(n); wait until n > 9; } }
-    retuned { sequence { let n: u32 = 0; wait 2; wait 40; self.log.push(n + 1); wait until n > 99; } }
+    retuned { sequence { let n: u32 = 0; wait 2; wait 40; self.log.push(n); wait until n > 99; } }
+    recoded { sequence { let n: u32 = 0; wait 1; wait 4; self.log.push(n + 1); wait until n > 9; } }
+    rewritten { sequence { let n: u32 = 0; wait 2; wait 40; self.log.push(n + 1); wait until n > 99; } }
     other_condition { sequence { let n: u32 = 7; wait 1; wait 4; self.log.push(n); wait until self.log.len() > 9; } }
     swapped { sequence { let n: u32 = 7; wait until n > 9; wait 4; self.log.push(n); wait 1; } }
     labelled { sequence { let n: u32 = 7; wait 1; 'bow: wait 4; self.log.push(n); } }
@@ -91,7 +93,7 @@ fn text_names_the_wait_and_its_locals() {
 fn the_key_of_a_wait_without_a_label_never_changes() {
     let saved = serde_json::to_value(first::Play::new()).unwrap();
     let keys: Vec<_> = saved["state"]["active"]["Acting"]["sequence"].as_object().unwrap().keys().collect();
-    assert_eq!(keys, ["#1 of e7863eca"]);
+    assert_eq!(keys, ["#1 of 72399c4e/d5e60655"]);
 }
 
 #[test]
@@ -110,8 +112,10 @@ fn every_format_comes_back_equal_at_any_time() {
 }
 
 #[test]
-fn a_save_outlives_new_delays_and_code_and_keeps_the_pending_delay() {
-    assert_eq!(upgrade!(first => retuned), Ok(vec![8]));
+fn a_save_outlives_new_operands_or_new_code_and_keeps_the_pending_delay() {
+    assert_eq!(upgrade!(first => retuned), Ok(vec![7]));
+    assert_eq!(upgrade!(first => other_condition), Ok(vec![7]));
+    assert_eq!(upgrade!(first => recoded), Ok(vec![8]));
 }
 
 #[test]
@@ -125,7 +129,7 @@ fn a_labelled_wait_outlives_moves_and_locals_that_go_or_have_defaults() {
 fn a_save_that_does_not_fit_names_the_state() {
     let errors = [
         (upgrade!(first => swapped), "its waits have changed"),
-        (upgrade!(first => other_condition), "its waits have changed"),
+        (upgrade!(first => rewritten), "its waits have changed"),
         (upgrade!(first => labelled), "its waits have changed"),
         (upgrade!(labelled => new_local), "lacks `m`"),
         (upgrade!(other_callee => renamed_callee), "lacks `act()`"),

@@ -106,6 +106,6 @@ impl<'de, L: Draft<'de>> Visitor<'de> for Arguments<'_, L, L::State> {
 
     fn visit_some<D: Deserializer<'de>>(self, from: D) -> Result<bool, D::Error> {
         let place = Place::Arguments(Owner(Some(self.1)).number());
-        if L::has(place) { self.0.read(place, from).map(|()| true) } else { ignore(from).map(|()| false) }
+        if L::has(place) { self.0.read_payload(place, from).map(|()| true) } else { ignore(from).map(|()| false) }
     }
 }

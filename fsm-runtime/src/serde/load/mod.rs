@@ -20,9 +20,10 @@ use super::mode::Mode;
 use super::shape::{Owner, Saved};
 use super::timers::{Entry, Slot};
 use crate::engine::faults::not_active;
+use crate::engine::time::Exact;
 use records::Record;
 
-/// One of the user's structs. States are numbered from 1.
+/// One of the user's values, other than a local. States are numbered from 1.
 #[derive(Clone, Copy)]
 pub enum Place {
     /// A state's arguments and fields.
@@ -33,6 +34,8 @@ pub enum Place {
     Arguments(usize),
     /// The values that components hold.
     Held,
+    /// A buffered event.
+    Event,
 }
 
 /// Has room for each of the user's values, until the machine is built of them.
@@ -41,13 +44,30 @@ pub trait Draft<'de> {
     /// The state enum.
     type State: Saved + Deserialize<'de>;
 
-    /// Whether there is such a struct.
+    /// Whether there is such a value.
     fn has(place: Place) -> bool {
         false
     }
 
-    /// Reads a struct that there is.
+    /// Reads a state's fields, or its kept ones.
+    ///
+    /// Each reader is compiled once for each kind of deserializer that it gets, so they are kept apart.
     fn read<D: Deserializer<'de>>(&mut self, place: Place, from: D) -> Result<(), D::Error> {
+        not_active()
+    }
+
+    /// Reads the values that components hold.
+    fn read_held<D: Deserializer<'de>>(&mut self, place: Place, from: D) -> Result<(), D::Error> {
+        not_active()
+    }
+
+    /// Reads a state's arguments, or an event.
+    fn read_payload<D: Deserializer<'de>>(&mut self, place: Place, from: D) -> Result<(), D::Error> {
+        not_active()
+    }
+
+    /// Buffers the event that has been read. The error is the number that fit.
+    fn keep_event(&mut self, time_left: Option<Exact<<Self::State as Saved>::Time>>) -> Result<(), usize> {
         not_active()
     }
 

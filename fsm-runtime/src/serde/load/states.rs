@@ -11,6 +11,7 @@ use super::members::Members;
 use super::structs::Parts;
 use super::{Draft, Loader, Place, TimeOf};
 use crate::engine::states::States;
+use crate::serde::buffered;
 use crate::serde::held::{HeldDeserializer, Tally};
 use crate::serde::kept::Moves;
 use crate::serde::mode::{Mode, ignore};
@@ -59,8 +60,11 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
                     notes: loader.component_notes,
                     left_over: &mut loader.left_over_component,
                 };
-                loader.draft.read(Place::Held, HeldDeserializer { from, mode: loader.mode, tally })?;
+                loader.draft.read_held(Place::Held, HeldDeserializer { from, mode: loader.mode, tally })?;
                 loader.has_held = true;
+            }
+            SavedPart::Buffered if owner.has(part) => {
+                from.deserialize_seq(buffered::List(loader.draft, loader.mode))?
             }
             SavedPart::Started => loader.loaded.started = bool::deserialize(from)?,
             SavedPart::StartIn => _ = read_map(from, &mut StartIn(loader))?,
@@ -68,7 +72,12 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
                 let state = StateSeed(loader.mode, PhantomData).deserialize(from)?;
                 loader.start_at = Some(known::<_, D::Error>(state)?);
             }
-            SavedPart::StateTime | SavedPart::Timers | SavedPart::Every | SavedPart::Sequence | SavedPart::Held => {
+            SavedPart::StateTime
+            | SavedPart::Timers
+            | SavedPart::Every
+            | SavedPart::Sequence
+            | SavedPart::Held
+            | SavedPart::Buffered => {
                 ignore(from)?;
             }
         }

@@ -24,7 +24,7 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Loader<'_, 'de, L, M> {
         }
         if const { !L::State::COMPONENTS.is_empty() } {
             if !self.has_held {
-                self.draft.read(Place::Held, Nothing(PhantomData))?;
+                self.draft.read_held(Place::Held, Nothing(PhantomData))?;
             }
             let left_over = &mut self.left_over_component;
             Tally { components: L::State::COMPONENTS, notes: self.component_notes, left_over }.judge()?;

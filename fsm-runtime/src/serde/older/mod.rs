@@ -40,7 +40,10 @@ impl<S: Saved> Serialize for Blank<S> {
 
 /// Whether format 1 had a part that the machine has now. Only `keep component`s held values then.
 pub fn has_part<S: Saved>(part: SavedPart) -> bool {
-    part != SavedPart::Held || S::COMPONENTS.iter().any(|component| component.is_kept)
+    match part {
+        SavedPart::Held => S::COMPONENTS.iter().any(|component| component.is_kept),
+        part => part != SavedPart::Buffered,
+    }
 }
 
 /// How many of the held values that the derive reads format 1 has. They come first.

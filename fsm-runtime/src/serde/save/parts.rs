@@ -10,6 +10,7 @@ use super::{Parts, Save, has_started, refuse_unsaved};
 use crate::engine::clock::AnyClock;
 use crate::engine::faults::not_active;
 use crate::engine::states::States;
+use crate::serde::buffered::save_buffered;
 use crate::serde::held::HeldSerializer;
 use crate::serde::kept::{ALL_KEPT, AllKept};
 use crate::serde::sequences::FrameOf;
@@ -53,6 +54,7 @@ impl<V: Save> Serialize for PartOf<'_, '_, V> {
                 let held = the!(node, Part::Held(held) => held);
                 held.serialize(HeldSerializer { to, rekey: |key| held_key(held, key) })
             }
+            SavedPart::Buffered => save_buffered(the!(node, Part::Buffered(buffer) => *buffer), to),
             SavedPart::Started => to.serialize_bool(has_started(node)),
             SavedPart::StartIn => waiting_target(start_in(node), to),
             SavedPart::StartAt => start_in(node).map_or_else(|| not_active(), |(state, _)| state.serialize(to)),

@@ -13,6 +13,8 @@ pub enum Value {
     Arguments(StateId),
     /// The struct of the values that components hold.
     Held,
+    /// An event that a `buffer` has kept.
+    Event,
     /// The one at this position among a sequence's [`Values::locals`].
     Local(SequenceId, usize),
 }
@@ -34,6 +36,7 @@ impl<'m> Values<'m> {
             all.extend(targets.with_arguments.iter().copied().map(Value::Arguments));
         }
         all.extend(parts.machine_has(Part::Held).then_some(Value::Held));
+        all.extend(parts.machine_has(Part::Buffered).then_some(Value::Event));
         for (sequence, locals) in locals.iter().enumerate() {
             all.extend((0..locals.len()).map(|position| Value::Local(sequence, position)));
         }

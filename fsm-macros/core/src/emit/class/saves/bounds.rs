@@ -19,7 +19,7 @@ pub fn covered<'c>(
         Value::Fields(state) | Value::Kept(state) | Value::Arguments(state) => {
             coverage.covers(state).then_some((position, value, None))
         }
-        Value::Held => coverage.covers(ROOT).then_some((position, value, None)),
+        Value::Held | Value::Event => coverage.covers(ROOT).then_some((position, value, None)),
         Value::Local(sequence, local) => {
             let options = LocalOptions::of(class.values.locals[sequence][local]);
             (coverage.sequences.contains(&sequence) && !options.is_skipped).then_some((position, value, Some(options)))

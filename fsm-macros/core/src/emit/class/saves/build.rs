@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::draft::{draft_type, frame_member, member};
+use super::draft::{buffer_member, draft_type, frame_member, member};
 use crate::emit::class::{kept, patterns, start_in};
 use crate::emit::spelling::inherent_impl;
 use crate::lower::class::{Class, Part, SlotId, TOP, Value};
@@ -81,8 +81,12 @@ fn value(class: &Class, owner: StateId, part: Part) -> TokenStream {
             });
             quote!(__loaded.start_in.map(|(__state, _)| __fsm::Target::new(__state, __fsm::None #(#arguments)*)))
         }
+        Part::Buffered => {
+            let member = buffer_member(class);
+            quote!(self.#member.take().unwrap_or_default())
+        }
         Part::Synced => quote!(__fsm::Synced::unknown()),
-        Part::Buffered | Part::Journal => quote!(__fsm::Default::default()),
+        Part::Journal => quote!(__fsm::Default::default()),
         Part::Queue => quote!(__fsm::Queue::new(__loaded.started)),
     }
 }

@@ -1,4 +1,6 @@
-//! `__Draft`, which has an `Option` for each of the user's values and for each sequence's frame.
+//! `__Draft`, which has an `Option` for each of the user's values, for each sequence's frame, and for a buffer.
+
+use std::collections::BTreeMap;
 
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
@@ -10,8 +12,8 @@ use crate::emit::class::view::values::type_of;
 use crate::emit::spelling::number;
 use crate::lower::class::Direction::Load;
 use crate::lower::class::saves::LocalOptions;
-use crate::lower::class::{Class, Value};
-use crate::model::{SequenceId, StateId, Stop, called_field};
+use crate::lower::class::{Class, Part, Value};
+use crate::model::{ROOT, SequenceId, StateId, Stop, called_field};
 
 pub fn draft_type(class: &Class) -> TokenStream {
     class.names.applied(&format_ident!("__Draft"))
@@ -25,6 +27,11 @@ pub fn member(class: &Class, value: Value) -> Literal {
 /// The draft's member for a sequence's frame.
 pub fn frame_member(class: &Class, sequence: SequenceId) -> Literal {
     number(class.values.all.len() + sequence)
+}
+
+/// The draft's member for the buffered events.
+pub fn buffer_member(class: &Class) -> Literal {
+    number(class.values.all.len() + class.model.sequences.len())
 }
 
 /// A struct of options, and an expression for an empty one.
@@ -45,10 +52,12 @@ pub fn options(class: &Class, name: &str, types: &[TokenStream]) -> (TokenStream
 pub fn draft(class: &Class) -> (TokenStream, TokenStream) {
     let Class { model, names, values, .. } = class;
     let frames = model.sequences.iter().map(|sequence| names.applied(&sequence.frame));
-    let types: Vec<_> = values.all.iter().map(|value| type_of(class, *value)).chain(frames).collect();
+    let buffer = model.has_buffer().then(|| storage::part_type(class, ROOT, Part::Buffered));
+    let types: Vec<_> = values.all.iter().map(|value| type_of(class, *value)).chain(frames).chain(buffer).collect();
     let (definition, empty) = options(class, "__Draft", &types);
     let state = &names.state_type;
-    let methods = [read(class), initialise(class), read_local(class), default_local(class), make_frame(class)];
+    let methods =
+        [read(class), keep_event(class), initialise(class), read_local(class), default_local(class), make_frame(class)];
     let items = quote!(type State = #state; #(#methods)*);
     let implementation = serde_impl(class, Load, &quote!(Draft<'__de>), &draft_type(class), &items);
     (quote!(#definition #implementation), empty)
@@ -77,21 +86,42 @@ fn filler(name: &TokenStream, arms: impl Iterator<Item = TokenStream>) -> Option
 }
 
 fn read(class: &Class) -> Option<TokenStream> {
-    let places = covered(class, Load).filter_map(|(position, value, _)| {
-        let place = match value {
-            Value::Fields(state) => quote!(Fields(#state)),
-            Value::Kept(state) => quote!(Kept(#state)),
-            Value::Arguments(state) => quote!(Arguments(#state)),
-            Value::Held => quote!(Held),
-            Value::Local(..) => return None,
+    let mut places = Vec::new();
+    let mut arms = BTreeMap::<_, Vec<_>>::new();
+    for (position, value, _) in covered(class, Load) {
+        let (method, place) = match value {
+            Value::Fields(state) => ("read", quote!(Fields(#state))),
+            Value::Kept(state) => ("read", quote!(Kept(#state))),
+            Value::Held => ("read_held", quote!(Held)),
+            Value::Arguments(state) => ("read_payload", quote!(Arguments(#state))),
+            Value::Event => ("read_payload", quote!(Event)),
+            Value::Local(..) => continue,
         };
-        Some((quote!(__saves::Place::#place), number(position)))
+        let member = number(position);
+        arms.entry(method).or_default().push(quote!(__saves::Place::#place => __saves::put(&mut self.#member, __from)));
+        places.push(place);
+    }
+    let readers = arms.iter().map(|(method, arms)| {
+        let name = format_ident!("{method}");
+        reader(&quote!(#name), &quote!(__saves::Place), arms)
     });
-    let (places, members): (Vec<_>, Vec<_>) = places.unzip();
-    let arms =
-        places.iter().zip(members).map(|(place, member)| quote!(#place => __saves::put(&mut self.#member, __from)));
-    let read = reader(&quote!(read), &quote!(__saves::Place), &arms.collect::<Vec<_>>())?;
-    Some(quote!(fn has(__place: __saves::Place) -> __fsm::bool { ::core::matches!(__place, #(#places)|*) } #read))
+    (!places.is_empty()).then(|| {
+        quote! {
+            fn has(__place: __saves::Place) -> __fsm::bool { ::core::matches!(__place, #(__saves::Place::#places)|*) }
+            #(#readers)*
+        }
+    })
+}
+
+fn keep_event(class: &Class) -> Option<TokenStream> {
+    let buffer = buffer_member(class);
+    let event = member(class, Value::Event);
+    let time = quote!(__saves::Exact<<Self::State as __saves::Saved>::Time>);
+    class.model.has_buffer().then(|| {
+        quote!(fn keep_event(&mut self, __left: __fsm::Option<#time>) -> __fsm::Result<(), __fsm::usize> {
+            __saves::Events::keep(self.#buffer.get_or_insert_default(), __fsm::take(&mut self.#event), __left)
+        })
+    })
 }
 
 fn initialise(class: &Class) -> Option<TokenStream> {

@@ -26,8 +26,7 @@ pub fn saved_impl(class: &Class) -> TokenStream {
         table("COMPONENTS", "Component", saves.held.iter().map(component)),
         table("SEQUENCES", "SavedSequence", (0..saves.sequences.len()).map(|id| sequence(class, id))),
     ];
-    // A machine without `tick` has no clock to save, so any type will do.
-    let time = if model.time.is_some() { names.time_type.clone() } else { quote!(::core::primitive::u32) };
+    let time = &names.time_type;
     let ty = &names.state_type;
     let hash = saves.layout;
     quote! {

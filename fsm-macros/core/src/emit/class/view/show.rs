@@ -52,7 +52,7 @@ fn show(class: &Class, needs_debug: bool) -> TokenStream {
             Value::Kept(state) => model.states[state].kept_fields().map(give_field).collect(),
             Value::Arguments(state) => model.states[state].arguments().map(give_field).collect(),
             Value::Held => held(class),
-            Value::Local(..) => give("", quote!(*__it)),
+            Value::Event | Value::Local(..) => give("", quote!(*__it)),
         };
         let variant = variant(value);
         quote!(Self::#variant(__it) => { #statements })

@@ -16,6 +16,7 @@ pub fn variant(value: Value) -> Ident {
         Value::Kept(state) => format_ident!("Kept{state}"),
         Value::Arguments(state) => format_ident!("Arguments{state}"),
         Value::Held => format_ident!("Held"),
+        Value::Event => format_ident!("Event"),
         Value::Local(sequence, position) => format_ident!("Sequence{sequence}Local{position}"),
     }
 }
@@ -26,6 +27,7 @@ pub fn type_of(class: &Class, value: Value) -> TokenStream {
         Value::Kept(state) => class.names.applied(&kept::struct_name(class, state)),
         Value::Arguments(state) => class.names.applied(&start_in::struct_name(class, state)),
         Value::Held => storage::part_type(class, ROOT, Part::Held),
+        Value::Event => class.names.event_type.clone(),
         Value::Local(sequence, position) => stored_type(class, class.values.locals[sequence][position]),
     }
 }
@@ -64,8 +66,7 @@ pub fn definition(class: &Class) -> TokenStream {
     let machine = names.machine_type();
 
     let state = &names.state_type;
-    // A machine without `tick` has no clock, so any type that can be saved will do.
-    let time = if class.model.time.is_some() { names.time_type.clone() } else { quote!(::core::primitive::u32) };
+    let time = &names.time_type;
     let remembered = (!layout.remembered.is_empty()).then(|| {
         let states = layout.remembered.iter().map(|state| names.state(*state));
         quote!(const REMEMBERED: &'static [#state] = &[#(#states),*];)
@@ -73,8 +74,14 @@ pub fn definition(class: &Class) -> TokenStream {
     let ty = enum_type(class);
     let items = quote!(type State = #state; type Time = #time; #remembered);
     let described = implement(class, &quote!(__view::Value for #ty), &TokenStream::new(), &items);
+    let of_event = values.all.contains(&Value::Event).then(|| {
+        let event = &names.event_type;
+        let from = quote!(fn from(__event: &'__v #event) -> Self { Self::Event(__event) });
+        implement(class, &quote!(__fsm::From<&'__v #event> for #ty), &TokenStream::new(), &from)
+    });
     quote! {
         enum __Value #declaration { #(#variants(&'__v #types),)* Vacant(&'__v #machine) }
         #described
+        #of_event
     }
 }

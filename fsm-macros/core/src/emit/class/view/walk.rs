@@ -57,12 +57,13 @@ fn listed(class: &Class, owner: StateId, part: Part) -> Option<TokenStream> {
             quote!(#(__Part::Kept(#states, #name.#fields.as_ref().map(__Value::#variants))),*)
         }
         Part::Held => quote!(__Part::Held(__Value::Held(#name))),
+        Part::Buffered => quote!(__Part::Buffered(#name)),
         Part::StartIn => {
             let arguments = waiting_arguments(class);
             quote!(__Part::StartIn(#name.as_ref().map(|__target| (__target.state, #arguments))))
         }
         Part::Queue if class.model.starts_late() => quote!(__Part::Started(#name.started())),
-        Part::Queue | Part::Synced | Part::Buffered | Part::Journal => return None,
+        Part::Queue | Part::Synced | Part::Journal => return None,
     })
 }
 

@@ -32,9 +32,10 @@ fn saved_parts(model: &Model, owner: StateId, part: Part) -> &'static [&'static 
         Part::History => &["History"],
         Part::Kept => &["Kept"],
         Part::Held => &["Held"],
+        Part::Buffered => &["Buffered"],
         Part::StartIn => &["StartIn", "StartAt"],
         Part::Queue if model.starts_late() => &["Started"],
-        Part::Queue | Part::Synced | Part::Buffered | Part::Journal => &[],
+        Part::Queue | Part::Synced | Part::Journal => &[],
     }
 }
 

@@ -85,7 +85,7 @@ impl SavedSequence {
     }
 }
 
-/// `code` with zero for each number, and without attributes.
+/// `code` with zero for each number, and without attributes or the braces and separators that a formatter may change.
 fn without_tuning(code: TokenStream) -> TokenStream {
     let mut tokens = code.into_iter().peekable();
     let mut kept = TokenStream::new();
@@ -94,6 +94,11 @@ fn without_tuning(code: TokenStream) -> TokenStream {
         kept.extend([match token {
             _ if is_attribute => {
                 tokens.next();
+                continue;
+            }
+            TokenTree::Punct(punct) if ",;".contains(punct.as_char()) => continue,
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
+                kept.extend(without_tuning(group.stream()));
                 continue;
             }
             TokenTree::Group(group) => regroup(group.delimiter(), group.span(), without_tuning(group.stream())).into(),
