@@ -176,11 +176,11 @@ pub fn format_arguments(literal: &str) -> Vec<String> {
         }
         let (value, format) = placeholder.split_once(':').unwrap_or((placeholder, ""));
         names.push(value.trim().to_owned());
-        // A width or a precision is a name before a `$`.
+        // A width or a precision is a name before a `$`, and may follow the flag `0`.
         let mut name = String::new();
         for letter in format.chars() {
             match letter {
-                '$' => names.push(std::mem::take(&mut name)),
+                '$' => names.push(std::mem::take(&mut name).trim_start_matches('0').to_owned()),
                 _ if letter.is_alphanumeric() || letter == '_' => name.push(letter),
                 _ => name.clear(),
             }

@@ -52,6 +52,8 @@ pub trait Machine<Cx>: Sized {
     const HAS_EVERY: bool = Cause::Every.occurs_in(Self::RULES);
     /// Whether any rule is a `buffer`.
     const HAS_BUFFER: bool = Cause::Buffer.occurs_in(Self::RULES);
+    /// Whether a `wait until let` must be tried by running it, since its condition may take what it finds.
+    const TRIES_CONDITIONS: bool = false;
     /// Whether any sequence has a `wait tick`.
     const AWAITS_TICKS: bool = false;
     /// The states that have an `on_enter`, if a copy of the machine could be made before one of them in an entry.
@@ -136,6 +138,12 @@ pub trait Machine<Cx>: Sized {
     #[inline(always)]
     fn fsm_choose_until(&self, _only_clocks: bool, _cx: &mut Cx) -> Option<usize> {
         None
+    }
+
+    /// Goes on with the first sequence whose `wait until` turns out to be true, and says whether there was one.
+    #[inline(always)]
+    fn fsm_try_until(&mut self, _cx: &mut Cx) -> bool {
+        false
     }
 
     /// The `done`s of the active states that have finished.

@@ -14,9 +14,11 @@ pub(crate) mod faults;
 pub(crate) mod history;
 #[cfg(feature = "alloc")]
 pub(crate) mod journal;
+mod lanes;
 pub(crate) mod list;
 pub(crate) mod machine;
 pub(crate) mod picks;
+pub(crate) mod pieces;
 pub(crate) mod priority;
 pub(crate) mod queue;
 mod regions;

@@ -11,10 +11,9 @@ pub trait Frame {
     /// The wait, for people.
     fn wait(&self) -> &'static str;
 
-    /// The named sequence that it waits for, until that has ended.
-    fn called(&self) -> Option<&dyn Frame> {
-        None
-    }
+    /// Visits the named sequences that it waits for, until they have ended.
+    #[cfg(feature = "tracing")]
+    fn visit_inner(&self, _visit: &mut dyn FnMut(&dyn Frame)) {}
 }
 
 /// What lets a sequence go on.
@@ -32,6 +31,10 @@ pub enum Awaited<T: Time> {
     Event,
     /// The end of the next tick to begin. The clock has the time that it is owed.
     Tick(ClockWith<T, 1>),
+    /// Whatever the arms in its frame wait for.
+    Arms,
+    /// The event at hand, which an earlier arm has first. Nothing outside the stretch sees this.
+    Offered,
     /// It has ended.
     Nothing,
 }
@@ -63,7 +66,22 @@ impl<T: Time> Awaited<T> {
     }
 }
 
-/// The sequence of an active state.
+impl<T: Time> PartialEq for Awaited<T> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl<T: Time> Eq for Awaited<T> {}
+
+impl<T: Time> Hash for Awaited<T> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key().1.hash(hasher);
+    }
+}
+
+/// The sequence of an active state, or a named one as an arm.
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where T: Clone))]
 pub struct Sequence<F, T: Time> {
@@ -139,7 +157,7 @@ impl<F: Default, T: Time> Default for Sequence<F, T> {
 impl<F: PartialEq, T: Time> PartialEq for Sequence<F, T> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.frame == other.frame && self.awaited.key() == other.awaited.key()
+        self.frame == other.frame && self.awaited == other.awaited
     }
 }
 
@@ -148,6 +166,6 @@ impl<F: Eq, T: Time> Eq for Sequence<F, T> {}
 impl<F: Hash, T: Time> Hash for Sequence<F, T> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.frame.hash(hasher);
-        self.awaited.key().1.hash(hasher);
+        self.awaited.hash(hasher);
     }
 }

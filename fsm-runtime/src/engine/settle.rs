@@ -52,7 +52,7 @@ pub(crate) fn choose_by_condition<M: Machine<Cx>, Cx, const CHANGED: u8>(
     if const { M::UNTIL_READS >= CHANGED }
         && let Some(rule) = machine.fsm_choose_until(only_clocks, cx)
     {
-        return Some(Choices::only(rule));
+        return Some(if const { M::TRIES_CONDITIONS } { Choices::NONE } else { Choices::only(rule) });
     }
     if const { M::DONE_READS >= CHANGED } {
         let chosen = machine.fsm_choose_done(only_clocks, cx);
@@ -113,6 +113,8 @@ enum Next<C> {
     Event(Answer<C>),
     /// The move or the tick at the queue's front.
     Request,
+    /// A sequence has gone on while its condition was tried.
+    Taken,
     Nothing,
 }
 
@@ -143,6 +145,7 @@ pub(crate) fn settle<M: Machine<Cx>, Cx>(
                 take_event(machine, event, answer, level, cx);
             }
             Next::Request if const { M::MAY_REQUEST } => take_request(machine, level, cx),
+            Next::Taken if const { M::TRIES_CONDITIONS } => level.budget.spend(machine.fsm_leaf()),
             _ => return machine.fsm_queue_mut().mark_settled(),
         }
     }
@@ -190,7 +193,11 @@ fn choose_next<M: Machine<Cx>, Cx>(machine: &mut M, level: &Level<M::State>, cx:
         None => Next::Nothing,
     };
     if looks && const { M::HAS_EVENTLESS } {
-        if may_have_changed(M::UNTIL_READS)
+        if const { M::TRIES_CONDITIONS } {
+            if machine.fsm_try_until(cx) {
+                return Next::Taken;
+            }
+        } else if may_have_changed(M::UNTIL_READS)
             && let Some(rule) = machine.fsm_choose_until(only_clocks, cx)
         {
             return Next::Rules(Choices::only(rule));

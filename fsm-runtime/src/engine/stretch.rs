@@ -2,7 +2,9 @@
 
 use core::mem;
 
+use super::budget::Budget;
 use super::faults;
+use super::lanes::{Cue, Lanes};
 use super::machine::Machine;
 use super::sequence::{Awaited, Frame, Sequence};
 use super::states::States;
@@ -25,7 +27,7 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
     }
     let Some(stored) = find(machine) else { return };
     let Sequence { frame: Some(frame), awaited } = mem::replace(stored, Sequence::ENDED) else { return };
-    let dt = if let Awaited::Tick(clock) = &awaited { clock.state_time } else { Time::zero() };
+    let dt = awaited.owed();
     let mut next = Sequence::ENDED;
     let queue = machine.fsm_queue_mut();
     queue.take_off();
@@ -34,12 +36,11 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
     }
     stretch(machine, frame, &mut next, dt);
 
-    let name = || owner.map_or(M::State::MACHINE, |state| state.node().name);
-    if matches!(&next.awaited, Awaited::Delay(clock) if clock.timers[0].delay.partial_cmp(&Time::zero()).is_none()) {
-        faults::bad_delay(M::State::MACHINE, "wait", name());
+    if is_bad_delay(&next.awaited) {
+        faults::bad_delay(M::State::MACHINE, "wait", name_of(owner));
     }
     #[cfg(feature = "tracing")]
-    super::trace::stretch(M::State::MACHINE, name(), next.frame.as_ref().map(|frame| frame as &dyn Frame));
+    super::trace::stretch(M::State::MACHINE, name_of(owner), next.frame.as_ref().map(|frame| frame as &dyn Frame));
     let queue = machine.fsm_queue_mut();
     queue.land();
     if const { M::MAY_REQUEST } {
@@ -53,5 +54,90 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
     }
     if let Some(stored) = find(machine) {
         *stored = next;
+    }
+}
+
+/// The same for the arm in `lane` of a sequence that may have arms. Says whether it went on.
+///
+/// An `event` goes on to each later arm for which `takes_event` is true, until the wait is over.
+#[inline]
+pub fn run_lane<M: Machine<Cx>, Cx, F: Frame + Lanes<M::Time>>(
+    machine: &mut M,
+    owner: Option<M::State>,
+    find: impl Fn(&mut M) -> Option<&mut Sequence<F, M::Time>>,
+    (lane, event, cx): (usize, &mut Option<M::Event>, &mut Cx),
+    takes_event: impl Fn(&M, &F, Option<&M::Event>, &mut Cx, usize) -> bool,
+    stretch: impl Fn(&mut M, F, &mut Sequence<F, M::Time>, M::Time, &mut Option<M::Event>, &mut Cx, &mut Cue),
+) -> bool {
+    let mut is_declined = false;
+    run_stretch(machine, owner, find, |machine, mut frame, next, dt| {
+        // The first to bind the event may take it, so all are asked beforehand.
+        for later in (lane + 1..F::LANES).filter(|_| event.is_some()) {
+            let is_taken = matches!(frame.lane(later), Some(Awaited::Event))
+                && takes_event(machine, &frame, event.as_ref(), cx, later);
+            if let Some(awaited) = frame.lane_mut(later).filter(|_| is_taken) {
+                *awaited = Awaited::Offered;
+            }
+        }
+        let mut run = |frame: F, next: &mut Sequence<F, M::Time>, lane, event: &mut Option<M::Event>| {
+            let mut cue = Cue { lane, ..Cue::default() };
+            let dt = frame.lane(lane).map_or(dt, Awaited::owed);
+            stretch(machine, frame, next, dt, event, cx, &mut cue);
+            is_declined = cue.is_declined;
+            cue.has_paid && !matches!(next.lane(lane), Some(Awaited::Turn))
+        };
+        let mut again = run(frame, next, lane, event).then_some(lane);
+        let mut budget = Budget::FULL;
+        while let Some(lane) = again.or_else(|| next_with_event(next)) {
+            let mut nothing = None;
+            let event = if let Some(Awaited::Turn) = next.lane(lane) { &mut nothing } else { &mut *event };
+            let Some(frame) = mem::replace(next, Sequence::ENDED).frame else { break };
+            again = run(frame, next, lane, event).then_some(lane);
+            budget.spend(owner.unwrap_or(M::State::VALUES[0]));
+        }
+        if next.first_lane(|_, awaited| is_bad_delay(awaited)).is_some() {
+            faults::bad_delay(M::State::MACHINE, "wait", name_of(owner));
+        }
+        if next.lane_with_turn().is_some() {
+            machine.fsm_queue_mut().unsettle();
+        }
+    });
+    !is_declined
+}
+
+/// The next lane to run while an event has yet to reach one. An arm that took it may first come to end the wait.
+fn next_with_event<F: Lanes<T>, T: Time>(sequence: &Sequence<F, T>) -> Option<usize> {
+    let offered = sequence.first_lane(|_, awaited| matches!(awaited, Awaited::Offered))?;
+    sequence.lane_with_turn().or(Some(offered))
+}
+
+#[inline(always)]
+fn is_bad_delay<T: Time>(awaited: &Awaited<T>) -> bool {
+    matches!(awaited, Awaited::Delay(clock) if clock.timers[0].delay.partial_cmp(&T::zero()).is_none())
+}
+
+fn name_of<S: States>(owner: Option<S>) -> &'static str {
+    owner.map_or(S::MACHINE, |state| state.node().name)
+}
+
+/// Takes the frame of the sequence that `find` leads to, whose state is being left.
+///
+/// A copy of the machine would take the sequence for one that has ended, so none can be made until the state is gone.
+#[inline]
+pub fn take_to_cancel<M: Machine<Cx>, Cx, F>(
+    machine: &mut M,
+    _: &Cx,
+    find: impl FnOnce(&mut M) -> Option<&mut Sequence<F, M::Time>>,
+) -> Option<F> {
+    let frame = mem::replace(find(machine)?, Sequence::ENDED).frame?;
+    machine.fsm_queue_mut().take_off();
+    Some(frame)
+}
+
+/// Lets `stretch` run the open `defer`s of a frame, and drop it.
+#[inline]
+pub fn cancel<F, T: Time>(frame: Option<F>, stretch: impl FnOnce(F, &mut Sequence<F, T>, T, &mut Cue)) {
+    if let Some(frame) = frame {
+        stretch(frame, &mut { Sequence::ENDED }, T::zero(), &mut Cue { is_cancelled: true, ..Cue::default() });
     }
 }

@@ -26,7 +26,7 @@ pub use held::Component;
 pub use kept::{KeptField, Moves};
 pub use load::{Draft, Loaded, Place, load_machine, put};
 pub use save::{Save, save_machine};
-pub use sequences::{Local, SavedSequence, Stop, StopKind};
+pub use sequences::{Arm, Local, SavedSequence, Stop, StopKind};
 pub use shape::{Saved, SavedPart, Shape};
 pub use timers::SavedTimer;
 

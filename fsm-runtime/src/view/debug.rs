@@ -66,7 +66,7 @@ fn add_members<V: Value + Show<true>>(parts: &[Part<'_, V>], members: &mut Debug
                 members.field("every", &from_fn(|f| f.debug_list().entries(everys.clone().map(round)).finish()));
             }
             Part::Sequence(frame, awaited) => _ = members.field("sequence", &from_fn(|f| sequence(*frame, awaited, f))),
-            Part::Inner(_) | Part::Wait(..) | Part::Called(_) => {}
+            Part::Inner(_) | Part::Wait(..) | Part::Called(_) | Part::Arm(..) => {}
             Part::Stack(_) | Part::History(_) | Part::Kept(..) | Part::Held(_) => {}
             Part::Buffered(_) | Part::Event(..) | Part::Started(_) | Part::StartIn(_) => {}
         }
@@ -150,18 +150,43 @@ fn sequence<'v, V: Value + Show<true>>(
         let mut members = f.debug_struct(wait.wait());
         add_members(node.parts, &mut members);
         members.finish()?;
-        match (node.parts.last(), awaited) {
-            (Some(Part::Called(called)), _) => {
+        match node.parts.last() {
+            Some(Part::Called(called)) => {
                 f.write_str(" > ")?;
                 sequence(*called, awaited, f)
             }
-            (_, Awaited::Delay(clock)) => write!(f, " at {:?}", round(clock)),
-            (_, Awaited::Tick(clock)) if !clock.elapsed().is_identical(Time::zero()) => {
-                write!(f, " ({:?} owed)", elapsed(clock))
+            Some(Part::Arm(..)) => {
+                f.write_str(" > ")?;
+                arms(node.parts, f)
             }
-            _ => Ok(()),
+            _ => progress(awaited, f),
         }
     })
+}
+
+/// Writes a list with how far each arm has come.
+fn arms<V: Value + Show<true>>(parts: &[Part<'_, V>], f: &mut Formatter<'_>) -> fmt::Result {
+    let mut list = f.debug_list();
+    for part in parts {
+        let Part::Arm(text, frame, awaited) = part else { continue };
+        list.entry(&from_fn(|f| match (frame, awaited) {
+            (Some(frame), _) => sequence(*frame, awaited, f),
+            (None, Awaited::Turn | Awaited::Nothing) => f.write_str("over"),
+            (None, _) => f.write_str(text).and_then(|()| progress(awaited, f)),
+        }));
+    }
+    list.finish()
+}
+
+/// Writes how far a delay has come, or what a `wait tick` is owed.
+fn progress<T: Time>(awaited: &Awaited<T>, f: &mut Formatter<'_>) -> fmt::Result {
+    match awaited {
+        Awaited::Delay(clock) => write!(f, " at {:?}", round(clock)),
+        Awaited::Tick(clock) if !clock.elapsed().is_identical(Time::zero()) => {
+            write!(f, " ({:?} owed)", elapsed(clock))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The time on a clock, with only as many digits as `state_time` has if those are all.

@@ -50,7 +50,9 @@ pub enum Item<'a> {
     Wait { depth: usize, sequence: usize, wait: usize, text: &'static str },
     /// A local of the last wait, or the rest of a loop's range.
     Local { name: &'static str, value: &'a dyn Debug },
-    /// The delay of the last wait.
+    /// The next arm of the last wait at `depth`. Its named sequence follows, at a `depth` of one more, or its delay.
+    Arm { depth: usize, text: &'static str, is_over: bool },
+    /// The delay of the last wait or arm.
     Delay(Progress<'a>),
     /// The sequence at `depth` has ended.
     Ended { depth: usize },
@@ -132,10 +134,7 @@ impl<const NEEDS_DEBUG: bool> Lister<'_, NEEDS_DEBUG> {
             }
             Part::Sequence(frame, awaited) => {
                 self.frame(*frame, 0)?;
-                if let Awaited::Delay(clock) = awaited {
-                    let delay = &clock.timers[0].delay;
-                    self.give(Item::Delay(Progress { delay, left: &delay.minus(clock.state_time) }));
-                }
+                self.delay(awaited);
             }
             Part::Stack(stack) => {
                 let mut heights = 0..;
@@ -168,9 +167,16 @@ impl<const NEEDS_DEBUG: bool> Lister<'_, NEEDS_DEBUG> {
             }
             Part::Kept(_, None) | Part::Started(true) | Part::StartIn(None) => {}
             // `state` and `frame` follow these.
-            Part::Inner(_) | Part::Wait(..) | Part::Called(_) => {}
+            Part::Inner(_) | Part::Wait(..) | Part::Called(_) | Part::Arm(..) => {}
         }
         Ok(())
+    }
+
+    fn delay<T: Time>(&mut self, awaited: &Awaited<T>) {
+        if let Awaited::Delay(clock) = awaited {
+            let delay = &clock.timers[0].delay;
+            self.give(Item::Delay(Progress { delay, left: &delay.minus(clock.state_time) }));
+        }
     }
 
     fn frame<'v, V: Value + Show<NEEDS_DEBUG>>(&mut self, frame: &'v dyn View<'v, V>, depth: usize) -> Listed {
@@ -184,6 +190,13 @@ impl<const NEEDS_DEBUG: bool> Lister<'_, NEEDS_DEBUG> {
                     Ok(())
                 }
                 Part::Called(called) => self.frame(*called, depth + 1),
+                Part::Arm(text, called, awaited) => {
+                    let is_over = matches!((called, awaited), (_, Awaited::Nothing) | (None, Awaited::Turn));
+                    self.give(Item::Arm { depth, text, is_over });
+                    called.map_or(Ok(()), |called| self.frame(called, depth + 1))?;
+                    self.delay(awaited);
+                    Ok(())
+                }
                 _ => self.part(part, &mut 0),
             })
         })

@@ -68,6 +68,8 @@ pub enum Part<'v, V: Value> {
     Local(&'static str, V),
     /// The frame of the named sequence that a frame waits for, unless that has ended.
     Called(&'v dyn View<'v, V>),
+    /// An arm of a frame's wait: its text, its optional frame if it is a named sequence, and what it waits for.
+    Arm(&'static str, Option<&'v dyn View<'v, V>>, &'v Awaited<V::Time>),
 }
 
 /// Receives the number and the parts of a [`Node`].

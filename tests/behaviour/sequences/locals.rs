@@ -25,7 +25,8 @@ fn a_local_is_dropped_once_by_a_wait_its_scope_or_the_exit() {
             on Leave => Left;
             sequence {
                 let held: Noisy = self.noisy("held");
-                let _passing = self.noisy("passing");
+                let passing = self.noisy("passing");
+                assert_eq!(passing.0, "passing");
                 {
                     let (first, second): (Noisy, Noisy) = (self.noisy("first"), self.noisy("second"));
                     wait tick;

@@ -15,6 +15,21 @@ pub fn every_done_can_come(model: &Model, mistakes: &mut Mistakes) {
     }
 }
 
+pub fn no_done_follows_an_endless_loop(model: &Model, mistakes: &mut Mistakes) {
+    for transition in &model.transitions {
+        let Trigger::Done(keyword) = transition.trigger else { continue };
+        let state = &model.states[transition.source];
+        let is_endless = model.sequence_of(transition.source).is_some_and(|sequence| !sequence.cut.can_end);
+        if is_endless && !model.can_finish_by_children(transition.source) {
+            let message = format!(
+                "the sequence of `{}` never ends, so this is never taken: `break` out of its loop, or remove this",
+                state.name
+            );
+            mistakes.error(keyword, message);
+        }
+    }
+}
+
 /// A sequence that has ended stays so until its own state is entered afresh.
 pub fn no_done_goes_round_for_ever(model: &Model, mistakes: &mut Mistakes) {
     for transition in model.transitions.iter().filter(|transition| transition.guard.is_none()) {

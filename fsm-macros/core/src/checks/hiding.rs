@@ -12,11 +12,9 @@ pub fn no_method_stops_time(model: &Model, mistakes: &mut Mistakes) {
     let mentions = |function: &Function, words| has_word(model.code[function.body].written.clone(), words);
     let has_timers =
         model.transitions.iter().any(|transition| matches!(transition.trigger, Trigger::After(_) | Trigger::Every(_)))
-            || model
-                .sequences
-                .iter()
-                .flat_map(|sequence| &sequence.waits)
-                .any(|wait| matches!(wait.kind, WaitKind::Delay | WaitKind::Tick));
+            || (ROOT..model.states.len())
+                .flat_map(|state| model.arms_of(state))
+                .any(|arm| matches!(arm.wait.kind, WaitKind::Delay | WaitKind::Tick));
     let has_idle_clocks = model.states.iter().any(|state| state.has_clock)
         && !method.definitions.iter().any(|function| mentions(function, &["state_time"]));
     let uses_trait = |code: &Code| has_word(code.written.clone(), &["Tick", "tick_with"]);

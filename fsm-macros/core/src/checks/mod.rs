@@ -10,6 +10,7 @@ mod methods;
 mod names;
 mod panics;
 mod saves;
+mod sequences;
 mod transitions;
 
 use crate::mistakes::Mistakes;
@@ -26,7 +27,10 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         transitions::none_is_hidden,
         saves::attributes_have_a_meaning,
         saves::timers_have_different_labels,
+        sequences::each_is_waited_for,
+        sequences::what_is_loaded_borrows_nothing,
         finishing::every_done_can_come,
+        finishing::no_done_follows_an_endless_loop,
         finishing::no_done_goes_round_for_ever,
         methods::a_result_is_never_missing,
         methods::a_result_has_one_source,

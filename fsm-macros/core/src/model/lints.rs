@@ -13,6 +13,7 @@ pub enum Lint {
     HiddenStateTime,
     QuestionMarkInArgument,
     RequestInLoop,
+    UnusedSequence,
 }
 
 /// What an `#[allow(..)]` is written on. The struct is the root state.
@@ -23,12 +24,13 @@ pub(super) enum LintScope {
 }
 
 impl Lint {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::UnreachableState,
         Self::HiddenTick,
         Self::HiddenStateTime,
         Self::QuestionMarkInArgument,
         Self::RequestInLoop,
+        Self::UnusedSequence,
     ];
 
     /// The name in `#[allow(..)]`.
@@ -39,13 +41,14 @@ impl Lint {
             Self::HiddenStateTime => "hidden_state_time",
             Self::QuestionMarkInArgument => "question_mark_in_argument",
             Self::RequestInLoop => "request_in_loop",
+            Self::UnusedSequence => "unused_sequence",
         }
     }
 
     /// A derive cannot take an attribute away from its item, so there only the compiler's own names will do.
     fn is_covered_by(self, entry: &Meta) -> bool {
         entry.is_among(&[self.name(), "deprecated", "warnings"])
-            || (self == Self::UnreachableState && entry.is("dead_code"))
+            || (matches!(self, Self::UnreachableState | Self::UnusedSequence) && entry.is("dead_code"))
     }
 }
 

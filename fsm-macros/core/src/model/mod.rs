@@ -35,7 +35,7 @@ pub use hooks::{Hook, HookKind, HookParameter};
 pub use lints::Lint;
 pub use methods::Method;
 pub use resolve::resolve;
-pub use sequences::{Sequence, SequenceId, Stop, Stored, StoredType, Wait, WaitKind, called_field};
+pub use sequences::{Arm, Sequence, SequenceId, Stop, Stored, StoredType, Wait, WaitKind, called_field};
 pub use stacks::StackMove;
 pub use transitions::{Target, Transition, Trigger};
 

@@ -161,6 +161,9 @@ impl Scanner<'_> {
         }
         match (&self.site.requests, &self.site.context) {
             (RequestMode::Refused(reason), _) => Some(reason.clone()),
+            (RequestMode::Leaving, _) if call != Call::Send && self.site.label == "defer" => {
+                Some("a `defer` cannot change the state, since that may just be left: `send` an event".to_owned())
+            }
             (RequestMode::Leaving, _) if call != Call::Send => {
                 let hook = &self.site.label;
                 Some(format!("`{hook}` cannot `goto`: the target is already chosen. Use the target's `on_enter`"))

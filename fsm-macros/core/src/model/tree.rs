@@ -128,9 +128,13 @@ impl Model {
 
     /// Whether `state` has a sequence, a `final` child, or regions that can all finish.
     pub fn can_finish(&self, state: StateId) -> bool {
+        self.states[state].sequence.is_some() || self.can_finish_by_children(state)
+    }
+
+    /// The same apart from its sequence.
+    pub fn can_finish_by_children(&self, state: StateId) -> bool {
         let state = &self.states[state];
-        state.sequence.is_some()
-            || state.children.iter().any(|child| self.states[*child].final_word.is_some())
+        state.children.iter().any(|child| self.states[*child].final_word.is_some())
             || (state.has_regions() && state.children.iter().all(|region| self.can_finish(*region)))
     }
 

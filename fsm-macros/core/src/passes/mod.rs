@@ -2,3 +2,4 @@
 
 pub mod borrows;
 pub mod rust;
+pub mod sequences;

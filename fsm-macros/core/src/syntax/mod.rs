@@ -207,7 +207,9 @@ pub struct Sequence {
     /// `None` for the sequence that starts with its state.
     pub name: Option<Ident>,
     pub parameters: Vec<Parameter>,
+    pub result: Option<Type>,
     pub body: Group,
+    pub is_from_mixin: bool,
     /// Its place among the machine's items.
     pub order: usize,
 }

@@ -9,7 +9,7 @@ use syn::{Result, Signature};
 use super::Parser;
 use super::cursor::Cursor;
 use super::items::Scope;
-use super::waits::{Form, Search, WrittenWait, split_guard};
+use super::waits::{self, Wait, WaitKind, Within};
 use crate::mixins::Definition;
 use crate::signatures::{GenericsExt, SignatureExt};
 use crate::tokens::{group_in, is_word, trees};
@@ -145,8 +145,8 @@ impl Parser {
 
     pub(super) fn note_sequence(&mut self, body: &Group) {
         if self.is_outlining() {
-            Search::Sequence.replace(body.stream(), &mut |wait| {
-                self.note_wait(&wait);
+            waits::find(body.stream(), Within::Sequence, &mut |_, wait| {
+                self.note_wait(wait);
                 TokenStream::new()
             });
             self.note_types_of_locals(body);
@@ -169,17 +169,16 @@ impl Parser {
         }
     }
 
-    fn note_wait(&mut self, wait: &WrittenWait) {
+    fn note_wait(&mut self, wait: &Wait) {
         let Some(outline) = &mut self.outline else { return };
-        let has_second_word = matches!(wait.form(), Form::Until(_) | Form::On(_));
-        let last = if has_second_word { wait.operand[0].span() } else { wait.keyword };
-        outline.push(Extent { part: Part::Wait, first: wait.label.as_ref().map_or(wait.keyword, Ident::span), last });
-        if let Form::Until(condition) = wait.form() {
-            self.note(Part::Expression, condition);
-        } else if let Form::On(rest) = wait.form() {
-            let (pattern, guard) = split_guard(rest);
-            self.note(Part::Awaited, pattern);
-            self.note(Part::Guard, guard.unwrap_or_default());
+        let first = wait.label.as_ref().map_or(wait.keyword, Ident::span);
+        let last = wait.kind_word.filter(|_| wait.kind != WaitKind::Tick).unwrap_or(wait.keyword);
+        outline.push(Extent { part: Part::Wait, first, last });
+        match wait.kind {
+            WaitKind::Until => self.note(Part::Expression, &wait.operand),
+            WaitKind::On => self.note(Part::Awaited, &wait.operand),
+            _ => {}
         }
+        self.note(Part::Guard, wait.guard.as_deref().unwrap_or_default());
     }
 }

@@ -20,6 +20,7 @@ use super::mode::Mode;
 use super::shape::{Owner, Saved};
 use super::timers::{Entry, Slot};
 use crate::engine::faults::not_active;
+use crate::engine::sequence::Awaited;
 use crate::engine::time::Exact;
 use records::Record;
 
@@ -88,6 +89,14 @@ pub trait Draft<'de> {
 
     /// Makes a sequence's frame of its locals and of the frame that it waits for. Past the last stop, it has ended.
     fn make_frame(&mut self, sequence: usize, stop: usize) {}
+
+    /// What an arm waits for, once that is known.
+    fn arm(&mut self, arm: usize) -> &mut Option<Awaited<TimeOf<'de, Self>>> {
+        crate::engine::faults::not_active()
+    }
+
+    /// Gives an arm the frame that has just been made of its named sequence, which other arms may wait for too.
+    fn hold_arm(&mut self, arm: usize) {}
 }
 
 /// Reads a value into its place in a draft.

@@ -47,7 +47,7 @@ pub fn member_numbered(stop: &Stop, number: u64) -> Option<Member> {
     let was_stored = |member: &Member| match *member {
         Member::Local(position) => !stop.locals[position].is_guard,
         Member::Called(_) | Member::Delay => true,
-        Member::Owed | Member::Loops => false,
+        Member::Owed | Member::Arm(_) | Member::IsOver(_) | Member::Loops => false,
     };
     stop.members().filter(was_stored).nth(usize::try_from(number).ok()?)
 }

@@ -58,17 +58,23 @@ impl<'l, 'a, 'de, L: Draft<'de>, M> AtStop<'l, 'a, 'de, L, M> {
         let aliases = |member: &Member| match *member {
             Member::Local(position) => stop.locals[position].aliases,
             Member::Called(sequence) => L::State::SEQUENCES[sequence].aliases,
-            Member::Delay | Member::Owed | Member::Loops => &[],
+            Member::Arm(position) => stop.arms[position].called.map_or(&[][..], |it| L::State::SEQUENCES[it].aliases),
+            Member::Delay | Member::Owed | Member::IsOver(_) | Member::Loops => &[],
         };
         let mut members = stop.members().chain([Member::Loops]);
         let by_name = members.clone().find(|member| member.name(stop, L::State::SEQUENCES) == name);
         let found = by_name.or_else(|| members.find(|member| aliases(member).contains(&name)));
-        if found.is_none() && !name.starts_with('(') {
-            self.left_over = Some(Excerpt::of(name));
+        if found.is_none() {
+            self.left_over = Some(name).filter(|name| !name.starts_with('(')).map(Excerpt::of).or(self.left_over);
             // Of several locals with one name, the innermost has it, and the others have numbers after it.
-            let plain = name.rsplit_once('_').filter(|(_, number)| number.parse::<u8>().is_ok_and(|it| it > 1));
-            if plain.is_some_and(|(plain, _)| stop.locals.iter().any(|local| local.name == plain)) {
-                self.namesake = self.left_over;
+            let plain = name
+                .trim_end_matches(" is over")
+                .rsplit_once('_')
+                .filter(|(_, number)| number.parse::<u8>().is_ok_and(|it| it > 1));
+            if plain.is_some_and(|(plain, _)| {
+                stop.members().any(|it| it.name(stop, L::State::SEQUENCES).trim_end_matches(" is over") == plain)
+            }) {
+                self.namesake = Some(Excerpt::of(name));
             }
         }
         found
@@ -106,9 +112,58 @@ impl<'l, 'a, 'de, L: Draft<'de>, M> AtStop<'l, 'a, 'de, L, M> {
             },
             (_, StopKind::Delay) => self.awaited.ok_or_else(|| lacks(Member::Delay))?,
             (_, StopKind::Tick) => self.awaited.unwrap_or(Ok(Awaited::tick_after(TimeOf::<L>::zero().widen()))),
+            // A sequence that holds its result has ended like any other.
+            (_, StopKind::Turn) if stop.key == super::END => Ok(Awaited::Nothing),
             (_, StopKind::Turn) => Ok(Awaited::Turn),
+            (_, StopKind::First | StopKind::All) => self.complete_arms(stop),
             (_, StopKind::Condition) => Ok(Awaited::Condition),
             (_, StopKind::Event) => Ok(Awaited::Event),
+        }
+    }
+
+    /// The same for arms. One that the save lacks can wait from now on, unless it has an operand to evaluate first.
+    fn complete_arms(&mut self, stop: &Stop) -> Fit<TimeOf<'de, L>> {
+        self.awaited.transpose()?;
+        let mut is_over = true;
+        for arm in stop.arms {
+            let awaited = self.loader.draft.arm(arm.number);
+            let may_have_been_over = stop.kind == StopKind::All && self.left_over.is_some();
+            let complete = match (*awaited, arm.kind) {
+                (Some(Awaited::Nothing), _) if stop.kind == StopKind::First => Awaited::Turn,
+                (Some(read), _) => read,
+                (None, StopKind::Event) if !may_have_been_over => Awaited::Event,
+                (None, StopKind::Condition) if !may_have_been_over => Awaited::Condition,
+                (None, StopKind::Tick) => Awaited::tick(),
+                (None, _) => return Err(Misfit::Arm { name: arm.name, left_over: self.left_over }),
+            };
+            is_over &= matches!(complete, Awaited::Nothing);
+            *awaited = Some(complete);
+        }
+        Ok(if is_over { Awaited::Turn } else { Awaited::Arms })
+    }
+
+    /// Reads how far the arm at `position` has come, unless the save has already said that it is over.
+    fn read_arm<D: Deserializer<'de>>(&mut self, position: usize, from: D) -> Result<(), D::Error> {
+        let arm = &self.sequence().stops[self.position].arms[position];
+        let read = match arm.called {
+            Some(sequence) => self.loader.read_frame(sequence, from)?,
+            None => Some(Ok(self.read_time(arm.kind, from)?)),
+        };
+        match read {
+            Some(Ok(awaited)) => _ = self.loader.draft.arm(arm.number).get_or_insert(awaited),
+            misfit => self.awaited = self.awaited.or(misfit),
+        }
+        self.loader.draft.hold_arm(arm.number);
+        Ok(())
+    }
+
+    /// Reads a delay, or what a `wait tick` is owed.
+    fn read_time<D: Deserializer<'de>>(&self, kind: StopKind, from: D) -> Result<Awaited<TimeOf<'de, L>>, D::Error> {
+        match kind {
+            StopKind::Delay => Delay::read_whole(self.loader.mode, from),
+            _ => Lasted::<TimeOf<'de, L>>(self.loader.mode, "wait", PhantomData)
+                .deserialize(from)
+                .map(Awaited::tick_after),
         }
     }
 
@@ -124,6 +179,9 @@ impl<'l, 'a, 'de, L: Draft<'de>, M> AtStop<'l, 'a, 'de, L, M> {
     fn forget_locals(&mut self) {
         for local in self.stop().map_or(&[][..], |stop| stop.locals) {
             self.loader.local_notes[local.number].is_read = false;
+        }
+        for arm in self.stop().map_or(&[][..], |stop| stop.arms) {
+            *self.loader.draft.arm(arm.number) = None;
         }
     }
 }
@@ -163,7 +221,6 @@ impl<'de, L: Draft<'de>, M> Members<'de> for AtStop<'_, '_, 'de, L, M> {
     type Member = Member;
 
     fn read<D: Deserializer<'de>>(&mut self, member: Member, from: D) -> Result<(), D::Error> {
-        let mode = self.loader.mode;
         match member {
             Member::Local(position) => {
                 let number = self.sequence().stops[self.position].locals[position].number;
@@ -171,10 +228,18 @@ impl<'de, L: Draft<'de>, M> Members<'de> for AtStop<'_, '_, 'de, L, M> {
                 self.loader.local_notes[number].is_read = true;
             }
             Member::Called(sequence) => self.awaited = self.loader.read_frame(sequence, from)?,
-            Member::Delay => self.awaited = Some(Ok(Delay::read_whole(mode, from)?)),
-            Member::Owed => {
-                let owed = Lasted::<TimeOf<'de, L>>(mode, "wait", PhantomData).deserialize(from)?;
-                self.awaited = Some(Ok(Awaited::tick_after(owed)));
+            Member::Delay => self.awaited = Some(Ok(self.read_time(StopKind::Delay, from)?)),
+            Member::Owed => self.awaited = Some(Ok(self.read_time(StopKind::Tick, from)?)),
+            Member::Arm(position) => self.read_arm(position, from)?,
+            Member::IsOver(position) => {
+                let arm = &self.sequence().stops[self.position].arms[position];
+                let awaited = self.loader.draft.arm(arm.number);
+                *awaited = match (bool::deserialize(from)?, arm.kind) {
+                    (true, _) => Some(Awaited::Nothing),
+                    (false, StopKind::Event) => Some(Awaited::Event),
+                    (false, StopKind::Condition) => Some(Awaited::Condition),
+                    (false, _) => *awaited,
+                };
             }
             Member::Loops => self.loops = Some(u32::deserialize(from)?),
         }

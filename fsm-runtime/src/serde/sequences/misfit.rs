@@ -12,7 +12,9 @@ pub enum Misfit {
     Loops,
     /// The save lacks a member, and may have one that has no place.
     Lacks { member: &'static str, left_over: Option<Excerpt> },
-    /// Of several locals with one name, the save has more than the wait.
+    /// The save lacks an arm, and may have one that has no place.
+    Arm { name: &'static str, left_over: Option<Excerpt> },
+    /// Of several locals or arms with one name, the save has more than the wait.
     Namesakes(Excerpt),
 }
 
@@ -39,6 +41,13 @@ impl Display for Misfit {
                 write!(f, "the save lacks `{member}`, since the wait was of another kind. Restore the wait")
             }
             Self::Lacks { member, .. } => write!(f, "the save lacks `{member}`. Put `#[serde(default)]` on it"),
+            Self::Arm { name, left_over: Some(old) } if name.ends_with("()") && old.as_str().ends_with("()") => write!(
+                f,
+                "the save lacks the arm `{name}`, and holds `{old}`, which is gone. \
+                 Put `#[serde(alias = \"{}\")]` on `{name}` if they are the same",
+                old.as_str().trim_end_matches("()")
+            ),
+            Self::Arm { name, .. } => write!(f, "the save lacks the arm `{name}` of its wait. Restore the arms"),
             Self::Namesakes(old) => {
                 write!(f, "the save holds `{old}`, and cannot tell it from its namesakes. Restore them")
             }

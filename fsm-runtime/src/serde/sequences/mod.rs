@@ -3,12 +3,14 @@
 //! The key alone says whether the wait still exists, so a reader knows before it meets any local, in whatever order a
 //! format keeps its entries.
 
+mod arms;
 mod keys;
 mod load;
 mod members;
 mod misfit;
 mod save;
 
+pub use arms::Arm;
 pub(super) use save::FrameOf;
 
 /// The key of a sequence that has ended.
@@ -47,6 +49,7 @@ pub struct Stop {
     pub(super) locals: &'static [Local],
     /// The named sequence that it waits for.
     called: Option<usize>,
+    arms: &'static [Arm],
     /// What formats 1 and 2 took for its text.
     pub(super) older_likeness: &'static str,
     /// The members as format 1 hashed them.
@@ -55,13 +58,15 @@ pub struct Stop {
 
 /// What a stop waits for.
 #[derive(Clone, Copy, PartialEq)]
-#[allow(missing_docs, reason = "these are the variants of `Awaited`")]
+#[allow(missing_docs, reason = "these are the kinds of waits")]
 pub enum StopKind {
     Turn,
     Delay,
     Condition,
     Event,
     Tick,
+    First,
+    All,
 }
 
 /// A local that a stop saves.
@@ -112,6 +117,10 @@ pub enum Member {
     Delay,
     /// The time that a `wait tick` is owed.
     Owed,
+    /// How far the arm at this position has come.
+    Arm(usize),
+    /// Whether it is over, if it is no named sequence.
+    IsOver(usize),
     Loops,
 }
 
@@ -122,6 +131,8 @@ impl Member {
             Self::Called(sequence) => sequences[sequence].name,
             Self::Delay => "(delay)",
             Self::Owed => "(owed)",
+            Self::Arm(position) => stop.arms[position].name,
+            Self::IsOver(position) => stop.arms[position].name_of_end,
             Self::Loops => "(loops)",
         }
     }
@@ -136,7 +147,18 @@ impl Stop {
         older_likeness: &'static str,
         older_members: &'static str,
     ) -> Self {
-        Self { key, kind, layout, aliases: &[], loops: 0, locals: &[], called: None, older_likeness, older_members }
+        Self {
+            key,
+            kind,
+            layout,
+            aliases: &[],
+            loops: 0,
+            locals: &[],
+            called: None,
+            arms: &[],
+            older_likeness,
+            older_members,
+        }
     }
 
     /// Gives its label aliases.
@@ -163,6 +185,12 @@ impl Stop {
         Self { called: Some(sequence), ..self }
     }
 
+    /// Gives it arms.
+    #[must_use]
+    pub const fn with_arms(self, arms: &'static [Arm]) -> Self {
+        Self { arms, ..self }
+    }
+
     pub(super) fn is_wait(&self) -> bool {
         !self.key.starts_with('(')
     }
@@ -184,6 +212,8 @@ impl Stop {
             (self.kind == StopKind::Tick).then_some(Member::Owed),
             (self.loops > 0).then_some(Member::Loops),
         ];
-        (0..self.locals.len()).map(Member::Local).chain(others.into_iter().flatten())
+        let kind = self.kind;
+        let arms = self.arms.iter().enumerate().flat_map(move |(position, arm)| arm.members(position, kind));
+        (0..self.locals.len()).map(Member::Local).chain(arms).chain(others.into_iter().flatten())
     }
 }

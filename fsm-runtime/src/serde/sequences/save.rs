@@ -3,7 +3,7 @@
 use serde::ser::{SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::{Member, SavedSequence, Stop, WAIT};
+use super::{Member, SavedSequence, Stop, StopKind, WAIT};
 use crate::engine::faults::not_active;
 use crate::engine::sequence::Awaited;
 use crate::serde::save::Save;
@@ -77,20 +77,40 @@ struct MemberOf<'a, 'v, V: Value>(&'a Members<'a, 'v, V>, &'static Stop, Member)
 impl<V: Save> Serialize for MemberOf<'_, '_, V> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
         let Self(Members { node, awaited, .. }, stop, member) = *self;
-        match (member, node.parts, awaited) {
-            (Member::Local(local), [_, stored @ ..], _) => match &stored[stop.locals[local].position] {
+        let arm = |position: usize| match &node.parts[node.parts.len() - stop.arms.len() + position] {
+            Part::Arm(_, frame, awaited) => (*frame, *awaited),
+            _ => not_active(),
+        };
+        match (member, node.parts) {
+            (Member::Local(local), [_, stored @ ..]) => match &stored[stop.locals[local].position] {
                 Part::Local(_, value) => value.serialize(to),
                 _ => not_active(),
             },
-            (Member::Called(sequence), [.., Part::Called(frame)], _) => {
+            (Member::Called(sequence), [.., Part::Called(frame)]) => {
                 FrameOf { sequence, frame: *frame, awaited }.serialize(to)
             }
-            (Member::Delay, _, Awaited::Delay(clock)) => {
-                Delay { length: Time(clock.timers[0].delay), elapsed: Elapsed(clock.elapsed()) }.serialize(to)
+            (Member::Delay | Member::Owed, _) => write_time(stop.kind, awaited, to),
+            (Member::Arm(position), _) => match (stop.arms[position].called, arm(position)) {
+                (Some(sequence), (Some(frame), awaited)) => FrameOf { sequence, frame, awaited }.serialize(to),
+                (_, (_, awaited)) => write_time(stop.arms[position].kind, awaited, to),
+            },
+            (Member::IsOver(position), _) => {
+                to.serialize_bool(matches!(arm(position).1, Awaited::Turn | Awaited::Nothing))
             }
-            (Member::Owed, _, Awaited::Tick(clock)) => Elapsed::<V::Time>(clock.elapsed()).serialize(to),
-            (Member::Loops, ..) => to.serialize_u32(stop.loops),
-            (Member::Local(_) | Member::Called(_) | Member::Delay | Member::Owed, ..) => not_active(),
+            (Member::Loops, _) => to.serialize_u32(stop.loops),
+            (Member::Local(_) | Member::Called(_), _) => not_active(),
         }
+    }
+}
+
+/// Writes a delay, or what a `wait tick` is owed. An arm that is over has zeros, since binary has a place for them.
+fn write_time<T: SavedTime, W: Serializer>(kind: StopKind, awaited: &Awaited<T>, to: W) -> Result<W::Ok, W::Error> {
+    let (length, elapsed) = match awaited {
+        Awaited::Delay(clock) | Awaited::Tick(clock) => (clock.timers[0].delay, clock.elapsed()),
+        _ => (T::zero(), T::zero().widen()),
+    };
+    match kind {
+        StopKind::Delay => Delay { length: Time(length), elapsed: Elapsed(elapsed) }.serialize(to),
+        _ => Elapsed::<T>(elapsed).serialize(to),
     }
 }

@@ -14,8 +14,7 @@ pub fn engine_method(class: &Class) -> Option<TokenStream> {
     let Class { model, names, .. } = class;
     let arms = class.rules.list.iter().enumerate().filter_map(|(id, rule)| {
         if rule.cause == Cause::Sequence {
-            let (id, run) = (number(id), sequences::run(class, rule.source.unwrap_or(ROOT), rule.payload));
-            return Some(quote!(#id => { #run __fsm::None }));
+            return sequences::act(class, rule.source.unwrap_or(ROOT), id);
         }
         let transition = &model.transitions[rule.code.filter(|_| rule.cause != Cause::Buffer)?];
         let (id, lints, run) = (number(id), storage::lints_in(class, transition.source), code(class, transition));

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{body, choices, context, patterns, storage};
+use super::{body, choices, context, patterns, sequences, storage};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part, RuleId, Slot, TOP};
 use crate::model::{CodeId, ROOT, StateId, Trigger};
@@ -78,7 +78,7 @@ fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenSt
 
 fn active_clocks(class: &Class) -> Option<TokenStream> {
     let (machine, time) = (class.names.machine(), &class.names.time_type);
-    let own = class.parts.timed(ROOT).enumerate().map(|(lane, part)| {
+    let own = single_clocks(class, ROOT).enumerate().map(|(lane, part)| {
         let (lane, first_rule, field) =
             (number(lane), number(class.rules.first_timer(ROOT, part)), part.name(&class.layout));
         let id = quote!(__fsm::ClockId { lane: #lane, first_rule: #first_rule });
@@ -89,15 +89,22 @@ fn active_clocks(class: &Class) -> Option<TokenStream> {
     });
     let own: TokenStream = own.collect();
     let inner = visit_clocks(class, &class.layout.slots[TOP], &quote!(&mut #machine.active));
-    (!own.is_empty() || inner.is_some()).then(|| {
+    let lanes = sequences::visit_lanes(class);
+    (!own.is_empty() || inner.is_some() || !lanes.is_empty()).then(|| {
         quote! {
             #[inline(always)]
             fn fsm_clocks(&mut self, mut visit: impl __fsm::FnMut(__fsm::ClockId, &mut __fsm::AnyClock<#time>)) {
                 #own
                 #inner
+                #lanes
             }
         }
     })
+}
+
+/// The parts of `state` that have at most one clock. A sequence with arms comes after them.
+fn single_clocks<'c>(class: &'c Class, state: StateId) -> impl Iterator<Item = Part> + 'c {
+    class.parts.timed(state).filter(move |part| *part != Part::Sequence || !sequences::has_lanes(class, state))
 }
 
 /// Visits the clocks in `content`, which is that of `slot`.
@@ -112,7 +119,7 @@ fn visit_clocks(class: &Class, slot: &Slot, content: &TokenStream) -> Option<Tok
 /// All states of a slot share one call of `visit`, so that it is inlined once, and need not branch on the state.
 fn visit_own_clock(class: &Class, slot: &Slot, content: &TokenStream, position: usize) -> Option<TokenStream> {
     let states = slot.states.iter().filter(|state| **state != ROOT);
-    let timed: Vec<_> = states.filter_map(|&state| Some((state, class.parts.timed(state).nth(position)?))).collect();
+    let timed: Vec<_> = states.filter_map(|&state| Some((state, single_clocks(class, state).nth(position)?))).collect();
     let lane = number(class.regions.clocks.first[timed.first()?.0] + position);
     let arms = timed.iter().map(|&(state, part)| {
         let (variant, field) = (patterns::variant(class, state), part.name(&class.layout));

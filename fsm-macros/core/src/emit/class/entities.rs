@@ -86,7 +86,13 @@ fn map_frame(class: &Class, sequence: &Sequence) -> TokenStream {
             let field = called_field();
             quote!(if let Self::#variant { #field: __fsm::Some(frame), .. } = self { frame.map_entities(__mapper); })
         });
-        quote!(#(#locals)* #called)
+        let arms = class.model.held_arms(sequence, &stop).into_iter();
+        let arms = arms.filter(|arm| arm.wait.callee.is_some_and(|callee| class.mark_in_sequence(callee).is_some()));
+        let arms = arms.map(|arm| arm.field).map(|field| {
+            let arm = quote!(__fsm::Sequence { frame: __fsm::Some(frame), .. });
+            quote!(if let Self::#variant { #field: #arm, .. } = self { frame.map_entities(__mapper); })
+        });
+        quote!(#(#locals)* #called #(#arms)*)
     });
     // A sequence without waits has one variant.
     quote!(#[allow(irrefutable_let_patterns)] { #(#steps)* })

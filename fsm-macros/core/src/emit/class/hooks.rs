@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::{clocks, context, functions, patterns, start_in};
+use super::{clocks, context, functions, patterns, sequences, start_in};
 use crate::lower::class::{Class, Part, Passage, Slot, TOP, Task};
 use crate::model::{HookKind, HookParameter, ROOT, StateId};
 use crate::signatures::SignatureExt;
@@ -110,11 +110,14 @@ fn slot_tasks(class: &Class, passage: Passage, spelling: &Spelling, slot: &Slot)
             }
             Task::SetTimer(rule) => Some(clocks::set_timer(rule)),
             Task::LeaveTick(part) => {
+                let has_lanes = part == Part::Sequence && sequences::has_lanes(class, state);
+                let method = if has_lanes { quote!(leave_tick_in_lanes) } else { quote!(leave_tick) };
                 let part = part.name(&class.layout);
                 let pattern = patterns::part(class, state, &quote!(#part));
-                Some(quote!(if let #pattern = &mut #machine.active { #part.leave_tick(); }))
+                Some(quote!(if let #pattern = &mut #machine.active { #part.#method(); }))
             }
             Task::Inner(slot) => Some(spelling.call_slot(&class.layout.slots[slot])),
+            Task::CancelSequence => sequences::cancel(class, state),
             Task::ExitSuspended => {
                 Some(quote!(__fsm::exit_suspended(self, __fsm::Slot::inside(#name), 0, __to, __cx);))
             }

@@ -35,10 +35,10 @@ impl Conditions {
             }
         }
         for state in ROOT..model.states.len() {
-            let conditions = model.waits_of(state).filter_map(|wait| match wait.kind {
-                WaitKind::Until(condition) => Some(this.of_code(model, condition)),
-                _ => None,
-            });
+            let untils = model.arms_of(state).filter(|arm| arm.wait.kind == WaitKind::Until);
+            // A condition without a test is a part of the code after it, which may read anything.
+            let conditions =
+                untils.map(|arm| arm.resumption.test.map_or(Reads::Clocks, |test| this.of_code(model, test)));
             if let Some(reads) = conditions.max() {
                 this.untils.insert(state, reads);
             }

@@ -38,6 +38,8 @@ pub enum Task {
     LeaveTick(Part),
     /// Does the same for the content of a slot inside.
     Inner(SlotId),
+    /// Drops the state's sequence, which runs its open `defer`s.
+    CancelSequence,
     /// Leaves the state's suspended children.
     ExitSuspended,
 }
@@ -70,12 +72,21 @@ impl Passages {
                     id != ROOT && (*part != Part::Clock || rules.timers[id].clone().any(is_guarded))
                 };
                 let leave_tick = parts.timed(id).filter(in_tick).map(Task::LeaveTick);
+                let has_defers = id != ROOT && model.sequence_of(id).is_some_and(|sequence| sequence.has_defers);
+                let cancel = has_defers.then_some(Task::CancelSequence);
                 tasks[id] = match passage {
-                    Passage::Exit if id != ROOT && state.has_stack && !inner.is_empty() => {
-                        inner.into_iter().chain([Task::ExitSuspended]).chain(trail).chain(note).chain(hook).collect()
-                    }
+                    Passage::Exit if id != ROOT && state.has_stack && !inner.is_empty() => inner
+                        .into_iter()
+                        .chain([Task::ExitSuspended])
+                        .chain(cancel)
+                        .chain(trail)
+                        .chain(note)
+                        .chain(hook)
+                        .collect(),
                     Passage::Suspend | Passage::Resume if !model.has_stack => Vec::new(),
-                    Passage::Exit => inner.into_iter().rev().chain(trail).chain(note).chain(hook).collect(),
+                    Passage::Exit => {
+                        inner.into_iter().rev().chain(cancel).chain(trail).chain(note).chain(hook).collect()
+                    }
                     Passage::Suspend => inner.into_iter().rev().chain(note).chain(hook).chain(leave_tick).collect(),
                     Passage::Resume => note.into_iter().chain(hook).chain(inner).collect(),
                     Passage::Enter => note.into_iter().chain(hook).chain(timers).chain(inner).collect(),

@@ -12,6 +12,7 @@ mod regions;
 mod requests;
 mod rules;
 pub mod saves;
+mod sequences;
 mod targets;
 mod values;
 
@@ -26,6 +27,7 @@ pub use regions::Regions;
 pub use requests::Capacity;
 pub use rules::{Cause, Payload, Rule, RuleId, Rules};
 pub use saves::{Direction, Saves, has_serde_option, serde_options};
+pub use sequences::Sequences;
 pub use targets::Targets;
 pub use values::{Value, Values};
 
@@ -49,6 +51,7 @@ pub struct Class<'m> {
     pub regions: Regions,
     pub rules: Rules,
     pub conditions: Conditions,
+    pub sequences: Sequences,
     /// What each state does as it is left or entered.
     pub passages: Passages,
     /// For each slot, what building its content needs from outside.
@@ -89,6 +92,7 @@ impl<'m> Class<'m> {
             dispatches: model.methods.iter().map(|method| Dispatch::new(model, &regions, method)).collect(),
             saves: Saves::new(model, &parts, &components),
             conditions: Conditions::new(model),
+            sequences: Sequences::new(model),
             values: Values::new(model, &layout, &parts, &targets),
             targets,
             implements_copy_by_hand: queue.has_room()

@@ -53,7 +53,8 @@ impl Regions {
             leaves: Lanes::new(model, |state| model.states[state].children.is_empty().into()),
             clocks: Lanes::new(model, |id| {
                 let state = &model.states[id];
-                usize::from(state.has_clock) + model.everys_of(id).count() + usize::from(state.sequence.is_some())
+                let lanes = model.sequence_of(id).map_or(0, |sequence| sequence.lanes);
+                usize::from(state.has_clock) + model.everys_of(id).count() + lanes
             }),
             branch,
         }

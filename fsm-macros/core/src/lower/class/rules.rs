@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use super::sequences::{listeners_together, share_an_event};
 use super::{Layout, Part, Regions, SlotId, TOP};
-use crate::model::{History, Model, ROOT, StackMove, StateId, Target, Transition, Trigger, WaitKind};
+use crate::model::{History, Model, ROOT, StackMove, StateId, Target, Transition, Trigger};
 
 /// A position in [`Rules::list`].
 pub type RuleId = usize;
@@ -59,7 +60,7 @@ pub struct Rules {
     pub timers: Vec<Range<RuleId>>,
     /// For each state, the rules of its `every`s.
     pub everys: Vec<Range<RuleId>>,
-    /// The states that have a sequence, each with its rule.
+    /// The states that have a sequence, each with the rule of its first lane. Those of the others follow.
     pub of_sequence: BTreeMap<StateId, RuleId>,
 }
 
@@ -110,10 +111,12 @@ impl Rules {
             }
             rules.everys.push(first..rules.list.len());
             if let Some(id) = model.states[state].sequence {
-                let payload =
-                    if awaited_payloads(model, state).any(is_shared) { Payload::Cloned } else { Payload::Moved };
-                let rule = rules.add(Rule::sequence(state, payload, rank(model, state, model.sequences[id].order)));
-                rules.of_sequence.insert(state, rule);
+                let has_two_takers = listeners_together(model, state).iter().any(|[(_, a), (_, b)]| *a && *b);
+                let is_cloned = has_two_takers || awaited_payloads(model, state).any(is_shared);
+                let payload = if is_cloned { Payload::Cloned } else { Payload::Moved };
+                let rule = Rule::sequence(state, payload, rank(model, state, model.sequences[id].order));
+                rules.of_sequence.insert(state, rules.list.len());
+                rules.list.extend(std::iter::repeat_n(rule, model.sequences[id].lanes));
             }
         }
         let mut known = HashMap::new();
@@ -218,11 +221,11 @@ fn payload_takers(model: &Model) -> Vec<Taker<'_>> {
     written.map(|written| (written.source, written)).chain(awaited).collect()
 }
 
+/// An arm that comes after another is asked only as its sequence runs, so it needs the event as much as one that binds.
 fn awaited_payloads(model: &Model, state: StateId) -> impl Iterator<Item = Taker<'_>> {
-    model.waits_of(state).filter_map(move |wait| match &wait.kind {
-        WaitKind::On { transition, uses_payload: true } => Some((state, transition)),
-        _ => None,
-    })
+    let binding = model.arms_of(state).filter(|arm| arm.resumption.uses_payload).filter_map(|arm| arm.event);
+    let later = listeners_together(model, state).into_iter().map(|[_, (later, _)]| later);
+    binding.chain(later).map(move |event| (state, event))
 }
 
 /// Whether one event can set off both, in different regions.
@@ -232,9 +235,6 @@ fn may_run_together(model: &Model, (in_a, a): Taker, (in_b, b): Taker) -> bool {
         model.contains(outer, inner)
             && between.any(|state| model.states[state].has_regions() && model.states[state].children.len() > 1)
     };
-    let share_an_event = a.alternatives().iter().any(|(ours, _)| {
-        b.alternatives().iter().any(|(theirs, _)| ours.is_none() || theirs.is_none() || ours == theirs)
-    });
-    share_an_event
+    share_an_event(a, b)
         && (model.in_sibling_regions(in_a, in_b) || has_regions_between(in_a, in_b) || has_regions_between(in_b, in_a))
 }

@@ -1,7 +1,7 @@
 //! The user's values in a machine, which are all that the runtime cannot show, save or load by itself.
 
 use super::{Layout, Part, Parts, Targets};
-use crate::model::{Model, Sequence, SequenceId, StateId, Stored};
+use crate::model::{Model, Sequence, SequenceId, StateId, Stop, Stored};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
@@ -19,11 +19,21 @@ pub enum Value {
     Local(SequenceId, usize),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct HeldArm {
+    sequence: SequenceId,
+    wait: usize,
+    position: usize,
+    pub callee: Option<SequenceId>,
+}
+
 pub struct Values<'m> {
     /// In ascending order.
     pub all: Vec<Value>,
     /// For each sequence, each local that any of its stops stores.
     pub locals: Vec<Vec<&'m Stored>>,
+    /// The arms of all waits that have several, in ascending order.
+    pub arms: Vec<HeldArm>,
 }
 
 impl<'m> Values<'m> {
@@ -40,7 +50,20 @@ impl<'m> Values<'m> {
         for (sequence, locals) in locals.iter().enumerate() {
             all.extend((0..locals.len()).map(|position| Value::Local(sequence, position)));
         }
-        Self { all, locals }
+        let mut arms = Vec::new();
+        for (sequence, written) in model.sequences.iter().enumerate() {
+            for (wait, written) in written.waits.iter().enumerate() {
+                let held = written.arms.iter().enumerate();
+                arms.extend(held.map(|(position, arm)| HeldArm { sequence, wait, position, callee: arm.callee }));
+            }
+        }
+        Self { all, locals, arms }
+    }
+
+    /// The position among all [`arms`](Self::arms) of the one at `position` in `stop`.
+    pub fn arm_number(&self, sequence: SequenceId, stop: &Stop, position: usize) -> usize {
+        let wait = stop.wait.map_or(0, |(wait, _)| wait);
+        self.arms.partition_point(|arm| (arm.sequence, arm.wait, arm.position) < (sequence, wait, position))
     }
 
     /// The position of `value` among them all.

@@ -34,6 +34,40 @@ pub fn buffer_member(class: &Class) -> Literal {
     number(class.values.all.len() + class.model.sequences.len())
 }
 
+/// The draft's members for what an arm waits for, and for its frame.
+fn arm_members(class: &Class, arm: usize) -> (Literal, Literal) {
+    let first = class.values.all.len() + class.model.sequences.len() + usize::from(class.model.has_buffer()) + 2 * arm;
+    (number(first), number(first + 1))
+}
+
+fn arm_types<'c>(class: &'c Class) -> impl Iterator<Item = TokenStream> + 'c {
+    let time = &class.names.time_type;
+    class.values.arms.iter().flat_map(move |arm| {
+        let frame = arm.callee.map(|callee| class.names.applied(&class.model.sequences[callee].frame));
+        [quote!(__fsm::Awaited<#time>), frame.unwrap_or_else(|| quote!(()))]
+    })
+}
+
+fn arms(class: &Class) -> Option<TokenStream> {
+    let arms = class.values.arms.iter().enumerate();
+    let numbers = 0..class.values.arms.len();
+    let awaited = numbers.clone().map(|arm| arm_members(class, arm).0);
+    let holds = arms.filter_map(|(number, arm)| {
+        let called = frame_member(class, arm.callee?);
+        let (_, frame) = arm_members(class, number);
+        Some(quote!(#number => self.#frame = self.#called.take(),))
+    });
+    let time = &class.names.time_type;
+    (!numbers.is_empty()).then(|| {
+        quote! {
+            fn arm(&mut self, __key: __fsm::usize) -> &mut __fsm::Option<__fsm::Awaited<#time>> {
+                match __key { #(#numbers => &mut self.#awaited,)* _ => __fsm::not_active() }
+            }
+            fn hold_arm(&mut self, __key: __fsm::usize) { match __key { #(#holds)* _ => {} } }
+        }
+    })
+}
+
 /// A struct of options, and an expression for an empty one.
 pub fn options(class: &Class, name: &str, types: &[TokenStream]) -> (TokenStream, TokenStream) {
     let names = class.names;
@@ -53,11 +87,25 @@ pub fn draft(class: &Class) -> (TokenStream, TokenStream) {
     let Class { model, names, values, .. } = class;
     let frames = model.sequences.iter().map(|sequence| names.applied(&sequence.frame));
     let buffer = model.has_buffer().then(|| storage::part_type(class, ROOT, Part::Buffered));
-    let types: Vec<_> = values.all.iter().map(|value| type_of(class, *value)).chain(frames).chain(buffer).collect();
+    let types: Vec<_> = values
+        .all
+        .iter()
+        .map(|value| type_of(class, *value))
+        .chain(frames)
+        .chain(buffer)
+        .chain(arm_types(class))
+        .collect();
     let (definition, empty) = options(class, "__Draft", &types);
     let state = &names.state_type;
-    let methods =
-        [read(class), keep_event(class), initialise(class), read_local(class), default_local(class), make_frame(class)];
+    let methods = [
+        read(class),
+        keep_event(class),
+        initialise(class),
+        read_local(class),
+        default_local(class),
+        make_frame(class),
+        arms(class),
+    ];
     let items = quote!(type State = #state; #(#methods)*);
     let implementation = serde_impl(class, Load, &quote!(Draft<'__de>), &draft_type(class), &items);
     (quote!(#definition #implementation), empty)
@@ -203,7 +251,17 @@ fn frame(class: &Class, id: SequenceId, stop: &Stop) -> TokenStream {
         let member = frame_member(class, callee);
         quote!(#field: self.#member.take())
     });
+    let arms =
+        class.model.held_arms(&class.model.sequences[id], stop).into_iter().enumerate().map(|(position, arm)| {
+            let (awaited, frame) = arm_members(class, class.values.arm_number(id, stop, position));
+            let awaited = quote!(__fsm::take(&mut self.#awaited));
+            let field = arm.field;
+            match arm.wait.callee {
+                Some(_) => quote!(#field: __fsm::Sequence { frame: self.#frame.take(), awaited: #awaited },),
+                None => quote!(#field: #awaited,),
+            }
+        });
     let ty = &class.model.sequences[id].frame;
     let variant = &stop.variant;
-    quote!(#ty::#variant { #(#fields: #values,)* #called })
+    quote!(#ty::#variant { #(#fields: #values,)* #(#arms)* #called })
 }

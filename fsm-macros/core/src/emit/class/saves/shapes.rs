@@ -98,7 +98,7 @@ fn sequence(class: &Class, id: SequenceId) -> TokenStream {
 }
 
 fn stop(class: &Class, id: SequenceId, stop: &Stop, saved: &SavedStop) -> TokenStream {
-    let SavedStop { key, aliases, kind, layout, older_likeness, older_members } = saved;
+    let SavedStop { key, aliases, kind, layout, arms, older_likeness, older_members } = saved;
     let kind = format_ident!("{kind}");
     let locals = stop.stored.iter().enumerate().filter_map(|(position, local)| {
         let LocalOptions { is_skipped, with, aliases, .. } = LocalOptions::of(local);
@@ -112,10 +112,19 @@ fn stop(class: &Class, id: SequenceId, stop: &Stop, saved: &SavedStop) -> TokenS
     let locals = (!stop.stored.is_empty()).then(|| quote!(.storing(&[#(#locals),*])));
     let loops = (stop.loops > 0).then(|| number(stop.loops)).map(|loops| quote!(.looping(#loops)));
     let called = stop.called.map(|callee| quote!(.calling(#callee)));
+    let arms = arms.iter().enumerate().map(|(position, arm)| {
+        let name = &arm.name;
+        let over = format!("{name} is over");
+        let kind = format_ident!("{}", arm.kind);
+        let number = class.values.arm_number(id, stop, position);
+        let called = arm.called.map(|callee| quote!(.calling(#callee)));
+        quote!(__saves::Arm::new(#name, #over, __saves::StopKind::#kind, #number) #called)
+    });
+    let arms = (arms.len() > 0).then(|| quote!(.with_arms(&[#(#arms),*])));
     let aliases = known_as(aliases);
     quote! {
         __saves::Stop::new(#key, __saves::StopKind::#kind, #layout, #older_likeness, #older_members)
-            #aliases #loops #locals #called
+            #aliases #loops #locals #called #arms
     }
 }
 

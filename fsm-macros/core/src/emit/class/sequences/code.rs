@@ -1,165 +1,223 @@
-//! The methods that run a sequence's next stretch, and that test its conditions.
+//! The method that runs a sequence's next stretch.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::frames::{vacancy, with_bindings};
+use super::{arms, conditions};
 use crate::emit::class::{body, context, event_patterns, storage};
 use crate::emit::spelling::{inherent_impl, lint_levels, number};
 use crate::lower::class::Class;
-use crate::model::{CodeId, Sequence, SequenceId, Stop, Transition, WaitKind};
-use crate::tokens::{as_generated, name_of, words};
+use crate::model::{Sequence, SequenceId, Stop};
+use crate::passes::sequences::Piece;
+use crate::passes::sequences::names::{self, bind_event};
+use crate::tokens::regroup;
 
-pub fn stretch_method(id: SequenceId) -> Ident {
+fn stretch_method(id: SequenceId) -> Ident {
     format_ident!("__run_sequence_{id}")
 }
 
-pub fn test_method(id: SequenceId) -> Ident {
-    format_ident!("__test_sequence_{id}")
+fn cancel_method(id: SequenceId) -> Ident {
+    format_ident!("__cancel_sequence_{id}")
 }
 
-/// Both methods, in a block of their own with the items that are written in the sequence.
+/// A sequence's methods, in a block of their own with the items that are written in it.
 pub fn methods(class: &Class, id: SequenceId) -> TokenStream {
-    let (names, sequence) = (class.names, &class.model.sequences[id]);
-    let (stretch, test, items) = (stretch(class, id), test(class, id), &sequence.items);
-    let methods = inherent_impl(names, &names.owner_type(), &quote!(#stretch #test));
-    let (around, own) = (storage::lints_in(class, sequence.state), lint_levels(&sequence.attrs));
+    let Class { model, names, .. } = class;
+    let sequence = &model.sequences[id];
+    let statements = statements(class, id);
+    let stretch = stretch(class, id, &statements);
+    let test = conditions::method(class, id, &statements);
+    let cancel = sequence.has_defers.then(|| cancel(class, id));
+    let methods = inherent_impl(names, &names.owner_type(), &quote!(#stretch #test #cancel));
+    let around = storage::lints_in(class, sequence.state);
+    let own = lint_levels(&sequence.attrs);
+    let items = &sequence.cut.items;
     quote!(#around #own const _: () = { #items #methods };)
 }
 
-fn stretch(class: &Class, id: SequenceId) -> TokenStream {
-    let (names, sequence) = (class.names, &class.model.sequences[id]);
-    let (this, name, frame) = (names.receiver(), stretch_method(id), names.applied(&sequence.frame));
-    let (time, event, context) = (&names.time_type, &names.event_type, context::wrapper_type(class));
-    let (declarations, vacancy) = (&sequence.declarations, vacancy(class));
-    let entries = sequence.stops().map(|stop| entry(class, sequence, &stop));
-    let pieces = sequence.pieces.iter().map(|&(start, code)| {
-        let (piece, start) = (piece(class, sequence, start, code), number(start));
-        quote!(#start => { #piece })
-    });
-    // The labelled block makes an error of a `break` that a macro hides, where it would otherwise end this loop.
-    // The last arm is never taken. It has a value so that no warning comes of all others returning.
-    let body = (!sequence.pieces.is_empty()).then(|| {
-        quote! {
-            #declarations
-            let mut __piece: __fsm::usize = match __frame { #(#entries)* #vacancy };
-            loop {
-                __piece = '__piece: { match __piece { #(#pieces)* _ => __piece } };
-            }
-        }
-    });
+/// The statement that runs the next stretch of the sequence `id`, with `__dt`, `__cx` and `__cue`.
+pub fn call(class: &Class, id: SequenceId, this: &Ident, arguments: &TokenStream) -> TokenStream {
+    let method = stretch_method(id);
+    let cue = class.sequences.takes_cue[id].then(|| quote!(, __cue));
+    quote!(#this.#method(#arguments, __cx #cue);)
+}
+
+/// The statement that drops an `Option` of a frame of the sequence `id`, after its open `defer`s.
+pub fn drop_frame(class: &Class, id: SequenceId, this: &Ident, frame: &TokenStream) -> TokenStream {
+    let method = cancel_method(id);
+    if class.model.sequences[id].has_defers {
+        quote!(#this.#method(#frame, __cx);)
+    } else {
+        quote!(__fsm::release(#frame);)
+    }
+}
+
+/// Those of the method, after `self`.
+pub fn parameters(class: &Class, id: SequenceId) -> TokenStream {
+    let names = class.names;
+    let frame = names.applied(&class.model.sequences[id].frame);
+    let time = &names.time_type;
+    let event = &names.event_type;
+    let context = context::wrapper_type(class);
+    let cue = class.sequences.takes_cue[id].then(|| quote!(__cue: &mut __fsm::Cue,));
+    quote! {
+        __frame: #frame,
+        __next: &mut __fsm::Sequence<#frame, #time>,
+        __dt: #time,
+        __event: &mut __fsm::Option<#event>,
+        __cx: &mut #context,
+        #cue
+    }
+}
+
+/// The type that the method returns, which is also its value.
+pub fn returned(sequence: &Sequence) -> Option<TokenStream> {
+    names::returned(sequence.has_defers, sequence.result.is_some())
+}
+
+fn stretch(class: &Class, id: SequenceId, statements: &TokenStream) -> TokenStream {
+    let sequence = &class.model.sequences[id];
+    let this = class.names.receiver();
+    let name = stretch_method(id);
+    let parameters = parameters(class, id);
+    let returned = returned(sequence).into_iter();
+    let markers = &sequence.cut.type_markers;
     quote! {
         #[inline]
         #[allow(unused_labels, clippy::never_loop)]
-        fn #name(
-            &mut #this,
-            __frame: #frame,
-            __next: &mut __fsm::Sequence<#frame, #time>,
-            __dt: #time,
-            __event: &mut __fsm::Option<#event>,
-            __cx: &mut #context,
-        ) {
-            #body
+        fn #name(&mut #this, #parameters) #(-> #returned)* { #markers #statements }
+    }
+}
+
+fn cancel(class: &Class, id: SequenceId) -> TokenStream {
+    let this = class.names.receiver();
+    let name = cancel_method(id);
+    let frame = class.names.applied(&class.model.sequences[id].frame);
+    let context = context::wrapper_type(class);
+    let call = call(class, id, &this, &quote!(__frame, __next, __dt, &mut __fsm::None));
+    quote! {
+        fn #name(&mut #this, __frame: __fsm::Option<#frame>, __cx: &mut #context) {
+            __fsm::cancel(__frame, |__frame, __next, __dt, __cue| { #call });
         }
     }
 }
 
-/// The arms that take the frame apart at `stop`, and give the piece to go on with.
-fn entry(class: &Class, sequence: &Sequence, stop: &Stop) -> TokenStream {
-    let call = stop.called.map(|callee| {
-        let (this, method) = (class.names.receiver(), stretch_method(callee));
-        let pattern = with_bindings(sequence, stop, &quote!(__fsm::Some(__called)));
-        let again = with_bindings(sequence, stop, &quote!(__called));
-        quote!(#pattern => {
+/// The body of the method.
+fn statements(class: &Class, id: SequenceId) -> TokenStream {
+    let sequence = &class.model.sequences[id];
+    if sequence.cut.pieces.is_empty() {
+        return returned(sequence).unwrap_or_default();
+    }
+    let holders = &sequence.cut.holders;
+    let vacancy = vacancy(class);
+    let entries = sequence.stops().enumerate().map(|(position, stop)| entry(class, sequence, position, &stop));
+    let pay = arms::pay_losers(class, id);
+    let mut first = quote!(match __frame { #(#entries)* #vacancy });
+    if sequence.has_defers {
+        let entries = sequence.stops().filter_map(|stop| cancelled_entry(class, sequence, &stop));
+        let returned = returned(sequence);
+        first = quote! {
+            if __cue.is_cancelled { match __frame { #(#entries)* _ => return #returned } } else { #pay #first }
+        };
+    } else if pay.is_some() {
+        first = quote!({ #pay #first });
+    }
+    let pieces = sequence.cut.pieces.iter().map(|written| {
+        let number = number(written.number);
+        let piece = piece(class, sequence, written);
+        quote!(#number => { #piece })
+    });
+    // The labelled block makes an error of a `break` that a macro hides, where it would otherwise end this loop.
+    // The last arm is never taken. It has a value so that no warning comes of all others returning.
+    quote! {
+        #holders
+        let mut __piece: __fsm::usize = #first;
+        loop {
+            __piece = '__piece: { match __piece { #(#pieces)* _ => __piece } };
+        }
+    }
+}
+
+pub fn restores(stop: &Stop) -> TokenStream {
+    stop.stored.iter().map(|stored| stored.restore.clone()).collect()
+}
+
+/// The arms that take the frame apart at the stop with this `position`, and give the piece to go on with.
+fn entry(class: &Class, sequence: &Sequence, position: usize, stop: &Stop) -> TokenStream {
+    let frame = &sequence.frame;
+    let piece = match stop.wait {
+        Some((wait, written)) if written.has_arms() => return arms::entry(class, sequence, wait, stop),
+        Some((wait, _)) => sequence.cut.pauses[wait].arms[0].piece,
+        None if position == 0 => 0,
+        // The caller takes the result.
+        None => return quote!(#frame::End { .. } => __fsm::not_active(),),
+    };
+    let piece = number(piece);
+    let restores = restores(stop);
+    let Some((callee, (wait, _))) = stop.called.zip(stop.wait) else {
+        let pattern = with_bindings(sequence, stop, &TokenStream::new());
+        return quote!(#pattern => { #restores #piece });
+    };
+    let holder = sequence.cut.pauses[wait].arms[0].result.iter();
+    let callee_frame = &class.model.sequences[callee].frame;
+    let ended = match class.model.sequences[callee].result {
+        Some(_) => quote!(__fsm::Some(#callee_frame::End { result: __result })),
+        None => quote!(__fsm::None),
+    };
+    let ended = with_bindings(sequence, stop, &ended);
+    let running = with_bindings(sequence, stop, &quote!(__called));
+    let call = call(class, callee, &class.names.receiver(), &quote!(__called, &mut __inner, __dt, __event));
+    let returned = returned(sequence);
+    quote! {
+        #ended => { #restores #(#holder = __fsm::Some(__result);)* #piece }
+        #running => {
             let mut __inner = __fsm::Sequence::ENDED;
-            #this.#method(__called, &mut __inner, __dt, __event, __cx);
-            *__next = __inner.within(|__called| #again);
-            return;
-        })
-    });
-    let (pattern, restores) =
-        (with_bindings(sequence, stop, &quote!(__fsm::None)), stop.stored.iter().map(|stored| &stored.restore));
-    let piece = number(stop.wait.map_or(0, |(_, wait)| wait.piece));
-    quote!(#call #pattern => { #(#restores)* #piece })
-}
-
-/// A piece, with the context and the payload of the event before it in scope.
-fn piece(class: &Class, sequence: &Sequence, start: usize, code: CodeId) -> TokenStream {
-    let statements = body::statements(class, code);
-    let context = context::bindings(class, &statements);
-    let wait =
-        sequence.waits.binary_search_by_key(&start, |wait| wait.piece).map(|position| &sequence.waits[position].kind);
-    let Ok(WaitKind::On { transition, uses_payload: true }) = wait else { return quote!(#context #statements) };
-    let pattern = event_patterns::for_action(class, transition, &statements);
-    quote!(#context match __event.take() { __fsm::Some(#pattern) => { #statements } _ => __fsm::not_active() })
-}
-
-/// The method that says whether the condition of a `wait until` holds, or whether a `wait on` takes an event.
-fn test(class: &Class, id: SequenceId) -> TokenStream {
-    let (names, sequence) = (class.names, &class.model.sequences[id]);
-    let (this, name, frame) = (names.receiver(), test_method(id), names.applied(&sequence.frame));
-    let (event, context) = (&names.event_type, context::wrapper_type(class));
-    let arms = sequence.stops().filter_map(|stop| {
-        let test = match &stop.wait?.1.kind {
-            WaitKind::Until(condition) => body::statements(class, *condition),
-            WaitKind::On { transition, uses_payload } => test_event(class, transition, *uses_payload),
-            WaitKind::Call(callee, _) => {
-                let method = test_method(*callee);
-                quote!(#this.#method(__called, __event, __cx))
-            }
-            WaitKind::Delay | WaitKind::Tick => return None,
-        };
-        let (pattern, context) =
-            (with_bindings(sequence, &stop, &quote!(__fsm::Some(__called))), context::bindings(class, &test));
-        Some(quote!(#pattern => { #context #test }))
-    });
-    quote! {
-        #[inline]
-        #[allow(unreachable_code, clippy::diverging_sub_expression)]
-        fn #name(&#this, __frame: &#frame, __event: __fsm::Option<&#event>, __cx: &mut #context) -> __fsm::bool {
-            match __frame { #(#arms)* _ => false }
+            if let __fsm::Some(__called) = __called { #call }
+            *__next = __inner.within(|__called| #running);
+            return #returned;
         }
     }
 }
 
-/// Returning from inside the guard means that the payload is never moved.
-fn test_event(class: &Class, transition: &Transition, uses_payload: bool) -> TokenStream {
-    let pattern = event_patterns::for_guard(class, transition, uses_payload);
-    let guard = transition.guard.map_or_else(|| quote!(true), |guard| body::statements(class, guard));
-    quote!(if let __fsm::Some(__event) = __event { match *__event { #pattern if { #guard } && (return true) => {} _ => {} } } false)
+/// The arm for a sequence that is dropped at `stop`, if a `defer` may be open there.
+fn cancelled_entry(class: &Class, sequence: &Sequence, stop: &Stop) -> Option<TokenStream> {
+    let (position, wait) = stop.wait?;
+    let cleanup = sequence.cut.pauses[position].cleanup;
+    let mut callees = wait.arms().iter().filter_map(|arm| arm.callee);
+    if cleanup.is_none() && !callees.any(|callee| class.model.sequences[callee].has_defers) {
+        return None;
+    }
+    let pattern = with_bindings(sequence, stop, &quote!(__called));
+    let called = stop.called.map(|callee| drop_frame(class, callee, &class.names.receiver(), &quote!(__called)));
+    let arms = arms::drop_all(class, &class.model.held_arms(sequence, stop));
+    let returned = returned(sequence);
+    let restores = restores(stop);
+    let rest = cleanup.map(number).map_or_else(|| quote!(return #returned), |piece| quote!(#restores #piece));
+    Some(quote!(#pattern => { #called #arms #rest }))
 }
 
-/// Each sequence as one plain method, which only rust-analyzer sees. It has the same shape however the code is typed.
-pub fn outlines(class: &Class) -> TokenStream {
-    let Class { model, names, .. } = class;
-    let (this, time, event, context) =
-        (names.receiver(), &names.time_type, &names.event_type, context::wrapper_type(class));
-    let methods = model.sequences.iter().enumerate().filter_map(|(id, sequence)| {
-        let (name, statements) = (format_ident!("__outline_{id}"), body::statements(class, sequence.outline?));
-        let (mentioned, variables) = (words(&statements), model.context.iter().map(|part| &part.name));
-        let events = model.event_names().iter().filter(|event| mentioned.contains(&name_of(event)));
-        let events = events.map(|event| names.event(&as_generated(event)));
-        let parts = (0..model.context.len()).map(|part| context::part(class, part));
-        Some(quote! {
-            #[allow(warnings)]
-            fn #name(&mut #this, __dt: #time, __event: #event, __cx: &mut #context) {
-                #(let #variables = #parts;)*
-                #statements
-                ; #(use #events;)*
-            }
-        })
+/// A piece, with the context in scope.
+fn piece(class: &Class, sequence: &Sequence, piece: &Piece) -> TokenStream {
+    let statements = body::statements(class, piece.code);
+    let context = context::bindings(class, &statements);
+    let losers = piece.winner.map(|(wait, _)| arms::drop_held(class, sequence, wait));
+    let event = piece.event.and_then(|(wait, arm)| class.model.arms(sequence, wait)[arm].event);
+    let bind = event.map(|event| {
+        let pattern = event_patterns::for_action(class, event, &statements);
+        (bind_event(), quote!(let __fsm::Some(#pattern) = __event.take() else { __fsm::not_active() }))
     });
-    let methods: TokenStream = methods.collect();
-    if methods.is_empty() {
-        return methods;
-    }
-    let methods = inherent_impl(names, &names.owner_type(), &methods);
-    // The compiler would parse the code even though it is switched off, and repeat the errors in it.
-    quote! {
-        #[allow(unexpected_cfgs)]
-        const _: () = {
-            #[cfg(rust_analyzer)]
-            __fsm::unparsed! { #methods }
-        };
-    }
+    let inserts: Vec<_> = sequence.cut.inserts.iter().chain(&bind).collect();
+    let statements = if inserts.is_empty() { statements } else { insert(statements, &inserts) };
+    quote!(#losers #context #statements)
+}
+
+/// `code`, with what belongs in the place of each of some names.
+fn insert(code: TokenStream, inserts: &[&(Ident, TokenStream)]) -> TokenStream {
+    let replace = |token: TokenTree| match &token {
+        TokenTree::Group(group) => regroup(group.delimiter(), group.span(), insert(group.stream(), inserts)).into(),
+        TokenTree::Ident(word) if let Some((_, code)) = inserts.iter().find(|(name, _)| name == word) => code.clone(),
+        _ => token.into(),
+    };
+    code.into_iter().map(replace).collect()
 }

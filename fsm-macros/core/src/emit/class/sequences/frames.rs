@@ -8,14 +8,17 @@ use crate::emit::Output;
 use crate::emit::class::{derives, storage};
 use crate::emit::spelling::{lint_levels, trait_impl};
 use crate::lower::class::Class;
-use crate::model::{Sequence, SequenceId, Stop, Stored, StoredType, called_field};
+use crate::model::{Arm, Sequence, SequenceId, Stop, Stored, StoredType, Wait, called_field};
+use crate::passes::sequences::names::arm_field;
 use crate::tokens::name_of;
 
 pub fn emit(class: &Class, id: SequenceId, output: &mut Output) {
-    let (names, sequence) = (class.names, &class.model.sequences[id]);
+    let names = class.names;
+    let sequence = &class.model.sequences[id];
     let ty = names.applied(&sequence.frame);
     output.late_types.push(definition(class, sequence));
     output.impls.extend(trait_impl(names, &quote!(__fsm::Frame), &ty, &description(class, sequence)));
+    output.impls.extend(sequence.has_arms.then(|| super::arms::lanes_impl(class, sequence)));
     if sequence.name.is_none() {
         let start = quote! { #[inline] fn default() -> Self { Self::Start {} } };
         output.impls.extend(trait_impl(names, &quote!(__fsm::Default), &ty, &start));
@@ -28,6 +31,16 @@ pub fn stored_type(class: &Class, stored: &Stored) -> TokenStream {
         StoredType::Written(ty) => class.names.without_self(ty),
         StoredType::Counter => quote!(::core::primitive::i64),
         StoredType::Rounds => quote!(#private::Rounds),
+        StoredType::Strides => quote!(#private::Strides),
+    }
+}
+
+fn arm_type(class: &Class, arm: &Arm) -> TokenStream {
+    let private = &class.names.private;
+    let time = &class.names.time_type;
+    match arm.wait.callee.map(|callee| class.names.applied(&class.model.sequences[callee].frame)) {
+        Some(frame) => quote!(#private::Sequence<#frame, #time>),
+        None => quote!(#private::Awaited<#time>),
     }
 }
 
@@ -38,16 +51,21 @@ pub fn vacancy(class: &Class) -> Option<TokenStream> {
 
 /// The variant of `stop`, as a pattern that binds what it stores or as an expression that stores that again.
 pub fn with_bindings(sequence: &Sequence, stop: &Stop, called: &TokenStream) -> TokenStream {
-    let (frame, variant, field) = (&sequence.frame, &stop.variant, called_field());
-    let (fields, bindings) =
-        (stop.stored.iter().map(|stored| &stored.field), stop.stored.iter().map(|stored| &stored.binding));
+    let frame = &sequence.frame;
+    let variant = &stop.variant;
+    let field = called_field();
+    let fields = stop.stored.iter().map(|stored| &stored.field);
+    let bindings = stop.stored.iter().map(|stored| &stored.binding);
     let called = stop.called.map(|_| quote!(#field: #called));
-    quote!(#frame::#variant { #(#fields: #bindings,)* #called })
+    let arms = (0..stop.wait.map_or(0, |(_, wait)| wait.arms.len())).map(arm_field);
+    quote!(#frame::#variant { #(#fields: #bindings,)* #(#arms,)* #called })
 }
 
 fn definition(class: &Class, sequence: &Sequence) -> TokenStream {
     let Class { model, names, .. } = class;
-    let (private, declaration, name) = (&names.private, &names.declaration, &sequence.frame);
+    let private = &names.private;
+    let declaration = &names.declaration;
+    let name = &sequence.frame;
     let variants = sequence.stops().map(|stop| {
         // Fields are dropped in this order, and locals must go last first.
         let fields = stop.stored.iter().rev().map(|stored @ Stored { field, attrs, .. }| {
@@ -56,36 +74,54 @@ fn definition(class: &Class, sequence: &Sequence) -> TokenStream {
             quote!(#(#attrs)* #field: #ty,)
         });
         let called = stop.called.map(|callee| {
-            let (field, frame) = (called_field(), names.applied(&model.sequences[callee].frame));
+            let field = called_field();
+            let frame = names.applied(&model.sequences[callee].frame);
             quote!(#field: #private::Option<#frame>,)
         });
+        let arms = model.held_arms(sequence, &stop).into_iter().rev().map(|arm| {
+            let ty = arm_type(class, &arm);
+            let field = arm.field;
+            quote!(#field: #ty,)
+        });
         let variant = &stop.variant;
-        quote!(#variant { #called #(#fields)* })
+        quote!(#variant { #called #(#arms)* #(#fields)* })
     });
-    let (derives, unreflected) = (derives::except(class, &derives::BY_HAND), derives::unreflected(class));
+    let derives = derives::except(class, &derives::BY_HAND);
+    let unreflected = derives::unreflected(class);
     let vacant = names.phantom.as_ref().map(|marker| quote!(__Vacant(#unreflected #marker)));
-    let (around, own) = (storage::lints_in(class, sequence.state), lint_levels(&sequence.attrs));
+    let around = storage::lints_in(class, sequence.state);
+    let own = lint_levels(&sequence.attrs);
     quote!(#around #own #derives enum #name #declaration { #(#variants,)* #vacant })
 }
 
 fn description(class: &Class, sequence: &Sequence) -> TokenStream {
-    let (field, vacancy) = (called_field(), vacancy(class));
-    let texts = sequence.stops().map(|stop| {
-        let (variant, text) = (
-            stop.variant,
-            stop.wait.map(|(position, wait)| match &wait.label {
-                Some(label) => format!("'{}: {}", name_of(label), wait.text),
-                None => format!("#{} {}", position + 1, wait.text),
-            }),
-        );
-        let text = text.unwrap_or_else(|| "start".to_owned());
+    let vacancy = vacancy(class);
+    let texts = sequence.stops().enumerate().map(|(position, Stop { variant, wait, .. })| {
+        let text = match wait {
+            Some((_, Wait { label: Some(label), text, .. })) => format!("'{}: {text}", name_of(label)),
+            Some((_, Wait { text, .. })) => format!("#{position} {text}"),
+            None if position == 0 => "start".to_owned(),
+            None => "end".to_owned(),
+        };
         quote!(Self::#variant { .. } => #text,)
     });
-    let calls: Vec<_> = sequence.stops().filter(|stop| stop.called.is_some()).map(|stop| stop.variant).collect();
-    let called = (!calls.is_empty()).then(|| {
-        quote!(fn called(&self) -> __fsm::Option<&dyn __fsm::Frame> {
-            match self { #(Self::#calls { #field: __fsm::Some(called), .. } => __fsm::Some(called),)* _ => __fsm::None }
-        })
+    let inner = class.model.options.tracing.then(|| visit_inner(class, sequence));
+    quote!(fn wait(&self) -> &'static __fsm::str { match self { #(#texts)* #vacancy } } #inner)
+}
+
+/// The method that leads to the named sequences in a frame, if it can hold any.
+fn visit_inner(class: &Class, sequence: &Sequence) -> Option<TokenStream> {
+    sequence.callees().next()?;
+    let stops = sequence.stops().filter_map(|stop| {
+        let arms = class.model.held_arms(sequence, &stop).into_iter().filter(|arm| arm.wait.callee.is_some());
+        let arms = arms.map(|Arm { field, .. }| (quote!(#field), quote!(&#field.frame)));
+        let called = stop.called.map(|_| called_field()).map(|field| (quote!(#field), quote!(#field)));
+        let (fields, frames): (Vec<_>, Vec<_>) = arms.chain(called).unzip();
+        let variant = &stop.variant;
+        let visits = quote!(#(if let __fsm::Some(__frame) = #frames { __visit(__frame); })*);
+        (!fields.is_empty()).then(|| quote!(Self::#variant { #(#fields,)* .. } => { #visits }))
     });
-    quote!(fn wait(&self) -> &'static __fsm::str { match self { #(#texts)* #vacancy } } #called)
+    Some(quote! {
+        fn visit_inner(&self, __visit: &mut dyn __fsm::FnMut(&dyn __fsm::Frame)) { match self { #(#stops)* _ => {} } }
+    })
 }

@@ -8,7 +8,7 @@ use crate::emit::class::sequences::{vacancy, with_bindings};
 use crate::emit::class::{kept, patterns, start_in};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part, Slot, Value};
-use crate::model::{ROOT, SequenceId, StateId};
+use crate::model::{Arm, ROOT, SequenceId, StateId};
 use crate::tokens::name_of;
 
 pub fn impls(class: &Class) -> TokenStream {
@@ -103,9 +103,16 @@ fn frame(class: &Class, id: SequenceId) -> TokenStream {
             quote!(__Part::Local(#name, __Value::#variant(#binding)),)
         });
         let called = stop.called.map(|_| quote!(__Part::Called(__called)));
+        let arms = class.model.held_arms(sequence, &stop).into_iter().map(|Arm { wait, field, .. }| {
+            let text = wait.text.trim_start_matches("wait ");
+            match wait.callee {
+                Some(_) => quote!(__Part::Arm(#text, __fsm::Some(&#field.frame), &#field.awaited),),
+                None => quote!(__Part::Arm(#text, __fsm::None, #field),),
+            }
+        });
         let pattern = with_bindings(sequence, &stop, &quote!(__called));
         let position = number(position);
-        quote!(#pattern => __visit(#position, &[__wait, #(#locals)* #called]),)
+        quote!(#pattern => __visit(#position, &[__wait, #(#locals)* #(#arms)* #called]),)
     });
     let number = number(id);
     let vacancy = vacancy(class);

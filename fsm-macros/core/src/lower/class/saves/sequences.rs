@@ -1,6 +1,6 @@
 //! What a save knows a sequence's waits and locals by. Old saves are compared with this, so none of it may change.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 use syn::ExprPath;
@@ -29,8 +29,16 @@ pub struct SavedStop {
     /// A variant of the runtime's `StopKind`.
     pub kind: &'static str,
     pub layout: u32,
+    pub arms: Vec<SavedArm>,
     pub older_likeness: String,
     pub older_members: String,
+}
+
+/// The runtime's `Arm`.
+pub struct SavedArm {
+    pub name: String,
+    pub kind: &'static str,
+    pub called: Option<SequenceId>,
 }
 
 /// The `#[serde(..)]` options of a local.
@@ -62,7 +70,8 @@ impl SavedSequence {
         let stops = || sequence.stops().filter(|stop| stop.wait.is_some());
         let texts: Vec<_> = stops().filter_map(|stop| Some(stop.wait?.1.text.as_str())).collect();
         let waits = hash(&texts.join("|"));
-        let kinds: String = stops().map(|stop| kind(&stop)).collect();
+        let with_arms = sequence.waits.iter().flat_map(|wait| std::iter::once(wait).chain(&wait.arms));
+        let kinds: String = with_arms.map(|wait| kind(Some(wait))).collect();
         let code = hash(&(text(without_tuning(sequence.between_waits.clone())) + &kinds));
         let as_member = |name: String| if sequence.name.is_some() { name + "()" } else { name };
         let stops = sequence.stops().enumerate().map(|(position, stop)| {
@@ -111,19 +120,23 @@ fn without_tuning(code: TokenStream) -> TokenStream {
     kept
 }
 
-fn kind(stop: &Stop) -> &'static str {
-    match stop.wait.map(|(_, wait)| &wait.kind) {
-        None | Some(WaitKind::Call { .. }) => "Turn",
+fn kind(wait: Option<&Wait>) -> &'static str {
+    match wait.map(|wait| wait.kind) {
+        None | Some(WaitKind::Call) => "Turn",
         Some(WaitKind::Delay) => "Delay",
-        Some(WaitKind::Until { .. }) => "Condition",
-        Some(WaitKind::On { .. }) => "Event",
+        Some(WaitKind::Until) => "Condition",
+        Some(WaitKind::On) => "Event",
         Some(WaitKind::Tick) => "Tick",
+        Some(WaitKind::First) => "First",
+        Some(WaitKind::All) => "All",
     }
 }
 
 impl SavedStop {
     fn new(model: &Model, stop: &Stop, key: String) -> Self {
-        let kind = kind(stop);
+        let kind = kind(stop.wait.map(|(_, wait)| wait));
+        let arms = stop.wait.map(|(_, wait)| saved_arms(model, wait)).unwrap_or_default();
+        let arm_names: String = arms.iter().map(|arm| format!("/{}", arm.name)).collect();
         let locals = || stop.stored.iter().filter(|local| !LocalOptions::of(local).is_skipped);
         let older_locals = members(model, stop, locals().filter(|local| !local.is_held));
         let aliases = stop.wait.into_iter().flat_map(|(_, wait)| aliases(&wait.attrs));
@@ -131,11 +144,29 @@ impl SavedStop {
             key,
             aliases: aliases.map(|alias| alias.trim_start_matches('\'').to_owned()).collect(),
             kind,
-            layout: hash(&format!("{}/{kind}/{}", members(model, stop, locals()), stop.loops)),
+            layout: hash(&format!("{}/{kind}/{}{arm_names}", members(model, stop, locals()), stop.loops)),
+            arms,
             older_likeness: stop.wait.map(|(_, wait)| older_likeness(wait, kind)).unwrap_or_default(),
             older_members: unformatted(&format!("/{older_locals}/{}", kind == "Delay")),
         }
     }
+}
+
+/// An arm has the name that its member has in a wait without arms, so that a wait can gain arms in a patch.
+fn saved_arms(model: &Model, wait: &Wait) -> Vec<SavedArm> {
+    let mut counts = BTreeMap::new();
+    let arm = |arm: &Wait| {
+        let kind = kind(Some(arm));
+        let name = match arm.callee.and_then(|callee| model.sequences[callee].name.as_ref()) {
+            Some(name) => name_of(name) + "()",
+            None if arm.kind == WaitKind::Delay => "(delay)".to_owned(),
+            None if arm.kind == WaitKind::Tick => "(owed)".to_owned(),
+            None => older_likeness(arm, kind).replace('.', " "),
+        };
+        let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+        SavedArm { name: if count > 1 { format!("{name}_{count}") } else { name }, kind, called: arm.callee }
+    };
+    wait.arms.iter().map(arm).collect()
 }
 
 /// The names of `locals` and of the sequence that `stop` waits for, and then the locals' written types.

@@ -1,0 +1,214 @@
+//! What a `wait first` or a `wait all` does when one of its arms can go on, and how the engine finds their lanes.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::code::{call, drop_frame, restores, returned};
+use super::frames::with_bindings;
+use crate::emit::spelling::{number, trait_impl};
+use crate::lower::class::Class;
+use crate::model::{Arm, Sequence, SequenceId, Stop, WaitKind, called_field};
+use crate::passes::sequences::names::{arms_holder, wait_variant};
+
+/// The pattern for the lanes of an arm.
+pub fn lanes(arm: &Arm) -> TokenStream {
+    let first = number(arm.lanes.start);
+    let last = number(arm.lanes.end - 1);
+    if arm.lanes.len() == 1 { quote!(#first) } else { quote!(#first..=#last) }
+}
+
+/// `lane`, as the sequence of an arm counts it.
+pub fn inner_lane(arm: &Arm, lane: &TokenStream) -> TokenStream {
+    let first = (arm.lanes.start > 0).then(|| number(arm.lanes.start)).into_iter();
+    quote!(#lane #(- #first)*)
+}
+
+/// Whether the named sequence of an arm has more to do.
+fn is_running(class: &Class, arm: &Arm, callee: SequenceId) -> TokenStream {
+    let field = &arm.field;
+    let Sequence { frame, result, .. } = &class.model.sequences[callee];
+    match result {
+        Some(_) => {
+            quote!(::core::matches!(&#field.frame, __fsm::Some(__it) if !::core::matches!(__it, #frame::End { .. })))
+        }
+        None => quote!(#field.frame.is_some()),
+    }
+}
+
+/// The arm of the `match` on the frame for the wait at `position`. It gives a piece only once the wait is over.
+pub fn entry(class: &Class, sequence: &Sequence, position: usize, stop: &Stop) -> TokenStream {
+    let arms = class.model.arms(sequence, position);
+    let frame = with_bindings(sequence, stop, &TokenStream::new());
+    let fields: Vec<_> = arms.iter().map(|arm| &arm.field).collect();
+    let steps = arms.iter().filter_map(|arm| step(class, arm));
+    let (awaited, go_on) = match sequence.waits[position].kind {
+        WaitKind::All => (join(class, &arms), after_all(class, &arms)),
+        _ => (quote!(__has_stepped.then_some(__fsm::Awaited::Arms)), after_first(class, &arms, position)),
+    };
+    let returned = returned(sequence);
+    let restores = restores(stop);
+    quote! {
+        #frame => {
+            #[allow(unused_mut)]
+            let (#(mut #fields,)*) = (#(#fields,)*);
+            let __lane = __cue.lane;
+            let __has_stepped = match __lane { #(#steps)* _ => false };
+            if let __fsm::Some(__awaited) = #awaited {
+                __next.wait(__awaited, #frame);
+                return #returned;
+            }
+            #restores
+            #go_on
+        }
+    }
+}
+
+/// The arm of a `match` on the lane that runs a stretch of an arm's named sequence.
+fn step(class: &Class, arm: &Arm) -> Option<TokenStream> {
+    let callee = arm.wait.callee?;
+    let field = &arm.field;
+    let lanes = lanes(arm);
+    let is_running = is_running(class, arm, callee);
+    let first = number(arm.lanes.start);
+    let call = call(class, callee, &class.names.receiver(), &quote!(__called, __next, __dt, __event));
+    Some(quote!(#lanes if #is_running => {
+        __cue.lane -= #first;
+        #field.step(|__called, __next| { #call });
+        true
+    }))
+}
+
+/// Marks the arms that are over, and gives what a `wait all` still waits for.
+fn join(class: &Class, arms: &[Arm]) -> TokenStream {
+    let arms = arms.iter().map(|arm @ Arm { field, .. }| {
+        let lane = number(arm.lanes.start);
+        match arm.wait.callee.map(|callee| is_running(class, arm, callee)) {
+            Some(is_running) => quote!((!#is_running, &mut #field.awaited)),
+            None => quote!((__lane == #lane, &mut #field)),
+        }
+    });
+    quote!(__fsm::join([#(#arms),*], __has_stepped))
+}
+
+/// The statement that takes the result of an arm, if it is wanted.
+fn take_result(class: &Class, arm: &Arm) -> Option<TokenStream> {
+    let holder = arm.resumption.result.as_ref()?;
+    let frame = &class.model.sequences[arm.wait.callee?].frame;
+    let field = &arm.field;
+    Some(quote!(if let __fsm::Some(#frame::End { result }) = #field.frame.take() { #holder = __fsm::Some(result); }))
+}
+
+fn after_all(class: &Class, arms: &[Arm]) -> TokenStream {
+    let results = arms.iter().filter_map(|arm| take_result(class, arm));
+    let piece = number(arms[0].resumption.piece);
+    quote!(#(#results)* #piece)
+}
+
+fn after_first(class: &Class, arms: &[Arm], position: usize) -> TokenStream {
+    let choices = arms.iter().map(|arm| {
+        let lanes = lanes(arm);
+        let result = take_result(class, arm);
+        let piece = number(arm.resumption.piece);
+        quote!(#lanes => { #result #piece })
+    });
+    let drop_all = drop_all(class, arms);
+    let binding: Vec<_> = arms.iter().filter(|arm| arm.resumption.binds_condition).map(lanes).collect();
+    let fields = arms.iter().map(|arm| &arm.field);
+    let holder = arms_holder(position);
+    let losers = match &binding[..] {
+        [] => drop_all,
+        _ => {
+            quote!(if ::core::matches!(__lane, #(#binding)|*) { #holder = __fsm::Some((#(#fields,)*)); } else { #drop_all })
+        }
+    };
+    quote! {
+        let __won = match __lane { #(#choices)* _ => __fsm::not_active() };
+        #losers
+        __won
+    }
+}
+
+/// Statements that drop the named sequences of `arms`, last first.
+pub fn drop_all(class: &Class, arms: &[Arm]) -> TokenStream {
+    let this = class.names.receiver();
+    let drop = |Arm { wait, field, .. }: &Arm| Some(drop_frame(class, wait.callee?, &this, &quote!(#field.frame)));
+    arms.iter().rev().filter_map(drop).collect()
+}
+
+/// The same for the wait at `position`, whose arms were held while a condition bound its variables.
+pub fn drop_held(class: &Class, sequence: &Sequence, position: usize) -> TokenStream {
+    let arms = class.model.arms(sequence, position);
+    let fields = arms.iter().map(|arm| &arm.field);
+    let holder = arms_holder(position);
+    let drop_all = drop_all(class, &arms);
+    quote!({ let (#(#fields,)*) = __fsm::take(&mut #holder); #drop_all })
+}
+
+/// Statements that give the stretch to a loser that is owed time, if the arm at hand has won.
+pub fn pay_losers(class: &Class, id: SequenceId) -> Option<TokenStream> {
+    let sequence = &class.model.sequences[id];
+    let races = class.sequences.races_with_ticks[id].iter().map(|&position| {
+        let arms = class.model.arms(sequence, position);
+        let called: Vec<_> = arms.iter().filter_map(|arm| Some((arm, arm.wait.callee?))).collect();
+        let undecided = called.iter().map(|(arm, callee)| (lanes(arm), is_running(class, arm, *callee)));
+        let tried = arms.iter().filter(|arm| arm.must_be_tried()).map(|arm| (lanes(arm), quote!(true)));
+        let (patterns, is_undecided): (Vec<_>, Vec<_>) = undecided.chain(tried).unzip();
+        let fields = called.iter().map(|(arm, _)| &arm.field);
+        let losers = called.iter().flat_map(|(arm, _)| arm.lanes.clone()).map(number);
+        let frame = &sequence.frame;
+        let variant = wait_variant(position);
+        quote! {
+            #frame::#variant { #(#fields,)* .. } => {
+                match __cue.lane { #(#patterns if #is_undecided => &[],)* _ => &[#(#losers),*] }
+            }
+        }
+    });
+    let races: Vec<_> = races.collect();
+    (!races.is_empty()).then(|| {
+        quote! {
+            let __losers: &[__fsm::usize] = match &__frame { #(#races)* _ => &[] };
+            let (__frame, __dt) = __cue.pay(__frame, __dt, __losers);
+        }
+    })
+}
+
+/// The `impl` that leads to what each lane of a frame waits for.
+pub fn lanes_impl(class: &Class, sequence: &Sequence) -> TokenStream {
+    let time = &class.names.time_type;
+    let count = number(sequence.lanes);
+    let shared = find_lane(class, sequence, &quote!(lane), &quote!(&));
+    let exclusive = find_lane(class, sequence, &quote!(lane_mut), &quote!(&mut));
+    let items = quote!(const LANES: __fsm::usize = #count; #shared #exclusive);
+    trait_impl(class.names, &quote!(__fsm::Lanes<#time>), &class.names.applied(&sequence.frame), &items)
+}
+
+fn find_lane(class: &Class, sequence: &Sequence, method: &TokenStream, borrow: &TokenStream) -> TokenStream {
+    let has_arms = |callee: SequenceId| class.model.sequences[callee].has_arms;
+    let stops = sequence.stops().filter_map(|stop| {
+        let variant = &stop.variant;
+        if stop.called.is_some_and(has_arms) {
+            let field = called_field();
+            return Some(quote!(Self::#variant { #field: __fsm::Some(__called), .. } => __fsm::Lanes::#method(__called, __lane),));
+        }
+        let arms = class.model.held_arms(sequence, &stop);
+        let fields = arms.iter().map(|arm| &arm.field);
+        let choices = arms.iter().map(|arm @ Arm { field, .. }| {
+            let lanes = lanes(arm);
+            let inner = inner_lane(arm, &quote!(__lane));
+            match arm.wait.callee {
+                Some(callee) if has_arms(callee) => quote!(#lanes => #field.#method(#inner),),
+                Some(_) => quote!(#lanes => __fsm::Some(#borrow #field.awaited),),
+                None => quote!(#lanes => __fsm::Some(#field),),
+            }
+        });
+        (!arms.is_empty())
+            .then(|| quote!(Self::#variant { #(#fields,)* .. } => match __lane { #(#choices)* _ => __fsm::None },))
+    });
+    let time = &class.names.time_type;
+    quote! {
+        #[inline]
+        fn #method(#borrow self, __lane: __fsm::usize) -> __fsm::Option<#borrow __fsm::Awaited<#time>> {
+            match self { #(#stops)* _ => __fsm::None }
+        }
+    }
+}

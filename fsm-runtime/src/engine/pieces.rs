@@ -1,0 +1,48 @@
+//! What the code of a sequence calls once it has been cut into pieces.
+
+pub use super::lanes::{Cue, Lanes, join};
+pub use super::rounds::{Rounds, Strides, counter_overflow, narrow, widen};
+pub use super::stretch::{cancel, run_lane, run_stretch, take_to_cancel};
+
+/// What the pieces of a sequence with a `defer` or a result return. A `return` that a macro hides would skip those.
+pub struct ReturnMustNotBeInAMacro;
+
+/// Drops a value of any type, which no lint minds.
+#[inline(always)]
+pub fn release<T>(_: T) {}
+
+/// Makes sure that a macro, which was given the `name` of a local that must be stored, has not declared it anew.
+#[inline(always)]
+#[track_caller]
+pub fn check_same_variable<T>(after_macro: &T, before_macro: &T, name: &str) {
+    assert!(
+        size_of::<T>() == 0 || core::ptr::eq(after_macro, before_macro),
+        "a macro declares a second `{name}`, and both are needed after a wait: \
+         write the `let` in the sequence itself, or give it another name"
+    );
+}
+
+/// What `?` applies to in a sequence whose result is `R`.
+#[diagnostic::on_unimplemented(message = "`?` cannot be applied to `{Self}` in a sequence whose result is `{R}`")]
+pub trait Fallible<R> {
+    /// What it holds if all went well.
+    type Output;
+    /// That, or else the sequence's result.
+    fn branch(self) -> Result<Self::Output, R>;
+}
+
+impl<T, U> Fallible<Option<U>> for Option<T> {
+    type Output = T;
+    #[inline]
+    fn branch(self) -> Result<T, Option<U>> {
+        self.ok_or(None)
+    }
+}
+
+impl<T, E, U, F: From<E>> Fallible<Result<U, F>> for Result<T, E> {
+    type Output = T;
+    #[inline]
+    fn branch(self) -> Result<T, Result<U, F>> {
+        self.map_err(|error| Err(error.into()))
+    }
+}
