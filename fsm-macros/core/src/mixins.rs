@@ -1,5 +1,7 @@
 //! `mixin!`, which stores items in a `macro_rules!`, and what those items become where they are included.
 
+pub mod outer_names;
+
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
@@ -134,14 +136,20 @@ impl Mixin {
     /// The items with an argument for each parameter. They still point at the mixin, but their names resolve as if they
     /// were written at `site`.
     pub fn included(&self, arguments: &[TokenStream], site: Span) -> TokenStream {
-        let operands: Vec<_> = arguments.iter().map(as_operand).collect();
+        let mut locals = outer_names::declared_in(self.items.clone());
+        locals.retain(|local| self.parameters.iter().all(|parameter| name_of(parameter) != *local));
+        let mut mark = |name: &Ident| locals.contains(&name_of(name)).then(|| outer_names::marked(name));
+        let operands = arguments.iter().map(as_operand);
+        let operands: Vec<_> = operands.map(|it| [outer_names::replace_names(it.clone(), &mut mark), it]).collect();
         self.substitute(self.items.clone(), &operands, site)
     }
 
-    fn substitute(&self, tokens: TokenStream, arguments: &[TokenStream], site: Span) -> TokenStream {
-        let mut after_quote = false;
-        let replace = |mut token: TokenTree| {
-            let is_lifetime = std::mem::replace(&mut after_quote, is_punct(Some(&token), '\''));
+    /// Each argument comes as an expression, and as a name for anything else.
+    fn substitute(&self, tokens: TokenStream, arguments: &[[TokenStream; 2]], site: Span) -> TokenStream {
+        let tokens = trees(tokens);
+        let replace = |(at, token): (usize, &TokenTree)| {
+            let mut token = token.clone();
+            let is_lifetime = is_punct(tokens[..at].last(), '\'');
             let span = token.span().resolved_at(site);
             match &token {
                 TokenTree::Group(group) => {
@@ -150,14 +158,18 @@ impl Mixin {
                 // Its span is all that says which crate it means.
                 TokenTree::Ident(word) if word == "$crate" => {}
                 TokenTree::Ident(word) if !is_lifetime => match self.parameters.iter().position(|name| name == word) {
-                    Some(position) => return arguments[position].clone(),
+                    Some(position) => {
+                        let [expression, name] = &arguments[position];
+                        let is_expression = outer_names::is_name(&tokens[..at], &tokens[at + 1..]);
+                        return if is_expression { expression.clone() } else { name.clone() };
+                    }
                     None => token.set_span(span),
                 },
                 _ => token.set_span(span),
             }
             token.into()
         };
-        tokens.into_iter().map(replace).collect()
+        tokens.iter().enumerate().map(replace).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, Spacing, TokenTree};
 use quote::ToTokens;
 
+use crate::mixins::outer_names::MARK;
 use crate::tokens::{COMPLETION_MARKER, is_operand, is_word};
 
 /// Longest first, so that the first match is the right one.
@@ -45,7 +46,7 @@ pub fn text(tokens: impl ToTokens) -> String {
                 }
             }
             TokenTree::Ident(ident) => {
-                let word = ident.to_string().replace(COMPLETION_MARKER, "");
+                let word = ident.to_string().replace(COMPLETION_MARKER, "").replace(MARK, "");
                 let is_function = printer.text.ends_with("fn");
                 printer.push(&word, true, true, is_operand(&word) && !printer.text.ends_with('\''));
                 printer.after_type = is_function || (word.starts_with(char::is_uppercase) && !is_constant(&word));

@@ -1,14 +1,16 @@
 //! The names by which the user's code reaches the context.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{Group, Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Expr;
 use syn::visit::{self, Visit};
 
-use super::{CodeId, Model, Term, Trigger};
+use super::{CodeId, Model, Site, Term, Trigger};
+use crate::mixins::outer_names::{MARK, replace_names};
 use crate::passes::rust::macros::{expression_list, takes_named_arguments};
+use crate::signatures::Passing;
 use crate::tokens::{format_arguments, generated, is_punct, name_of, words};
 
 /// The variables that hold the context in one `Code`.
@@ -70,6 +72,36 @@ impl ContextNames {
         let keys = variables.iter().map(|variable| Ident::new(&name_of(variable), generated(variable.span())));
         quote!(#comma #(#keys = #variables),*).into_iter().map(Term::Token).collect()
     }
+}
+
+/// `code`, with the names that a mixin's arguments brought into it safe from its locals.
+///
+/// A part of the context keeps its marked name, by which it is bound as well. Any other name is no local at all.
+pub(super) fn with_outer_names(model: &Model, site: &Site, code: TokenStream) -> TokenStream {
+    if !words(&code).iter().any(|word| word.starts_with(MARK)) {
+        return code;
+    }
+    let mut bindings = BTreeMap::new();
+    let written = code.clone();
+    let code = replace_names(code, &mut |word| {
+        let name = name_of(word).strip_prefix(MARK)?.to_owned();
+        let Some(part) = model.context.iter().find(|part| name_of(&part.name) == name) else {
+            return Some(Ident::new(&name, Span::mixed_site().located_at(word.span())));
+        };
+        // A function has the context as its parameters.
+        let parameter = site.receiver.map(|receiver| Ident::new(&name, word.span().resolved_at(receiver)))?;
+        if !declares(&quote!({ #written }), &parameter) {
+            return Some(parameter);
+        }
+        let value = match Passing::of(&part.ty) {
+            Passing::Exclusive => quote!(&mut *#parameter),
+            Passing::Shared => quote!(#parameter),
+            Passing::Owned => quote!(__fsm::copy_of::<_>(&#parameter)),
+        };
+        bindings.insert(name, quote!(let #word = #value;));
+        None
+    });
+    bindings.into_values().chain([code]).collect()
 }
 
 fn captures(literal: &Literal) -> BTreeSet<String> {

@@ -6,6 +6,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::parse_quote;
 
 use super::code::{Access, RequestMode};
+use super::context_names::with_outer_names;
 use super::lints::LintScope;
 use super::{Code, CodeId, ContextPart, Field, Form, Member, Model, ROOT, Site, State, StateId, Trigger, settings};
 use crate::Options;
@@ -219,6 +220,7 @@ impl Resolver<'_> {
 
     /// The same for code that is known to hold no `wait`.
     pub fn add_plain_code(&mut self, site: Site, written: TokenStream) -> CodeId {
+        let written = with_outer_names(&self.model, &site, written);
         let (terms, places, gotos) = Default::default();
         self.model.code.push(Code { site, written, terms, places, uses_whole_self: false, gotos });
         self.model.code.len() - 1

@@ -5,6 +5,7 @@ use quote::{quote, quote_spanned};
 
 use crate::emit::spelling::number;
 use crate::lower::class::Class;
+use crate::mixins::outer_names::marked;
 use crate::signatures::Passing;
 use crate::tokens::{as_generated, generated, name_of, span_of, words};
 
@@ -60,8 +61,11 @@ pub fn bindings(class: &Class, code: &TokenStream) -> TokenStream {
         return TokenStream::new();
     }
     let mentioned = words(code);
-    let parts = class.model.context.iter().enumerate().filter(|(_, part)| mentioned.contains(&name_of(&part.name)));
-    let (names, values): (Vec<_>, Vec<_>) = parts.map(|(at, written)| (&written.name, part(class, at))).unzip();
+    // A mixin's argument may have a part under a marked name.
+    let names =
+        class.model.context.iter().enumerate().flat_map(|(at, it)| [(at, it.name.clone()), (at, marked(&it.name))]);
+    let parts = names.filter(|(_, name)| mentioned.contains(&name_of(name)));
+    let (names, values): (Vec<_>, Vec<_>) = parts.map(|(at, name)| (name, part(class, at))).unzip();
     quote!(#(let #names = #values; let _ = &#names;)*)
 }
 

@@ -141,7 +141,7 @@ pub fn act(class: &Class, state: StateId, rule: RuleId) -> Option<TokenStream> {
     let first = number(rule);
     let last = (lanes > 1).then(|| number(rule + lanes - 1)).into_iter();
     let run = run(class, state, &quote!(__rule - #first));
-    Some(quote!(#first #(..=#last)* => { #run; __fsm::None }))
+    Some(quote!(#first #(..=#last)* => { _ = #run; __fsm::None }))
 }
 
 /// A closure that leads from the machine to the sequence of `state`.
