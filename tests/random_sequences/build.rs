@@ -1,14 +1,16 @@
 //! Writes random sequences, each also as an `async fn`. `SEQUENCE_SEED` gives other ones.
 //!
-//! Between `<<` and `>>` stand a wait, a `~`, and the `.await` that does the same.
+//! Between `<<` and `>>` stand a sequence's code, a `~`, and the plain Rust that does the same. These may nest.
 
 use std::fmt::Write;
 use std::path::Path;
 
 use fastrand::Rng;
 
-const SEQUENCES: usize = 20;
-const DEPTH: u32 = 3;
+const SEQUENCES: usize = 16;
+const DEPTH: u32 = 2;
+/// Each named sequence starts with this, so that it shows when one ends or is dropped.
+const LAST_WORDS: &str = "<<defer { world.note(77); }~let _defer = Defer(|| world.note(77));>>";
 /// Few, so that they often shadow each other.
 const NAMES: [&str; 3] = ["a", "b", "c"];
 
@@ -16,7 +18,8 @@ const NAMES: [&str; 3] = ["a", "b", "c"];
 enum Kind {
     /// A `u32` that lasts, and can be assigned.
     Number,
-    Counter,
+    /// A `u32` that lasts, but is a counter or is borrowed by a `defer`.
+    Fixed,
     /// A `u32` that lasts until the next wait.
     Passing,
     /// One that a wait may have ended. It still hides its namesakes.
@@ -35,7 +38,10 @@ struct Writer {
     scope: Vec<(&'static str, Kind)>,
     loops: Vec<Loop>,
     labels: usize,
-    may_call: bool,
+    /// The named sequences that it can wait for.
+    callable: &'static [&'static str],
+    /// What follows a `return`.
+    result: &'static str,
 }
 
 impl Writer {
@@ -57,7 +63,7 @@ impl Writer {
     }
 
     fn number(&mut self) -> String {
-        let (local, text) = (self.visible(&[Kind::Number, Kind::Counter, Kind::Passing]), self.visible(&[Kind::Text]));
+        let (local, text) = (self.visible(&[Kind::Number, Kind::Fixed, Kind::Passing]), self.visible(&[Kind::Text]));
         match (self.rng.u32(..12), local, text) {
             (0..=3, Some(local), _) => local.to_owned(),
             (4, Some(local), _) => format!("length(&format!(\"{{{local}}}\"))"),
@@ -65,8 +71,8 @@ impl Writer {
             (6, Some(local), _) => format!("(|{local}: u32| {local} + 1)({local})"),
             (0..=7, _, Some(text)) => format!("length(&{text})"),
             (8, ..) => format!("(({} + {}) % 7)", self.number(), self.number()),
-            (9, ..) => "self.own".to_owned(),
-            (10, ..) => "self.shared".to_owned(),
+            (9, ..) => "<<self.own~self.own.get()>>".to_owned(),
+            (10, ..) => "<<self.shared~self.shared.get()>>".to_owned(),
             _ => format!("{}u32", self.rng.u32(..5)),
         }
     }
@@ -75,23 +81,96 @@ impl Writer {
         format!("({} + world.signal()) % 3 != {}", self.number(), self.rng.u32(..3))
     }
 
-    fn wait(&mut self) -> String {
-        let delay = self.number();
-        self.end_passing();
-        match self.rng.u32(..7) {
-            0 => {
+    /// What can follow `wait`, and its future. `operand` is evaluated before the wait. Also gives the name that it binds.
+    fn arm(&mut self, operand: &str) -> (String, String, Option<&'static str>) {
+        let callee = self.rng.choice(self.callable);
+        match (self.rng.u32(..8), callee) {
+            (0, _) => {
                 let condition = self.condition();
-                format!("<<wait until {condition}~world.until(|| {condition}).await>>;")
+                (format!("until {condition}"), format!("world.until(|| {condition})"), None)
             }
-            1 => format!("let {} = <<wait tick~world.tick().await>>;", self.declare(Kind::Passing)),
-            2 => format!("let mut {}: u32 = <<wait tick~world.tick().await>>;", self.declare(Kind::Number)),
-            3 => {
-                let (name, guard) = (self.declare(Kind::Passing), self.condition());
-                format!("<<wait on Hit({name}) if {guard}~let {name} = world.hit(|{name}| {guard}).await>>;")
+            (1, _) => ("tick".to_owned(), "world.tick()".to_owned(), None),
+            (2, _) => {
+                let name = self.declare(Kind::Passing);
+                let guard = self.condition();
+                self.scope.pop();
+                (format!("on Hit({name}) if {guard}"), format!("world.hit(|{name}| {guard})"), Some(name))
             }
-            4 if self.may_call => format!("<<wait named({delay})~self.named({delay}, world).await>>;"),
-            _ => format!("<<wait {delay} % 4~world.delay({delay} % 4).await>>;"),
+            (3..=6, Some(callee)) => {
+                (format!("{callee}({operand})"), format!("world.call(self.{callee}({operand}, world))"), None)
+            }
+            (3 | 4, None) => ("tick".to_owned(), "world.tick()".to_owned(), None),
+            _ => (format!("{operand} % 4"), format!("world.delay({operand} % 4)"), None),
         }
+    }
+
+    fn arms(&mut self, count: usize) -> Vec<(String, String, Option<&'static str>)> {
+        let operands: Vec<_> = (0..count).map(|_| self.number()).collect();
+        self.end_passing();
+        operands.iter().map(|operand| self.arm(operand)).collect()
+    }
+
+    fn wait(&mut self) -> String {
+        let (arm, future, bound) = self.arms(1).remove(0);
+        match bound {
+            Some(name) => {
+                self.scope.push((name, Kind::Passing));
+                format!("<<wait {arm}~let {name} = {future}.await>>;")
+            }
+            None if has_value(&future) => {
+                format!("let mut {} = <<wait {arm}~{future}.await>>;", self.declare(Kind::Number))
+            }
+            None => format!("<<wait {arm}~{future}.await>>;"),
+        }
+    }
+
+    fn race(&mut self, body: impl Fn(&mut Self) -> String) -> String {
+        let count = self.rng.usize(2..4);
+        let arms = self.arms(count);
+        let futures: Vec<_> = arms.iter().map(|(_, future, _)| future.as_str()).collect();
+        let mut code =
+            format!("<<wait first~match {{ let won = world.select(vec![{}]).await; won }}>> {{", futures.join(", "));
+        for (position, (arm, future, bound)) in arms.iter().enumerate() {
+            let outer = self.scope.len();
+            let result = has_value(future).then(|| self.declare(Kind::Fixed));
+            self.scope.extend(bound.map(|name| (name, Kind::Passing)));
+            let binding = result.map(|name| format!("{name} = ")).unwrap_or_default();
+            let value = result.or(*bound).unwrap_or("_");
+            write!(code, "<<{binding}{arm}~({position}, {value})>> => {}", body(self)).unwrap();
+            self.scope.truncate(outer);
+        }
+        code + "<<~_ => unreachable!()>> }"
+    }
+
+    fn join(&mut self) -> String {
+        let count = self.rng.usize(2..4);
+        let (mut arms, futures): (Vec<_>, Vec<_>) = (self.arms(count).into_iter())
+            .map(|(arm, future, bound)| {
+                self.scope.extend(bound.map(|name| (name, Kind::Gone)));
+                (arm, future)
+            })
+            .unzip();
+        let mut result = String::new();
+        if let Some(position) = futures.iter().position(|future| future.starts_with("world.call")) {
+            let name = self.declare(Kind::Fixed);
+            arms[position].insert_str(0, &format!("{name} = "));
+            result = format!("let {name} = results[{position}];");
+        }
+        format!(
+            "<<wait all {{ {} }}~let results = world.join(vec![{}]).await; {result}>>",
+            arms.join(", "),
+            futures.join(", ")
+        )
+    }
+
+    fn defer(&mut self) -> String {
+        let local = self.visible(&[Kind::Number, Kind::Fixed]);
+        if let Some(borrowed) = self.scope.iter_mut().rfind(|(name, _)| Some(*name) == local) {
+            borrowed.1 = Kind::Fixed;
+        }
+        let shown = local.map_or("0".to_owned(), |local| format!("{local} + length(&format!(\"{{{local}}}\"))"));
+        let body = format!("{{ self.touch(); world.note({} + {shown}); }}", self.rng.u32(100..999));
+        format!("<<defer {body}~let _defer = Defer(|| {body});>>")
     }
 
     /// A block whose last part `end` writes.
@@ -128,7 +207,7 @@ impl Writer {
 
     fn jump(&mut self) -> String {
         let (value, position) = (self.number(), self.rng.usize(..=self.loops.len() * 4));
-        let Some(target) = self.loops.get(position / 4) else { return "return".to_owned() };
+        let Some(target) = self.loops.get(position / 4) else { return format!("return {}", self.result) };
         let is_implied = position / 4 + 1 == self.loops.len() && target.can_continue && self.rng.bool();
         let label = if is_implied { "" } else { &target.label };
         match (target.can_continue && self.rng.bool(), target.has_value) {
@@ -139,7 +218,8 @@ impl Writer {
     }
 
     fn value(&mut self, depth: u32) -> String {
-        match self.rng.u32(..4) {
+        match self.rng.u32(..6) {
+            4 | 5 => self.race(|writer| writer.block(depth, Self::number)),
             0 => format!(
                 "if {} {} else {}",
                 self.condition(),
@@ -160,7 +240,7 @@ impl Writer {
     }
 
     fn compound(&mut self, depth: u32) -> String {
-        match self.rng.u32(..10) {
+        match self.rng.u32(..14) {
             0 => format!("if {} {}", self.condition(), self.unit_block(depth)),
             1 => format!(
                 "if {} {} else if {} {}",
@@ -180,13 +260,14 @@ impl Writer {
                 let last =
                     self.binding(Kind::Passing, |writer, name| format!("{name} => {}", writer.unit_block(depth)));
                 self.end_passing();
-                format!("match {value} {{ 0 => {first} 1 => <<wait 1~world.delay(1).await>>, {last} }}")
+                format!("match {value} {{ 0 => {first} 1 => <<wait 1~_ = world.delay(1).await>>, {last} }}")
             }
             4 | 5 => {
                 let range =
                     format!("{} % 2{}{} % 4", self.number(), if self.rng.bool() { ".." } else { "..=" }, self.number());
+                let range = format!("({range}){}", ["", "", ".rev()", ".step_by(2)"][self.rng.usize(..4)]);
                 self.breakable(false, true, |writer| {
-                    writer.binding(Kind::Counter, |writer, name| {
+                    writer.binding(Kind::Fixed, |writer, name| {
                         format!("for {name} in {range} {}", writer.unit_block(depth))
                     })
                 })
@@ -195,6 +276,12 @@ impl Writer {
                 format!("while {} && world.burn() {}", writer.condition(), writer.unit_block(depth))
             }),
             7 => self.breakable(false, false, |writer| writer.unit_block(depth)),
+            10..=12 => self.race(|writer| writer.unit_block(depth)),
+            13 => self.breakable(false, true, |writer| {
+                let list = ["LIST", "[1u32, 3]", "LIST.iter().copied().rev()"][writer.rng.usize(..3)];
+                writer
+                    .binding(Kind::Passing, |writer, name| format!("for {name} in {list} {}", writer.unit_block(depth)))
+            }),
             8 => {
                 let value = self.value(depth);
                 format!("let {} = {value};", self.declare(Kind::Passing))
@@ -208,7 +295,7 @@ impl Writer {
 
     fn statement(&mut self, depth: u32) -> String {
         let (value, number, text) = (self.number(), self.visible(&[Kind::Number]), self.visible(&[Kind::Text]));
-        match (self.rng.u32(..20), number, text) {
+        match (self.rng.u32(..23), number, text) {
             (0..=5, ..) if depth > 0 => self.compound(depth - 1),
             (6 | 7, ..) => format!("let mut {}: u32 = {value};", self.declare(Kind::Number)),
             (8, ..) => format!("let {} = {value};", self.declare(Kind::Passing)),
@@ -218,31 +305,47 @@ impl Writer {
             (10..=12, _, Some(text)) => {
                 self.end_passing();
                 format!(
-                    "world.note(length(&{{ {text} }})); <<wait 1~world.delay(1).await>>; {text} = String::from(\"new\");"
+                    "world.note(length(&{{ {text} }})); <<wait 1~_ = world.delay(1).await>>; {text} = String::from(\"new\");"
                 )
             }
-            (13, ..) => format!("self.own = {value}; self.touch(); world.note(self.own + self.shared);"),
+            (13, ..) => {
+                format!("<<self.own = {value}~self.own.set({value})>>; self.touch(); world.note({});", self.number())
+            }
             (14, ..) => format!("if {} {{ {} }}", self.condition(), self.jump()),
             // What passes outlasts a wait that never comes back to it.
             (15, ..) => {
                 let (condition, scope) = (self.condition(), self.scope.clone());
-                let code = format!("if {condition} {{ {} world.note({}); return }}", self.wait(), self.number());
+                let code = format!(
+                    "if {condition} {{ {} world.note({}); return {} }}",
+                    self.wait(),
+                    self.number(),
+                    self.result
+                );
                 self.scope = scope;
                 code
             }
             (16..=18, ..) => self.wait(),
+            (19, ..) => self.join(),
+            (20 | 21, ..) => self.defer(),
             _ => format!("world.note({value});"),
         }
     }
 }
 
-/// The code with one side of each wait.
+/// Whether the wait that a future stands for gives a value.
+fn has_value(future: &str) -> bool {
+    future.starts_with("world.call") || future.starts_with("world.tick")
+}
+
+/// The code with one side of each `<<..~..>>`.
 fn spelled(code: &str, side: usize) -> String {
-    let parts = code.split("<<").map(|part| match part.split_once(">>") {
-        Some((wait, rest)) => wait.split('~').nth(side).unwrap().to_owned() + rest,
-        None => part.to_owned(),
-    });
-    parts.collect()
+    let mut code = code.to_owned();
+    while let Some(start) = code.rfind("<<") {
+        let end = start + code[start..].find(">>").unwrap();
+        let chosen = code[start + 2..end].split('~').nth(side).unwrap().to_owned();
+        code.replace_range(start..end + 2, &chosen);
+    }
+    code
 }
 
 fn main() {
@@ -252,16 +355,20 @@ fn main() {
     let mut source = String::new();
     for number in 0..SEQUENCES {
         let mut writer =
-            Writer { rng: rng.fork(), scope: vec![("a", Kind::Number)], loops: Vec::new(), labels: 0, may_call: false };
-        let named = writer.unit_block(1);
-        (writer.scope, writer.may_call) = (Vec::new(), true);
+            Writer { rng: rng.fork(), scope: Vec::new(), loops: Vec::new(), labels: 0, callable: &[], result: "9" };
+        let mut code = String::new();
+        for (name, callable) in [("inner", &[][..]), ("outer", &["inner"])] {
+            writer.scope = vec![("a", Kind::Number)];
+            writer.callable = callable;
+            let first = if callable.is_empty() { writer.wait() } else { writer.compound(0) };
+            let head = format!("<<sequence {name}(mut a: u32)~async fn {name}(&self, mut a: u32, world: &World)>>");
+            writeln!(code, "{head} -> u32 {{ {LAST_WORDS} {first} {} }}", writer.block(1, Writer::number)).unwrap();
+        }
+        writer = Writer { scope: Vec::new(), callable: &["inner", "outer"], result: "", ..writer };
         let own = format!("{{ {} {} }}", writer.compound(DEPTH - 1), writer.unit_block(DEPTH));
-        let [named, named_async, own, own_async] =
-            [(&named, 0), (&named, 1), (&own, 0), (&own, 1)].map(|(code, side)| spelled(code, side));
-        writeln!(source, "case! {{ case_{number} world\n{{ sequence named(mut a: u32) {named}\nsequence {own} }}")
+        writeln!(code, "<<sequence~async fn run(&self, world: &World)>> {own}").unwrap();
+        writeln!(source, "case! {{ case_{number} world\n{{ {} }}\n{{ {} }} }}", spelled(&code, 0), spelled(&code, 1))
             .unwrap();
-        writeln!(source, "{{ async fn named(&mut self, mut a: u32, world: &World) {named_async}").unwrap();
-        writeln!(source, "async fn run(&mut self, world: &World) {own_async} }} }}").unwrap();
     }
     std::fs::write(Path::new(&std::env::var("OUT_DIR").unwrap()).join("cases.rs"), source).unwrap();
 }

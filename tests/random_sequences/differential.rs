@@ -1,101 +1,23 @@
-//! Random sequences do what the same code does as an `async fn` that is polled by hand, whatever happens to the
+//! Random sequences do what the same code does as an `async fn`, whatever happens to the
 //! machine between its steps.
 
-use std::cell::{Cell, RefCell};
-use std::future::poll_fn;
-use std::pin::pin;
-use std::task::{Context, Poll, Waker};
+mod futures;
+
+use std::cell::Cell;
 
 use fastrand::Rng;
 use fsm_runtime::{Receive, Tick};
+use futures::{Defer, Executor, World};
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug)]
-enum Step {
-    Tick(u32),
-    Hit(u32),
-}
-
+#[derive(Clone)]
 enum Event {
     Hit(u32),
+    Leave,
 }
 
-/// What both forms of the code see, and the futures that stand for waits.
-#[derive(Default)]
-struct World {
-    notes: RefCell<Vec<u32>>,
-    signal: Cell<u32>,
-    burnt: Cell<u32>,
-    /// The step that the future is being polled for.
-    step: Cell<Option<Step>>,
-    /// What is left of its `dt`, as long as only delays have gone on in it.
-    rest: Cell<Option<u32>>,
-    /// Whether the step has yet to begin, since a condition was true at its start.
-    is_fresh: Cell<bool>,
-}
-
-impl World {
-    fn note(&self, value: u32) {
-        self.notes.borrow_mut().push(value);
-    }
-
-    fn signal(&self) -> u32 {
-        self.signal.get()
-    }
-
-    /// False after a while, which ends every loop.
-    fn burn(&self) -> bool {
-        self.burnt.replace(self.burnt.get() + 1) < 20
-    }
-
-    async fn next_step(&self) -> Step {
-        if !self.is_fresh.take() {
-            self.step.set(None);
-        }
-        poll_fn(|_| self.step.get().map_or(Poll::Pending, Poll::Ready)).await
-    }
-
-    async fn delay(&self, mut delay: u32) {
-        loop {
-            match self.rest.take() {
-                Some(rest) if rest >= delay => return self.rest.set(Some(rest - delay)),
-                rest => delay -= rest.unwrap_or(0),
-            }
-            if let Step::Tick(dt) = self.next_step().await {
-                self.rest.set(Some(dt));
-            }
-        }
-    }
-
-    async fn until(&self, condition: impl Fn() -> bool) {
-        while !condition() {
-            self.rest.set(None);
-            self.is_fresh.set(false);
-            self.next_step().await;
-            self.is_fresh.set(true);
-        }
-    }
-
-    async fn tick(&self) -> u32 {
-        let owed = self.rest.take().unwrap_or(0);
-        loop {
-            if let Step::Tick(dt) = self.next_step().await {
-                return owed + dt;
-            }
-        }
-    }
-
-    async fn hit(&self, guard: impl Fn(u32) -> bool) -> u32 {
-        self.rest.set(None);
-        loop {
-            match self.next_step().await {
-                Step::Hit(power) if guard(power) => return power,
-                _ => {}
-            }
-        }
-    }
-}
+const LIST: [u32; 3] = [4, 0, 2];
 
 fn length(text: &str) -> u32 {
     text.len() as u32
@@ -105,31 +27,44 @@ trait Case: Clone + PartialEq + std::fmt::Debug + Default {
     fn start(&mut self, world: &World);
     fn has_ended(&self) -> bool;
     fn reloaded(&self, is_text: bool) -> Self;
-    async fn plain(world: &World);
+    async fn plain(world: &World) -> u32;
 }
 
 fn compare<M>(seed: u64)
 where
     M: Case + for<'w> Tick<u32, (&'w World,)> + for<'w> Receive<Event, (&'w World,)>,
 {
-    let (mut rng, mut machine, ours, theirs) = (Rng::with_seed(seed), M::default(), World::default(), World::default());
-    let (mut future, mut has_ended) = (pin!(M::plain(&theirs)), false);
+    let mut rng = Rng::with_seed(seed);
+    let ours = World::default();
+    let theirs = World::default();
+    let mut machine = M::default();
+    let mut executor = Executor { world: &theirs, sequence: Some(theirs.call(M::plain(&theirs))) };
     Case::start(&mut machine, &ours);
+    executor.settle();
     for _ in 0..80 {
-        has_ended = has_ended || future.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
-        assert_eq!((&ours.notes, machine.has_ended()), (&theirs.notes, has_ended), "seed {seed}, at {machine:?}");
+        assert_eq!(ours.notes, theirs.notes, "seed {seed}, at {machine:?}");
+        assert_eq!(machine.has_ended(), executor.sequence.is_none(), "seed {seed}, at {machine:?}");
         let copy = if rng.bool() { machine.clone() } else { machine.reloaded(rng.bool()) };
         assert_eq!(copy, machine);
         machine = copy;
 
-        let (step, signal) =
-            (if rng.u32(..3) == 0 { Step::Hit(rng.u32(..5)) } else { Step::Tick(rng.u32(..5)) }, rng.u32(..3));
-        ours.signal.set(signal);
-        theirs.signal.set(signal);
-        theirs.step.set(Some(step));
-        match step {
-            Step::Tick(dt) => machine.tick_with(dt, (&ours,)),
-            Step::Hit(power) => _ = machine.send_with(Event::Hit(power), (&ours,)),
+        ours.signal.set(rng.u32(..3));
+        theirs.signal.set(ours.signal());
+        let amount = rng.u32(..5);
+        match rng.u32(..40) {
+            0 => {
+                _ = machine.send_with(Event::Leave, (&ours,));
+                executor.settle();
+                executor.sequence = None;
+            }
+            1..14 => {
+                _ = machine.send_with(Event::Hit(amount), (&ours,));
+                executor.hit(amount);
+            }
+            _ => {
+                machine.tick_with(amount, (&ours,));
+                executor.tick(amount);
+            }
         }
     }
 }
@@ -143,18 +78,19 @@ macro_rules! case {
             fsm_runtime::stateful! {
                 #[derive(Debug, Clone, PartialEq)]
                 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+                #[allow(unused_sequence)]
                 struct Machine { shared: u32 = 1 }
                 events Event;
                 clock u32;
                 context $world: &World;
-                state Running { field own: u32 = 2; done => Ended; $($sequences)* }
+                state Running { field own: u32 = 2; on Leave => Ended; done => Ended; $($sequences)* }
                 final state Ended;
             }
 
-            struct Plain { shared: u32, own: u32 }
+            struct Plain { shared: Cell<u32>, own: Cell<u32> }
 
             impl Plain {
-                fn touch(&mut self) { self.shared = (self.shared + 1) % 5; }
+                fn touch(&self) { self.shared.set((self.shared.get() + 1) % 5); }
                 $($functions)*
             }
 
@@ -174,12 +110,15 @@ macro_rules! case {
                 }
                 #[cfg(not(feature = "serde"))]
                 fn reloaded(&self, _: bool) -> Self { self.clone() }
-                async fn plain(world: &World) { Plain { shared: 1, own: 2 }.run(world).await }
+                async fn plain(world: &World) -> u32 {
+                    Plain { shared: Cell::new(1), own: Cell::new(2) }.run(world).await;
+                    0
+                }
             }
 
             #[test]
             fn does_what_a_future_does() {
-                (0..20).for_each(compare::<Machine>);
+                (0..40).for_each(compare::<Machine>);
             }
         }
     };

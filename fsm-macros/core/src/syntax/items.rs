@@ -140,6 +140,10 @@ impl Parser {
                 self.mistakes.error(span, message);
                 return None;
             }
+            "wait" | "defer" => {
+                self.mistakes.error(span, format!("`{word}` is code, and no item: put it into `sequence {{ .. }}`"));
+                return None;
+            }
             "impl" | "const" | "static" | "type" | "use" | "struct" | "enum" | "trait" | "mod" => {
                 self.mistakes.error(span, format!("move this `{word}` out of the machine: it is ordinary Rust"));
                 return None;

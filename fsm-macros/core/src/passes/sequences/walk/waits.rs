@@ -150,6 +150,10 @@ impl<'a> Walker<'a> {
 
     /// Walks the operand of a wait without arms. Returns its `Awaited`, and the frame of a sequence that it calls.
     fn start_of(&mut self, wait: &Wait) -> (TokenStream, Option<TokenStream>) {
+        if let (WaitKind::Tick, Some(word), Some(_)) = (wait.kind, wait.kind_word, self.variable_named("tick")) {
+            let message = "this waits for the next tick, and not for the local `tick`: rename that local";
+            self.error(Error::new(word, message));
+        }
         let awaited = match (wait.kind, wait.callee, operands::expression(wait)) {
             (WaitKind::Delay, _, Ok(mut delay)) => {
                 let hint = self.misspelling_hint(&delay);
