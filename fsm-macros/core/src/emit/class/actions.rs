@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
-use super::{body, context, event_patterns, sequences, storage, targets, tracing};
+use super::{body, context, event_patterns, sequences, targets, tracing, types};
 use crate::emit::spelling::number;
 use crate::lower::class::{Cause, Class, Payload};
 use crate::model::{CodeId, ROOT, Transition};
@@ -17,7 +17,7 @@ pub fn engine_method(class: &Class) -> Option<TokenStream> {
             return sequences::act(class, rule.source.unwrap_or(ROOT), id);
         }
         let transition = &model.transitions[rule.code.filter(|_| rule.cause != Cause::Buffer)?];
-        let (id, lints, run) = (number(id), storage::lints_in(class, transition.source), code(class, transition));
+        let (id, lints, run) = (number(id), types::lints_in(class, transition.source), code(class, transition));
         let context = context::bindings(class, &run);
         let run = with_payload(class, transition, rule.payload, run);
         Some(quote!(#lints #id => { #context #run }))

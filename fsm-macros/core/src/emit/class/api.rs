@@ -1,9 +1,9 @@
 //! The generated public methods, and the same through the public traits.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::{context, finishing, stacks, targets};
+use super::{context, finding, finishing, public, stacks, targets};
 use crate::emit::spelling::{inherent_impl, number, trait_impl, unless_replaced};
 use crate::emit::{Output, chart, docs, events, table};
 use crate::lower::class::{Class, Part};
@@ -20,31 +20,25 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
     if model.can_finish(ROOT) {
         let has_finished = finishing::has_finished(class, &names.machine(), ROOT);
         let doc = "Whether the machine has finished: by its sequence, in a `final` state, or in all of its regions.";
-        items.extend(public(class, "is_done", doc, &quote!((&self) -> __fsm::bool { #has_finished })));
+        items.extend(public::method(class, "is_done", doc, &quote!((&self) -> __fsm::bool { #has_finished })));
     }
     items.extend(stacks::public_methods(class));
     if class.parts.machine_has(Part::Journal) {
         let (state, machine) = (&names.state_type, names.machine());
         let drain =
             quote!((&mut self) -> impl __fsm::Iterator<Item = __fsm::Change<#state>> { #machine.journal.drain() });
-        items.extend(public(class, "journal", "Takes the notes of the states entered and left, oldest first.", &drain));
+        items.extend(public::method(
+            class,
+            "journal",
+            "Takes the notes of the states entered and left, oldest first.",
+            &drain,
+        ));
     }
     output.impls.extend(chart::function(names, &class.chart));
 }
 
 /// A public trait's path, and the items of its `impl`.
 type Trait = (TokenStream, TokenStream);
-
-/// A public method, unless the user has replaced it.
-pub fn public(class: &Class, name: &str, doc: &str, signature_and_body: &TokenStream) -> Option<TokenStream> {
-    let (vis, ident) = (&class.names.vis, format_ident!("{name}"));
-    unless_replaced(class.names, name, quote!(#[doc = #doc] #[inline] #vis fn #ident #signature_and_body))
-}
-
-/// A parameter that no part of the context can collide with.
-pub fn parameter(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
-}
 
 /// The context as trailing parameters, as the engine's argument made from those, and as the traits' tuple.
 fn context_forms(class: &Class) -> (TokenStream, TokenStream, TokenStream) {
@@ -69,14 +63,14 @@ fn queries(class: &Class, items: &mut TokenStream) -> Trait {
         #[allow(long_running_const_eval)]
         #vis const TABLE: [[#state; #events]; #states] = #targets;
     });
-    items.extend(public(class, "state", "The innermost active state. With regions, the first region's.", &get));
-    items.extend(public(
+    items.extend(public::method(class, "state", "The innermost active state. With regions, the first region's.", &get));
+    items.extend(public::method(
         class,
         "is",
         "Whether `state` is active. The states around an active state are active too.",
         &is,
     ));
-    items.extend(public(class, "active", "Every active state, in source order.", &active));
+    items.extend(public::method(class, "active", "Every active state, in source order.", &active));
     let methods = quote! {
         type State = #state;
         const CHART: __fsm::Chart = __chart::<true>();
@@ -93,18 +87,29 @@ fn queries(class: &Class, items: &mut TokenStream) -> Trait {
 
 fn control(class: &Class, items: &mut TokenStream) -> Trait {
     let ((parameters, context, tuple), ty) = (context_forms(class), &class.names.state_type);
-    let (target, target_type, state) = (parameter("target"), targets::parameter_type(class), parameter("state"));
+    let (target, target_type, state) =
+        (public::parameter("target"), targets::parameter_type(class), public::parameter("state"));
     let result = quote!(__fsm::Result<(), __fsm::GotoError>);
     let go = quote!((&mut self, #target: #target_type #parameters) {
         __fsm::goto(__fsm::Into::into(#target).0, self, #context);
     });
-    items.extend(public(class, "goto", "Enters `target`: at once, or within a step before that step returns.", &go));
+    items.extend(public::method(
+        class,
+        "goto",
+        "Enters `target`: at once, or within a step before that step returns.",
+        &go,
+    ));
     let try_go = quote!((&mut self, #state: #ty #parameters) -> #result { __fsm::try_goto(#state, self, #context) });
     let doc = "Enters `state`.\n\n# Errors\nIf that needs arguments. Nothing changes then.";
-    items.extend(public(class, "try_goto", doc, &try_go));
+    items.extend(public::method(class, "try_goto", doc, &try_go));
     if class.model.starts_late() {
         let start = quote!((&mut self #parameters) { __fsm::start(self, #context); });
-        items.extend(public(class, "start", "Runs `init` and the first `on_enter`, unless they have run.", &start));
+        items.extend(public::method(
+            class,
+            "start",
+            "Runs `init` and the first `on_enter`, unless they have run.",
+            &start,
+        ));
     }
     if !class.model.context.is_empty() {
         items.extend(
@@ -125,13 +130,19 @@ fn control(class: &Class, items: &mut TokenStream) -> Trait {
 }
 
 fn receive(class: &Class, items: &mut TokenStream) -> Trait {
-    let ((parameters, context, tuple), ty, event) = (context_forms(class), &class.names.event_type, parameter("event"));
+    let ((parameters, context, tuple), ty, event) =
+        (context_forms(class), &class.names.event_type, public::parameter("event"));
     let send = quote!((&mut self, #event: #ty #parameters) -> __fsm::Outcome { __fsm::send(#event, self, #context) });
     let can = quote!((&self, #event: impl __fsm::Borrow<#ty> #parameters) -> __fsm::bool {
         __fsm::can(__fsm::Borrow::borrow(&#event), self, #context)
     });
-    items.extend(public(class, "send", "Runs the transition that the active states have for `event`, if any.", &send));
-    items.extend(public(class, "can", "Whether `send` would take `event`. Changes nothing.", &can));
+    items.extend(public::method(
+        class,
+        "send",
+        "Runs the transition that the active states have for `event`, if any.",
+        &send,
+    ));
+    items.extend(public::method(class, "can", "Whether `send` would take `event`. Changes nothing.", &can));
     items.extend(events::highest(class.names));
     let methods = quote! {
         #[inline]
@@ -147,10 +158,11 @@ fn receive(class: &Class, items: &mut TokenStream) -> Trait {
 }
 
 fn tick(class: &Class, items: &mut TokenStream) -> Trait {
-    let ((parameters, context, tuple), time, dt) = (context_forms(class), &class.names.time_type, parameter("dt"));
+    let ((parameters, context, tuple), time, dt) =
+        (context_forms(class), &class.names.time_type, public::parameter("dt"));
     let doc = "Lets `dt` pass, and fires the timers that come due.\n\n# Panics\nIf `dt` is negative, NaN or infinite.";
     let tick = quote!((&mut self, #dt: #time #parameters) { __fsm::tick(#dt, self, #context); });
-    items.extend(public(class, "tick", doc, &tick));
+    items.extend(public::method(class, "tick", doc, &tick));
     if !class.model.context.is_empty() {
         items.extend(quote!(fn __queue_tick(&mut self, dt: #time) { __fsm::queue_tick(dt, self); }));
     }
@@ -176,7 +188,7 @@ fn accessors(class: &Class, output: &mut Output, items: &mut TokenStream) {
             let head =
                 quote!(#[doc = #doc] #[inline] #vis fn #accessor(&#mutability self) -> __fsm::Option<&#mutability #ty>);
             let results = (&quote!(__fsm::Some(fields)), &quote!(__fsm::None));
-            let find = stacks::find(class, (&quote!(self), mutability.as_ref()), state, &quote!(fields,), results);
+            let find = finding::find(class, (&quote!(self), mutability.as_ref()), state, &quote!(fields,), results);
             of_machine.extend(quote!(#head { #find }));
             items.extend(unless_replaced(names, &accessor.to_string(), quote!(#head { #machine.#accessor() })));
         }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{body, context, event_patterns, storage};
+use super::{body, context, event_patterns, types};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part};
 use crate::model::Trigger;
@@ -37,7 +37,7 @@ fn buffer_time(class: &Class) -> Option<TokenStream> {
         let value = body::expression(class, code);
         let pattern = event_patterns::for_action(class, transition, &value);
         let value = context::in_scope(class, value);
-        let (rule, lints) = (number(rule), storage::lints_in(class, transition.source));
+        let (rule, lints) = (number(rule), types::lints_in(class, transition.source));
         // Returning from inside the guard means that the payload is never moved.
         Some(quote!(#lints (#rule, &(#pattern)) if { let __time: #time = #value; true && (return __fsm::Some(__time)) } => {}))
     });

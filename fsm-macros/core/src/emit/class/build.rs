@@ -6,16 +6,11 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{body, components, context, kept, patterns, stacks, storage, targets};
+use super::{body, components, context, finding, patterns, targets, types};
 use crate::emit::spelling::{number, tuple};
 use crate::lower::class::{Class, Input, Part, Slot, SlotId, TOP};
 use crate::model::{Field, FieldKind, Member, Place, StateId};
-use crate::tokens::{as_generated, generated, snake_case};
-
-/// The variable through which initialisers see a field.
-pub fn local(name: &Ident) -> Ident {
-    format_ident!("self_{}", name, span = generated(name.span()))
-}
+use crate::tokens::{as_generated, snake_case};
 
 /// The variable for a given argument, or for a kept field's first value.
 fn fresh(field: &Field) -> Ident {
@@ -29,7 +24,7 @@ fn field_at<'c>(class: &'c Class, place: Place) -> &'c Field {
 
 fn input_name(class: &Class, input: Input) -> Ident {
     match input {
-        Input::Field(place) => local(&field_at(class, place).name),
+        Input::Field(place) => types::initialiser_variable(&field_at(class, place).name),
         Input::Kept(place) => {
             let state = snake_case(&class.model.states[place.state].name);
             format_ident!("__kept_{state}_{}", field_at(class, place).name, span = Span::call_site())
@@ -64,14 +59,14 @@ pub fn function(class: &Class, id: SlotId) -> TokenStream {
     let slot = &layout.slots[id];
     let arms = slot.states.iter().filter(|state| **state != slot.initial).map(|&state| {
         let inside = model.subtree(state).map(|inner| names.state(inner));
-        let (lints, build) = (storage::lints_in(class, state), Builder::on_route(class).state(state));
+        let (lints, build) = (types::lints_in(class, state), Builder::on_route(class).state(state));
         quote!(#lints #(#inside)|* => { #build })
     });
     let wanted = layout.record_of(slot.owner).map(number).map_or(quote!(__route.target), |record| {
         let owner = names.state(slot.owner);
         quote!(__route.recall(#owner, __history[#record]))
     });
-    let (lints, initial) = (storage::lints_in(class, slot.initial), Builder::on_route(class).state(slot.initial));
+    let (lints, initial) = (types::lints_in(class, slot.initial), Builder::on_route(class).state(slot.initial));
     let body =
         if slot.states.len() == 1 { initial } else { quote!(match #wanted { #(#arms)* #lints _ => { #initial } }) };
     let inputs = class.build_inputs[id].iter().map(|input| input_name(class, *input));
@@ -140,7 +135,7 @@ impl<'c> Builder<'c> {
         let class = self.class;
         let value = |field: &Field| match field.kind {
             FieldKind::Keep if !self.is_first => fresh(field).into_token_stream(),
-            _ => local(&field.name).into_token_stream(),
+            _ => types::initialiser_variable(&field.name).into_token_stream(),
         };
         match part {
             Part::Inner(slot) if self.is_first => first_states(class, slot),
@@ -151,7 +146,7 @@ impl<'c> Builder<'c> {
             Part::Fields if !self.is_first && class.layout.keeps(state) => {
                 tuple(class.model.states[state].fields.iter().map(value))
             }
-            Part::Fields => storage::new_fields(class, state, value),
+            Part::Fields => types::new_fields(class, state, value),
             _ => quote!(__fsm::Default::default()),
         }
     }
@@ -183,7 +178,8 @@ impl<'c> Builder<'c> {
     fn field(&self, state: StateId, position: usize) -> TokenStream {
         let class = self.class;
         let field = &class.model.states[state].fields[position];
-        let (name, fresh, ty) = (local(&field.name), fresh(field), class.names.without_self(&field.ty));
+        let (name, fresh, ty) =
+            (types::initialiser_variable(&field.name), fresh(field), class.names.without_self(&field.ty));
         let Some(value) = field.value else {
             return if self.is_first {
                 quote!(let #name: #ty = __fsm::not_active();)
@@ -224,10 +220,10 @@ pub fn replace(class: &Class, id: SlotId) -> TokenStream {
             quote!(&#holder.#name)
         }
         Input::Kept(place) => {
-            let (name, kept) = (as_generated(&field_at(class, place).name), kept::field(class, place.state));
+            let (name, kept) = (as_generated(&field_at(class, place).name), types::kept_field(class, place.state));
             let in_state = quote!(__fsm::Some(&fields.#name));
             let put_away = quote!(#machine.kept.#kept.as_ref().map(|kept| &kept.#name));
-            stacks::find(class, (&machine, None), place.state, &quote!(fields,), (&in_state, &put_away))
+            finding::find(class, (&machine, None), place.state, &quote!(fields,), (&in_state, &put_away))
         }
         Input::History => quote!(&#machine.history),
         Input::Context => quote!(__cx),
@@ -250,7 +246,7 @@ pub fn records(class: &Class, slot: &Slot) -> TokenStream {
         };
         let record = number(record);
         let note = quote!(#machine.history[#record] = __fsm::Some(#child.state()));
-        stacks::find(class, (&machine, None), state, &parts, (&note, &quote!({})))
+        finding::find(class, (&machine, None), state, &parts, (&note, &quote!({})))
     });
     records.collect()
 }
@@ -259,7 +255,7 @@ pub fn records(class: &Class, slot: &Slot) -> TokenStream {
 fn swap(class: &Class, id: SlotId) -> TokenStream {
     let (slot @ Slot { ty, field, .. }, machine) = (&class.layout.slots[id], class.names.machine());
     let find = if slot.has_stack {
-        stacks::bind(class, id, Some(&quote!(mut)), &quote!(__fsm::not_active()))
+        finding::bind(class, id, Some(&quote!(mut)), &quote!(__fsm::not_active()))
     } else if id == TOP {
         quote!(let __old = &mut #machine.active;)
     } else {

@@ -6,7 +6,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{body, context, event_patterns, finishing, patterns, sequences, storage};
+use super::{body, context, event_patterns, finishing, patterns, sequences, types};
 use crate::emit::spelling::{number, reads};
 use crate::lower::class::{Cause, Class, Reads, RuleId};
 use crate::model::{ROOT, StateId, Transition};
@@ -152,7 +152,7 @@ impl Chooser<'_> {
         let guards = candidates.iter().filter_map(|(transition, _)| transition.guard);
         let places = guards.flat_map(|guard| model.code[guard].places.iter().copied()).collect();
         let binding = body::binding(class, &class.names.receiver(), &places, false);
-        let (lints, tries) = (storage::lints_in(class, state), (self.try_all)(class, &candidates));
+        let (lints, tries) = (types::lints_in(class, state), (self.try_all)(class, &candidates));
         let context = context::bindings(class, &tries);
         let needs_scope = binding.is_some() || !context.is_empty() || !lints.is_empty();
         Some(if needs_scope { quote!(#lints { #context #binding #tries }) } else { tries })

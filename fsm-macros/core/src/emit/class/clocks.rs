@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{body, choices, context, patterns, sequences, storage};
+use super::{body, choices, context, patterns, sequences, types};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part, RuleId, Slot, TOP};
 use crate::model::{CodeId, ROOT, StateId, Trigger};
@@ -16,7 +16,7 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
     for (transition, &rule) in class.model.transitions.iter().zip(&class.rules.of_transition) {
         let (Trigger::After(delay) | Trigger::Every(delay)) = transition.trigger else { continue };
         items.extend(setter(class, transition.source, rule, delay));
-        let (lints, call, rule) = (storage::lints_in(class, transition.source), set_timer(rule), number(rule));
+        let (lints, call, rule) = (types::lints_in(class, transition.source), set_timer(rule), number(rule));
         setters.push(quote!(#rule => { #call }));
         guards.extend(choices::condition(class, transition).map(|guard| {
             let places = transition.guard.map(|guard| &class.model.code[guard].places);
@@ -64,7 +64,7 @@ fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenSt
         let pattern = patterns::part(class, state, &quote!(#clock));
         quote!(if let #pattern = &mut #machine.active { #clock.#set; })
     };
-    let (lints, name) = (storage::lints_in(class, state), setter_name(rule));
+    let (lints, name) = (types::lints_in(class, state), setter_name(rule));
     let delay = context::in_scope(class, body::expression(class, delay));
     quote! {
         #lints

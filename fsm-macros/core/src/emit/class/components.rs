@@ -4,9 +4,9 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::Type;
 
-use super::{api, body, derives, patterns, saves, stacks, storage};
+use super::{attributes, body, derives, finding, patterns, public, storage, types};
+use crate::emit::Output;
 use crate::emit::spelling::{is_lint_level, lint_levels, number, trait_impl};
-use crate::emit::{Output, hosting};
 use crate::lower::class::entities::is_mark;
 use crate::lower::class::{Class, ComponentType, Part, Slot};
 use crate::model::{Provider, ROOT, StateId};
@@ -35,25 +35,9 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
                 __fsm::Provide::#method(self, entity);
             }
         };
-        items.extend(api::public(class, name, doc, &rest));
+        items.extend(public::method(class, name, doc, &rest));
     }
     output.impls.extend([providers_impl(class), provide_impl(class)]);
-}
-
-/// A set with a bit for each provider.
-fn set_type(class: &Class) -> TokenStream {
-    hosting::set_type(class.model.providers.len())
-}
-
-/// The type of the part `synced`, with the halves that the machine needs.
-pub fn synced_type(class: &Class) -> TokenStream {
-    let Class { model, names, .. } = class;
-    let private = &names.private;
-    let providers = set_type(class);
-    let states = super::hosting::trail_set(class);
-    let record = if model.providers.is_empty() { quote!(()) } else { quote!(#private::Record<#providers>) };
-    let trail = if model.options.bevy { quote!(#private::Trail<#states>) } else { quote!(()) };
-    quote!(#private::Synced<#record, #trail>)
 }
 
 /// The items by which the engine hands the record to a machine that a step has restarted.
@@ -66,7 +50,7 @@ pub fn engine_items(class: &Class) -> TokenStream {
         );
     }
     let machine = class.names.machine();
-    let set = set_type(class);
+    let set = types::provider_set(class);
     quote! {
         type Record = __fsm::Record<#set>;
         #[inline(always)]
@@ -138,10 +122,10 @@ fn held_struct(class: &Class, output: &mut Output) {
         quote!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
     });
     let (derives, marker) = (derives::except(class, &["Debug"]), storage::marker_field(class, ROOT, []));
-    let serde = saves::uses_serde_in(class, ROOT).then(|| quote!(#[serde(rename = "Held")]));
+    let serde = attributes::uses_serde_in(class, ROOT).then(|| quote!(#[serde(rename = "Held")]));
     output.types.push(quote!(#derives #serde struct #name #declaration { #(#fields)* #marker }));
 
-    let (fields, marker) = (components.held.iter().map(|(_, field)| field), storage::marker_value(class, []));
+    let (fields, marker) = (components.held.iter().map(|(_, field)| field), types::marker_value(class, []));
     let default = quote!(#[inline] fn default() -> Self { Self { #(#fields: __fsm::None,)* #marker } });
     output.impls.extend(trait_impl(names, &quote!(__fsm::Default), &names.applied(&name), &default));
 }
@@ -153,13 +137,13 @@ fn value_name(class: &Class, provider: &Provider) -> Ident {
 /// The private method that evaluates a provider's expression.
 fn value_method(class: &Class, provider: &Provider) -> TokenStream {
     let (name, ty, this) = (value_name(class, provider), &provider.ty, class.names.receiver());
-    let (outer_lints, lints) = (storage::lints_in(class, provider.state), lint_levels(&provider.attrs));
+    let (outer_lints, lints) = (types::lints_in(class, provider.state), lint_levels(&provider.attrs));
     let value = body::statements(class, provider.value);
     quote!(#outer_lints #lints #[inline] fn #name(&#this) -> #ty { #value })
 }
 
 fn providers_impl(class: &Class) -> TokenStream {
-    let (machine, set) = (class.names.machine(), set_type(class));
+    let (machine, set) = (class.names.machine(), types::provider_set(class));
     let choices = class.components.types.iter().map(|ty| wanted_provider(class, ty));
     let receiving = class.components.receiving(class.model).into_iter().map(Literal::u8_unsuffixed);
     let pauses = pause_methods(class);
@@ -189,10 +173,10 @@ fn providers_impl(class: &Class) -> TokenStream {
 fn pause_methods(class: &Class) -> Option<TokenStream> {
     let components = &class.components;
     let machine = class.names.machine();
-    let set = set_type(class);
+    let set = types::provider_set(class);
     let tests = components.paused_by.iter().map(|(provider, states)| {
         let bit = number(components.number_of(*provider));
-        let tests = states.iter().map(|state| stacks::suspension_test(class, *state));
+        let tests = states.iter().map(|state| finding::suspension_test(class, *state));
         quote!(__fsm::Set::put(&mut __paused, #bit, #(#tests)||*);)
     });
     let drops = components.paused_by.iter().map(|(provider, _)| {

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 
-use super::{body, build, context, entities, kept, start_in, targets};
+use super::{body, build, context, entities, kept, start_in, targets, types};
 use crate::attributes::{MetaExt, last_name};
 use crate::emit::spelling::{inherent_impl, is_lint_level, trait_impl, unless_replaced};
 use crate::emit::{Output, docs};
@@ -145,14 +145,14 @@ fn from_builder(class: &Class) -> TokenStream {
     let Class { model, names, .. } = class;
     let fields = &model.states[ROOT].fields;
     let values = fields.iter().map(|field| {
-        let (local, name, ty) = (build::local(&field.name), as_generated(&field.name), &field.ty);
+        let (local, name, ty) = (types::initialiser_variable(&field.name), as_generated(&field.name), &field.ty);
         let Some(default) = field.value.map(|value| body::initialiser(class, value, &|_| false)) else {
             return quote!(let #local = __builder.#name;);
         };
         quote!(let #local: #ty = match __builder.#name { __fsm::None => #default, __fsm::Some(given) => given };)
     });
     let members = fields.iter().map(|field| as_generated(&field.name));
-    let locals = fields.iter().map(|field| build::local(&field.name));
+    let locals = fields.iter().map(|field| types::initialiser_variable(&field.name));
     let (builder, field) = (names.applied(&names.public_type("Builder")), &model.owner.state_field);
     let literal = |active| {
         let machine = new_machine(class, &active);

@@ -3,11 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use super::saves;
-use crate::attributes::last_name;
+use crate::attributes::{MetaExt, last_name};
 use crate::emit::Output;
 use crate::emit::spelling::trait_impl;
-use crate::lower::class::{Class, Slot};
+use crate::lower::class::{Class, Direction, Slot, serde_options};
 use crate::model::Form;
 use crate::tokens::span_of;
 
@@ -36,7 +35,7 @@ pub fn except(class: &Class, left_out: &[&str]) -> TokenStream {
 fn with_extra(class: &Class, left_out: &[&str], extra: Option<TokenStream>) -> TokenStream {
     let is_wanted = |path: &&syn::Path| !left_out.iter().any(|name| last_name(path) == name);
     let paths: Vec<_> = class.model.derives.iter().filter(is_wanted).collect();
-    let serde = saves::shared_options(class, left_out);
+    let serde = shared_options(class, left_out);
     if paths.is_empty() { TokenStream::new() } else { quote!(#[derive(#(#paths,)* #extra)] #serde) }
 }
 
@@ -59,4 +58,11 @@ fn copy_for_speed(class: &Class, is_plain_data: bool) -> Option<TokenStream> {
 /// The attribute for a field that cannot be reflected.
 pub fn unreflected(class: &Class) -> Option<TokenStream> {
     class.model.derive("Reflect").map(|_| quote!(#[reflect(ignore, clone)]))
+}
+
+/// The struct's options that every type with serde's derives needs too.
+pub fn shared_options(class: &Class, except: &[&str]) -> Option<TokenStream> {
+    let is_derived = |name: &str| class.model.derive(name).is_some() && !except.contains(&name);
+    let path = serde_options(&class.model.owner.attrs).find(|option| option.is("crate"))?;
+    Direction::BOTH.iter().any(|direction| is_derived(direction.derive())).then(|| quote!(#[serde(#path)]))
 }

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{
-    actions, buffers, build, choices, clocks, components, context, hooks, patterns, sequences, stacks, storage,
-    targets, tracing,
+    actions, buffers, build, choices, clocks, components, context, hooks, patterns, sequences, stacks, targets,
+    tracing, types,
 };
 use crate::emit::spelling::{inherent_impl, number};
 use crate::emit::{Output, chart};
@@ -23,7 +23,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     output.impls.extend(quote! { struct __Context<Parts>(Parts); });
     let (state, event, time, machine) = (&names.state_type, &names.event_type, &names.time_type, names.machine());
     let (arguments, context) = (targets::arguments_type(class), context::wrapper_type(class));
-    let (width, requests) = (number(class.regions.width(ROOT)), storage::room_type(class));
+    let (width, requests) = (number(class.regions.width(ROOT)), types::room_type(class));
     let clock_lanes = number(class.regions.clocks.count[ROOT]);
     let rules = class.rules.list.iter().map(|written| rule(class, written));
     let rules =

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Attribute;
 
-use super::{kept, patterns, sequences, start_in};
+use super::{patterns, types};
 use crate::emit::Output;
 use crate::emit::spelling::{inherent_impl, trait_impl};
 use crate::lower::class::entities::{is_mark, reads_marks};
@@ -52,11 +52,6 @@ pub fn on_state_field<'c>(class: &'c Class) -> Option<&'c Attribute> {
     class.mark().filter(|_| class.model.options.bevy && reads_marks(&class.model.owner.attrs))
 }
 
-/// Whether `attr`, written on a field of `state`, stays on it in the struct of that state's fields.
-pub fn stays_on_field(class: &Class, state: StateId, attr: &Attribute) -> bool {
-    !is_mark(attr) || reads_marks(&class.model.states[state].attrs)
-}
-
 /// The parts of the variant of `state` that hold something marked.
 fn marked<'c>(class: &'c Class, state: StateId) -> impl Iterator<Item = Part> + Clone + 'c {
     class.parts.of_state[state].iter().copied().filter(move |part| class.mark_in(state, *part).is_some())
@@ -78,7 +73,7 @@ fn map_frame(class: &Class, sequence: &Sequence) -> TokenStream {
     let steps = sequence.stops().map(|stop| {
         let variant = &stop.variant;
         let locals = stop.stored.iter().filter(|stored| stored.attrs.iter().any(is_mark)).map(|stored| {
-            let (field, ty) = (&stored.field, sequences::stored_type(class, stored));
+            let (field, ty) = (&stored.field, types::stored_type(class, stored));
             let map = quote!(<#ty as __fsm::MapEntities>::map_entities(__local, __mapper););
             quote!(if let Self::#variant { #field: __local, .. } = self { #map })
         });
@@ -108,13 +103,13 @@ fn map_part(class: &Class, state: StateId, part: Part, place: &TokenStream) -> T
         Part::Kept => {
             let steps = class.layout.keepers.iter().filter_map(|&state| {
                 let fields = class.marked_fields(state).filter(|field| field.kind == FieldKind::Keep);
-                let (steps, field) = (map_fields(class, &quote!(kept), fields), kept::field(class, state));
+                let (steps, field) = (map_fields(class, &quote!(kept), fields), types::kept_field(class, state));
                 (!steps.is_empty()).then(|| quote!(if let __fsm::Some(kept) = &mut #place.#field { #steps }))
             });
             steps.collect()
         }
         Part::StartIn => {
-            let waiting = start_in::enum_name(class);
+            let waiting = types::waiting_enum(class);
             let steps = class.targets.with_arguments.iter().filter_map(|&state| {
                 let arguments = class.model.states[state].arguments().filter(|field| field.attrs.iter().any(is_mark));
                 let (steps, variant) = (map_fields(class, &quote!(given), arguments), class.names.variant(state));

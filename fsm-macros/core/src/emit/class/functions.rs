@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Attribute, FnArg, ReturnType, Signature};
 
-use super::{body, storage};
+use super::{body, types};
 use crate::attributes::MetaExt;
 use crate::emit::spelling::is_doc;
 use crate::lower::class::Class;
@@ -96,7 +96,7 @@ pub fn definition(class: &Class, function: &Function, is_within_step: bool) -> T
         });
     let attrs = function.attrs.iter().filter(|attr| !concerns_callers(attr));
     let inline = (!function.attrs.iter().any(|attr| attr.is("inline"))).then(|| quote!(#[inline]));
-    let lints = storage::lints_in(class, function.state);
+    let lints = types::lints_in(class, function.state);
     let body = body::statements(class, function.body);
     let body = quote_spanned!(generated(function.braces)=> { #body });
     quote!(#wrapper #lints #(#attrs)* #inline #sig #body)

@@ -3,15 +3,10 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{context, stacks};
+use super::{context, stacks, types};
 use crate::emit::{Output, hosting};
 use crate::lower::class::{Class, Part};
 use crate::model::ROOT;
-
-/// The set in the machine's `Trail`, which takes two bits for itself.
-pub fn trail_set(class: &Class) -> TokenStream {
-    hosting::set_type(class.model.state_ids().len() + 2)
-}
 
 pub fn emit(class: &Class, output: &mut Output) {
     let Class { model, names, .. } = class;
@@ -27,7 +22,7 @@ fn hosted(class: &Class) -> TokenStream {
     let Class { model, names, parts, .. } = class;
     let state = &names.state_type;
     let machine = names.machine();
-    let set = trail_set(class);
+    let set = types::trail_set(class);
     let mut items = quote! {
         type States = #set;
         #[inline]

@@ -6,26 +6,17 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::{derives, patterns, storage};
+use super::{derives, patterns, storage, types};
 use crate::emit::Output;
 use crate::emit::spelling::{inherent_impl, tuple};
 use crate::lower::class::{Class, Part, Slot};
 use crate::model::{Field, FieldKind, ROOT, StateId};
-use crate::tokens::{as_generated, snake_case};
-
-/// The struct of a state's kept fields. For the root, the struct of all those.
-pub fn struct_name(class: &Class, state: StateId) -> Ident {
-    class.names.hidden_type(state, "Kept")
-}
-
-/// The field of the machine's `kept` that belongs to `state`.
-pub fn field(class: &Class, state: StateId) -> Ident {
-    format_ident!("of_{}", snake_case(&class.model.states[state].name))
-}
+use crate::tokens::as_generated;
 
 /// Declares `__kept`, for a new machine.
 pub fn nothing_kept(class: &Class) -> Option<TokenStream> {
-    let (ty, fields) = (struct_name(class, ROOT), class.layout.keepers.iter().map(|state| field(class, *state)));
+    let (ty, fields) =
+        (types::kept_struct(class, ROOT), class.layout.keepers.iter().map(|state| types::kept_field(class, *state)));
     class.parts.machine_has(Part::Kept).then(|| quote!(let mut __kept = #ty { #(#fields: __fsm::None),* };))
 }
 
@@ -36,11 +27,11 @@ pub fn emit(class: &Class, output: &mut Output) {
     let Class { model, names, layout, .. } = class;
     for &state in &layout.keepers {
         let kept: Vec<_> = model.states[state].kept_fields().collect();
-        output.types.push(storage::partial_struct(class, state, &struct_name(class, state), &kept));
+        output.types.push(storage::partial_struct(class, state, &types::kept_struct(class, state), &kept));
     }
-    let (private, declaration, name) = (&names.private, &names.declaration, struct_name(class, ROOT));
-    let fields = layout.keepers.iter().map(|state| field(class, *state));
-    let types = layout.keepers.iter().map(|state| names.applied(&struct_name(class, *state)));
+    let (private, declaration, name) = (&names.private, &names.declaration, types::kept_struct(class, ROOT));
+    let fields = layout.keepers.iter().map(|state| types::kept_field(class, *state));
+    let types = layout.keepers.iter().map(|state| names.applied(&types::kept_struct(class, *state)));
     let derives = derives::except(class, &derives::BY_HAND);
     output.types.push(quote!(#derives struct #name #declaration { #(#fields: #private::Option<#types>),* }));
     for slot in layout.slots.iter().filter(|slot| slot.keeps) {
@@ -60,7 +51,7 @@ fn draft_part(class: &Class, state: StateId, part: Part) -> TokenStream {
             let ty = class.names.without_self(&field.ty);
             if field.kind == FieldKind::Keep { quote!(__fsm::Option<#ty>) } else { ty }
         })),
-        _ => storage::part_type(class, state, part),
+        _ => types::part_type(class, state, part),
     }
 }
 
@@ -93,15 +84,15 @@ fn conversion(
         })
     });
     let (kept, result, vacancy) =
-        (storage::part_type(class, ROOT, Part::Kept), names.applied(to), patterns::vacancy(slot));
+        (types::part_type(class, ROOT, Part::Kept), names.applied(to), patterns::vacancy(slot));
     let method = quote!(fn #name(self, kept: &mut #kept) -> #result { match self { #(#arms)* #vacancy } });
     inherent_impl(names, &names.applied(from), &method)
 }
 
 fn stash_fields(class: &Class, id: StateId) -> TokenStream {
-    let (state, ty, field) = (&class.model.states[id], struct_name(class, id), field(class, id));
+    let (state, ty, field) = (&class.model.states[id], types::kept_struct(class, id), types::kept_field(class, id));
     let members = state.kept_fields().map(|field| as_generated(&field.name));
-    let marker = storage::marker_value(class, state.kept_fields());
+    let marker = types::marker_value(class, state.kept_fields());
     let rest = tuple(state.fields.iter().map(|Field { kind, name, .. }| {
         let name = as_generated(name);
         if *kind == FieldKind::Keep { quote!(__fsm::None) } else { quote!(fields.#name) }
@@ -113,11 +104,11 @@ fn stash_fields(class: &Class, id: StateId) -> TokenStream {
 }
 
 fn finish_fields(class: &Class, id: StateId) -> TokenStream {
-    let (state, field) = (&class.model.states[id], field(class, id));
+    let (state, field) = (&class.model.states[id], types::kept_field(class, id));
     let local = |field: &Field| format_ident!("new_{}", field.name, span = Span::call_site());
     let (all, fresh): (_, Vec<_>) = (tuple(state.fields.iter().map(local)), state.kept_fields().map(local).collect());
     let old = tuple(state.kept_fields().map(|field| as_generated(&field.name)).map(|name| quote!(old.#name)));
-    let (kept, fields) = (tuple(&fresh), storage::new_fields(class, id, |field| local(field).into_token_stream()));
+    let (kept, fields) = (tuple(&fresh), types::new_fields(class, id, |field| local(field).into_token_stream()));
     quote! {
         let #all = fields;
         let #kept = match (kept.#field.take(), #(#fresh),*) {

@@ -2,6 +2,7 @@
 
 mod actions;
 mod api;
+mod attributes;
 mod body;
 mod buffers;
 mod build;
@@ -15,12 +16,14 @@ mod dispatch;
 mod engine;
 mod entities;
 mod event_patterns;
+mod finding;
 mod finishing;
 mod functions;
 mod hooks;
 mod hosting;
 mod kept;
 mod patterns;
+mod public;
 mod saves;
 mod sequences;
 mod stacks;
@@ -28,6 +31,7 @@ mod start_in;
 mod storage;
 mod targets;
 mod tracing;
+mod types;
 mod view;
 
 use proc_macro2::TokenStream;

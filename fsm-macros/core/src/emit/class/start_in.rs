@@ -3,34 +3,19 @@
 //! It is cloned, compared and saved with the machine, so its arguments get structs of their own, in which each has its
 //! declared type and attributes. A target made outside the macro always has all of them.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{build, derives, storage, targets};
+use super::{derives, storage, targets, types};
 use crate::emit::Output;
 use crate::emit::spelling::inherent_impl;
-use crate::lower::class::{Class, Part};
-use crate::model::{ROOT, StateId};
+use crate::lower::class::Class;
+use crate::model::StateId;
 use crate::tokens::as_generated;
-
-/// The enum of arguments that wait, if any can.
-pub fn enum_name(class: &Class) -> Option<Ident> {
-    let is_needed = class.parts.machine_has(Part::StartIn) && !class.targets.with_arguments.is_empty();
-    is_needed.then(|| class.names.hidden_type(ROOT, "Waiting"))
-}
-
-pub fn struct_name(class: &Class, state: StateId) -> Ident {
-    class.names.hidden_type(state, "Waiting")
-}
-
-pub fn arguments_type(class: &Class) -> TokenStream {
-    let private = &class.names.private;
-    enum_name(class).map_or_else(|| quote!(#private::NoArguments), |name| class.names.applied(&name))
-}
 
 /// An optional target, changed from the engine's form to the one that waits, or back.
 pub fn convert(class: &Class, target: &TokenStream) -> TokenStream {
-    let arguments = match enum_name(class) {
+    let arguments = match types::waiting_enum(class) {
         Some(_) => quote!(target.arguments.map(|arguments| arguments.convert())),
         None => quote!(__fsm::None),
     };
@@ -38,19 +23,19 @@ pub fn convert(class: &Class, target: &TokenStream) -> TokenStream {
 }
 
 pub fn emit(class: &Class, output: &mut Output) {
-    let Some(name) = enum_name(class) else { return };
+    let Some(name) = types::waiting_enum(class) else { return };
     let Class { model, names, .. } = class;
     let (mut variants, mut as_given, mut as_waiting) = (Vec::new(), Vec::new(), Vec::new());
     for &state in &class.targets.with_arguments {
-        let (variant, fields) = (names.variant(state), struct_name(class, state));
+        let (variant, fields) = (names.variant(state), types::waiting_struct(class, state));
         let arguments: Vec<_> = model.states[state].arguments().collect();
         output.types.push(storage::partial_struct(class, state, &fields, &arguments));
         let ty = names.applied(&fields);
         variants.push(quote!(#variant(#ty)));
 
         let members = arguments.iter().map(|argument| as_generated(&argument.name));
-        let locals: Vec<_> = arguments.iter().map(|argument| build::local(&argument.name)).collect();
-        let marker = storage::marker_value(class, arguments.iter().copied());
+        let locals: Vec<_> = arguments.iter().map(|argument| types::initialiser_variable(&argument.name)).collect();
+        let marker = types::marker_value(class, arguments.iter().copied());
         as_given.push(targets::arguments(class, state, &locals));
         as_waiting.push(quote!(#name::#variant(#fields { #(#members: #locals,)* #marker })));
     }

@@ -4,14 +4,13 @@ use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::Attribute;
 
-use super::{components, derives, entities, kept, saves, sequences, start_in, targets};
+use super::{attributes, derives, types};
 use crate::attributes::MetaExt;
-use crate::emit::spelling::{docs_or, is_doc, is_lint_level, lint_levels, number};
+use crate::emit::spelling::{docs_or, is_doc, is_lint_level, lint_levels};
 use crate::emit::{Output, chart, name_enum};
-use crate::lower::class::{Capacity, Class, Part, Slot, TOP};
+use crate::lower::class::{Class, Part, Slot};
 use crate::model::{Field, ROOT, StateId};
-use crate::signatures::generic_name;
-use crate::tokens::{as_generated, name_of, words};
+use crate::tokens::{as_generated, name_of};
 
 pub fn emit(class: &Class, output: &mut Output) {
     state_enum(class, output);
@@ -23,70 +22,9 @@ pub fn emit(class: &Class, output: &mut Output) {
         let has_wide_tag = slot.states.len() + usize::from(slot.has_vacancy) > 256;
         let tag = if has_wide_tag { quote!(u16) } else { quote!(u8) };
         let layout = slot.aligns_clocks.then(|| quote!(#[repr(#tag)]));
-        let type_of = |state, part| part_type(class, state, part);
+        let type_of = |state, part| types::part_type(class, state, part);
         let definition = slot_enum(class, slot, &slot.ty, derives::unreflected(class), type_of);
         output.types.push(quote!(#derives #layout #definition));
-    }
-}
-
-/// The type of a part of `state`, or for the root of the machine.
-pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
-    let Class { names, layout, .. } = class;
-    let (private, state_type, time) = (&names.private, &names.state_type, &names.time_type);
-    match part {
-        Part::Clock => {
-            let timers = number(class.rules.timers[state].len());
-            quote!(#private::ClockWith<#time, #timers>)
-        }
-        Part::Every(_) => quote!(#private::ClockWith<#time, 1>),
-        Part::Sequence => sequences::part_type(class, state),
-        Part::Fields => names.applied(&names.fields_type(state)),
-        Part::Inner(slot) => names.applied(&layout.slots[slot].ty),
-        Part::Active => names.applied(&layout.slots[TOP].ty),
-        Part::Stack(slot) => {
-            let (content, room) = (names.applied(&layout.slots[slot].ty), number(layout.slots[slot].states.len() - 1));
-            quote!(#private::Stack<#content, #room>)
-        }
-        Part::History => {
-            let records = number(layout.remembered.len());
-            quote!(#private::LastChildren<#state_type, #records>)
-        }
-        Part::Kept => names.applied(&kept::struct_name(class, ROOT)),
-        Part::StartIn => {
-            let arguments = start_in::arguments_type(class);
-            quote!(#private::Option<#private::Target<#state_type, #arguments>>)
-        }
-        Part::Held => names.applied(&names.hidden_type(ROOT, "Held")),
-        Part::Synced => components::synced_type(class),
-        Part::Buffered => {
-            let (event, room) = (&names.event_type, Capacity::written(class.model, &class.regions));
-            let kind = if let Capacity::Growing(_) = room { quote!(GrowingBuffer) } else { quote!(FixedBuffer) };
-            let length = number(room.in_place());
-            quote!(#private::#kind<#event, #time, #length>)
-        }
-        Part::Journal => quote!(#private::Journal<#state_type>),
-        Part::Queue => {
-            let requests = room_type(class);
-            quote!(#private::Queue<#state_type, #requests>)
-        }
-    }
-}
-
-/// Where requests wait.
-pub fn room_type(class: &Class) -> TokenStream {
-    let names = class.names;
-    let (private, state, event, time) = (&names.private, &names.state_type, &names.event_type, &names.time_type);
-    let arguments = targets::arguments_type(class);
-    match class.queue {
-        Capacity::NoRoom => quote!(#private::NoRoom<#state, #arguments, #event, #time>),
-        Capacity::Fixed(length) => {
-            let length = number(length);
-            quote!(#private::FixedRoom<#state, #arguments, #event, #time, #length>)
-        }
-        Capacity::Growing(length) => {
-            let length = number(length);
-            quote!(#private::GrowingRoom<#state, #arguments, #event, #time, #length>)
-        }
     }
 }
 
@@ -98,7 +36,7 @@ fn state_enum(class: &Class, output: &mut Output) {
         let is_passed_on =
             |attr: &&Attribute| !is_doc(attr) && !is_lint_level(attr) && !attr.is_among(&["derive", "serde"]);
         let attrs = state.attrs.iter().filter(is_passed_on);
-        let (serde, name) = (saves::name_options(class, state), as_generated(&state.name));
+        let (serde, name) = (attributes::name_options(class, state), as_generated(&state.name));
         quote!(#docs #(#attrs)* #serde #name)
     });
     let doc = format!("The states of [`{machine}`], by name.");
@@ -133,11 +71,11 @@ fn machine_struct(class: &Class) -> TokenStream {
     let Class { model, names, .. } = class;
     let (vis, name, declaration) = (&names.vis, names.public_type("Machine"), &names.declaration);
     let doc = format!("The active states of a [`{}`], with their fields.", name_of(&model.owner.name));
-    let (placeholder, unsaved) = saves::placeholder(class).unzip();
+    let (placeholder, unsaved) = attributes::placeholder(class).unzip();
     let parts = class.parts.of_machine.iter().map(|&part| {
         let is_hidden = part == Part::Journal || part == Part::Synced && model.providers.is_empty();
         let reflection = derives::unreflected(class).filter(|_| is_hidden);
-        let (name, ty) = (part.name(&class.layout), part_type(class, ROOT, part));
+        let (name, ty) = (part.name(&class.layout), types::part_type(class, ROOT, part));
         quote!(#reflection #unsaved #name: #ty)
     });
     let derives = derives::for_machine(class);
@@ -169,15 +107,15 @@ fn fields_struct(class: &Class, id: StateId) -> TokenStream {
     let (names, state) = (class.names, &class.model.states[id]);
     let (vis, name, declaration) = (&names.vis, names.fields_type(id), &names.declaration);
     let fields = state.fields.iter().map(|field @ Field { vis, name, ty, .. }| {
-        let (attrs, ty) = (saves::field_attributes(class, id, field), names.without_self(ty));
-        let attrs = attrs.iter().filter(|attr| entities::stays_on_field(class, id, attr));
+        let (attrs, ty) = (attributes::field_attributes(class, id, field), names.without_self(ty));
+        let attrs = attrs.iter().filter(|attr| attributes::stays_on_field(class, id, attr));
         quote!(#(#attrs)* #vis #name: #ty,)
     });
     let marker = marker_field(class, id, &state.fields);
     let doc = format!("The fields of the state `{}`.", name_of(&state.name));
     let own_derives = state.attrs.iter().filter(|attr| attr.is("derive"));
-    let (derives, serde) = (saves::derives_in(class, id, &[]), saves::struct_options(class, id, true));
-    let lints = lints_in(class, id);
+    let (derives, serde) = (attributes::derives_in(class, id, &[]), attributes::struct_options(class, id, true));
+    let lints = types::lints_in(class, id);
     quote! {
         #[doc = #doc] #lints #derives #(#own_derives)* #serde
         #vis struct #name #declaration { #(#fields)* #marker }
@@ -187,29 +125,19 @@ fn fields_struct(class: &Class, id: StateId) -> TokenStream {
 /// A private struct of some of a state's fields, which are saved and reflected as they are in the state.
 pub fn partial_struct(class: &Class, id: StateId, name: &Ident, fields: &[&Field]) -> TokenStream {
     let is_derived = |attr: &Attribute| {
-        (attr.is("serde") && saves::uses_serde_in(class, id))
+        (attr.is("serde") && attributes::uses_serde_in(class, id))
             || (attr.is("reflect") && class.model.derive("Reflect").is_some())
     };
     let members = fields.iter().map(|field| {
-        let attrs = saves::field_attributes(class, id, field).into_iter().filter(is_derived);
+        let attrs = attributes::field_attributes(class, id, field).into_iter().filter(is_derived);
         let (lints, name, ty) = (lint_levels(&field.attrs), as_generated(&field.name), &field.ty);
         let ty = class.names.without_self(ty);
         quote!(#lints #(#attrs)* #name: #ty,)
     });
     let (marker, declaration) = (marker_field(class, id, fields.iter().copied()), &class.names.declaration);
-    let (derives, serde) = (saves::derives_in(class, id, &["Debug"]), saves::struct_options(class, id, false));
+    let (derives, serde) =
+        (attributes::derives_in(class, id, &["Debug"]), attributes::struct_options(class, id, false));
     quote!(#derives #serde struct #name #declaration { #(#members)* #marker })
-}
-
-/// The marker that a struct of these fields needs, if they do not use all of the machine's generics.
-fn marker_type<'c, 'f>(class: &'c Class, fields: impl IntoIterator<Item = &'f Field>) -> Option<&'c TokenStream> {
-    let phantom = class.names.phantom.as_ref()?;
-    let types = fields.into_iter().map(|field| &field.ty);
-    let used = words(quote!(#(#types)*));
-    let is_unused = |parameter: &syn::GenericParam| {
-        !matches!(parameter, syn::GenericParam::Const(_)) && !used.contains(&name_of(generic_name(parameter)))
-    };
-    class.model.owner.generics.params.iter().any(is_unused).then_some(phantom)
 }
 
 /// The marker's declaration in a struct of `state`, hidden from whatever lists its fields.
@@ -218,27 +146,8 @@ pub fn marker_field<'f>(
     state: StateId,
     fields: impl IntoIterator<Item = &'f Field>,
 ) -> Option<TokenStream> {
-    let phantom = marker_type(class, fields)?;
-    let serde = saves::uses_serde_in(class, state).then(|| quote!(#[serde(skip)]));
+    let phantom = types::marker_type(class, fields)?;
+    let serde = attributes::uses_serde_in(class, state).then(|| quote!(#[serde(skip)]));
     let reflect = derives::unreflected(class);
     Some(quote!(#serde #reflect __marker: #phantom))
-}
-
-/// The marker in a literal of, or a pattern for, a struct of these fields.
-pub fn marker_value<'f>(class: &Class, fields: impl IntoIterator<Item = &'f Field>) -> Option<TokenStream> {
-    marker_type(class, fields).map(|_| quote!(__marker: __fsm::PhantomData))
-}
-
-/// The fields of `state`, each with the value that `value` gives it.
-pub fn new_fields(class: &Class, state: StateId, value: impl Fn(&Field) -> TokenStream) -> TokenStream {
-    let (name, fields) = (class.names.fields_type(state), &class.model.states[state].fields);
-    let (members, values) = (fields.iter().map(|field| as_generated(&field.name)), fields.iter().map(value));
-    let marker = marker_value(class, fields);
-    quote!(#name { #(#members: #values,)* #marker })
-}
-
-/// The lint levels written on `state` and the states around it.
-pub fn lints_in(class: &Class, state: StateId) -> TokenStream {
-    let around: Vec<_> = class.model.outwards(state).collect();
-    around.iter().rev().map(|state| lint_levels(&class.model.states[*state].attrs)).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use crate::emit::class::{patterns, stacks, storage};
+use crate::emit::class::{finding, patterns, types};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part};
 use crate::model::{Member, Place, ROOT, StateId};
@@ -39,7 +39,7 @@ pub fn binding_or_suspended(class: &Class, this: &Ident, places: &BTreeSet<Place
     let bindings = states.into_iter().map(|state| {
         let variant = patterns::variant(class, state);
         let parts = bound_parts(class, this, places, state);
-        let content = stacks::content_for(class, (&class.names.machine_of(this), None), state);
+        let content = finding::content_for(class, (&class.names.machine_of(this), None), state);
         quote!(let __fsm::Some(#variant { #parts .. }) = (#content) else { __fsm::not_active() };)
     });
     bindings.collect()
@@ -83,7 +83,7 @@ pub fn indexed(class: &Class, this: &Ident, place: Place) -> TokenStream {
 /// The type of what holds `place`.
 pub fn holder_type(class: &Class, place: Place) -> TokenStream {
     match place.member {
-        Member::Clock => storage::part_type(class, place.state, Part::Clock),
+        Member::Clock => types::part_type(class, place.state, Part::Clock),
         Member::Field(_) => class.names.applied(&class.names.fields_type(place.state)),
     }
 }

@@ -8,9 +8,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use super::moves::field_variable;
 use super::places::{bound, indexed};
 use super::support::stand_in;
-use crate::emit::class::build::local;
 use crate::emit::class::context::lend;
-use crate::emit::class::{targets, tracing};
+use crate::emit::class::{targets, tracing, types};
 use crate::lower::class::Class;
 use crate::model::{Code, Member, Place, ROOT, Term};
 use crate::tokens::{generated, name_of, regroup};
@@ -51,7 +50,9 @@ pub fn render_term(class: &Class, code: &Code, term: &Term, operands: Vec<TokenS
         Term::Field { this, dot, name, place } => {
             let this = receiver(this);
             let holder = match fields {
-                Fields::Variables(is_reference) => return variable(&local(name), name, is_reference(*place)),
+                Fields::Variables(is_reference) => {
+                    return variable(&types::initialiser_variable(name), name, is_reference(*place));
+                }
                 Fields::Moved(moved) if place.state != ROOT && place.member != Member::Clock => {
                     return variable(&field_variable(class, &this, *place), name, !moved.contains(place));
                 }

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 use super::draft::{buffer_member, draft_type, frame_member, member};
-use crate::emit::class::{kept, patterns, start_in};
+use crate::emit::class::{patterns, types};
 use crate::emit::spelling::inherent_impl;
 use crate::lower::class::{Class, Part, SlotId, TOP, Value};
 use crate::model::{ROOT, StateId};
@@ -66,14 +66,14 @@ fn value(class: &Class, owner: StateId, part: Part) -> TokenStream {
         }
         Part::History => quote!(__loaded.history()),
         Part::Kept => {
-            let ty = kept::struct_name(class, ROOT);
-            let fields = class.layout.keepers.iter().map(|state| kept::field(class, *state));
+            let ty = types::kept_struct(class, ROOT);
+            let fields = class.layout.keepers.iter().map(|state| types::kept_field(class, *state));
             let members = class.layout.keepers.iter().map(|state| member(class, Value::Kept(*state)));
             quote!(#ty { #(#fields: self.#members.take()),* })
         }
         Part::Held => take(Value::Held),
         Part::StartIn => {
-            let waiting = start_in::enum_name(class);
+            let waiting = types::waiting_enum(class);
             let arguments = class.targets.with_arguments.iter().map(|state| {
                 let variant = class.names.variant(*state);
                 let member = member(class, Value::Arguments(*state));

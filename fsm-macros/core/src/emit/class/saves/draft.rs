@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
-use super::attributes::{initial_value, standalone_initialiser};
 use super::bounds::{covered, serde_impl};
-use crate::emit::class::storage;
+use crate::emit::class::attributes::{initial_value, standalone_initialiser};
+use crate::emit::class::types;
 use crate::emit::class::view::values::type_of;
 use crate::emit::spelling::number;
 use crate::lower::class::Direction::Load;
@@ -86,7 +86,7 @@ pub fn options(class: &Class, name: &str, types: &[TokenStream]) -> (TokenStream
 pub fn draft(class: &Class) -> (TokenStream, TokenStream) {
     let Class { model, names, values, .. } = class;
     let frames = model.sequences.iter().map(|sequence| names.applied(&sequence.frame));
-    let buffer = model.has_buffer().then(|| storage::part_type(class, ROOT, Part::Buffered));
+    let buffer = model.has_buffer().then(|| types::part_type(class, ROOT, Part::Buffered));
     let types: Vec<_> = values
         .all
         .iter()
@@ -182,7 +182,7 @@ fn initialise(class: &Class) -> Option<TokenStream> {
     };
     let owner = names.owner_path();
     let arms = model.state_ids().filter(can_start).map(|state| {
-        let fields = storage::new_fields(class, state, |field| {
+        let fields = types::new_fields(class, state, |field| {
             let function = initial_value(class, state, field);
             quote!(#owner::#function())
         });

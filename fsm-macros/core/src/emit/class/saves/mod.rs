@@ -3,7 +3,6 @@
 //! The user's own derives handle the state enum and each struct of fields, so serde's attributes work there. The
 //! format is the runtime's business: the code generated here only leads it to those values.
 
-mod attributes;
 mod bounds;
 mod build;
 mod draft;
@@ -11,12 +10,10 @@ mod load;
 mod save;
 mod shapes;
 
-use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-pub use attributes::{derives_in, field_attributes, name_options, shared_options, struct_options, uses_serde_in};
-
 use crate::emit::Output;
+use crate::emit::class::attributes;
 use crate::emit::spelling::inherent_impl;
 use crate::lower::class::{Class, Direction};
 use crate::model::ROOT;
@@ -39,16 +36,4 @@ pub fn emit(class: &Class, output: &mut Output) {
     let message = "saving a machine needs the feature `serde` of `fsm-runtime`: turn it on in Cargo.toml";
     let error = quote_spanned!(span_of(derive)=> __fsm::missing_feature!(#message););
     output.impls.extend(quote!(__fsm::with_serde! { { #impls } else { #error } }));
-}
-
-/// Without the feature, attributes for the machine and for each of its parts that derive empty `impl`s. Then the
-/// error that names the feature is the only one.
-pub fn placeholder(class: &Class) -> Option<(TokenStream, TokenStream)> {
-    (!class.model.options.serde && uses_serde_in(class, ROOT)).then(|| {
-        let derives = Direction::BOTH.iter().filter_map(|direction| class.model.derive(direction.derive()));
-        let owner = class.names.turbofish(&class.model.owner.name);
-        let options = shared_options(class, &[]);
-        let nothing = quote!(#owner::__unsaved).to_string();
-        (quote!(#[derive(#(#derives),*)] #options), quote!(#[serde(skip, default = #nothing)]))
-    })
 }

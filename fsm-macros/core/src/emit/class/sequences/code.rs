@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::frames::{vacancy, with_bindings};
 use super::{arms, conditions};
-use crate::emit::class::{body, context, event_patterns, storage};
+use crate::emit::class::{body, context, event_patterns, types};
 use crate::emit::spelling::{inherent_impl, lint_levels, number};
 use crate::lower::class::Class;
 use crate::model::{Sequence, SequenceId, Stop};
@@ -30,7 +30,7 @@ pub fn methods(class: &Class, id: SequenceId) -> TokenStream {
     let test = conditions::method(class, id, &statements);
     let cancel = sequence.has_defers.then(|| cancel(class, id));
     let methods = inherent_impl(names, &names.owner_type(), &quote!(#stretch #test #cancel));
-    let around = storage::lints_in(class, sequence.state);
+    let around = types::lints_in(class, sequence.state);
     let own = lint_levels(&sequence.attrs);
     let items = &sequence.cut.items;
     quote!(#around #own const _: () = { #items #methods };)

@@ -5,10 +5,10 @@ use quote::quote;
 
 use crate::attributes::MetaExt;
 use crate::emit::Output;
-use crate::emit::class::{derives, storage};
+use crate::emit::class::{derives, types};
 use crate::emit::spelling::{lint_levels, trait_impl};
 use crate::lower::class::Class;
-use crate::model::{Arm, Sequence, SequenceId, Stop, Stored, StoredType, Wait, called_field};
+use crate::model::{Arm, Sequence, SequenceId, Stop, Stored, Wait, called_field};
 use crate::passes::sequences::names::arm_field;
 use crate::tokens::name_of;
 
@@ -22,16 +22,6 @@ pub fn emit(class: &Class, id: SequenceId, output: &mut Output) {
     if sequence.name.is_none() {
         let start = quote! { #[inline] fn default() -> Self { Self::Start {} } };
         output.impls.extend(trait_impl(names, &quote!(__fsm::Default), &ty, &start));
-    }
-}
-
-pub fn stored_type(class: &Class, stored: &Stored) -> TokenStream {
-    let private = &class.names.private;
-    match &stored.ty {
-        StoredType::Written(ty) => class.names.without_self(ty),
-        StoredType::Counter => quote!(::core::primitive::i64),
-        StoredType::Rounds => quote!(#private::Rounds),
-        StoredType::Strides => quote!(#private::Strides),
     }
 }
 
@@ -70,7 +60,7 @@ fn definition(class: &Class, sequence: &Sequence) -> TokenStream {
         // Fields are dropped in this order, and locals must go last first.
         let fields = stop.stored.iter().rev().map(|stored @ Stored { field, attrs, .. }| {
             let attrs = attrs.iter().filter(|attr| attr.is("reflect") && model.derive("Reflect").is_some());
-            let ty = stored_type(class, stored);
+            let ty = types::stored_type(class, stored);
             quote!(#(#attrs)* #field: #ty,)
         });
         let called = stop.called.map(|callee| {
@@ -89,7 +79,7 @@ fn definition(class: &Class, sequence: &Sequence) -> TokenStream {
     let derives = derives::except(class, &derives::BY_HAND);
     let unreflected = derives::unreflected(class);
     let vacant = names.phantom.as_ref().map(|marker| quote!(__Vacant(#unreflected #marker)));
-    let around = storage::lints_in(class, sequence.state);
+    let around = types::lints_in(class, sequence.state);
     let own = lint_levels(&sequence.attrs);
     quote!(#around #own #derives enum #name #declaration { #(#variants,)* #vacant })
 }

@@ -13,7 +13,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 pub use engine::{act, cancel, engine_methods, try_event, visit_lanes};
-pub use frames::{stored_type, vacancy, with_bindings};
+pub use frames::{vacancy, with_bindings};
 pub use outlines::outlines;
 
 use super::patterns;
@@ -26,15 +26,6 @@ pub fn emit(class: &Class, output: &mut Output) {
         frames::emit(class, id, output);
         output.impls.extend(code::methods(class, id));
     }
-}
-
-/// The type in which `state` stores its sequence.
-pub fn part_type(class: &Class, state: StateId) -> TokenStream {
-    let Class { model, names, .. } = class;
-    let frame = model.states[state].sequence.map(|id| names.applied(&model.sequences[id].frame));
-    let private = &names.private;
-    let time = &names.time_type;
-    quote!(#private::Sequence<#frame, #time>)
 }
 
 /// The value of `question` about the `sequence` of `state`. False if the state is not active.

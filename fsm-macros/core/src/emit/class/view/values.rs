@@ -4,8 +4,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::{Generics, parse_quote};
 
-use crate::emit::class::sequences::stored_type;
-use crate::emit::class::{kept, start_in, storage};
+use crate::emit::class::types;
+use crate::emit::class::types::stored_type;
 use crate::lower::class::{Class, Part, Value};
 use crate::model::ROOT;
 use crate::signatures::GenericsExt;
@@ -23,10 +23,10 @@ pub fn variant(value: Value) -> Ident {
 
 pub fn type_of(class: &Class, value: Value) -> TokenStream {
     match value {
-        Value::Fields(state) => storage::part_type(class, state, Part::Fields),
-        Value::Kept(state) => class.names.applied(&kept::struct_name(class, state)),
-        Value::Arguments(state) => class.names.applied(&start_in::struct_name(class, state)),
-        Value::Held => storage::part_type(class, ROOT, Part::Held),
+        Value::Fields(state) => types::part_type(class, state, Part::Fields),
+        Value::Kept(state) => class.names.applied(&types::kept_struct(class, state)),
+        Value::Arguments(state) => class.names.applied(&types::waiting_struct(class, state)),
+        Value::Held => types::part_type(class, ROOT, Part::Held),
         Value::Event => class.names.event_type.clone(),
         Value::Local(sequence, position) => stored_type(class, class.values.locals[sequence][position]),
     }

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::values::{enum_type, implement, variant};
 use crate::emit::class::sequences::{vacancy, with_bindings};
-use crate::emit::class::{kept, patterns, start_in};
+use crate::emit::class::{patterns, types};
 use crate::emit::spelling::number;
 use crate::lower::class::{Class, Part, Slot, Value};
 use crate::model::{Arm, ROOT, SequenceId, StateId};
@@ -52,7 +52,7 @@ fn listed(class: &Class, owner: StateId, part: Part) -> Option<TokenStream> {
         Part::Kept => {
             let keepers = &class.layout.keepers;
             let states = keepers.iter().map(|state| class.names.state(*state));
-            let fields = keepers.iter().map(|state| kept::field(class, *state));
+            let fields = keepers.iter().map(|state| types::kept_field(class, *state));
             let variants = keepers.iter().map(|state| variant(Value::Kept(*state)));
             quote!(#(__Part::Kept(#states, #name.#fields.as_ref().map(__Value::#variants))),*)
         }
@@ -69,7 +69,7 @@ fn listed(class: &Class, owner: StateId, part: Part) -> Option<TokenStream> {
 
 /// An option of the arguments of `__target`.
 fn waiting_arguments(class: &Class) -> TokenStream {
-    let Some(waiting) = start_in::enum_name(class) else { return quote!(__fsm::None) };
+    let Some(waiting) = types::waiting_enum(class) else { return quote!(__fsm::None) };
     let states = &class.targets.with_arguments;
     let names = states.iter().map(|state| class.names.variant(*state));
     let variants = states.iter().map(|state| variant(Value::Arguments(*state)));

@@ -1,12 +1,13 @@
-//! Where the user's `#[serde(..)]` options go. A state is both a name and a struct, so its options are shared out.
+//! Where the user's attributes go. A state is both a name and a struct, so its `#[serde(..)]` options are shared out.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 use syn::{Attribute, Meta, parse_quote};
 
+use super::{body, derives, types};
 use crate::attributes::MetaExt;
-use crate::emit::class::{body, derives, storage};
 use crate::emit::spelling::inherent_impl;
+use crate::lower::class::entities::{is_mark, reads_marks};
 use crate::lower::class::{Class, Direction, has_serde_option, serde_options};
 use crate::model::{CodeId, Field, FieldKind, ROOT, State, StateId};
 use crate::tokens::name_of;
@@ -29,13 +30,6 @@ pub fn uses_serde_in(class: &Class, state: StateId) -> bool {
 pub fn derives_in(class: &Class, state: StateId, except: &[&'static str]) -> TokenStream {
     let uncovered = Direction::BOTH.into_iter().filter(|direction| !class.saves.coverage(*direction).covers(state));
     derives::except(class, &uncovered.map(Direction::derive).chain(except.iter().copied()).collect::<Vec<_>>())
-}
-
-/// The struct's options that every type with serde's derives needs too.
-pub fn shared_options(class: &Class, except: &[&str]) -> Option<TokenStream> {
-    let is_derived = |name: &str| class.model.derive(name).is_some() && !except.contains(&name);
-    let path = serde_options(&class.model.owner.attrs).find(|option| option.is("crate"))?;
-    Direction::BOTH.iter().any(|direction| is_derived(direction.derive())).then(|| quote!(#[serde(#path)]))
 }
 
 /// The options for a state's variant in the state enum. What cannot be parsed goes there for serde to report.
@@ -113,10 +107,27 @@ pub fn initial_values(class: &Class) -> Option<TokenStream> {
         fields.filter(|(state, field)| may_be_missing(class, *state, field) || model.is_entered_by_default(*state));
     let functions = needed.filter_map(|(state, field)| {
         let value = body::initialiser(class, standalone_initialiser(class, field)?, &|_| false);
-        let (lints, name) = (storage::lints_in(class, state), initial_value(class, state, field));
+        let (lints, name) = (types::lints_in(class, state), initial_value(class, state, field));
         let ty = names.without_self(&field.ty);
         Some(quote!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }))
     });
     let functions: TokenStream = functions.collect();
     (!functions.is_empty()).then(|| inherent_impl(names, &names.owner_type(), &functions))
+}
+
+/// Whether `attr`, written on a field of `state`, stays on it in the struct of that state's fields.
+pub fn stays_on_field(class: &Class, state: StateId, attr: &Attribute) -> bool {
+    !is_mark(attr) || reads_marks(&class.model.states[state].attrs)
+}
+
+/// Without the feature, attributes for the machine and for each of its parts that derive empty `impl`s. Then the
+/// error that names the feature is the only one.
+pub fn placeholder(class: &Class) -> Option<(TokenStream, TokenStream)> {
+    (!class.model.options.serde && uses_serde_in(class, ROOT)).then(|| {
+        let derives = Direction::BOTH.iter().filter_map(|direction| class.model.derive(direction.derive()));
+        let owner = class.names.turbofish(&class.model.owner.name);
+        let options = derives::shared_options(class, &[]);
+        let nothing = quote!(#owner::__unsaved).to_string();
+        (quote!(#[derive(#(#derives),*)] #options), quote!(#[serde(skip, default = #nothing)]))
+    })
 }
