@@ -1,170 +1,150 @@
-//! One pass over a file. rustfmt gets it with a placeholder for each machine, and the machines are put back where it
-//! leaves those.
+//! One pass over a file. Each machine is laid out from the user's text, and takes the place of what rustfmt made of it.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use anyhow::{Context, Result};
-use fsm_macros_core::syntax::outline::Host;
-use proc_macro2::Delimiter;
+use anyhow::{Context, Result, ensure};
 
-use crate::find::{Site, may_have_machines, sites};
+use crate::find::{Site, first_machine, sites};
 use crate::fragments::{Failure, Fingerprint, Fragments, Unusual};
 use crate::layout::Layout;
+use crate::origin::Origin;
 use crate::outline::Node;
 use crate::rustfmt::Rustfmt;
-use crate::source::{Source, trim_line_ends};
+use crate::skip::Skip;
+use crate::source::{Source, splice, trim_line_ends, without_shebang};
 use crate::style::Style;
 
+#[derive(Default)]
 pub struct Formatted {
     pub text: String,
+    pub has_machines: bool,
     /// A line and a message for each machine that was left as it is.
     pub mistakes: Vec<(usize, String)>,
+    /// The line of each string whose value `cargo fmt` would change.
+    pub fragile_strings: Vec<usize>,
     pub unusual: Unusual,
 }
 
 impl Formatted {
-    pub fn plain(text: String) -> Self {
-        Self { text, mistakes: Vec::new(), unusual: Unusual::default() }
+    pub fn plain(text: &str) -> Self {
+        Self { text: text.to_owned(), ..Self::default() }
     }
 }
 
-/// Formats `text`, apart from the fragments in `kept`.
-pub fn format_once(text: &str, kept: &BTreeSet<Fingerprint>, rustfmt: &Rustfmt) -> Result<Formatted> {
-    let plain = || Ok(Formatted::plain(rustfmt.format(text)??));
-    let parsed = Source::new(text).map_err(syn::Error::from).and_then(|source| Ok((sites(&source)?, source)));
-    let (sites, source) = match parsed {
-        Ok((sites, source)) if !sites.is_empty() => (sites, source),
-        Err(error) if may_have_machines(text) => return Ok(Formatted { mistakes: vec![mistake(&error)], ..plain()? }),
-        _ => return plain(),
-    };
-    let mut file = File::new(&source, sites, kept);
-    // The first layout only gathers the fragments, so it need not wait for the user's style.
-    let mut frame = file.round(&Style::default(), rustfmt)?;
-    let style = rustfmt.style()?;
-    loop {
-        let places = file.places(&frame, style)?;
-        let texts = file.lay_out(style);
-        if file.fragments.are_all_formatted() {
-            return Ok(file.finish(&frame, places, texts, style));
+/// `frame` with the machines of `text` formatted, apart from the fragments in `kept`. The crate's root says `skips`.
+pub fn format_once(
+    text: &str,
+    frame: &str,
+    skips: &[Skip],
+    kept: &BTreeSet<Fingerprint>,
+    rustfmt: &Rustfmt,
+) -> Result<Formatted> {
+    let readable = without_shebang(text);
+    let Ok(source) = Source::new(&readable) else { return Ok(Formatted::plain(frame)) };
+    let sites = match sites(&source, skips) {
+        Ok(sites) => sites,
+        // rustfmt has read it, so it is of an edition that syn does not know.
+        Err(error) => {
+            let message = format!("line {} cannot be read: {error}", error.span().start().line);
+            let mistakes = first_machine(&source).map(|at| (source.line(at), message)).into_iter().collect();
+            return Ok(Formatted { mistakes, ..Formatted::plain(frame) });
         }
-        frame = file.round(style, rustfmt)?;
-    }
+    };
+    let places = if text == frame { places_of(&source, &sites) } else { places_in(frame, skips)? };
+    ensure!(places.len() == sites.len(), "rustfmt has lost a machine");
+    let style = rustfmt.style()?;
+    let machine = |(site, place): (Site, Range<usize>)| {
+        let line = frame[..place.start].rsplit('\n').next().unwrap_or_default();
+        Machine::read(&source, site, place, style.margin_width(line) / style.tab_spaces)
+    };
+    let machines = sites.into_iter().zip(places).filter_map(machine).collect();
+    Machines { source: &source, style, machines, fragments: Fragments::new(&source, kept) }.format(frame, rustfmt)
 }
 
-fn mistake(error: &syn::Error) -> (usize, String) {
-    (error.span().start().line, error.to_string())
+fn places_of(source: &Source, sites: &[Site]) -> Vec<Range<usize>> {
+    sites.iter().map(|site| source.bytes(&site.tokens)).collect()
+}
+
+fn places_in(frame: &str, skips: &[Skip]) -> Result<Vec<Range<usize>>> {
+    let frame = without_shebang(frame);
+    let places = Source::new(&frame).ok().and_then(|source| Some(places_of(&source, &sites(&source, skips).ok()?)));
+    places.context("cannot read rustfmt's output")
 }
 
 struct Machine {
     site: Site,
-    /// Its indentation. That is a guess until rustfmt has placed it.
+    /// Its bytes in the frame.
+    place: Range<usize>,
+    /// Its indentation there.
     level: usize,
     outline: Result<Node, (usize, String)>,
 }
 
-struct File<'a> {
+impl Machine {
+    /// `None` if the site turns out to be another crate's.
+    fn read(source: &Source, site: Site, place: Range<usize>, level: usize) -> Option<Self> {
+        // An error about the whole macro has no place of its own.
+        let line = |error: &syn::Error| error.span().start().line.max(source.line(site.tokens.start));
+        let outline = Node::parse(source, &site).map_err(|error| (line(&error), error.to_string()));
+        let is_ours = match site.origin {
+            Origin::Ours => true,
+            Origin::Unknown => outline.is_ok() || site.has_items(),
+            Origin::Other => outline.is_ok() && site.has_items(),
+        };
+        is_ours.then_some(Self { site, place, level, outline })
+    }
+}
+
+struct Machines<'a> {
     source: &'a Source<'a>,
+    style: &'a Style,
     machines: Vec<Machine>,
     fragments: Fragments<'a>,
 }
 
-impl<'a> File<'a> {
-    fn new(source: &'a Source<'a>, sites: Vec<Site>, kept: &'a BTreeSet<Fingerprint>) -> Self {
-        let machine = |site: Site| {
-            let outline = Node::parse(source, site.host, site.tokens.clone(), &site.brackets).map_err(|error| {
-                let (line, message) = mistake(&error);
-                // An error about the whole macro has no place of its own.
-                (line.max(source.line(site.tokens.start)), message)
-            });
-            Machine { level: source.brace_depth(site.tokens.start), site, outline }
-        };
-        Self { source, machines: sites.into_iter().map(machine).collect(), fragments: Fragments::new(source, kept) }
-    }
-
-    fn lay_out(&mut self, style: &Style) -> Vec<Option<String>> {
-        let mut layout = Layout { source: self.source, style, fragments: &mut self.fragments };
-        let text = |machine: &Machine| Some(layout.item(machine.outline.as_ref().ok()?, machine.level, 0));
-        self.machines.iter().map(text).collect()
-    }
-
-    /// Has rustfmt format the fragments that are open, and returns the file with its placeholders. A machine with a
-    /// fragment that does not parse is left out from then on.
-    fn round(&mut self, style: &Style, rustfmt: &Rustfmt) -> Result<String> {
-        let holes = self.machines.iter().map(|machine| self.source.bytes(&machine.site.tokens));
-        let placeholders = self.machines.iter().enumerate().map(|(number, machine)| {
-            let (start, end) = placeholder(number, &machine.site);
-            // rustfmt can make nothing of a lone arrow, so it keeps these lines apart, as it will the machine's.
-            format!("{start}\n=>\n{end}")
-        });
-        let masked = splice(self.source.text, holes.zip(placeholders));
+impl Machines<'_> {
+    /// Each layout gathers the fragments that rustfmt has yet to see, until there are none.
+    fn format(mut self, frame: &str, rustfmt: &Rustfmt) -> Result<Formatted> {
         loop {
-            self.lay_out(style);
-            match self.fragments.run(&masked, rustfmt)? {
-                Ok(frame) => return Ok(frame),
-                // Asking again without placeholders gets a message that has the right lines.
-                Err(Failure::File(refusal)) => {
-                    return Err(rustfmt.format(self.source.text)?.err().unwrap_or(refusal).into());
-                }
-                Err(Failure::Fragment { token, line, message }) => {
-                    let machine = self.machines.iter_mut().find(|machine| machine.site.tokens.contains(&token));
-                    machine.context("a fragment lies outside all machines")?.outline = Err((line, message));
-                }
+            let texts = self.lay_out();
+            if self.fragments.are_all_formatted() {
+                return Ok(self.finish(frame, texts));
+            }
+            if let Err(Failure { token, line, message }) = self.fragments.run(rustfmt)? {
+                let machine = self.machines.iter_mut().find(|machine| machine.site.tokens.contains(&token));
+                machine.context("a fragment lies outside all machines")?.outline = Err((line, message));
             }
         }
     }
 
-    /// Finds the placeholders in `frame`, and gives each machine the indentation of its own.
-    fn places(&mut self, frame: &str, style: &Style) -> Result<Vec<Range<usize>>> {
-        let mut searched = 0;
-        let place = |(number, machine): (usize, &mut Machine)| {
-            let (opening, closing) = placeholder(number, &machine.site);
-            let start = searched + frame[searched..].find(&opening)?;
-            searched = start + frame[start..].find(closing)? + closing.len();
-            machine.level = style.margin_width(frame[..=start].lines().next_back()?) / style.tab_spaces;
-            Some(start..searched)
+    fn lay_out(&mut self) -> Vec<Option<String>> {
+        let mut layout = Layout { source: self.source, style: self.style, fragments: &mut self.fragments };
+        let text = |machine: &Machine| {
+            layout.fragments.skips.clone_from(&machine.site.skips);
+            Some(layout.item(machine.outline.as_ref().ok()?, machine.level, 0))
         };
-        self.machines.iter_mut().enumerate().map(place).collect::<Option<_>>().context("rustfmt has lost a machine")
+        self.machines.iter().map(text).collect()
     }
 
-    fn finish(self, frame: &str, places: Vec<Range<usize>>, texts: Vec<Option<String>>, style: &Style) -> Formatted {
+    fn finish(self, frame: &str, texts: Vec<Option<String>>) -> Formatted {
+        let has_machines = !self.machines.is_empty();
         let mut mistakes = Vec::new();
-        let checked = self.machines.into_iter().zip(texts).map(|(machine, text)| {
+        let replacements = self.machines.into_iter().zip(texts).map(|(machine, text)| {
             let tokens = &machine.site.tokens;
             let text = machine.outline.and_then(|_| {
-                let text = text.and_then(|text| with_even_margins(&text, machine.level, style));
+                let text = text.and_then(|text| with_even_margins(&text, machine.level, self.style));
                 text.ok_or_else(|| (self.source.line(tokens.start), "fsm-fmt failed on this machine".to_owned()))
             });
-            text.unwrap_or_else(|mistake| {
+            let text = text.unwrap_or_else(|mistake| {
                 mistakes.push(mistake);
                 self.source.slice(tokens).to_owned()
-            })
+            });
+            (machine.place, text)
         });
-        let text = splice(frame, places.into_iter().zip(checked));
-        Formatted { text, mistakes, unusual: self.fragments.unusual }
+        let text = splice(frame, replacements);
+        Formatted { text, has_machines, mistakes, fragile_strings: Vec::new(), unusual: self.fragments.unusual }
     }
-}
-
-/// How a machine's placeholder starts and ends. A macro keeps its kind of brackets, since only some take a `;`.
-fn placeholder(number: usize, site: &Site) -> (String, &'static str) {
-    let name = format!("__fsm_fmt_machine_{number}");
-    match (site.host, site.brackets.delimiter()) {
-        (Host::Machine | Host::On, _) => (format!("#[{name}("), ")]"),
-        (_, Delimiter::Parenthesis) => (format!("{name}!("), ")"),
-        (_, Delimiter::Bracket) => (format!("{name}!["), "]"),
-        _ => (format!("{name}! {{"), "}"),
-    }
-}
-
-/// `text` with ranges replaced, which are in order.
-fn splice(text: &str, replacements: impl Iterator<Item = (Range<usize>, String)>) -> String {
-    let (mut spliced, mut copied) = (String::new(), 0);
-    for (range, replacement) in replacements {
-        spliced += &text[copied..range.start];
-        spliced += &replacement;
-        copied = range.end;
-    }
-    spliced + &text[copied..]
 }
 
 /// A machine in which the lines that were kept as written are indented as rustfmt leaves them in any macro: with the

@@ -7,17 +7,21 @@ use fsm_macros_core::syntax::outline::{Host, Part, outline};
 use fsm_macros_core::tokens::{is_punct, is_word, regroup, trees};
 use proc_macro2::{Group, TokenStream, TokenTree};
 
+use crate::find::Site;
+use crate::freedom::{Freedom, restrict};
 use crate::source::{Source, Tokens};
 
 pub struct Node {
     pub part: Part,
     pub tokens: Tokens,
+    pub freedom: Freedom,
     pub children: Vec<Node>,
 }
 
 impl Node {
-    /// The macro or attribute at `tokens`, as one item whose only child is its `brackets`.
-    pub fn parse(source: &Source, host: Host, tokens: Tokens, brackets: &Group) -> syn::Result<Self> {
+    /// The macro or attribute, as one item whose only child is its brackets.
+    pub fn parse(source: &Source, site: &Site) -> syn::Result<Self> {
+        let Site { host, ref brackets, .. } = *site;
         let content = if host == Host::Mixin { without_crate_dollars(brackets.stream()) } else { brackets.stream() };
         let mut readable = Group::new(brackets.delimiter(), content);
         readable.set_span(brackets.span());
@@ -27,7 +31,9 @@ impl Node {
         // A doc comment is an attribute to the parser, and no token here.
         parts.retain(|(_, tokens)| !tokens.is_empty());
         parts.sort_by_key(|(_, tokens)| (tokens.start, Reverse(tokens.end)));
-        Ok(Self::nest(Part::Item, tokens, &mut parts.into_iter().peekable()))
+        let mut root = Self::nest(Part::Item, site.tokens.clone(), &mut parts.into_iter().peekable());
+        restrict(&mut root, site.is_saved);
+        Ok(root)
     }
 
     fn nest(part: Part, tokens: Tokens, rest: &mut Peekable<impl Iterator<Item = (Part, Tokens)>>) -> Self {
@@ -35,7 +41,7 @@ impl Node {
         while let Some((part, inner)) = rest.next_if(|(_, inner)| inner.start < tokens.end) {
             children.push(Self::nest(part, inner, rest));
         }
-        Self { part, tokens, children }
+        Self { part, tokens, freedom: Freedom::Anything, children }
     }
 
     pub fn has_child(&self, part: Part) -> bool {

@@ -1,5 +1,6 @@
 //! A text as its tokens and what lies between them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use proc_macro2::{LexError, Span, TokenStream, TokenTree};
@@ -73,6 +74,11 @@ impl<'a> Source<'a> {
         self.bytes.get(at).map_or("", |bytes| &self.text[bytes.clone()])
     }
 
+    /// The token at `distance` before the one `at`, which is empty before the start.
+    pub fn before(&self, at: usize, distance: usize) -> &'a str {
+        at.checked_sub(distance).map_or("", |at| self.token(at))
+    }
+
     /// The tokens from the start of `first` to the end of `last`.
     pub fn between(&self, first: Span, last: Span) -> Tokens {
         let position = |byte| self.bytes.partition_point(|token| token.start < byte);
@@ -85,6 +91,17 @@ impl<'a> Source<'a> {
 
     pub fn slice(&self, tokens: &Tokens) -> &'a str {
         &self.text[self.bytes(tokens)]
+    }
+
+    /// The bracket that closes the one at `open`.
+    pub fn closing(&self, open: usize) -> usize {
+        let mut depth = 0;
+        let is_closing = |&at: &usize| {
+            depth += i32::from(matches!(self.token(at), "(" | "[" | "{"));
+            depth -= i32::from(matches!(self.token(at), ")" | "]" | "}"));
+            depth == 0
+        };
+        (open..self.bytes.len()).find(is_closing).unwrap_or(open)
     }
 
     /// Counted from 1.
@@ -126,12 +143,6 @@ impl<'a> Source<'a> {
         let rest = tokens.clone().skip(1).map(|at| replace(self.gap(at)) + self.token(at));
         std::iter::once(self.token(tokens.start).to_owned()).chain(rest).collect()
     }
-
-    /// How many pairs of braces lie around a token.
-    pub fn brace_depth(&self, at: usize) -> usize {
-        let count = |brace| (0..at).filter(|&at| self.token(at) == brace).count();
-        count("{") - count("}")
-    }
 }
 
 /// Rust also skips the marks of writing direction, and a byte-order mark.
@@ -141,6 +152,26 @@ fn is_space(letter: char) -> bool {
 
 pub fn is_comment(text: &str) -> bool {
     text.starts_with("//") || text.starts_with("/*")
+}
+
+/// `text` with a script's `#!` line, which is not made of tokens, as a comment of the same length.
+pub fn without_shebang(text: &str) -> Cow<'_, str> {
+    match text.strip_prefix("#!") {
+        Some(rest) if !rest.trim_start().starts_with('[') => format!("// {}", rest.get(1..).unwrap_or_default()).into(),
+        _ => text.into(),
+    }
+}
+
+/// `text` with ranges replaced, which are in order.
+pub fn splice(text: &str, replacements: impl IntoIterator<Item = (Range<usize>, String)>) -> String {
+    let mut spliced = String::new();
+    let mut copied = 0;
+    for (range, replacement) in replacements {
+        spliced += &text[copied..range.start];
+        spliced += &replacement;
+        copied = range.end;
+    }
+    spliced + &text[copied..]
 }
 
 /// `text` without whitespace at the ends of its lines, apart from the last.

@@ -12,12 +12,6 @@ pub struct Style {
     pub is_disabled: bool,
 }
 
-impl Default for Style {
-    fn default() -> Self {
-        Self { max_width: 100, tab_spaces: 4, hard_tabs: false, crlf: None, is_disabled: false }
-    }
-}
-
 impl Style {
     /// Reads what `rustfmt --print-config` prints.
     pub fn parse(config: &str) -> Result<Self> {

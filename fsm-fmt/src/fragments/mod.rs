@@ -1,8 +1,10 @@
 //! The Rust inside machines. Each fragment is dressed up as ordinary code at the indentation where it will stand, and
-//! all of them go through rustfmt in one run, after the end of the file.
+//! all of them go through rustfmt in one run.
 
+mod align;
 mod restore;
 mod stand_in;
+mod waits;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -12,12 +14,11 @@ use fsm_macros_core::text::text;
 
 use crate::outline::Node;
 use crate::rustfmt::{Refusal, Rustfmt};
+use crate::skip::Skip;
 use crate::source::{Source, trim_line_ends};
 use restore::restore;
 use stand_in::StandIn;
 
-/// The line between the file and the fragments.
-const DIVIDER: &str = "// __fsm_fmt_divider";
 /// The name of the item around each fragment.
 const WRAPPER: &str = "__fsm_fmt_fragment";
 /// The line after that item.
@@ -45,45 +46,53 @@ pub struct Place {
 /// A fragment's first token and its level.
 type Key = (usize, usize);
 
-/// Why a run gave no text.
-pub enum Failure {
-    /// The file itself was refused.
-    File(Refusal),
-    /// The fragment that starts at `token` has a mistake on `line` of the file.
-    Fragment { token: usize, line: usize, message: String },
+/// The fragment that starts at `token` has a mistake on `line` of the file.
+pub struct Failure {
+    pub token: usize,
+    pub line: usize,
+    pub message: String,
 }
 
 pub struct Fragments<'a> {
     source: &'a Source<'a>,
     /// Those that stay as they are written.
     kept: &'a BTreeSet<Fingerprint>,
+    /// What the attributes around the next fragment say.
+    pub skips: Vec<Skip>,
     pub unusual: Unusual,
     formatted: HashMap<Key, String>,
-    open: BTreeMap<Key, StandIn<'a>>,
+    open: BTreeMap<Key, (StandIn<'a>, Vec<Skip>)>,
 }
 
 impl<'a> Fragments<'a> {
     pub fn new(source: &'a Source<'a>, kept: &'a BTreeSet<Fingerprint>) -> Self {
-        Self { source, kept, unusual: Unusual::default(), formatted: HashMap::new(), open: BTreeMap::new() }
+        Self {
+            source,
+            kept,
+            skips: Vec::new(),
+            unusual: Unusual::default(),
+            formatted: HashMap::new(),
+            open: BTreeMap::new(),
+        }
     }
 
     /// The text of `node`, which for a value starts with the whitespace after the `=`. If rustfmt has yet to see it, it
-    /// is noted for the next run and the text is only an estimate. With `keeps_tokens`, only whitespace changes.
-    pub fn get(&mut self, node: &Node, place: Place, keeps_tokens: bool) -> String {
+    /// is noted for the next run and the text is only an estimate.
+    pub fn get(&mut self, node: &Node, place: Place) -> String {
         let key = (node.tokens.start, place.level);
         if let Some(formatted) = self.formatted.get(&key) {
             return formatted.clone();
         }
         let lead = if node.part == Part::Value { " " } else { "" };
         let written = format!("{lead}{}", self.source.with_gaps(&node.tokens, trim_line_ends));
-        let Some(stand_in) = StandIn::new(self.source, node, place.offset, keeps_tokens, &written) else {
+        let Some(stand_in) = StandIn::new(self.source, node, place.offset, &written) else {
             return written;
         };
         self.unusual.is_present |= stand_in.has_unusual_comment;
         if stand_in.has_unusual_comment && self.kept.contains(&fingerprint(&written)) {
             return written;
         }
-        self.open.insert(key, stand_in);
+        self.open.insert(key, (stand_in, self.skips.clone()));
         match node.part {
             Part::Function | Part::Action | Part::Sequence => written,
             _ => format!("{lead}{}", spaced(&written).unwrap_or_else(|| written.clone())),
@@ -94,18 +103,17 @@ impl<'a> Fragments<'a> {
         self.open.is_empty()
     }
 
-    /// Formats `file` and the fragments that have been noted, and returns the former with `\n` for line ends.
-    pub fn run(&mut self, file: &str, rustfmt: &Rustfmt) -> Result<Result<String, Failure>> {
+    /// Formats the fragments that have been noted.
+    pub fn run(&mut self, rustfmt: &Rustfmt) -> Result<Result<(), Failure>> {
         let open = std::mem::take(&mut self.open);
-        let (input, starts) = append(file, &open);
+        let (input, starts) = wrap(&open);
         let output = match rustfmt.format(&input)? {
             Ok(output) => output.replace("\r\n", "\n"),
-            Err(refusal) => return Ok(Err(self.blame(refusal, &input, &starts))),
+            Err(refusal) => return Ok(Err(self.blame(&refusal, &input, &starts).ok_or(refusal)?)),
         };
         let lost = "rustfmt's output lacks a part of its input";
-        let (file, tail) = output.rsplit_once(DIVIDER).context(lost)?;
-        let mut items = tail.split(WRAPPER).skip(1);
-        for (key, stand_in) in open {
+        let mut items = output.split(WRAPPER).skip(1);
+        for (key, (stand_in, _)) in open {
             let (item, _) = items.next().and_then(|item| item.split_once(END)).context(lost)?;
             let formatted = unwrap(item, &stand_in).unwrap_or_else(|| stand_in.written.clone());
             if formatted != stand_in.written && stand_in.has_unusual_comment {
@@ -113,31 +121,30 @@ impl<'a> Fragments<'a> {
             }
             self.formatted.insert(key, formatted);
         }
-        Ok(Ok(format!("{}\n", file.trim_end())))
+        Ok(Ok(()))
     }
 
-    fn blame(&self, refusal: Refusal, input: &str, starts: &[(usize, usize)]) -> Failure {
-        let in_fragment = refusal.first_error().and_then(|(line, message)| {
-            let line_end: usize = input.split_inclusive('\n').take(line).map(str::len).sum();
-            let &(start, token) = starts.iter().rfind(|(start, _)| *start < line_end)?;
-            let line = self.source.line(token) + input[start..line_end].lines().count() - 1;
-            Some(Failure::Fragment { token, line, message: message.to_owned() })
-        });
-        in_fragment.unwrap_or(Failure::File(refusal))
+    fn blame(&self, refusal: &Refusal, input: &str, starts: &[(usize, usize)]) -> Option<Failure> {
+        let (line, message) = refusal.first_error()?;
+        let line_end: usize = input.split_inclusive('\n').take(line).map(str::len).sum();
+        let &(start, token) = starts.iter().rfind(|(start, _)| *start < line_end)?;
+        let line = self.source.line(token) + input[start..line_end].lines().count() - 1;
+        Some(Failure { token, line, message: message.to_owned() })
     }
 }
 
-/// `file` with the fragments after it, in as many modules as indent them. Also gives the byte at which each starts
-/// there, with its first token.
-fn append(file: &str, fragments: &BTreeMap<Key, StandIn>) -> (String, Vec<(usize, usize)>) {
-    let mut input = format!("{file}\n\n{DIVIDER}\n");
+/// A file of the fragments, in as many modules as indent them. Also gives the byte at which each starts there, with its
+/// first token.
+fn wrap(fragments: &BTreeMap<Key, (StandIn, Vec<Skip>)>) -> (String, Vec<(usize, usize)>) {
+    let mut input = String::new();
     let mut starts = Vec::new();
     let mut modules = 0_usize;
-    for (&(token, level), stand_in) in fragments {
+    for (&(token, level), (stand_in, skips)) in fragments {
         let wanted = level - 1;
         input += &"}\n".repeat(modules.saturating_sub(wanted));
         input += &"mod m {\n".repeat(wanted.saturating_sub(modules));
         modules = wanted;
+        input.extend(skips.iter().map(|skip| format!("#[{skip}]\n")));
         let parameters = if stand_in.wrapper == "fn" { "()" } else { "" };
         input += &format!("{} {WRAPPER}{parameters} {{\n", stand_in.wrapper);
         starts.push((input.len(), token));

@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use fsm_macros_core::syntax::outline::Part;
-use unicode_width::UnicodeWidthStr;
 
-use super::spaced;
+use crate::freedom::Freedom;
 use crate::outline::Node;
 use crate::source::{Source, Tokens, is_comment, trim_line_ends};
 
@@ -14,8 +13,7 @@ pub struct Piece<'a> {
     pub space: &'a str,
     pub text: Cow<'a, str>,
     pub role: Role<'a>,
-    /// Whether it must stay, and nothing may come between it and another such piece.
-    pub is_fixed: bool,
+    pub freedom: Freedom,
 }
 
 pub enum Role<'a> {
@@ -26,7 +24,9 @@ pub enum Role<'a> {
     /// It stands for this text, which Rust's grammar lacks.
     Replacing(Cow<'a, str>),
     /// The same for a keyword, which wants a space after it.
-    Keyword(&'a str),
+    Keyword(Cow<'a, str>),
+    /// A closing bracket that wants a comma before it if it starts a line.
+    EndOfList,
 }
 
 pub struct StandIn<'a> {
@@ -37,15 +37,17 @@ pub struct StandIn<'a> {
     pub wrapper: &'static str,
     /// Whether the whitespace before it is part of the result.
     pub is_value: bool,
-    pub keeps_tokens: bool,
+    pub freedom: Freedom,
+    /// Its first token.
+    start: usize,
     /// Whether it has a comment other than a line comment between statements or entries.
     pub has_unusual_comment: bool,
 }
 
 impl<'a> StandIn<'a> {
     /// `None` if rustfmt can do nothing for the fragment.
-    pub fn new(source: &Source<'a>, node: &Node, offset: usize, keeps_tokens: bool, written: &str) -> Option<Self> {
-        // A mixin's argument need not be an expression, and may end up in a timer.
+    pub fn new(source: &Source<'a>, node: &Node, offset: usize, written: &str) -> Option<Self> {
+        // A mixin's argument need not be an expression.
         let is_inclusion = node.part == Part::Inclusion;
         let is_expression = || syn::parse_str::<syn::Expr>(&written.replace("$crate", "crate")).is_ok();
         if node.tokens.len() == 1 || (is_inclusion && !is_expression()) {
@@ -56,13 +58,14 @@ impl<'a> StandIn<'a> {
             written: written.to_owned(),
             wrapper: if node.part == Part::Variant { "enum" } else { "fn" },
             is_value: node.part == Part::Value,
-            keeps_tokens: keeps_tokens || is_inclusion || node.part == Part::Type,
+            freedom: node.freedom,
+            start: node.tokens.start,
             has_unusual_comment: has_unusual_comment(source, &node.tokens),
         };
         let (before, after) = surroundings(source, node, offset);
         stand_in.fill(&before);
         let first = stand_in.pieces.len();
-        stand_in.add_fragment(source, node);
+        stand_in.add_node(source, node);
         stand_in.pieces[first].space = " ";
         stand_in.fill(after);
         Some(stand_in)
@@ -72,55 +75,61 @@ impl<'a> StandIn<'a> {
         self.pieces.iter().map(|piece| trim_line_ends(piece.space) + &piece.text).collect()
     }
 
-    fn push(&mut self, space: &'a str, text: impl Into<Cow<'a, str>>, role: Role<'a>) {
-        self.pieces.push(Piece { space, text: text.into(), role, is_fixed: self.keeps_tokens });
+    pub(super) fn push(&mut self, space: &'a str, text: impl Into<Cow<'a, str>>, role: Role<'a>) {
+        self.pieces.push(Piece { space, text: text.into(), role, freedom: self.freedom });
     }
 
     /// Adds tokens that are written with spaces between them.
-    fn fill(&mut self, tokens: &str) {
+    pub(super) fn fill(&mut self, tokens: &str) {
         for token in tokens.split_whitespace() {
             self.push(if token.starts_with(char::is_alphabetic) { " " } else { "" }, token.to_owned(), Role::Filler);
         }
     }
 
-    fn add_fragment(&mut self, source: &Source<'a>, node: &Node) {
+    pub(super) fn add_node(&mut self, source: &Source<'a>, node: &Node) {
         let mut at = node.tokens.start;
-        // The alternatives inside a pattern's parentheses need no care of their own.
-        let mut children = node.children.iter().filter(|child| child.part != Part::Pattern).peekable();
-        while at < node.tokens.end {
-            while children.next_if(|child| child.tokens.end <= at).is_some() {}
-            let space = if at == node.tokens.start { "" } else { self.add_comments(source, at) };
-            let token = source.token(at);
-            let inner = children.peek().map(|child| (child.part, &child.tokens));
-            at += 1;
-            match inner {
-                // A wait becomes `!!!!!delay`, or `!!!!!!!!pattern || guard`, which break where a wait should.
-                Some((Part::Wait, tokens)) if tokens.start < at || (token == "'" && tokens.start == at) => {
-                    let is_label = token == "'" || source.token(at) == ":";
-                    self.push(space, "!", if is_label { Role::Replacing(token.into()) } else { Role::Keyword(token) });
-                    self.fill(&"! ".repeat(token.width() - usize::from(is_label)));
+        let mut children = node.children.iter().peekable();
+        while let Some(child) = children.next() {
+            let Tokens { start, mut end } = child.tokens;
+            // A label's `'` and a guard's `if` go with their parts.
+            let has_label = matches!(child.part, Part::Wait | Part::Race) && source.token(start - 1) == "'";
+            let start = start - usize::from(has_label || child.part == Part::Guard);
+            (at..start).for_each(|at| self.add_token(source, at, node.freedom));
+            let is_binding = |next: &&Node| source.token(end - 1) == "until" && binds(source, &next.tokens);
+            match child.part {
+                Part::Wait if let Some(condition) = children.next_if(is_binding) => {
+                    self.add_binding_wait(source, start..end, condition);
+                    end = condition.tokens.end;
                 }
-                Some((Part::Awaited, tokens)) if tokens.start < at => at = self.add_name_for(source, space, tokens),
-                Some((Part::Guard, tokens)) if tokens.start == at => {
-                    self.push(if space.is_empty() { " " } else { space }, "|", Role::Keyword(token));
-                    self.fill("|");
+                Part::Wait => self.add_wait(source, start..end),
+                Part::Awaited => self.add_awaited(source, &child.tokens),
+                Part::Guard => self.add_guard(source, child),
+                Part::Race => self.add_race(source, start..end),
+                Part::Arm => end = self.add_arm(source, child),
+                Part::Defer => {
+                    let space = self.add_comments(source, start);
+                    self.push(space, "loop", Role::Keyword("defer".into()));
                 }
-                Some((Part::Guard, tokens)) if tokens.start + 1 == at && binds(source, tokens) => {
-                    self.push(space, "x", Role::Replacing(source.with_gaps(tokens, trim_line_ends).into()));
-                    at = tokens.end;
-                }
-                _ if token == "$crate" => self.push(space, "_crate", Role::Replacing(token.into())),
-                _ => {
-                    // The parts that are left are types and the conditions of waits, which go by their text.
-                    let is_fixed = self.keeps_tokens || inner.is_some_and(|(_, tokens)| tokens.start < at);
-                    self.pieces.push(Piece { space, text: token.into(), role: Role::Own, is_fixed });
-                }
+                _ => self.add_node(source, child),
             }
+            at = end;
+        }
+        (at..node.tokens.end).for_each(|at| self.add_token(source, at, node.freedom));
+    }
+
+    pub(super) fn add_token(&mut self, source: &Source<'a>, at: usize, freedom: Freedom) {
+        let space = self.add_comments(source, at);
+        match source.token(at) {
+            "$crate" => self.push(space, "_crate", Role::Replacing("$crate".into())),
+            token => self.pieces.push(Piece { space, text: token.into(), role: Role::Own, freedom }),
         }
     }
 
     /// Adds the comments before a token, and returns the whitespace that is left.
-    fn add_comments(&mut self, source: &Source<'a>, at: usize) -> &'a str {
+    pub(super) fn add_comments(&mut self, source: &Source<'a>, at: usize) -> &'a str {
+        if at == self.start {
+            return "";
+        }
         for atom in source.atoms_up_to(at) {
             if !is_comment(atom.text) {
                 return atom.space;
@@ -128,14 +137,6 @@ impl<'a> StandIn<'a> {
             self.push(atom.space, trim_line_ends(atom.text), Role::Own);
         }
         ""
-    }
-
-    /// Adds a name as wide as a pattern, and returns the position after that.
-    fn add_name_for(&mut self, source: &Source<'a>, space: &'a str, tokens: &Tokens) -> usize {
-        let written = source.with_gaps(tokens, trim_line_ends);
-        let pattern = spaced(&written).filter(|_| !source.has_comment_among(tokens)).unwrap_or(written);
-        self.push(space, name(pattern.lines().next().map_or(0, str::width)), Role::Replacing(pattern.into()));
-        tokens.end
     }
 }
 
@@ -158,7 +159,7 @@ fn surroundings(source: &Source, node: &Node, offset: usize) -> (String, &'stati
 }
 
 /// Whether a condition has a `let`, which only `if` takes.
-fn binds(source: &Source, condition: &Tokens) -> bool {
+pub(super) fn binds(source: &Source, condition: &Tokens) -> bool {
     condition.clone().any(|at| source.token(at) == "let" && (at == condition.start || source.token(at - 1) == "&"))
 }
 
@@ -169,6 +170,6 @@ fn has_unusual_comment(source: &Source, tokens: &Tokens) -> bool {
     })
 }
 
-fn name(width: usize) -> String {
+pub(super) fn name(width: usize) -> String {
     "x".repeat(width.max(1))
 }

@@ -66,21 +66,14 @@ impl Layout<'_, '_> {
     }
 
     /// An action after the text `head`. It stays on that line if it is one statement that fits.
-    pub(super) fn action(
-        &mut self,
-        action: &Node,
-        level: usize,
-        head: &str,
-        is_broken: bool,
-        is_timer: bool,
-    ) -> String {
+    pub(super) fn action(&mut self, action: &Node, level: usize, head: &str, is_broken: bool) -> String {
         // The head may still be an estimate. Should it turn out to break, this saves a second run of rustfmt.
         if !self.fragments.are_all_formatted() && self.style.width(head) > self.style.max_width / 2 {
             for level in [level, level + 1] {
-                self.fragments.get(action, Place { level, offset: 0 }, is_timer);
+                self.fragments.get(action, Place { level, offset: 0 });
             }
         }
-        let block = self.fragments.get(action, Place { level: level + usize::from(is_broken), offset: 0 }, is_timer);
+        let block = self.fragments.get(action, Place { level: level + usize::from(is_broken), offset: 0 });
         if let ["{", statement, "}"] = block.lines().map(str::trim).collect::<Vec<_>>()[..]
             && !self.source.has_comment_among(&action.tokens)
             && self.style.fits(level, head, statement, "{  }".len())

@@ -1,4 +1,4 @@
-//! An item up to its brackets: on one line if it fits, and else broken before `if` and `=>` and within its lists.
+//! An item up to its brackets: on one line if it fits, and else broken before `if`, `for` and `=>` and within its lists.
 
 use fsm_macros_core::syntax::outline::Part;
 
@@ -16,15 +16,8 @@ struct Segment {
 }
 
 impl Layout<'_, '_> {
-    pub(super) fn head(
-        &mut self,
-        tokens: Tokens,
-        parts: &[Node],
-        level: usize,
-        reserve: usize,
-        is_timer: bool,
-    ) -> String {
-        let mut segments = self.segments(tokens, parts, level, is_timer).into_iter();
+    pub(super) fn head(&mut self, tokens: Tokens, parts: &[Node], level: usize, reserve: usize) -> String {
+        let mut segments = self.segments(tokens, parts, level).into_iter();
         let mut text = segments.next().map(|first| first.text).unwrap_or_default();
         let joined = |segment: &Segment| self.gap(segment.first, Gap::Space, level + 1) + &segment.text;
         let one_line = text.clone() + &segments.as_slice().iter().map(joined).collect::<String>();
@@ -43,7 +36,7 @@ impl Layout<'_, '_> {
         text
     }
 
-    fn segments(&mut self, tokens: Tokens, parts: &[Node], level: usize, is_timer: bool) -> Vec<Segment> {
+    fn segments(&mut self, tokens: Tokens, parts: &[Node], level: usize) -> Vec<Segment> {
         let mut segments = Vec::new();
         let mut segment = Segment { first: tokens.start, is_clause: false, text: String::new() };
         let mut parts = parts.iter().peekable();
@@ -52,7 +45,8 @@ impl Layout<'_, '_> {
             let part = parts.next_if(|part| part.tokens.start == at);
             let starts_guard = parts.peek().is_some_and(|next| next.part == Part::Guard && next.tokens.start == at + 1);
             let is_arrow = part.is_some_and(|part| matches!(part.part, Part::Arrow { .. }));
-            let is_clause = starts_guard || is_arrow;
+            let starts_time = part.is_none() && self.source.token(at) == "for";
+            let is_clause = starts_guard || starts_time || is_arrow;
             if at > tokens.start && (is_clause || (part.is_none() && self.continues_list(at))) {
                 let next = Segment { first: at, is_clause, text: String::new() };
                 segments.push(std::mem::replace(&mut segment, next));
@@ -68,7 +62,7 @@ impl Layout<'_, '_> {
             let before = segment.text.clone() + &gap;
             let offset = self.style.width(before.rsplit('\n').next().unwrap_or_default().trim_start());
             let level = level + usize::from(!segments.is_empty() || before.contains('\n'));
-            let fragment = self.fragments.get(part, Place { level, offset }, is_timer);
+            let fragment = self.fragments.get(part, Place { level, offset });
             // rustfmt chooses between a space and a new line before a value.
             if part.part == Part::Value && !self.source.has_comment_before(at) {
                 segment.text += &fragment;
@@ -89,8 +83,8 @@ impl Layout<'_, '_> {
 
     /// Whether one of the machine's own tokens has no space before it.
     fn is_tight(&self, at: usize) -> bool {
-        let before = |distance| at.checked_sub(distance).map_or("", |at| self.source.token(at));
+        let before = |distance| self.source.before(at, distance);
         matches!(self.source.token(at), "," | ";" | ":" | "!" | "(" | ")" | "[" | "]")
-            || matches!((before(2), before(1)), (_, "(" | "[") | (":", ":"))
+            || matches!((before(2), before(1)), (_, "(" | "[" | "'") | (":", ":"))
     }
 }

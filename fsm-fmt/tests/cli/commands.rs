@@ -2,39 +2,11 @@
 
 use std::fs;
 
-use crate::{Project, Run, assert_same};
-
-const MESSY: &str = "stateful!{struct A;state B;}\n";
-const TIDY: &str = "stateful! {\n    struct A;\n    state B;\n}\n";
+use crate::{MESSY, Project, Run, TIDY, assert_same};
 
 /// Those of `files` that have been formatted.
 fn tidied<'a>(project: &Project, files: &[&'a str]) -> Vec<&'a str> {
     files.iter().copied().filter(|file| project.read(file).ends_with(TIDY)).collect()
-}
-
-#[test]
-fn without_arguments_it_takes_the_files_that_cargo_fmt_takes() {
-    let project = Project::new("");
-    let root = "[workspace]\nmembers = [\"a\", \"b\"]\nresolver = \"3\"\npackage.edition = \"2024\"\n";
-    project.write("Cargo.toml", root);
-    for member in ["a", "b"] {
-        project.write(
-            &format!("{member}/Cargo.toml"),
-            &format!("[package]\nname = \"{member}\"\nedition.workspace = true"),
-        );
-    }
-    let files =
-        ["a/src/lib.rs", "a/src/used.rs", "a/tests/test.rs", "b/src/main.rs", "a/src/skipped.rs", "a/src/unused.rs"];
-    let run = |folder, arguments| {
-        files.iter().for_each(|file| project.write(file, MESSY));
-        project.write(files[0], &format!("mod used;\n#[rustfmt::skip]\nmod skipped;\n{MESSY}"));
-        Run::of(project.command(arguments).current_dir(project.0.path().join(folder))).assert_silent();
-        tidied(&project, &files)
-    };
-    assert_eq!(run("", &[]), files[..4]);
-    assert_eq!(run("a/src", &[]), files[..3]);
-    assert_eq!(run("a", &["--all"]), files[..4]);
-    assert_eq!(run("", &["--manifest-path", "b/Cargo.toml"]), ["b/src/main.rs"]);
 }
 
 #[test]
@@ -52,7 +24,7 @@ fn check_prints_a_diff_and_changes_nothing() {
     let project = Project::new("");
     project.write("a.rs", MESSY);
     let run = project.run(&["--check", "a.rs"]);
-    let diff = "--- a.rs\n+++ a.rs\n@@ -1 +1,4 @@\n-stateful!{struct A;state B;}\n+stateful! {\n+    struct A;\n+    state B;\n+}\n";
+    let diff = "Diff in a.rs:1:\n-stateful!{struct A;state B;}\n+stateful! {\n+    struct A;\n+    state B;\n+}\n \n";
     assert_eq!((run.succeeded, &*run.output, &*project.read("a.rs")), (false, diff, MESSY));
 }
 
@@ -60,12 +32,23 @@ fn check_prints_a_diff_and_changes_nothing() {
 fn standard_input_has_the_settings_and_the_edition_of_its_folder() {
     let project = Project::new("");
     project.write("old/Cargo.toml", "[package]\nname = \"old\"\n");
+    project.write("old/src/lib.rs", "mod new;");
     project.write("old/rustfmt.toml", "tab_spaces = 2");
     let run = project.pipe(&["--stdin"], &format!("async  fn f() {{}}\n{MESSY}"));
     assert_eq!((run.succeeded, run.output), (true, format!("async fn f() {{}}\n{TIDY}")));
     assert_same(&project.pipe(&["--stdin", "old/src/new.rs"], MESSY).output, &TIDY.replace("    ", "  "));
     assert!(!project.pipe(&["--stdin", "old/src/new.rs"], "async fn f() {}").succeeded);
     assert!(project.pipe(&["--stdin", "--edition", "2021", "old/src/new.rs"], "async fn f() {}").succeeded);
+}
+
+#[test]
+fn an_edition_replaces_the_packages() {
+    let project = Project::new("");
+    project.write("Cargo.toml", "[package]\nname = \"old\"\nedition = \"2015\"");
+    project.write("src/lib.rs", "async  fn f() {}");
+    assert!(!project.run(&[]).succeeded);
+    project.run(&["--edition", "2021"]).assert_silent();
+    assert_same(&project.read("src/lib.rs"), "async fn f() {}\n");
 }
 
 #[test]
@@ -102,26 +85,32 @@ fn a_file_that_is_not_rust_is_left_as_it_is_and_the_others_are_formatted() {
 fn a_missing_rustfmt_is_one_plain_message() {
     let project = Project::new("");
     ["a.rs", "b.rs"].iter().for_each(|file| project.write(file, MESSY));
-    let run = Run::of(project.command(&["."]).env_remove("RUSTFMT").env("PATH", project.0.path()));
-    let message = "error: cannot find `rustfmt`: install it with `rustup component add rustfmt`\n";
+    let run = Run::of(project.command(&["."]).env("RUSTFMT", "no-rustfmt"));
+    let message = "error: cannot find `no-rustfmt`: install it with `rustup component add rustfmt`\n";
     assert_eq!((run.succeeded, &*run.errors, &*project.read("a.rs")), (false, message, MESSY));
 }
 
 #[cfg(unix)]
 #[test]
-fn a_file_keeps_its_permissions_and_its_links() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
+fn a_file_keeps_its_owner_its_permissions_and_its_links() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
 
-    let project = Project::new("");
-    let path = |name| project.0.path().join(name);
-    for (file, mode) in [("a.rs", 0o754), ("locked.rs", 0o444)] {
-        project.write(file, MESSY);
-        fs::set_permissions(path(file), fs::Permissions::from_mode(mode)).unwrap();
+    for arguments in [&[][..], &["src/lib.rs"]] {
+        let project = Project::new("");
+        let path = |name| project.0.path().join(name);
+        project.write("a.rs", MESSY);
+        fs::set_permissions(path("a.rs"), fs::Permissions::from_mode(0o754)).unwrap();
+        // Only root can give a file away. For others, the inode shows that it is the same file.
+        _ = chown(path("a.rs"), Some(1234), Some(1234));
+        fs::hard_link(path("a.rs"), path("hard.rs")).unwrap();
+        fs::remove_file(path("src/lib.rs")).unwrap();
+        symlink("../a.rs", path("src/lib.rs")).unwrap();
+
+        let identity = || fs::metadata(path("a.rs")).map(|it| (it.ino(), it.uid(), it.gid(), it.mode())).unwrap();
+        let before = identity();
+        project.run(arguments).assert_silent();
+        assert_eq!(identity(), before);
+        assert_same(&project.read("hard.rs"), TIDY);
+        assert!(path("src/lib.rs").is_symlink());
     }
-    symlink("a.rs", path("link.rs")).unwrap();
-    let run = project.run(&["link.rs", "locked.rs"]);
-    assert_eq!(run.errors, "error: locked.rs: cannot replace the file: it is read-only\n");
-    assert_eq!(tidied(&project, &["a.rs", "locked.rs"]), ["a.rs"]);
-    assert_eq!(fs::metadata(path("a.rs")).unwrap().permissions().mode() & 0o777, 0o754);
-    assert!(path("link.rs").is_symlink());
 }

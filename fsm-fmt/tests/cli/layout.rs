@@ -37,29 +37,57 @@ fn wide_letters_take_two_columns() {
     assert_formats("max_width = 31", line, "    on 攻撃\n        if 体力 > 1\n        => 負傷;");
 }
 
+/// The line that makes a machine one that is saved.
+const SAVED: &str = "    derive(Serialize);\n";
+
 #[test]
-fn a_timer_keeps_its_tokens_where_other_code_gains_and_loses_some() {
-    let items =
-        "on Go if ((ready)) => { f(a,); } after ((delay)) if g(a,) => { launch(first_argument, second_argument); }";
-    let expected = "    on Go if (ready) => { f(a); }
-    after ((delay)) if g(a,) => {
+fn a_timers_action_is_laid_out_as_any_other() {
+    let action = "{ launch(first_argument, second_argument); if done { f(a,); return } }";
+    let expected = "{
         launch(
             first_argument,
-            second_argument
+            second_argument,
         );
+        if done {
+            f(a);
+            return;
+        }
     }";
-    assert_formats("max_width = 40", items, expected);
+    for head in ["on Go", "after 1"] {
+        assert_formats(
+            "max_width = 40",
+            &format!("{SAVED}{head}=>{action}"),
+            &format!("{SAVED}    {head} => {expected}"),
+        );
+    }
 }
 
 #[test]
-fn a_sequence_keeps_the_tokens_of_its_conditions_and_types() {
-    let items = "sequence { let mut a: Map<u8, u8,> = P { x: x }; wait until at(P { x: x },); wait on Go if at(a,); }";
+fn a_timer_keeps_its_other_tokens_only_if_it_is_saved() {
+    let timer = "    after ((delay)) if g(a,) => { f(|| { 1 }); }";
+    assert_formats("", &format!("{SAVED}{timer}"), &format!("{SAVED}{timer}"));
+    assert_formats("", timer, "    after (delay) if g(a) => { f(|| 1); }");
+}
+
+#[test]
+fn a_saved_sequence_keeps_the_tokens_of_its_waits_and_types() {
+    let items = "sequence { let mut a: Map<u8, u8,> = f(1,); wait until at(P { x: x },); wait on Go if ((at)); }";
     let expected = "    sequence {
-        let mut a: Map<u8, u8,> = P { x };
-        wait until at(P { x: x },);
-        wait on Go if at(a,);
+        let mut a: Map<u8, u8,> = f(1);
+        wait until at(P { x: x });
+        wait on Go if ((at));
     }";
-    assert_formats("use_field_init_shorthand = true", items, expected);
+    assert_formats("use_field_init_shorthand = true", &format!("{SAVED}{items}"), &format!("{SAVED}{expected}"));
+}
+
+#[test]
+fn an_item_can_have_a_macro_skipped() {
+    let function = "    #[rustfmt::skip::macros(grid)]\n    fn f(&self) {\n        grid!(1,   2);\n    }";
+    assert_formats(
+        "",
+        &format!("{function}\non Go => {{ grid!(1,   2); }}"),
+        &format!("{function}\n    on Go => {{ grid!(1, 2); }}"),
+    );
 }
 
 #[test]
@@ -81,13 +109,6 @@ fn code_in_which_rustfmt_would_lose_a_comment_stays_as_written() {
     let formatted = Project::new("").format(&machine(function));
     let comments: Vec<_> = formatted.split("/* ").skip(1).filter_map(|rest| rest.split(' ').next()).collect();
     assert_eq!(comments, ["why", "what", "here", "x", "y"]);
-}
-
-#[test]
-fn strings_keep_their_lines() {
-    let function = "    fn f(&self) {\n        say(\"one  \n\ttwo\n\");\n    }";
-    let text = format!("mod inner {{\n{}}}\n", machine(function));
-    assert!(Project::new("").pipe(&["--stdin"], &text).output.contains("\"one  \n\ttwo\n\""));
 }
 
 #[test]
@@ -136,7 +157,6 @@ fn tabs_and_narrow_indents() {
 fn line_ends_follow_the_settings_or_the_file() {
     let windows = |text: &str| text.replace('\n', "\r\n");
     assert_same(&Project::new("").format(&windows(MESSY)), &windows(TIDY));
-    assert_same(&Project::new("").format("fn  f() {}\r\n"), "fn f() {}\r\n");
     assert_same(&Project::new("newline_style = \"Unix\"").format(&windows(MESSY)), TIDY);
     assert_same(&Project::new("newline_style = \"Windows\"").format(MESSY), &windows(TIDY));
 }
@@ -145,6 +165,12 @@ fn line_ends_follow_the_settings_or_the_file() {
 fn a_byte_order_mark_goes_only_with_another_change() {
     assert_same(&Project::new("").format(&format!("\u{feff}{MESSY}")), TIDY);
     assert_same(&Project::new("").format(&format!("\u{feff}{TIDY}")), &format!("\u{feff}{TIDY}"));
+}
+
+#[test]
+fn spaces_at_the_ends_of_an_attributes_lines_are_no_error() {
+    let formatted = Project::new("").format("#[derive(StateMachine)]\n#[machine(  \nstate B;  \n)]\nstruct A;\n");
+    assert_same(&formatted, "#[derive(StateMachine)]\n#[machine(state B;)]\nstruct A;\n");
 }
 
 #[test]

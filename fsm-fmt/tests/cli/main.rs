@@ -1,17 +1,24 @@
 //! Runs `fsm-fmt` as a user does, on files in a temporary folder.
 
+mod cargo_fmt;
 mod commands;
 mod layout;
+mod saves;
 mod scrambled;
+mod strings;
 
 use std::fs::{self, File};
 use std::process::Command;
 
 use tempfile::TempDir;
 
+const MESSY: &str = "stateful!{struct A;state B;}\n";
+const TIDY: &str = "stateful! {\n    struct A;\n    state B;\n}\n";
+
 struct Project(TempDir);
 
 /// What a command did.
+#[derive(Debug, PartialEq)]
 struct Run {
     succeeded: bool,
     output: String,
@@ -23,6 +30,7 @@ impl Project {
     fn new(settings: &str) -> Self {
         let project = Self(TempDir::new().unwrap());
         project.write("Cargo.toml", "[package]\nname = \"game\"\nedition = \"2024\"\n");
+        project.write("src/lib.rs", "\n");
         project.write("rustfmt.toml", settings);
         project
     }
@@ -43,6 +51,12 @@ impl Project {
         command
     }
 
+    fn cargo_fmt(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO"));
+        command.current_dir(&self.0).arg("fmt").args(arguments);
+        command
+    }
+
     fn run(&self, arguments: &[&str]) -> Run {
         Run::of(&mut self.command(arguments))
     }
@@ -52,14 +66,13 @@ impl Project {
         Run::of(self.command(arguments).stdin(File::open(self.0.path().join("input")).unwrap()))
     }
 
-    /// Formats `text`, and checks that neither a second run nor rustfmt finds more to do.
+    /// Formats `text`, and checks that neither a second run nor `cargo fmt` finds more to do.
     #[track_caller]
     fn format(&self, text: &str) -> String {
         self.write("src/lib.rs", text);
-        self.run(&["src/lib.rs"]).assert_silent();
+        self.run(&[]).assert_silent();
         self.run(&["--check", "src/lib.rs"]).assert_silent();
-        let mut rustfmt = Command::new("rustfmt");
-        Run::of(rustfmt.current_dir(&self.0).args(["--check", "--edition", "2024", "src/lib.rs"])).assert_silent();
+        Run::of(&mut self.cargo_fmt(&["--check"])).assert_silent();
         self.read("src/lib.rs")
     }
 }

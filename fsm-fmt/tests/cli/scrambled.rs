@@ -4,12 +4,12 @@ use std::fs;
 use std::path::Path;
 
 use fastrand::Rng;
-use fsm_macros_core::syntax::outline::{Host, Part, outline};
-use fsm_macros_core::text::text;
-use fsm_macros_core::tokens::{group_in, is_punct, is_word, trees};
+use fsm_macros_core::syntax::outline::Host;
+use fsm_macros_core::tokens::{group_in, has_word, is_punct, is_word, trees};
 use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 use walkdir::WalkDir;
 
+use crate::saves::keys;
 use crate::{Project, assert_same};
 
 /// The code in the repository's Rust files, its samples and its manual.
@@ -98,8 +98,8 @@ impl Scrambler {
 
     fn site(&mut self, host: Host, brackets: &Group) {
         let (before, after) = match host {
-            Host::Stateful => ("stateful! ", ""),
-            Host::Mixin => ("mixin! ", ""),
+            Host::Stateful => ("fsm_runtime::stateful! ", ""),
+            Host::Mixin => ("fsm_runtime::mixin! ", ""),
             Host::Machine => ("#[derive(StateMachine)] #[machine", "] struct Owner;"),
             Host::On => ("#[derive(StateMachine)] enum Owner { #[on", "] State }"),
         };
@@ -128,34 +128,27 @@ fn words_and_comments(code: &str) -> String {
     lines
 }
 
-/// The timers as the macro prints them for saves, one on each line.
-fn timers(code: &str) -> String {
-    let mut lines = String::new();
-    let code = code.replace("$crate", "crate");
-    for (host, brackets) in sites_in(&code) {
-        let parts = outline(host, &brackets).unwrap();
-        for arrow in parts.iter().filter(|it| it.part == Part::Arrow { is_timer: true }) {
-            let items = parts.iter().filter(|it| it.part == Part::Item);
-            let mut bytes = items.map(|item| item.first.byte_range().start..item.last.byte_range().end);
-            let timer = bytes.find(|item| item.contains(&arrow.first.byte_range().start)).unwrap();
-            lines += &(text(code[timer].parse::<TokenStream>().unwrap()) + "\n");
-        }
-    }
-    lines
+/// What saves know the machines of `code` by.
+fn all_keys(code: &str) -> String {
+    let is_saved = |(host, items): &(Host, Group)| *host == Host::Stateful && has_word(items.stream(), &["Serialize"]);
+    let keys: String = sites_in(code).into_iter().filter(is_saved).map(|(_, items)| keys(&items)).collect();
+    assert!(!keys.is_empty());
+    keys
 }
 
-/// Scrambles one machine in `step`. The variable `SEED` tries other gaps.
+/// Scrambles the samples, and one other machine in `step`. The variable `SEED` tries other gaps.
 fn check(seed: u64, rarity: u32, step: usize, settings: &str) {
     let machines: Vec<_> = code_in_repository().iter().flat_map(|code| sites_in(code)).collect();
     assert!(machines.len() > 200, "only {} machines were found", machines.len());
+    let samples = sites_in(concat!(include_str!("samples/tidy.txt"), include_str!("samples/saved.txt")));
     let seed = std::env::var("SEED").map_or(seed, |seed| seed.parse().unwrap());
     let mut scrambler = Scrambler { random: Rng::with_seed(seed), rarity, comments: 0, text: String::new() };
-    for (host, brackets) in machines.iter().step_by(step) {
+    for (host, brackets) in machines.iter().step_by(step).chain(&samples) {
         scrambler.site(*host, brackets);
     }
     let formatted = Project::new(settings).format(&scrambler.text);
     assert_same(&words_and_comments(&formatted), &words_and_comments(&scrambler.text));
-    assert_same(&timers(&formatted), &timers(&scrambler.text));
+    assert_same(&all_keys(&formatted), &all_keys(&scrambler.text));
 }
 
 #[test]

@@ -70,6 +70,12 @@ pub enum Part {
     Wait,
     /// The pattern after `wait on`.
     Awaited,
+    /// The label and keywords of a `wait first` or a `wait all`.
+    Race,
+    /// One of their arms, up to its `=>`.
+    Arm,
+    /// The word `defer`.
+    Defer,
 }
 
 /// A part, with its first and last token trees.
@@ -109,8 +115,12 @@ impl Parser {
     }
 
     pub(super) fn note_span(&mut self, part: Part, span: Span) {
+        self.note_between(part, span, span);
+    }
+
+    fn note_between(&mut self, part: Part, first: Span, last: Span) {
         if let Some(outline) = &mut self.outline {
-            outline.push(Extent { part, first: span, last: span });
+            outline.push(Extent { part, first, last });
         }
     }
 
@@ -145,10 +155,11 @@ impl Parser {
 
     pub(super) fn note_sequence(&mut self, body: &Group) {
         if self.is_outlining() {
-            waits::find(body.stream(), Within::Sequence, &mut |_, wait| {
+            let found = waits::find(body.stream(), Within::Sequence, &mut |_, wait| {
                 self.note_wait(wait);
                 TokenStream::new()
             });
+            found.defers.into_iter().for_each(|word| self.note_span(Part::Defer, word));
             self.note_types_of_locals(body);
             self.note_span(Part::Sequence, body.span());
         }
@@ -170,15 +181,22 @@ impl Parser {
     }
 
     fn note_wait(&mut self, wait: &Wait) {
-        let Some(outline) = &mut self.outline else { return };
         let first = wait.label.as_ref().map_or(wait.keyword, Ident::span);
         let last = wait.kind_word.filter(|_| wait.kind != WaitKind::Tick).unwrap_or(wait.keyword);
-        outline.push(Extent { part: Part::Wait, first, last });
-        match wait.kind {
-            WaitKind::Until => self.note(Part::Expression, &wait.operand),
-            WaitKind::On => self.note(Part::Awaited, &wait.operand),
-            _ => {}
+        self.note_between(if wait.has_arms() { Part::Race } else { Part::Wait }, first, last);
+        self.note_operand(wait);
+        for arm in &wait.arms {
+            self.note_operand(arm);
+            let last = arm.guard.iter().flatten().last().or(arm.operand.last()).map(TokenTree::span);
+            self.note_between(Part::Arm, arm.keyword, last.or(arm.kind_word).unwrap_or(arm.keyword));
         }
+        for error in wait.arms.iter().chain([wait]).filter_map(|it| it.mistake.as_ref()) {
+            self.mistakes.error(error.span(), error.to_string());
+        }
+    }
+
+    fn note_operand(&mut self, wait: &Wait) {
+        self.note(if wait.kind == WaitKind::On { Part::Awaited } else { Part::Expression }, &wait.operand);
         self.note(Part::Guard, wait.guard.as_deref().unwrap_or_default());
     }
 }
