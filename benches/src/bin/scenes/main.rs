@@ -3,6 +3,7 @@
 //! The code by hand has one flat enum and countdowns, and tests a condition only where it can have changed. It takes
 //! one frame at a time, and every delay is a whole number of frames.
 
+mod anglers;
 mod arrows;
 mod miners;
 mod rollback;
@@ -15,5 +16,10 @@ use fsm_benches::scene::{self, entry};
 const DT: f32 = 1.0 / 64.0;
 
 fn main() -> ExitCode {
-    scene::main(&[entry::<miners::Mine>(), entry::<arrows::Field>(), entry::<rollback::Match>()])
+    scene::main(&[
+        entry::<miners::Mine>(),
+        entry::<anglers::Lake>(),
+        entry::<arrows::Field>(),
+        entry::<rollback::Match>(),
+    ])
 }
