@@ -27,6 +27,16 @@ fn enum_derive() {
 }
 
 #[test]
+fn saves() {
+    let source = "#[derive(Serialize, Deserialize)] struct Mill; clock u32; \
+        state Grinding { keep field sacks: u8 = 0; 'full: after 9 => Still; } \
+        state Still { sequence { let naps: u8 = 1; wait 2; drop(naps); } }";
+    let expansion = pretty(source);
+    let (_, saves) = expansion.split_once("enum __Value").expect("a view, which the saves follow");
+    insta::assert_snapshot!(format!("enum __Value{saves}"));
+}
+
+#[test]
 fn the_same_input_gives_the_same_expansion() {
     let source = include_str!("machines/everything.txt");
     let first = pretty(source);
