@@ -110,7 +110,7 @@ fn without_tuning(code: TokenStream) -> TokenStream {
                 kept.extend(without_tuning(group.stream()));
                 continue;
             }
-            TokenTree::Group(group) => regroup(group.delimiter(), group.span(), without_tuning(group.stream())).into(),
+            TokenTree::Group(group) => regroup(group.delimiter(), group.span(), without_tuning(group.stream())),
             TokenTree::Literal(literal) if literal.to_string().starts_with(|first: char| first.is_ascii_digit()) => {
                 Literal::u8_unsuffixed(0).into()
             }
