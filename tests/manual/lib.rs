@@ -30,6 +30,8 @@ pages! {
     limits: "docs/limits.md",
     migrating: "docs/migrating.md",
     performance: "docs/performance.md",
+    #[cfg(feature = "serde")]
+    recipes: "docs/recipes.md",
     reference: "docs/reference.md",
     #[cfg(feature = "serde")]
     saves: "docs/saves.md",
