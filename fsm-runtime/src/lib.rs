@@ -23,6 +23,8 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
+#[cfg(feature = "inspect")]
+extern crate std;
 
 mod borrows;
 pub mod chart;
@@ -34,6 +36,7 @@ mod outcome;
 #[cfg(feature = "inspect")]
 #[doc(hidden)]
 pub mod probe;
+mod report;
 #[cfg(feature = "serde")]
 mod serde;
 mod support;

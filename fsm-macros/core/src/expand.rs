@@ -4,7 +4,9 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use crate::lower::Names;
+use crate::lower::chart::Chart;
 use crate::lower::class::Class;
+use crate::lower::source::Source;
 use crate::lower::table::Table;
 use crate::mistakes::Mistakes;
 use crate::mixins::Definition;
@@ -72,7 +74,8 @@ impl Call {
             return next_round;
         }
 
-        let code = machine.and_then(|machine| generate(machine, named.unwrap_or(runtime), options, &mut mistakes));
+        let code =
+            machine.and_then(|machine| generate(machine, &input, named.unwrap_or(runtime), options, &mut mistakes));
         let mistakes = mistakes.into_tokens();
         // Messages quote the input, so if they came first, an editor's marker would shift all code after them.
         quote!(#code #mistakes)
@@ -81,6 +84,7 @@ impl Call {
 
 fn generate(
     machine: syntax::Machine,
+    input: &TokenStream,
     runtime: TokenStream,
     options: Options,
     mistakes: &mut Mistakes,
@@ -88,8 +92,15 @@ fn generate(
     let model = model::resolve(machine, runtime, options, mistakes)?;
     checks::run(&model, mistakes);
     let names = (!mistakes.has_given_up).then(|| Names::new(&model))?;
+    let source = |chart: &Chart| options.inspect.then(|| Source::new(&model, chart, input));
     Some(match model.owner.form {
-        Form::Table => emit::table(&Table::new(&names), mistakes.has_errors()),
-        Form::Class | Form::Derived => emit::class(&Class::new(&names), mistakes.has_errors()),
+        Form::Table => {
+            let table = Table::new(&names);
+            emit::table(&table, source(&table.chart).as_ref(), mistakes.has_errors())
+        }
+        Form::Class | Form::Derived => {
+            let class = Class::new(&names);
+            emit::class(&class, source(&class.chart).as_ref(), mistakes.has_errors())
+        }
     })
 }

@@ -90,5 +90,5 @@ pub fn send_and_tell<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &
 /// Whether an active state has a transition for `event` whose guard holds.
 #[inline]
 pub fn can<M: Machine<Cx>, Cx>(event: &M::Event, machine: &M, cx: &mut Cx) -> bool {
-    events::offer(machine, event, cx).is_taken()
+    events::would_take(machine, event, cx)
 }

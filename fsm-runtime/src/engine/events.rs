@@ -10,6 +10,7 @@ use super::states::States;
 use super::time::{Exact, Time};
 use super::transition::{self, Taken};
 use crate::Outcome;
+use crate::report::report;
 
 /// What the active states want to do with an event.
 #[derive(Clone, Copy)]
@@ -27,9 +28,25 @@ impl<C: Choices> Answer<C> {
     }
 }
 
-/// Offers `event` to the active states. This is the only place where their guards run.
+/// Offers `event` to the active states.
 #[inline(always)]
 pub(crate) fn offer<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut Cx) -> Answer<M::Choices> {
+    let answer = ask(machine, event, cx);
+    report!(offered(machine, event, answer.is_taken() || answer.keeper.is_some()));
+    answer
+}
+
+/// Whether a transition or a wait would take `event`.
+#[inline(always)]
+pub(crate) fn would_take<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut Cx) -> bool {
+    let answer = ask(machine, event, cx);
+    report!(asked(machine));
+    answer.is_taken()
+}
+
+/// This is the only place where the guards of events run.
+#[inline(always)]
+fn ask<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut Cx) -> Answer<M::Choices> {
     let mut answer = Answer { takers: machine.fsm_choose(event, cx), keeper: None };
     if const { M::HAS_BUFFER } {
         for choice in answer.takers.list_mut() {
@@ -54,9 +71,8 @@ pub(crate) fn dispatch<M: Machine<Cx>, Cx, const COPIED: Causes>(
         keep(machine, rule, event, cx);
         return Taken::nothing(Outcome::Queued);
     }
-    #[cfg(feature = "tracing")]
     if !answer.is_taken() {
-        super::trace::ignored_event(machine, &event);
+        report!(ignored(machine, &event));
     }
     transition::take_chosen::<M, Cx, COPIED>(machine, answer.takers, Some(event), cx)
 }
@@ -70,8 +86,7 @@ fn keep<M: Machine<Cx>, Cx>(machine: &mut M, rule: usize, event: M::Event, cx: &
             faults::bad_delay(M::State::MACHINE, "buffer", state)
         }
     });
-    #[cfg(feature = "tracing")]
-    super::trace::buffered(machine, rule, &event);
+    report!(buffered(machine, rule, &event));
     if let Some(Err(length)) = machine.fsm_buffer_mut().map(|buffer| buffer.keep(event, time_left)) {
         faults::buffer_full(M::State::MACHINE, length);
     }
@@ -86,7 +101,13 @@ pub(crate) fn has_buffered<M: Machine<Cx>, Cx>(machine: &M) -> bool {
 /// Offers the buffered events again, oldest first, and gives the position of the first that is taken.
 pub(crate) fn offer_buffered<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Option<(usize, Answer<M::Choices>)> {
     for position in 0..machine.fsm_buffer()?.count() {
-        let answer = offer(machine, &machine.fsm_buffer()?.get(position)?.event, cx);
+        let event = &machine.fsm_buffer()?.get(position)?.event;
+        let answer = ask(machine, event, cx);
+        // That it is kept once more is no news.
+        if answer.is_taken() || answer.keeper.is_none() {
+            report!(offered(machine, event, answer.is_taken()));
+        }
+        report!(asked(machine));
         if answer.is_taken() {
             return Some((position, answer));
         }

@@ -70,8 +70,16 @@ pub trait Machine<Cx>: Sized {
     const MAY_REQUEST: bool = Self::Room::EXISTS;
 
     /// The name of an event's variant.
-    #[cfg(feature = "tracing")]
+    #[cfg(feature = "__reports")]
     fn fsm_event_name(event: &Self::Event) -> &'static str;
+
+    /// Writes an event with its payload, whatever its derives.
+    #[cfg(feature = "inspect")]
+    fn fsm_show_event(event: &Self::Event, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result;
+
+    /// The machine as the probe sees it.
+    #[cfg(feature = "inspect")]
+    fn fsm_inspected(&self) -> &dyn crate::probe::Inspect;
 
     /// The queue of requests.
     fn fsm_queue(&self) -> &Queue<Self::State, Self::Room>;

@@ -36,6 +36,9 @@ pub struct Queue<S, R> {
     pub running: Option<S>,
     /// The method that is the innermost one running.
     pub origin: Origin,
+    /// Who watches the machine.
+    #[cfg(feature = "inspect")]
+    pub tag: crate::probe::Tag,
     room: R,
 }
 
@@ -131,7 +134,24 @@ impl<S, R: Room<S>> Queue<S, R> {
 
     #[inline(always)]
     const fn with_flags(flags: u8) -> Self {
-        Self { flags, running: None, origin: Origin::UNKNOWN, room: R::EMPTY }
+        Self {
+            flags,
+            running: None,
+            origin: Origin::UNKNOWN,
+            #[cfg(feature = "inspect")]
+            tag: crate::probe::Tag::NONE,
+            room: R::EMPTY,
+        }
+    }
+
+    /// An empty queue for the same machine, or for a copy of it.
+    #[inline(always)]
+    fn renewed(&self, flags: u8) -> Self {
+        Self {
+            #[cfg(feature = "inspect")]
+            tag: self.tag,
+            ..Self::with_flags(flags)
+        }
     }
 
     /// Whether a copy made now would lack work that is under way, or the machine is such a copy.
@@ -179,7 +199,7 @@ impl<S, R: Room<S>> Queue<S, R> {
     /// Forgets a step that has panicked.
     #[cold]
     pub(crate) fn abandon_step(&mut self) {
-        *self = Self::with_flags(self.flags & (UNSTARTED | TORN) | UNSETTLED);
+        *self = self.renewed(self.flags & (UNSTARTED | TORN) | UNSETTLED);
     }
 
     /// Whether a step is running. A machine that was moved out of one is set free, if its queue can tell.
@@ -252,7 +272,7 @@ impl<S: States, A, E, T, R: Room<S, Request = Request<S, A, E, T>>> Queue<S, R> 
     #[inline]
     fn push_goto(&mut self, target: Target<S, A>, owner: Option<S>, is_push: bool) {
         let owner = owner.or(self.running);
-        #[cfg(feature = "tracing")]
+        #[cfg(feature = "__reports")]
         let target = Target { origin: Origin { method: target.origin.method.or(self.origin.method) }, ..target };
         self.flags |= HAS_MOVE;
         if !(self.has_move_from(0) && owner.is_some_and(|owner| self.would_drop(owner, is_push))) {
@@ -348,10 +368,10 @@ impl<S, R: Room<S>> Clone for Queue<S, R> {
     #[inline(always)]
     fn clone(&self) -> Self {
         if self.is_idle() {
-            return Self::with_flags(0);
+            return self.renewed(0);
         }
         core::hint::cold_path();
-        Self::with_flags(self.flags & UNSTARTED | UNSETTLED | if self.is_torn() { TORN } else { 0 })
+        self.renewed(self.flags & UNSTARTED | UNSETTLED | if self.is_torn() { TORN } else { 0 })
     }
 }
 

@@ -76,6 +76,9 @@ pub struct Rule<S> {
     pub(crate) gives_arguments: bool,
     /// Of two timers in one state that are due at once, the lower goes first. Then the position decides.
     pub(crate) rank: u16,
+    /// The first of its rows in the chart. A sequence has none.
+    #[cfg(feature = "inspect")]
+    pub(crate) row: Option<u32>,
 }
 
 impl<S: Copy> Rule<S> {
@@ -89,6 +92,8 @@ impl<S: Copy> Rule<S> {
         stack: None,
         gives_arguments: false,
         rank: 0,
+        #[cfg(feature = "inspect")]
+        row: None,
     };
     /// A `when` without a target.
     pub const WHEN: Self = Self { cause: Cause::When, ..Self::ON };
@@ -133,6 +138,12 @@ impl<S: Copy> Rule<S> {
     /// Makes it restore its target's children.
     pub const fn restoring(self, history: History) -> Self {
         Self { history: Some(history), ..self }
+    }
+
+    /// Names the first of its rows in the chart.
+    #[cfg(feature = "inspect")]
+    pub const fn in_row(self, row: u32) -> Self {
+        Self { row: Some(row), ..self }
     }
 
     /// Makes it a push or a pop.

@@ -12,7 +12,7 @@ pub trait Frame {
     fn wait(&self) -> &'static str;
 
     /// Visits the named sequences that it waits for, until they have ended.
-    #[cfg(feature = "tracing")]
+    #[cfg(feature = "__reports")]
     fn visit_inner(&self, _visit: &mut dyn FnMut(&dyn Frame)) {}
 }
 

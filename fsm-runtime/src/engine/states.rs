@@ -17,6 +17,10 @@ pub trait States: Copy + Eq + 'static {
     /// Every state's place in the tree.
     const NODES: &'static [State];
 
+    /// The machine's chart, and where it is written.
+    #[cfg(feature = "inspect")]
+    fn source() -> &'static crate::probe::Source;
+
     /// The position in source order.
     fn position(self) -> usize;
 

@@ -9,6 +9,7 @@ use super::rule::Reads;
 use super::settle::{Level, choose_by_condition, finish, settle};
 use super::states::States;
 use super::{events, faults, transition};
+use crate::report::report;
 
 /// Marks the machine as within a step. Dropping it, which only a panic does, leaves the machine usable.
 struct Busy<'m, M: Machine<Cx>, Cx> {
@@ -58,6 +59,7 @@ pub(crate) enum Readiness {
 /// Settles the machine at the start of a step of its own.
 #[inline(always)]
 pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Readiness {
+    report!(step(machine));
     let queue = machine.fsm_queue_mut();
     if !queue.is_idle() {
         cold_path();
@@ -104,6 +106,7 @@ fn catch_up<M: Machine<Cx>, Cx>(machine: &mut M, mut chosen: M::Choices, cx: &mu
             return;
         }
         chosen = Choices::NONE;
+        report!(step(machine));
         level.budget.spend(machine.fsm_leaf());
     }
 }
@@ -211,6 +214,7 @@ pub fn finish_step<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
 pub fn start<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
     let queue = machine.fsm_queue_mut();
     if !queue.started() && !queue.check_busy() {
+        report!(step(machine));
         catch_up(machine, Choices::NONE, cx);
     }
 }

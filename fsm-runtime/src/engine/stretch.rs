@@ -9,6 +9,7 @@ use super::machine::Machine;
 use super::sequence::{Awaited, Frame, Sequence};
 use super::states::States;
 use super::time::Time;
+use crate::report::report;
 
 /// Runs the next stretch of the sequence of `owner`, which `find` leads to.
 ///
@@ -39,8 +40,7 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
     if is_bad_delay(&next.awaited) {
         faults::bad_delay(M::State::MACHINE, "wait", name_of(owner));
     }
-    #[cfg(feature = "tracing")]
-    super::trace::stretch(M::State::MACHINE, name_of(owner), next.frame.as_ref().map(|frame| frame as &dyn Frame));
+    report!(stretch(machine, owner, next.frame.as_ref().map(|frame| frame as &dyn Frame)));
     let queue = machine.fsm_queue_mut();
     queue.land();
     if const { M::MAY_REQUEST } {

@@ -10,17 +10,17 @@ use crate::chart::History;
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 pub enum NoArguments {}
 
-/// The code that asked for a `goto`. It is empty without the feature `tracing`, and never part of a comparison.
+/// The code that asked for a `goto`. It is empty unless a feature wants reports, and never part of a comparison.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Origin {
     /// The method's name.
-    #[cfg(feature = "tracing")]
+    #[cfg(feature = "__reports")]
     pub method: Option<&'static str>,
 }
 
 impl Origin {
     pub(crate) const UNKNOWN: Self = Self {
-        #[cfg(feature = "tracing")]
+        #[cfg(feature = "__reports")]
         method: None,
     };
 }
@@ -69,7 +69,7 @@ impl<S, A> Target<S, A> {
     }
 
     /// Notes the method that asks for this target.
-    #[cfg(feature = "tracing")]
+    #[cfg(feature = "__reports")]
     #[must_use]
     pub fn by(self, method: &'static str) -> Self {
         Self { origin: Origin { method: Some(method) }, ..self }

@@ -9,6 +9,7 @@ use super::rule::Cause;
 use super::settle::{Level, settle, unsettled};
 use super::time::{Exact, Time};
 use super::{events, transition};
+use crate::report::report;
 
 /// Lets all of `span` pass if no timer needs attention, as in most ticks. It may be all of a tick that `BEGINS`.
 ///
@@ -187,6 +188,7 @@ fn fire<M: Machine<Cx>, Cx>(
     let is_guarded = (is_every || matches!(rule.cause, Cause::GuardedTimer)) && !matches!(due.phase, Phase::Granted);
     advance_to(machine, due, wait, if is_guarded { Phase::PutOff } else { Phase::Fired });
     let is_granted = !is_guarded || machine.fsm_timer_guard(due.rule, cx);
+    report!(timer_due(machine, due.rule, is_granted));
     if const { M::AWAITS_TICKS }
         && is_granted
         && let Some(slot) = transition::slot_left_by(machine, due.rule)

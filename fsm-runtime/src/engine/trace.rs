@@ -3,7 +3,6 @@
 use super::machine::Machine;
 use super::picks::{Pick, Replacement};
 use super::rule::Cause;
-use super::sequence::Frame;
 use super::states::States;
 use super::target::Origin;
 use super::target::Stacking;
@@ -19,23 +18,11 @@ pub(crate) fn handled(machine: &str, state: &str, cause: core::fmt::Arguments<'_
 }
 
 /// Reports the wait at which a stretch has ended, with those of the named sequences inside it.
-pub(crate) fn stretch(machine: &str, state: &str, frame: Option<&dyn Frame>) {
-    let Some(frame) = frame else { return tracing::debug!(target: "fsm_runtime", machine, state, "sequence ended") };
-    let waits = core::fmt::from_fn(|f| write_waits(frame, f));
+pub(crate) fn stretch<S: States>(owner: Option<S>, waits: Option<&dyn core::fmt::Display>) {
+    let machine = S::MACHINE;
+    let state = owner.map_or(machine, |state| state.node().name);
+    let Some(waits) = waits else { return tracing::debug!(target: "fsm_runtime", machine, state, "sequence ended") };
     tracing::debug!(target: "fsm_runtime", machine, state, wait = format_args!("{waits}"), "sequence waits");
-}
-
-/// Writes a wait, and then that of the named sequence within it, or a list of those of several.
-fn write_waits(frame: &dyn Frame, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-    let mut count = 0;
-    frame.visit_inner(&mut |_| count += 1);
-    let mut result = f.write_str(frame.wait());
-    let mut before = if count > 1 { " > [" } else { " > " };
-    frame.visit_inner(&mut |inner| {
-        result = result.and_then(|()| f.write_str(before)).and_then(|()| write_waits(inner, f));
-        before = ", ";
-    });
-    result.and_then(|()| f.write_str(if count > 1 { "]" } else { "" }))
 }
 
 /// Reports an event that no transition took.

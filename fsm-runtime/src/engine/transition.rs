@@ -11,6 +11,7 @@ use super::states::{Slot, States};
 use super::target::{Origin, PopFrom, Route, Stacking, Target};
 use crate::Outcome;
 use crate::chart::{History, StackMove};
+use crate::report::report;
 
 type PickOf<M, Cx> = Pick<<M as Machine<Cx>>::State, <M as Machine<Cx>>::Arguments>;
 
@@ -222,8 +223,7 @@ fn take_request<M: Machine<Cx>, Cx>(
     target: Target<M::State, M::Arguments>,
     cx: &mut Cx,
 ) {
-    #[cfg(feature = "tracing")]
-    super::trace::goto(&replacement, target.origin);
+    report!(goto(machine, &replacement, target.origin));
     let pick = Pick { rule: None, replacement: Some(replacement), arguments: target.arguments, in_slot_order: 0 };
     run(machine, &mut [pick], 1, None, cx);
 }
@@ -239,8 +239,7 @@ fn run<M: Machine<Cx>, Cx>(
     mut event: Option<M::Event>,
     cx: &mut Cx,
 ) -> Taken<M::State> {
-    #[cfg(feature = "tracing")]
-    picks[..count].iter().for_each(|pick| super::trace::rule(machine, pick, event.as_ref()));
+    report!(picked(machine, &picks[..count], event.as_ref()));
     macro_rules! for_each {
         ($position:ident, $body:block) => {
             let mut $position = 0;
@@ -260,6 +259,7 @@ fn run<M: Machine<Cx>, Cx>(
     for_each!(position, {
         let pick = &picks[picks[count - 1 - position].in_slot_order];
         if let Some(Replacement { slot, to, stacking, .. }) = pick.replacement {
+            report!(leaving(machine, slot, stacking));
             match stacking {
                 Stacking::Push if const { M::HAS_STACK } => machine.fsm_suspend(slot, cx),
                 _ => machine.fsm_exit(slot, to, cx),
@@ -310,6 +310,7 @@ fn run<M: Machine<Cx>, Cx>(
     let mut taken = Taken { outcome: Outcome::Handled, target: None };
     for_each!(position, {
         if let Some(Replacement { slot, from, to, stacking, .. }) = picks[picks[position].in_slot_order].replacement {
+            report!(arrived(machine, slot, stacking));
             match stacking {
                 Stacking::Pop if const { M::HAS_STACK } => machine.fsm_resume(slot, cx),
                 _ => machine.fsm_enter(slot, from, cx),
@@ -355,6 +356,7 @@ fn act<M: Machine<Cx>, Cx>(machine: &mut M, pick: &mut PickOf<M, Cx>, event: &mu
 /// Goes on after the user's code has put a new machine in the place of this one. That starts before it moves.
 #[cold]
 fn adopt_new_machine<M: Machine<Cx>, Cx>(machine: &mut M, picks: &mut [PickOf<M, Cx>], cx: &mut Cx) {
+    report!(step(machine));
     machine.fsm_queue_mut().join_step();
     machine.fsm_queue_mut().unsettle();
     if !machine.fsm_queue().started() && picks.iter().any(|pick| pick.replacement.is_some()) {
@@ -382,6 +384,7 @@ fn adopt_new_machine<M: Machine<Cx>, Cx>(machine: &mut M, picks: &mut [PickOf<M,
 pub(crate) fn enter_first_states<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
     expect_first_hooks(machine);
     machine.fsm_init(cx);
+    report!(arrived(machine, Slot::TOP, Stacking::NONE));
     machine.fsm_enter(Slot::TOP, None, cx);
 }
 

@@ -49,6 +49,12 @@ pub trait Table {
         Self::STATES[usize::from(index)]
     }
 
+    /// The machine as the probe sees it.
+    #[cfg(feature = "inspect")]
+    fn inspected(_state: &Self::State) -> Option<&dyn crate::probe::Inspect> {
+        None
+    }
+
     /// The position among the events.
     fn event_index(event: Self::Event) -> usize;
 }

@@ -3,6 +3,8 @@
 use super::cells::{HANDLED, IGNORED};
 use super::definition::{Table, width};
 use crate::Outcome;
+#[cfg(feature = "inspect")]
+use crate::probe;
 #[cfg(feature = "tracing")]
 use {super::definition::describe, crate::engine::trace};
 
@@ -51,6 +53,8 @@ pub fn can<T: Table>(state: T::State, event: T::Event) -> bool {
 #[inline]
 pub fn send<T: Table>(state: &mut T::State, event: T::Event) -> Outcome {
     let before = *state;
+    #[cfg(feature = "inspect")]
+    probe::table::send::<T>(state, T::event_index(event));
     *state = next::<T>(T::state_index(before), T::event_index(event));
     let outcome = outcome::<T>(before, event);
     #[cfg(feature = "tracing")]
@@ -71,6 +75,8 @@ pub fn send<T: Table>(state: &mut T::State, event: T::Event) -> Outcome {
 pub fn goto<T: Table>(state: &mut T::State, target: T::State) {
     #[cfg(feature = "tracing")]
     trace::transition(T::CHART.name, describe::<T>(*state).name, describe::<T>(target).name, format_args!("goto"));
+    #[cfg(feature = "inspect")]
+    probe::table::goto::<T>(state, T::state_index(target));
     *state = target;
 }
 

@@ -10,6 +10,7 @@ mod editor;
 mod events;
 mod hosting;
 mod name_enum;
+mod source;
 mod spelling;
 mod table;
 
@@ -18,6 +19,7 @@ use quote::quote;
 
 use crate::lower::Names;
 use crate::lower::class::Class;
+use crate::lower::source::Source;
 use crate::lower::table::Table;
 use spelling::lint_levels;
 
@@ -31,21 +33,28 @@ struct Output {
 }
 
 /// `stateful!`, or the derive on a struct.
-pub fn class(class: &Class, has_errors: bool) -> TokenStream {
-    assemble(class.names, has_errors, |output| class::emit(class, output))
+pub fn class(class: &Class, source: Option<&Source>, has_errors: bool) -> TokenStream {
+    assemble(class.names, source, has_errors, |output| class::emit(class, output))
 }
 
 /// The derive on an enum.
-pub fn table(table: &Table, has_errors: bool) -> TokenStream {
-    assemble(table.names, has_errors, |output| table::emit(table, output))
+pub fn table(table: &Table, source: Option<&Source>, has_errors: bool) -> TokenStream {
+    assemble(table.names, source.filter(|_| table.gets_impls), has_errors, |output| table::emit(table, output))
 }
 
-fn assemble(names: &Names, has_errors: bool, emit_form: impl FnOnce(&mut Output)) -> TokenStream {
+fn assemble(
+    names: &Names,
+    source: Option<&Source>,
+    has_errors: bool,
+    emit_form: impl FnOnce(&mut Output),
+) -> TokenStream {
     let mut output = Output::default();
     events::event_enum(names, &mut output);
     emit_form(&mut output);
     let Output { types, impls, late_types } = output;
     let (private, mentions) = (&names.private, editor::mentions(names));
+    // This comes last because it changes with every edit, and an editor wants the rest to stay put.
+    let inspect = source.map(|source| source::inspect(names, source));
     let lints = if has_errors { quote!(#[allow(warnings, unused)]) } else { lint_levels(&names.model.owner.attrs) };
     quote! {
         #(#lints #types)*
@@ -54,6 +63,7 @@ fn assemble(names: &Names, has_errors: bool, emit_form: impl FnOnce(&mut Output)
             use #private as __fsm;
             #impls
             #mentions
+            #inspect
         };
         #(#lints #late_types)*
     }

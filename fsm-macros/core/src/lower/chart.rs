@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
 
-use crate::model::{self, History, Model, StackMove, StateId, Transition};
+use crate::model::{self, History, Model, StackMove, StateId};
 use crate::text::text;
 use crate::tokens::name_of;
 
@@ -38,6 +38,8 @@ pub struct StateRow {
 }
 
 pub struct TransitionRow {
+    /// The position of its transition in the model, or `None` for a `goto`.
+    pub written: Option<usize>,
     pub source: StateId,
     pub trigger: Trigger,
     pub target: Option<StateId>,
@@ -70,16 +72,17 @@ pub struct OutputValue {
 impl Chart {
     pub fn new(model: &Model) -> Self {
         let (mut transitions, mut outputs, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
-        for transition in &model.transitions {
+        for (position, transition) in model.transitions.iter().enumerate() {
             let output = transition.output.as_ref().map_or(0, |expression| {
                 *numbers.entry(expression.to_string()).or_insert_with(|| {
                     outputs.push(OutputValue { expression: expression.clone(), text: text(expression.clone()) });
                     outputs.len()
                 })
             });
-            transitions.extend(transition_rows(model, transition, output));
+            transitions.extend(transition_rows(model, position, output));
         }
         transitions.extend(model.gotos().into_iter().map(|(source, method, goto)| TransitionRow {
+            written: None,
             source,
             trigger: Trigger::Goto(method.to_owned()),
             target: goto.target,
@@ -118,7 +121,8 @@ fn state_row(model: &Model, id: StateId) -> StateRow {
 }
 
 /// One row, or one for each different event of a pattern.
-fn transition_rows(model: &Model, transition: &Transition, output: usize) -> impl Iterator<Item = TransitionRow> {
+fn transition_rows(model: &Model, position: usize, output: usize) -> impl Iterator<Item = TransitionRow> {
+    let transition = &model.transitions[position];
     let mut guard = transition.guard.map(|guard| model.text_of(guard));
     let triggers = match &transition.trigger {
         model::Trigger::On(alternatives) | model::Trigger::Buffer(alternatives, _) => {
@@ -136,6 +140,7 @@ fn transition_rows(model: &Model, transition: &Transition, output: usize) -> imp
     };
     let target = transition.target.as_ref();
     triggers.into_iter().map(move |trigger| TransitionRow {
+        written: Some(position),
         source: transition.source,
         trigger,
         target: target.map(|target| target.state),

@@ -3,6 +3,7 @@
 pub mod chart;
 pub mod class;
 mod names;
+pub mod source;
 pub mod table;
 
 pub use names::Names;

@@ -6,7 +6,7 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::{body, context, event_patterns, finishing, patterns, sequences, types};
+use super::{body, context, event_patterns, finishing, patterns, probe, sequences, types};
 use crate::emit::spelling::{number, reads};
 use crate::lower::class::{Cause, Class, Reads, RuleId};
 use crate::model::{ROOT, StateId, Transition};
@@ -62,6 +62,7 @@ impl Chooser<'_> {
     fn engine_method(&self, items: &mut TokenStream) -> Option<TokenStream> {
         let name = format_ident!("fsm_{}", self.verb);
         let (parameters, body) = (&self.parameters, self.choices(items)?);
+        let body = if self.cause == Cause::Event { body } else { probe::polling(self.class, body) };
         Some(quote!(#[inline(always)] fn #name(&self, #parameters) -> Self::Choices { #body }))
     }
 
@@ -161,7 +162,7 @@ impl Chooser<'_> {
 
 /// What must be true for a transition to be taken, as one operand of `&&`.
 pub fn condition(class: &Class, transition: &Transition) -> Option<TokenStream> {
-    let guard = transition.guard.map(|guard| body::guard(class, guard));
+    let guard = transition.guard.map(|guard| probe::noting(class, transition, guard, body::guard(class, guard)));
     if !transition.pops() {
         return guard;
     }

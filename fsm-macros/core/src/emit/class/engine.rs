@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{
-    actions, buffers, build, choices, clocks, components, context, hooks, patterns, sequences, stacks, targets,
+    actions, buffers, build, choices, clocks, components, context, hooks, patterns, probe, sequences, stacks, targets,
     tracing, types,
 };
 use crate::emit::spelling::{inherent_impl, number};
@@ -25,7 +25,10 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let (arguments, context) = (targets::arguments_type(class), context::wrapper_type(class));
     let (width, requests) = (number(class.regions.width(ROOT)), types::room_type(class));
     let clock_lanes = number(class.regions.clocks.count[ROOT]);
-    let rules = class.rules.list.iter().map(|written| rule(class, written));
+    let rules = class.rules.list.iter().zip(probe::rows(class)).map(|(written, row)| {
+        let rule = rule(class, written);
+        quote!(#rule #row)
+    });
     let rules =
         (!class.rules.list.is_empty()).then(|| quote!(const RULES: &'static [__fsm::Rule<#state>] = &[#(#rules),*];));
     let leaves = (class.regions.width(ROOT) > 1).then(|| {
@@ -36,6 +39,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
     let sequences = sequences::engine_methods(class);
     let buffers = buffers::engine_methods(class);
+    let probe = probe::engine_methods(class);
     let stacks = stacks::engine_methods(class);
     let record = components::engine_items(class);
     let replace =
@@ -74,6 +78,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         #clocks
         #sequences
         #event_name
+        #probe
         // An editor's marker can change this, and must not move the user's code. So it comes last.
         type Room = #requests;
     };

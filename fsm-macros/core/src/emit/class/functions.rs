@@ -85,8 +85,8 @@ pub fn definition(class: &Class, function: &Function, is_within_step: bool) -> T
     }
     // A helper's `goto` must be able to tell whose it is.
     let may_call_helpers = code.uses_whole_self && code.site.access == Access::Exclusive;
-    let wrapper =
-        (is_within_step && may_call_helpers && (function.state != ROOT || class.model.options.tracing)).then(|| {
+    let wrapper = (is_within_step && may_call_helpers && (function.state != ROOT || class.model.options.reports()))
+        .then(|| {
             let forwarding = Forwarding::of(&sig);
             sig.ident = format_ident!("{}_body", sig.ident);
             let Forwarding { sig: outer, this, arguments, .. } = &forwarding;
@@ -106,7 +106,7 @@ pub fn definition(class: &Class, function: &Function, is_within_step: bool) -> T
 fn attributed(class: &Class, function: &Function, this: &Ident, call: TokenStream) -> TokenStream {
     let (machine, label) = (class.names.machine_of(this), &class.model.code[function.body].site.label);
     let state = (function.state != ROOT).then(|| (quote!(running), class.names.state(function.state)));
-    let method = class.model.options.tracing.then(|| (quote!(origin.method), quote!(#label)));
+    let method = class.model.options.reports().then(|| (quote!(origin.method), quote!(#label)));
     state.into_iter().chain(method).fold(call, |call, (member, value)| {
         quote!({
             let __caller = #machine.queue.#member.replace(#value);

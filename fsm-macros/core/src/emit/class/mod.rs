@@ -23,6 +23,7 @@ mod hooks;
 mod hosting;
 mod kept;
 mod patterns;
+mod probe;
 mod public;
 mod saves;
 mod sequences;

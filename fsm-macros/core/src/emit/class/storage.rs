@@ -49,6 +49,13 @@ fn state_enum(class: &Class, output: &mut Output) {
     let usage = |is_used| if is_used { quote!(__fsm::Used) } else { quote!(__fsm::Unused) };
     let (arguments, stacks) = (usage(!class.targets.with_arguments.is_empty()), usage(model.has_stack));
     let nodes = chart::states(names, &class.chart);
+    let source = model.options.inspect.then(|| {
+        quote!(
+            fn source() -> &'static __fsm::probe::Source {
+                &__SOURCE
+            }
+        )
+    });
     output.impls.extend(quote! {
         impl #ty { #items }
         __fsm::display_by_name!(#ty);
@@ -59,6 +66,7 @@ fn state_enum(class: &Class, output: &mut Output) {
             const MACHINE: &'static __fsm::str = #machine;
             const VALUES: &'static [Self] = &Self::ALL;
             const NODES: &'static [__fsm::Node] = #nodes;
+            #source
             #[inline(always)]
             fn position(self) -> __fsm::usize {
                 self as __fsm::usize

@@ -1,4 +1,4 @@
-//! The names that the feature `tracing` reports. Without the feature, nothing here is emitted.
+//! The names that the features `tracing` and `inspect` report. Without those, nothing here is emitted.
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -12,7 +12,7 @@ pub fn event_name(class: &Class) -> Option<TokenStream> {
     let Class { model, names, .. } = class;
     let events = model.event_names().iter().map(|name| names.event(&as_generated(name)));
     let (labels, ty) = (model.event_names().iter().map(name_of), &names.event_type);
-    model.options.tracing.then(|| {
+    model.options.reports().then(|| {
         quote! {
             fn fsm_event_name(event: &#ty) -> &'static __fsm::str {
                 match *event { #(#events { .. } => #labels,)* _ => "(other)" }
@@ -24,12 +24,12 @@ pub fn event_name(class: &Class) -> Option<TokenStream> {
 /// The runtime's `target`, marked as asked for by `code`.
 pub fn target(class: &Class, code: &Code, target: TokenStream) -> TokenStream {
     let label = &code.site.label;
-    if class.model.options.tracing { quote!(#target.by(#label)) } else { target }
+    if class.model.options.reports() { quote!(#target.by(#label)) } else { target }
 }
 
 /// The statements `run` of the action `code`, with its helpers' `goto`s put down to it.
 pub fn action(class: &Class, code: &Code, run: TokenStream) -> TokenStream {
-    if !class.model.options.tracing || !code.uses_whole_self {
+    if !class.model.options.reports() || !code.uses_whole_self {
         return run;
     }
     let (machine, label) = (class.names.machine_of(&class.names.receiver()), &code.site.label);
@@ -39,6 +39,6 @@ pub fn action(class: &Class, code: &Code, run: TokenStream) -> TokenStream {
 /// The runtime's `Origin` of a `pop` in `code`.
 pub fn origin(class: &Class, code: &Code) -> TokenStream {
     let label = &code.site.label;
-    let method = class.model.options.tracing.then(|| quote!(method: __fsm::Some(#label)));
+    let method = class.model.options.reports().then(|| quote!(method: __fsm::Some(#label)));
     quote!(__fsm::Origin { #method })
 }

@@ -40,6 +40,9 @@ pub fn definition(table: &Table) -> TokenStream {
     let event_index = if table.has_events { quote!(event.index()) } else { quote!(match event {}) };
     let (cells, chart, grids) = (cells::value(names, &table.cells), chart_value(table), grids(table));
     let state_at = table.suits_vectors.then(|| state_at(table));
+    let inspected = names.model.options.inspect.then(
+        || quote!(fn inspected(state: &#state) -> __fsm::Option<&dyn __fsm::probe::Inspect> { __fsm::Some(state) }),
+    );
     quote! {
         struct __Table<const __IDLE: __fsm::bool = true>;
         #[automatically_derived]
@@ -55,6 +58,7 @@ pub fn definition(table: &Table) -> TokenStream {
             const CHART: __fsm::Chart = #chart;
             #grids
             #state_at
+            #inspected
             #[inline]
             fn state_index(state: #state) -> __fsm::usize {
                 state.index()

@@ -123,7 +123,9 @@ impl Rules {
         for (position, transition) in model.transitions.iter().enumerate() {
             if !matches!(transition.trigger, Trigger::After(_) | Trigger::Every(_)) {
                 let rule = rule(position, transition);
-                rules.of_transition[position] = *known.entry(rule).or_insert_with(|| rules.add(rule));
+                // The probe tells transitions apart by their rules.
+                let identity = model.options.inspect.then_some(position);
+                rules.of_transition[position] = *known.entry((rule, identity)).or_insert_with(|| rules.add(rule));
             }
         }
         rules

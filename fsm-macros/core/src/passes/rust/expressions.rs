@@ -1,7 +1,28 @@
 //! Operators, variables and places.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
+use quote::ToTokens;
 use syn::{BinOp, Expr, UnOp};
+
+/// The operands of the `&&`s in a condition.
+pub fn conjuncts(condition: Expr) -> Vec<Expr> {
+    match condition {
+        Expr::Binary(syn::ExprBinary { left, op: BinOp::And(_), right, .. }) => {
+            [*left, *right].into_iter().flat_map(conjuncts).collect()
+        }
+        other => vec![other],
+    }
+}
+
+/// The same for tokens, which may be in parentheses. Those that have no `&&`, or do not parse, are one operand.
+pub fn conjuncts_in(condition: &TokenStream) -> Vec<TokenStream> {
+    let mut parsed = syn::parse2(condition.clone());
+    while let Ok(Expr::Paren(parentheses)) = parsed {
+        parsed = Ok(*parentheses.expr);
+    }
+    let operands = parsed.map(conjuncts).unwrap_or_default();
+    if operands.len() > 1 { operands.iter().map(ToTokens::to_token_stream).collect() } else { vec![condition.clone()] }
+}
 
 /// Whether `operator` is `+=` or one of its like.
 pub fn is_assignment(operator: BinOp) -> bool {

@@ -2,9 +2,10 @@
 
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 use syn::parse::{ParseStream, Parser as _};
-use syn::{BinOp, Expr, Pat, Result, Token};
+use syn::{Expr, Pat, Result, Token};
 
 use crate::passes::rust::expressions::as_variable;
+pub(super) use crate::passes::rust::expressions::conjuncts;
 use crate::syntax::waits::{Wait, WaitKind};
 use crate::tokens::{regroup, stream};
 
@@ -57,14 +58,4 @@ pub fn check(wait: &Wait) -> Result<()> {
 /// The name that `expr` calls, if it calls one.
 pub fn called_name(expr: &Expr) -> Option<&Ident> {
     if let Expr::Call(call) = expr { as_variable(&call.func) } else { None }
-}
-
-/// The operands of the `&&`s in a condition.
-pub(super) fn conjuncts(condition: Expr) -> Vec<Expr> {
-    match condition {
-        Expr::Binary(syn::ExprBinary { left, op: BinOp::And(_), right, .. }) => {
-            [*left, *right].into_iter().flat_map(conjuncts).collect()
-        }
-        other => vec![other],
-    }
 }

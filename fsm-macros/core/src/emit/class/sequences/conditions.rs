@@ -5,7 +5,7 @@ use quote::{format_ident, quote};
 
 use super::frames::with_bindings;
 use super::{arms, code};
-use crate::emit::class::{body, context, event_patterns};
+use crate::emit::class::{body, context, event_patterns, probe};
 use crate::lower::class::Class;
 use crate::model::{Arm, SequenceId, Transition, WaitKind};
 use crate::tokens::{group_in, is_punct, is_word, regroup, starts_with_pair, trees};
@@ -75,7 +75,8 @@ fn test(class: &Class, arm: &Arm, is_held: bool) -> Option<TokenStream> {
 /// Returning from inside the guard means that the payload is never moved.
 fn test_event(class: &Class, transition: &Transition, uses_payload: bool) -> TokenStream {
     let pattern = event_patterns::for_guard(class, transition, uses_payload);
-    let guard = transition.guard.map_or_else(|| quote!(true), |guard| body::statements(class, guard));
+    let test = |guard| probe::noting_in_test(class, transition, guard, body::statements(class, guard));
+    let guard = transition.guard.map_or_else(|| quote!(true), test);
     quote! {
         if let __fsm::Some(__event) = __event {
             match *__event { #pattern if { #guard } && (return true) => {} _ => {} }

@@ -95,7 +95,7 @@ fn description(class: &Class, sequence: &Sequence) -> TokenStream {
         };
         quote!(Self::#variant { .. } => #text,)
     });
-    let inner = class.model.options.tracing.then(|| visit_inner(class, sequence));
+    let inner = class.model.options.reports().then(|| visit_inner(class, sequence));
     quote!(fn wait(&self) -> &'static __fsm::str { match self { #(#texts)* #vacancy } } #inner)
 }
 
