@@ -26,6 +26,8 @@ pages! {
     ecs: "docs/ecs.md",
     formatting: "docs/formatting.md",
     forms: "docs/forms.md",
+    #[cfg(all(feature = "bevy", feature = "inspect"))]
+    inspector: "docs/inspector.md",
     large_machines: "docs/large-machines.md",
     limits: "docs/limits.md",
     migrating: "docs/migrating.md",
