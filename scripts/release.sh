@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks that the library and the formatter install as packages and from git, and that the library builds with each
-# feature and without std.
+# Checks that the library, the inspector and the formatter install as packages and from git, and that the library
+# builds with each feature and without std.
 # The crates that it makes lie outside the checkout, so that they cannot lean on its workspace or lock file.
 set -euo pipefail
 
@@ -9,11 +9,15 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$root"
 
+first_example() {
+    awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' "$1"
+}
+
 # new_crate NAME MANIFEST_TAIL makes a crate whose program is the README's first example.
 new_crate() {
     mkdir -p "$scratch/$1/src"
     printf '[package]\nname = "%s"\nedition = "2024"\n%s\n' "$1" "$2" >"$scratch/$1/Cargo.toml"
-    awk '/^```rust/ { inside = 1; next } inside && /^```/ { exit } inside' README.md >"$scratch/$1/src/main.rs"
+    first_example README.md >"$scratch/$1/src/main.rs"
     grep -q 'assert' "$scratch/$1/src/main.rs"
 }
 
@@ -26,26 +30,28 @@ cargo check --quiet --locked -p fsm-runtime --no-default-features
 for feature in alloc bevy hecs inspect serde simd tracing; do
     cargo check --quiet --locked -p fsm-runtime --no-default-features --features "$feature"
 done
+cargo check --quiet --locked -p fsm-inspect --no-default-features
 cargo check --quiet --locked --workspace --all-features
 
 echo "Without features, the runtime depends on the macros alone"
 test "$(cargo tree -p fsm-runtime --edges normal --depth 1 --prefix none | cut -d' ' -f1 | xargs)" = "fsm-runtime fsm-macros"
 
 echo "The packaged crates run the README's example"
-cargo package --quiet --allow-dirty --no-verify -p fsm-macros-core -p fsm-macros -p fsm-runtime
+cargo package --quiet --allow-dirty --no-verify -p fsm-macros-core -p fsm-macros -p fsm-runtime -p fsm-inspect
 version=$(cargo pkgid -p fsm-runtime | sed 's/.*[#@]//')
-for crate in fsm-macros-core fsm-macros fsm-runtime; do
+for crate in fsm-macros-core fsm-macros fsm-runtime fsm-inspect; do
     tar -xzf "target/package/$crate-$version.crate" -C "$scratch"
     for file in README.md LICENSE-MIT LICENSE-APACHE; do
         cmp "$file" "$scratch/$crate-$version/$file"
     done
 done
-new_crate packaged "[dependencies]
-fsm-runtime = \"$version\"
-[patch.crates-io]
+packaged_crates="[patch.crates-io]
 fsm-runtime = { path = \"../fsm-runtime-$version\" }
 fsm-macros = { path = \"../fsm-macros-$version\" }
 fsm-macros-core = { path = \"../fsm-macros-core-$version\" }"
+new_crate packaged "[dependencies]
+fsm-runtime = \"$version\"
+$packaged_crates"
 in_crate packaged run
 
 echo "So does a git dependency on the last commit"
@@ -54,6 +60,23 @@ git -C "$scratch/repository.git" fetch --quiet --update-shallow "$root" "HEAD:$(
 new_crate from-git "[dependencies]
 fsm-runtime = { git = \"file://$scratch/repository.git\" }"
 in_crate from-git run
+
+# inspects NAME MANIFEST_TAIL runs the first example of the inspector's manual, which serves a page and writes one.
+inspects() {
+    new_crate "$1" "$2"
+    first_example docs/inspector.md >"$scratch/$1/src/main.rs"
+    TMPDIR="$scratch/$1" in_crate "$1" run | grep -q '^http://127.0.0.1:'
+    grep -q 'state Closed { on Push => Opened; }' "$scratch/$1/door.html"
+}
+
+echo "The inspector works from its package, and from git"
+inspects packaged-inspector "[dependencies]
+fsm-runtime = \"$version\"
+fsm-inspect = { path = \"../fsm-inspect-$version\" }
+$packaged_crates"
+inspects inspector-from-git "[dependencies]
+fsm-runtime = { git = \"file://$scratch/repository.git\" }
+fsm-inspect = { git = \"file://$scratch/repository.git\" }"
 
 # formats NAME SOURCE.. installs the formatter from SOURCE, and has it tidy a machine.
 formats() {

@@ -11,7 +11,7 @@ use fsm_benches::report::HEADING;
 /// A name, and the arguments of `cargo run`.
 type Part = (&'static str, &'static str);
 
-const USUAL: [Part; 7] = [
+const USUAL: [Part; 8] = [
     ("frames", "--release --bin frames"),
     ("unoptimised", "--bin frames"),
     ("send", "--release --bin calls -- send"),
@@ -19,6 +19,7 @@ const USUAL: [Part; 7] = [
     ("steps", "--release --bin tables -- steps"),
     ("crowds", "--release --bin tables -- crowds"),
     ("simd", "--release --bin tables --features simd -- crowds"),
+    ("inspector", "--release --bin watching --features inspect"),
 ];
 
 /// These time the compiler, and take minutes each.
