@@ -11,8 +11,12 @@ pub trait Otherwise<C> {
     const MAKE_DEFAULT: Option<fn() -> C> = None;
     /// Whether a value is the default.
     const IS_DEFAULT: Option<fn(&C) -> bool> = None;
-    /// What it is to an ECS.
-    const KIND: Single = Single;
+    /// Whether it is a bundle to hecs, which would store it whole, where no query for its parts finds it.
+    const IS_HECS_BUNDLE: No = No;
+    /// Whether it is a bundle to Bevy, as each of its components is too.
+    const IS_BEVY_BUNDLE: No = No;
+    /// Whether it is a component to Bevy.
+    const IS_BEVY_COMPONENT: No = No;
 }
 
 impl<C> Otherwise<C> for Probe<C> {}
@@ -40,22 +44,25 @@ impl<C> Defaults<C> {
     pub const NONE: Self = Self { make: None, is: None };
 }
 
-/// The kind of an ordinary component.
-pub struct Single;
+/// An answer, as a type.
+pub struct Yes;
 
-/// The kind of a bundle, which hecs would store whole, where no query for its parts finds it.
-#[cfg(feature = "hecs")]
-pub struct Bundle<C>(pub PhantomData<C>);
+/// The other answer.
+pub struct No;
 
-/// The kinds that a provider may have.
+/// The answers that a provider's type may have, in the order of [`Otherwise`].
 #[diagnostic::on_unimplemented(
     message = "this is a bundle, but a provider gives one component",
     label = "write a `component` item for each of its parts"
 )]
 pub trait OneComponent {}
 
-impl OneComponent for Single {}
+#[diagnostic::do_not_recommend]
+impl OneComponent for (No, No, No) {}
+
+#[diagnostic::do_not_recommend]
+impl<Hecs, Bevy> OneComponent for (Hecs, Bevy, Yes) {}
 
 /// Fails to compile for a bundle.
 #[inline(always)]
-pub fn one_component(_kind: impl OneComponent) {}
+pub fn one_component(_answers: impl OneComponent) {}

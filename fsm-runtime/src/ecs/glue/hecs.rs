@@ -1,11 +1,10 @@
 //! The glue for hecs.
 
 use alloc::vec::{self, Vec};
-use core::marker::PhantomData;
 
 use super::hecs::{Bundle, Component, Entity, World};
 use crate::ecs::components::edits::{self, Host, Plan, Providers};
-use crate::ecs::components::probe::{self, Probe};
+use crate::ecs::components::probe::{Probe, Yes};
 use crate::ecs::components::set::Set;
 use crate::{Holds, Provide};
 
@@ -86,6 +85,9 @@ fn jobs<M: Machine>(world: &mut World) -> Vec<Job<M::Set>> {
     let mut batches = world.query_mut::<(Entity, &mut M, &mut Given<M>)>().into_iter_batched(BATCH as u32);
     for position in suspects {
         for (entity, machine, Given(given)) in batches.nth(position - next).into_iter().flatten() {
+            if machine.fsm_synced().given.mismatch(machine.fsm_synced().flags, given) == 0 {
+                continue;
+            }
             let plan = if machine.fsm_synced().given == *given { Plan::if_moved(machine) } else { Some(Plan::Arrive) };
             let Some(plan) = plan else { continue };
             let written = match plan {
@@ -127,8 +129,8 @@ pub fn detach<M: Machine>(world: &mut World, entity: Entity) -> Option<M> {
 }
 
 impl<C: Bundle> Probe<C> {
-    /// What it is to hecs.
-    pub const KIND: probe::Bundle<C> = probe::Bundle(PhantomData);
+    /// It is.
+    pub const IS_HECS_BUNDLE: Yes = Yes;
 }
 
 /// An entity with its world, which [`Holds`] any component. It is for a machine that is stored outside the world.

@@ -45,6 +45,17 @@ fn a_clone_taken_between_a_transition_and_its_sync_follows_the_new_state() {
 }
 
 #[test]
+fn a_clone_taken_between_an_assignment_and_its_sync_follows_the_new_machine() {
+    let (mut app, entity) = spawned(Flee);
+    let snapshot = *app.world().get::<Brain>(entity).unwrap();
+    go(&mut app, entity, Guard);
+    app.update();
+    *app.world_mut().get_mut::<Brain>(entity).unwrap() = snapshot;
+    let clone = app.world_mut().entity_mut(entity).clone_and_spawn();
+    assert_eq!(next_gear(&mut app, clone), (Some(9), None));
+}
+
+#[test]
 fn no_kind_of_spawn_strips_a_component() {
     let (mut app, entity) = spawned(Patrol);
     let synced = *app.world().get::<Brain>(entity).unwrap();

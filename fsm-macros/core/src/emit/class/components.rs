@@ -231,7 +231,9 @@ fn provide_impl(class: &Class) -> TokenStream {
         };
         // A tuple has been reported already.
         let ty = &model.providers[ty.providers[0]].ty;
-        let kind = quote_spanned!(generated(span_of(ty))=> __fsm::Probe::<#written>::KIND);
+        let kind = quote_spanned! {generated(span_of(ty))=>
+            (#probe::IS_HECS_BUNDLE, #probe::IS_BEVY_BUNDLE, #probe::IS_BEVY_COMPONENT)
+        };
         let check = (!matches!(ty, Type::Tuple(_))).then(|| quote!(__fsm::one_component(#kind);));
         quote!(#check __fsm::Pass::visit::<#written>(__pass, #first..#end, #defaults, #make, #receive);)
     });

@@ -12,6 +12,7 @@ use super::layers::Layered;
 use super::neighbours::Sought;
 use super::notes::Status;
 use crate::ecs::components::edits::Host;
+use crate::ecs::components::probe::{Probe, Yes};
 use crate::ecs::components::set::Set;
 use crate::{Holds, Provide};
 
@@ -50,7 +51,17 @@ impl<C: Component> Holds<C> for EntityWorldMut<'_> {
     }
 }
 
-/// What an entity has had from its `M`. Whatever is done to the machine leaves this true, and clones do not get it.
+impl<C: Bundle> Probe<C> {
+    /// It is.
+    pub const IS_BEVY_BUNDLE: Yes = Yes;
+}
+
+impl<C: Component> Probe<C> {
+    /// It is.
+    pub const IS_BEVY_COMPONENT: Yes = Yes;
+}
+
+/// What an entity has had from its `M`. Whatever is done to the machine leaves this true.
 #[derive(Component)]
 pub struct Seen<M: Machine> {
     /// The providers whose components it has.
@@ -85,6 +96,13 @@ impl<M: Machine> Seen<M> {
     pub(super) fn is_stranger(&self, machine: &M) -> bool {
         let record = machine.fsm_synced();
         self.was_vacant || record.has_arrived() || record.given != self.given
+    }
+}
+
+/// The clone of an entity has heard of nothing, and may or may not have got the components.
+impl<M: Machine> Clone for Seen<M> {
+    fn clone(&self) -> Self {
+        Self { first_claims: self.given.or(self.first_claims), ..Self::NOTHING }
     }
 }
 

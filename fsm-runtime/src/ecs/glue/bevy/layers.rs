@@ -51,9 +51,9 @@ impl<'w> Layered<'w> {
     #[inline]
     fn is_required(&self, component: TypeId) -> bool {
         let all = self.entity.world().components();
-        let present = self.entity.archetype().iter_components().filter_map(|id| all.get_info(id));
-        let mut required = present.flat_map(|info| info.required_components().iter_ids());
-        required.any(|id| all.get_info(id).is_some_and(|info| info.type_id() == Some(component)))
+        let is_it = |id| all.get_info(id).is_some_and(|info| info.type_id() == Some(component));
+        let requires_it = |id| all.get_info(id).is_some_and(|info| info.required_components().iter_ids().any(is_it));
+        self.entity.archetype().iter_components().any(requires_it)
     }
 
     /// Puts `value` on the entity, which is never without one meanwhile, and gives the one that was there.

@@ -6,6 +6,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
 
+use super::arrival::note_first_claims;
 use super::bevy_app::{App, Plugin, PostUpdate};
 use super::bevy_ecs::prelude::*;
 use super::bevy_ecs::query::IterQueryData;
@@ -16,6 +17,7 @@ use super::entity::Machine;
 use super::state::SyncState;
 use super::{bevy_ecs, sync};
 use crate::Tick;
+use crate::ecs::components::set::Set;
 
 /// Runs [`sync()`] for `M` in `PostUpdate`, in the set [`MachineSet<M>`]. Its methods ask for more, in any order.
 ///
@@ -105,6 +107,9 @@ impl<M: Machine> Plugin for MachinePlugin<M> {
         let state = SyncState::<M>::of(app.world_mut());
         state.has_plugin = true;
         state.courier = courier;
+        if M::Set::ROOM > 0 {
+            app.add_observer(note_first_claims::<M>);
+        }
         let set = MachineSet::<M>::default();
         add_in_order(app, self.schedule, set.intern());
         if !self.is_ticking {

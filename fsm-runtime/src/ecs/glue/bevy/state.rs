@@ -4,7 +4,6 @@ use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
-use super::arrival::note_first_claims;
 use super::bevy_ecs;
 use super::bevy_ecs::change_detection::Tick;
 use super::bevy_ecs::entity::EntityIndexSet;
@@ -64,7 +63,6 @@ impl<M: Machine> SyncState<M> {
     fn add_to(world: &mut World) {
         if M::Set::ROOM > 0 {
             world.get_resource_or_init::<Neighbours>().register::<M>();
-            world.add_observer(note_first_claims::<M>);
         }
         world.insert_resource(Self {
             has_plugin: false,
