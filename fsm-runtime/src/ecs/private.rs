@@ -3,7 +3,7 @@
 #[cfg(feature = "bevy")]
 pub use super::bevy::glue::entities::{EntityMapper, Held, HeldComponent, MapEntities};
 pub use super::components::changes::{drop_unneeded, is_paused, note_change};
-pub use super::components::edits::{Pass, Providers};
+pub use super::components::host::{Pass, Providers};
 pub use super::components::probe::{Defaults, Otherwise, Probe, one_component};
 pub use super::components::record::Record;
 pub use super::components::set::{NoProviders, Set};

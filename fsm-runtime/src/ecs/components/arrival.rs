@@ -5,7 +5,7 @@
 use core::ops::Range;
 
 use super::changes::claim;
-use super::edits::{Host, Pass, Providers, SetOf};
+use super::host::{Host, Pass, Providers, SetOf};
 use super::probe::Defaults;
 use super::record::{GUESSED, MOVED, NEW, RESTARTED, Record, STRIPS};
 use super::set::Set;

@@ -1,6 +1,6 @@
 //! What a change of state means for the record, and for the values that a `push` took off.
 
-use super::edits::Providers;
+use super::host::Providers;
 use super::record::{MOVED, UNCLAIMED};
 use super::set::Set;
 

@@ -3,12 +3,13 @@
 pub(crate) mod arrival;
 pub(crate) mod changes;
 pub(crate) mod edits;
+pub(crate) mod host;
 pub(crate) mod probe;
 pub(crate) mod record;
 pub(crate) mod resync;
 pub(crate) mod set;
 
-use edits::{Apart, Pass, Providers};
+use host::{Apart, Pass, Providers};
 use probe::Defaults;
 
 use crate::StateMachine;

@@ -3,7 +3,8 @@
 use core::ops::Range;
 
 use super::changes::claim;
-use super::edits::{self, Host, Pass, Providers, SetOf};
+use super::edits;
+use super::host::{Host, Pass, Providers, SetOf};
 use super::probe::Defaults;
 use super::record::{GUESSED, MOVED, RESTARTED, STRIPS};
 use super::set::Set;

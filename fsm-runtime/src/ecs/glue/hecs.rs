@@ -3,7 +3,8 @@
 use alloc::vec::{self, Vec};
 
 use super::hecs::{Bundle, Component, Entity, World};
-use crate::ecs::components::edits::{self, Host, Plan, Providers};
+use crate::ecs::components::edits::{self, Plan};
+use crate::ecs::components::host::{Host, Providers};
 use crate::ecs::components::probe::{Probe, Yes};
 use crate::ecs::components::set::Set;
 use crate::{Holds, Provide};

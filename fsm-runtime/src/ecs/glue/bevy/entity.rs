@@ -7,11 +7,12 @@ use super::arrival::Arrival;
 use super::bevy_ecs;
 use super::bevy_ecs::change_detection::Tick;
 use super::bevy_ecs::component::Mutable;
+use super::bevy_ecs::entity::{ComponentCloneCtx, SourceComponent};
 use super::bevy_ecs::prelude::*;
 use super::layers::Layered;
 use super::neighbours::Sought;
 use super::notes::Status;
-use crate::ecs::components::edits::Host;
+use crate::ecs::components::host::Host;
 use crate::ecs::components::probe::{Probe, Yes};
 use crate::ecs::components::set::Set;
 use crate::{Holds, Provide};
@@ -63,6 +64,7 @@ impl<C: Component> Probe<C> {
 
 /// What an entity has had from its `M`. Whatever is done to the machine leaves this true.
 #[derive(Component)]
+#[component(clone_behavior = Custom(clone_claims::<M>))]
 pub struct Seen<M: Machine> {
     /// The providers whose components it has.
     pub(super) given: M::Set,
@@ -99,11 +101,16 @@ impl<M: Machine> Seen<M> {
     }
 }
 
-/// The clone of an entity has heard of nothing, and may or may not have got the components.
-impl<M: Machine> Clone for Seen<M> {
-    fn clone(&self) -> Self {
-        Self { first_claims: self.given.or(self.first_claims), ..Self::NOTHING }
-    }
+/// The clone of an entity has heard of nothing, and may or may not get the components. It may have a record already.
+fn clone_claims<M: Machine>(source: &SourceComponent, clone: &mut ComponentCloneCtx) {
+    let Some(claims) = source.read::<Seen<M>>().map(|seen| seen.given.or(seen.first_claims)) else { return };
+    let target = clone.target();
+    clone.queue_deferred(move |world, _| {
+        let Ok(mut target) = world.get_entity_mut(target) else { return };
+        if let Some(mut seen) = target.insert_if_new(Seen::<M>::NOTHING).get_mut::<Seen<M>>() {
+            seen.first_claims = seen.first_claims.or(if seen.was_vacant { claims } else { Set::EMPTY });
+        }
+    });
 }
 
 /// An entity that stores its machine.
