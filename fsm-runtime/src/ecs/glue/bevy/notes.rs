@@ -1,5 +1,8 @@
 //! Works out what to announce: the way from the states that an entity last heard of to those of its machine.
 
+use alloc::collections::VecDeque;
+
+use super::bevy_ecs::entity::Entity;
 use super::entity::{Machine, Seen};
 use crate::Change;
 use crate::ecs::components::set::Set;
@@ -14,6 +17,9 @@ pub(super) enum Note<State> {
     /// The state has come and gone between two syncs, and there is no journal.
     Passed(State),
 }
+
+/// Notes that wait, each with the entity of its machine.
+pub(super) type Notes<State> = VecDeque<(Entity, Note<State>)>;
 
 /// The states that last.
 #[derive(Clone, Copy, PartialEq, Eq)]

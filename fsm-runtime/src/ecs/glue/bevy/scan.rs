@@ -1,6 +1,5 @@
 //! Finds the machines that have changed, and takes their notes. It runs none of the user's code.
 
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::bevy_ecs::change_detection::Tick;
@@ -9,7 +8,7 @@ use super::bevy_ecs::prelude::*;
 use super::bevy_ecs::query::Allow;
 use super::bevy_ecs::system::SystemState;
 use super::entity::{Machine, Seen};
-use super::notes::{self, Note, Status};
+use super::notes::{self, Notes, Status};
 use crate::ecs::components::edits::Plan;
 use crate::ecs::components::set::Set;
 
@@ -46,7 +45,7 @@ impl<M: Machine> Scan<M> {
     }
 
     /// Fills the lists, and adds to `notes` unless nobody listens.
-    pub fn run(&mut self, world: &mut World, round: u32, mut notes: Option<&mut VecDeque<(Entity, Note<M::State>)>>) {
+    pub fn run(&mut self, world: &mut World, round: u32, mut notes: Option<&mut Notes<M::State>>) {
         let Ok((known, newcomers, deserted)) = self.queries.get_mut(world) else { return };
         for (entity, mut seen) in deserted {
             let announced = core::mem::replace(&mut seen.status, Status::NONE);

@@ -1,6 +1,5 @@
 //! What the syncs of one type of machine share. Each can set off observers, and those can start another.
 
-use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
@@ -11,7 +10,7 @@ use super::bevy_ecs::prelude::*;
 use super::context::Courier;
 use super::entity::Machine;
 use super::neighbours::Neighbours;
-use super::notes::Note;
+use super::notes::Notes;
 use super::scan::Scan;
 use crate::ecs::components::set::Set;
 
@@ -35,7 +34,7 @@ pub struct SyncState<M: Machine> {
 
     pub(super) is_announcing: bool,
     /// What has yet to be announced, oldest first.
-    pub(super) notes: VecDeque<(Entity, Note<M::State>)>,
+    pub(super) notes: Notes<M::State>,
     /// How many notes came before those.
     pub(super) announced: u64,
     /// The entity whose note the observers are handling.
@@ -74,7 +73,7 @@ impl<M: Machine> SyncState<M> {
             is_editing: false,
             postponed: Vec::new(),
             is_announcing: false,
-            notes: VecDeque::new(),
+            notes: Notes::new(),
             announced: 0,
             subject: None,
             unbound: Vec::new(),
