@@ -31,15 +31,16 @@ for feature in alloc bevy hecs inspect serde simd tracing; do
     cargo check --quiet --locked -p fsm-runtime --no-default-features --features "$feature"
 done
 cargo check --quiet --locked -p fsm-inspect --no-default-features
+cargo check --quiet --locked -p fsm-test
 cargo check --quiet --locked --workspace --all-features
 
 echo "Without features, the runtime depends on the macros alone"
 test "$(cargo tree -p fsm-runtime --edges normal --depth 1 --prefix none | cut -d' ' -f1 | xargs)" = "fsm-runtime fsm-macros"
 
 echo "The packaged crates run the README's example"
-cargo package --quiet --allow-dirty --no-verify -p fsm-macros-core -p fsm-macros -p fsm-runtime -p fsm-inspect
+cargo package --quiet --allow-dirty --no-verify -p fsm-macros-core -p fsm-macros -p fsm-runtime -p fsm-inspect -p fsm-test
 version=$(cargo pkgid -p fsm-runtime | sed 's/.*[#@]//')
-for crate in fsm-macros-core fsm-macros fsm-runtime fsm-inspect; do
+for crate in fsm-macros-core fsm-macros fsm-runtime fsm-inspect fsm-test; do
     tar -xzf "target/package/$crate-$version.crate" -C "$scratch"
     for file in README.md LICENSE-MIT LICENSE-APACHE; do
         cmp "$file" "$scratch/$crate-$version/$file"
@@ -77,6 +78,27 @@ $packaged_crates"
 inspects inspector-from-git "[dependencies]
 fsm-runtime = { git = \"file://$scratch/repository.git\" }
 fsm-inspect = { git = \"file://$scratch/repository.git\" }"
+
+# explores NAME MANIFEST_TAIL runs the first example of the manual's page on testing, as a test.
+explores() {
+    new_crate "$1" "$2"
+    { echo '#[test] fn explores() {' && first_example docs/testing.md && echo '}'; } >"$scratch/$1/src/lib.rs"
+    rm "$scratch/$1/src/main.rs"
+    [[ $(in_crate "$1" test --lib) == *' 1 passed'* ]]
+}
+
+echo "So does the explorer, which builds no server even for its page"
+explores packaged-explorer "[dependencies]
+fsm-runtime = \"$version\"
+[dev-dependencies]
+fsm-test = { path = \"../fsm-test-$version\" }
+$packaged_crates
+fsm-inspect = { path = \"../fsm-inspect-$version\" }"
+explores explorer-from-git "[dependencies]
+fsm-runtime = { git = \"file://$scratch/repository.git\" }
+[dev-dependencies]
+fsm-test = { git = \"file://$scratch/repository.git\" }"
+[[ $(cargo tree --locked -p fsm-test --all-features --edges normal) != *hyper* ]]
 
 # formats NAME SOURCE.. installs the formatter from SOURCE, and has it tidy a machine.
 formats() {

@@ -41,5 +41,7 @@ pages! {
     stacks: "docs/stacks.md",
     statecharts: "docs/statecharts.md",
     tables: "docs/tables.md",
+    #[cfg(all(feature = "explore", feature = "serde"))]
+    testing: "docs/testing.md",
     tutorial: "docs/tutorial.md",
 }

@@ -57,4 +57,6 @@ fn check<M: Machine<Cx>, Cx>(dt: M::Time) {
     if !dt.is_span() {
         faults::bad_dt(M::State::MACHINE, &{ dt });
     }
+    #[cfg(feature = "inspect")]
+    crate::probe::situation::note_tick(dt);
 }

@@ -41,6 +41,13 @@ pub trait Time: Copy + PartialOrd + Debug + Send + Sync + 'static {
     /// The reverse. If the user's code has written `self` since, the detail no longer counts.
     fn join(self, detail: Self::Detail) -> Self::Exact;
 
+    /// Its value, if it is a float.
+    #[cfg(feature = "inspect")]
+    #[inline(always)]
+    fn as_float(self) -> Option<f64> {
+        None
+    }
+
     /// Whether it is neither negative, NaN nor infinite.
     #[inline(always)]
     fn is_span(self) -> bool {
@@ -121,10 +128,21 @@ const HANDED_ON: f64 = 1.0 / 16384.0;
 /// The longest delay that counts as short. No frame is longer, so ties are the same at any frame rate.
 const SHORT: f64 = 0.25;
 
+/// The least slack of a float `delay`, in ticks that are at least twice as long as this.
+#[cfg(feature = "inspect")]
+pub(crate) const fn grain(delay: f64) -> f64 {
+    delay.min(SHORT) * HANDED_ON
+}
+
 macro_rules! float_items {
     () => {
         const ROUNDS: bool = true;
 
+        #[cfg(feature = "inspect")]
+        #[inline(always)]
+        fn as_float(self) -> Option<f64> {
+            Some(self.into())
+        }
         #[inline(always)]
         fn zero() -> Self {
             0.0

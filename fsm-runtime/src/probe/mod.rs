@@ -6,6 +6,7 @@
 pub(crate) mod class;
 mod guards;
 mod hearing;
+pub mod situation;
 mod source;
 pub(crate) mod table;
 mod tally;
@@ -17,7 +18,7 @@ use guards::take_reached;
 pub use guards::{Reached, reaches};
 pub use hearing::{Everyone, Listener, Place, Tag, set_listener};
 use hearing::{begin_step, tell};
-pub use source::{Excerpt, Sequence, Site, Source, Wait, Written};
+pub use source::{ClockUse, Excerpt, Sequence, Site, Source, Wait, Written};
 pub use tally::{Passage, Tally};
 
 use crate::Change;

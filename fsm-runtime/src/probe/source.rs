@@ -17,6 +17,17 @@ pub struct Source {
     pub transitions: &'static [Written],
     /// The sequences, in source order.
     pub sequences: &'static [Sequence],
+    /// The clocks that code names. The machine's own has the number 0, and those of its states count from 1.
+    pub clocks: &'static [(usize, ClockUse)],
+}
+
+/// The most that code does with a `state_time`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ClockUse {
+    /// It assigns to it.
+    Set,
+    /// It may read it.
+    Read,
 }
 
 /// A line of a file.

@@ -1,6 +1,6 @@
 //! The reports of a table, which has no tag and so is known by its place alone.
 
-use super::{Inspect, Place, Report, begin_step, tell};
+use super::{Inspect, Passage, Place, Report, begin_step, tally, tell};
 use crate::Change;
 use crate::chart::Trigger;
 use crate::table::Table;
@@ -27,6 +27,7 @@ pub(crate) fn goto<T: Table>(machine: &T::State, to: usize) {
 
 #[cold]
 fn report_send(machine: &dyn Inspect, place: Place, from: usize, event: usize) {
+    tally::add(machine.fsm_source(), Passage::Resting(from));
     let tag = begin_step(machine.fsm_source(), place, None);
     if !tag.is_heard() {
         return;
@@ -49,6 +50,7 @@ fn report_send(machine: &dyn Inspect, place: Place, from: usize, event: usize) {
 
 #[cold]
 fn report_goto(machine: &dyn Inspect, place: Place, from: usize, to: usize) {
+    tally::add(machine.fsm_source(), Passage::Resting(from));
     let tag = begin_step(machine.fsm_source(), place, None);
     tell(machine, tag, &Report::Taken { row: None });
     tell(machine, tag, &Report::Changed(Change::Exited(from)));

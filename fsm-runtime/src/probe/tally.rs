@@ -12,6 +12,8 @@ use crate::Change;
 pub enum Passage {
     /// A state was entered.
     State(usize),
+    /// A table was in this state when it got an event or a `goto`. Nothing enters the state that one begins in.
+    Resting(usize),
     /// A transition was taken.
     Transition(usize),
 }
@@ -63,5 +65,9 @@ pub(super) fn note(machine: &dyn Inspect, report: &Report<'_>) {
         Report::Changed(Change::Entered(state)) => Passage::State(state),
         _ => return,
     };
-    _ = PASSAGES.try_with(|all| all.borrow_mut().as_mut().map(|all| all.push((machine.fsm_source(), passage))));
+    add(machine.fsm_source(), passage);
+}
+
+pub(super) fn add(source: &'static Source, passage: Passage) {
+    _ = PASSAGES.try_with(|all| all.borrow_mut().as_mut().map(|all| all.push((source, passage))));
 }

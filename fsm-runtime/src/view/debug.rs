@@ -12,6 +12,10 @@ use crate::engine::time::Time;
 
 /// Writes a machine.
 pub fn debug<'v, V: Value + Show<true>>(machine: &'v dyn View<'v, V>, f: &mut Formatter<'_>) -> fmt::Result {
+    #[cfg(feature = "inspect")]
+    if crate::probe::situation::is_reading() {
+        return crate::probe::situation::write(machine, f);
+    }
     each(machine, &mut |node| state(&node, f))
 }
 

@@ -5,6 +5,7 @@ use quote::quote;
 
 use super::spelling::{number, trait_impl};
 use crate::lower::Names;
+use crate::lower::clock_uses::ClockUse;
 use crate::lower::source::{Sequence, Site, Source, Wait, Written};
 use crate::model::Form;
 
@@ -47,6 +48,11 @@ fn value(source: &Source, chart: &TokenStream) -> TokenStream {
     let states = source.states.iter().map(site);
     let transitions = source.transitions.iter().map(written);
     let sequences = source.sequences.iter().map(sequence);
+    let clocks = source.clocks.iter().map(|(state, usage)| {
+        let state = number(*state);
+        let usage = if *usage == ClockUse::Set { quote!(Set) } else { quote!(Read) };
+        quote!((#state, __fsm::probe::ClockUse::#usage))
+    });
     quote!(__fsm::probe::Source {
         chart: #chart,
         excerpts: &[#(#excerpts),*],
@@ -54,6 +60,7 @@ fn value(source: &Source, chart: &TokenStream) -> TokenStream {
         states: &[#(#states),*],
         transitions: &[#(#transitions),*],
         sequences: &[#(#sequences),*],
+        clocks: &[#(#clocks),*],
     })
 }
 

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod class;
+pub mod clock_uses;
 mod names;
 pub mod source;
 pub mod table;

@@ -8,6 +8,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
 
 use super::chart::{Chart, TransitionRow, Trigger as RowTrigger};
+use super::clock_uses::{ClockUse, clock_uses};
 use crate::model::{Alternative, CodeId, Model, Move, StateId, Term, Transition, Trigger};
 use crate::passes::rust::expressions::conjuncts_in;
 use crate::text::text;
@@ -24,6 +25,7 @@ pub struct Source {
     /// One for each row of the chart.
     pub transitions: Vec<Written>,
     pub sequences: Vec<Sequence>,
+    pub clocks: BTreeMap<StateId, ClockUse>,
 }
 
 #[derive(Clone, Default)]
@@ -65,7 +67,7 @@ impl Source {
             // This gives a mixin's excerpt its methods and the ends of its actions.
             code.written.clone().into_iter().for_each(|token| _ = files.site(token.span()));
         }
-        Self { excerpts: files.excerpts(&site), site, states, transitions, sequences }
+        Self { excerpts: files.excerpts(&site), site, states, transitions, sequences, clocks: clock_uses(model) }
     }
 }
 
