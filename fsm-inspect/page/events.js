@@ -47,6 +47,8 @@ export function summary(kind, moment) {
       return { cause: kind.transitions[note.row].trigger, effect: "refused", tone: "refused" };
     case "ran":
       return { cause: waitText(note.wait ?? "sequence ended"), effect: nameOf(kind, note.state), tone: "wait" };
+    case "expired":
+      return { cause: note.text, effect: "expired in the buffer", tone: "ignored" };
     case "came":
       return { cause: "first seen", effect: now, tone: "remark" };
     case "went":

@@ -92,6 +92,7 @@ export class Session {
     this.run = update.live?.run ?? null;
     this.status = update.live?.status ?? this.status;
     this.captions = [...this.captions, ...update.captions.filter(([frame]) => frame > this.last)];
+    if (this.last < update.first) this.rows.clear();
     this.first = update.first;
     this.last = update.last;
     for (const kind of update.kinds) this.kinds.set(kind.number, kind);

@@ -8,7 +8,7 @@ import { nameOf, rowsOf } from "./kind.js";
  *
  * @typedef {object} Item
  * @property {string} id It stays the same from frame to frame.
- * @property {"field" | "local" | "timer" | "wait" | "arm" | "remark"} role
+ * @property {"field" | "local" | "timer" | "wait" | "arm" | "event" | "remark"} role
  * @property {string} name
  * @property {string} value
  * @property {number} depth
@@ -95,7 +95,8 @@ export function scopesOf(kind, snapshot) {
         break;
       }
       case "buffered":
-        add("remark", `${scope.items.length + 1}`, value() + (slot.expires ? `, for ${shortTime(value())} more` : ""));
+        add("event", `${scope.items.length + 1}`, value());
+        if (slot.expires) add("remark", "time left", shortTime(value()), { depth: 1 });
         break;
       case "ended":
         add("wait", "sequence", "ended", { depth: slot.depth });
@@ -129,6 +130,16 @@ export function waitText(text) {
  */
 export function statesOf(snapshot, role) {
   return (snapshot?.shape ?? []).flatMap((slot) => (slot.role === role && slot.state !== null ? [slot.state] : []));
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Snapshot | null} snapshot
+ */
+export function bufferedIn(kind, snapshot) {
+  if (!snapshot?.shape.some((slot) => slot.role === "buffered")) return [];
+  const items = scopesOf(kind, snapshot).flatMap((scope) => scope.items);
+  return items.filter((item) => item.role === "event").map((item) => item.value);
 }
 
 /**

@@ -2,7 +2,7 @@
 
 /** @import { Coverage, Key, Kind, Note, Piece, Snapshot, Verdict } from "./protocol.js" */
 import { countWhile } from "./dom.js";
-import { statesOf } from "./snapshot.js";
+import { bufferedIn, statesOf } from "./snapshot.js";
 
 /**
  * @typedef {{ frame: number, snapshot: Snapshot | null, conditions: Verdict[] }} Entry
@@ -11,7 +11,7 @@ import { statesOf } from "./snapshot.js";
  * @typedef {{ start: number, end: number, isSuspended: boolean }} Visit
  *
  * @typedef {object} Moment One thing that happened, with all that it set off at once.
- * @property {Note | { type: "came" | "went" | "jumped" }} note
+ * @property {Note | { type: "came" | "went" | "jumped" } | { type: "expired", text: string }} note
  * @property {number} frame
  * @property {number} time
  * @property {number[]} rows The transitions that were taken.
@@ -105,6 +105,7 @@ export class Track {
    */
   #follow(frame, notes, snapshot, previous) {
     const moments = this.#group(frame, notes);
+    if (snapshot) moments.push(...this.#expired(notes, snapshot, previous).map((note) => newMoment(note, frame)));
     const final = statesOf(snapshot, "active");
     if (!snapshot) moments.push(newMoment({ type: "went" }, frame));
     else if (!previous) moments.unshift(newMoment({ type: "came" }, frame));
@@ -130,6 +131,23 @@ export class Track {
       this.#fold(moment);
     }
     this.#settleSuspended(statesOf(snapshot, "suspended"), moments.at(-1)?.time ?? frame);
+  }
+
+  /**
+   * The buffered events that are gone without having been offered, which is what running out of time looks like.
+   *
+   * @param {Note[]} notes
+   * @param {Snapshot} snapshot
+   * @param {Snapshot | null} previous
+   * @returns {Moment["note"][]}
+   */
+  #expired(notes, snapshot, previous) {
+    if (notes.some((note) => note.type === "replaced")) return [];
+    const offered = notes.flatMap((note) => (note.type === "event" ? [note.text] : []));
+    const known = [...offered, ...bufferedIn(this.kind, snapshot)];
+    // Without `Debug`, any event that was offered may be the one.
+    const isKnown = (/** @type {string} */ text) => known.includes(text) || (text.startsWith("<") && known.length > 0);
+    return bufferedIn(this.kind, previous).flatMap((text) => (isKnown(text) ? [] : [{ type: "expired", text }]));
   }
 
   /**

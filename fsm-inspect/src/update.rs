@@ -98,7 +98,9 @@ pub fn everything(recording: &Recording) -> Update {
 fn update(recording: &Recording, query: &Query, tracks: Vec<Piece>) -> Update {
     let kinds = || recording.kinds.values();
     let is_shown = |kind: &Kind| tracks.iter().any(|piece| piece.key.kind == kind.number);
-    let changed = recording.tracks.iter().filter(|(_, track)| track.changed > query.since);
+    // A page that has missed dropped frames may list machines that are gone, so it starts its list afresh.
+    let listed = if query.since < recording.first { 0 } else { query.since };
+    let changed = recording.tracks.iter().filter(|(_, track)| track.changed > listed);
     let row = |(key, track): (&Arc<Key>, &Track)| {
         Some(Row { key: key.clone(), order: track.order, latest: track.entries.back()?.clone() })
     };

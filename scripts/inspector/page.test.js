@@ -156,6 +156,7 @@ test("the keyboard goes back to brief states, waits and old values", async () =>
   assert.deepEqual(await texts(page, ".state.suspended text"), ["Playing"]);
   await sees(page, ".scope.buffered", "Pick(2)");
   await sees(page, "#events .refused", "Pick(9)");
+  await sees(page, "#events .ignored", "Pick(3)expired");
   await page.keyboard.press("t");
   assert.equal(await page.evaluate(() => getComputedStyle(document.documentElement).colorScheme), "light");
   await page.screenshot({ path: join(OUTPUT, "stack.png") });

@@ -75,7 +75,8 @@ stateful! {
     state Flashing { when true => Playing; }
     state Paused {
         on Back => pop;
-        buffer Pick(_);
+        buffer Pick(2);
+        buffer Pick(_) for 0.03;
     }
     #[allow(unreachable_state)]
     state Credits;
@@ -144,6 +145,7 @@ fn play_others() -> Inspector {
             85 => _ = screens.send(ScreensEvent::Pick(9)),
             90 => _ = screens.send(ScreensEvent::Pause),
             95 => _ = screens.send(ScreensEvent::Pick(2)),
+            92 => _ = screens.send(ScreensEvent::Pick(3)),
             50 => inspector.caption(HOSTILE),
             _ => {}
         }
