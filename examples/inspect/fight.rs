@@ -33,7 +33,10 @@ stateful! {
             state Jabbing {
                 field has_landed: bool = false;
 
-                on Landed => { self.has_landed = true; self.meter += 15; }
+                on Landed => {
+                    self.has_landed = true;
+                    self.meter += 15;
+                }
                 on Special if self.has_landed && self.meter >= COST && self.state_time <= WINDOW => Flurry;
                 done => Idle;
 
@@ -75,9 +78,7 @@ stateful! {
         }
     }
 
-    state Down {
-        after 90 => Fighting { self.health = FULL_HEALTH; }
-    }
+    state Down { after 90 => Fighting { self.health = FULL_HEALTH; } }
 }
 
 #[derive(StateMachine, Debug, Clone, Copy, PartialEq)]

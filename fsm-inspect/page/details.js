@@ -37,7 +37,9 @@ export class DetailsView {
     const card = byId("details");
     card.hidden = !track || !part || view !== "chart";
     if (track && part) {
-      refill(card, JSON.stringify([track.key, part, link, this.#isForAll]), () => this.#card(track, part));
+      refill(card, JSON.stringify([track.key, track.reached, part, link, this.#isForAll]), () =>
+        this.#card(track, part),
+      );
       for (const line of card.querySelectorAll("[data-row]")) {
         const row = Number(line.getAttribute("data-row"));
         const { source, cause } = track.kind.transitions[row];

@@ -214,7 +214,11 @@ export class Track {
   /** @param {Moment} moment */
   #fold(moment) {
     const { note, rows, before, after } = moment;
-    if (before.join() !== after.join()) this.#openFolds = [];
+    if (before.join() !== after.join()) {
+      this.#openFolds = [];
+      this.folds.push({ signature: "", moments: [moment] });
+      return;
+    }
     const detail = note.type === "event" ? [note.name, note.taken, note.guards] : note;
     const signature = JSON.stringify([note.type === "refused" ? [note.row, note.guards] : detail, rows]);
     const open = this.#openFolds.find((fold) => fold.signature === signature);

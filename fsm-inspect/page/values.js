@@ -10,7 +10,7 @@ import { scopesOf, shareLeft, shortTime } from "./snapshot.js";
 /** A change stays marked for this many frames, more faintly, so that it can be seen at full speed. */
 const MARKED_FRAMES = 30;
 
-/** A longer struct gets a line for each of its fields. */
+/** A longer value gets the panel's whole width, and a struct a line for each of its fields. */
 const SHORT_VALUE = 32;
 
 /**
@@ -117,6 +117,7 @@ function showValue(line, { name, role, value, progress }, before, earlier) {
   const old = canStandOut ? [before, earlier].find((other) => other !== undefined && other !== value) : undefined;
   const left = progress && `${shortTime(progress.left)} of ${shortTime(progress.delay)} left`;
   line.classList.toggle("changed", old !== undefined && old === before);
+  line.classList.toggle("wide", role !== "wait" && value.length > SHORT_VALUE);
   line.style.setProperty("--left", `${progress ? shareLeft(progress) * 100 : 0}%`);
   refill(line.children[1], `${value}\n${old}\n${left}`, () => [
     ...withChanges(value, old),

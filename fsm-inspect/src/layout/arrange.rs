@@ -174,9 +174,8 @@ impl Arranger<'_> {
                 self.open(id, state, contents)?
             });
         }
-        Some(
-            json!({ "id": "part", "children": children, "edges": edges, "layoutOptions": { "elk.padding": "[top=0,left=0,bottom=0,right=0]" } }),
-        )
+        let options = json!({ "elk.padding": "[top=0,left=0,bottom=0,right=0]" });
+        Some(json!({ "id": "part", "children": children, "edges": edges, "layoutOptions": options }))
     }
 
     /// A state that arrows cross, whose children are laid out together with those around it.
@@ -223,7 +222,12 @@ fn set_options(node: &mut Value, options: &Value) -> bool {
 }
 
 fn packed(shape: f64) -> Value {
-    json!({ "elk.algorithm": "rectpacking", "elk.aspectRatio": shape, "elk.expandNodes": true, "elk.spacing.nodeNode": PADDING })
+    json!({
+        "elk.algorithm": "rectpacking",
+        "elk.aspectRatio": shape,
+        "elk.rectpacking.whiteSpaceElimination.strategy": "EQUAL_BETWEEN_STRUCTURES",
+        "elk.spacing.nodeNode": PADDING,
+    })
 }
 
 fn layered((direction, cycles, seed): (&str, &str, u32)) -> Value {

@@ -39,7 +39,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
     let sequences = sequences::engine_methods(class);
     let buffers = buffers::engine_methods(class);
-    let probe = probe::engine_methods(class);
+    let probe = probe::engine_methods(class, items);
     let stacks = stacks::engine_methods(class);
     let record = components::engine_items(class);
     let replace =

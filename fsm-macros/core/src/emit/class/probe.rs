@@ -13,8 +13,8 @@ use crate::model::{CodeId, EventSource, Transition, Variant};
 use crate::passes::rust::expressions::conjuncts_in;
 use crate::tokens::{as_generated, is_word, name_of, regroup, trees};
 
-/// The engine's `fsm_inspected` and `fsm_show_event`.
-pub fn engine_methods(Class { model, names, .. }: &Class) -> Option<TokenStream> {
+/// The engine's `fsm_inspected` and `fsm_show_event`. The view needs the latter too, so its code goes into `items`.
+pub fn engine_methods(Class { model, names, .. }: &Class, items: &mut TokenStream) -> Option<TokenStream> {
     let event = &names.event_type;
     let shown = match model.events.as_ref().map(|events| &events.source) {
         _ if !model.options.inspect => return None,
@@ -24,14 +24,15 @@ pub fn engine_methods(Class { model, names, .. }: &Class) -> Option<TokenStream>
         }
         _ => quote!(__fsm::fmt::Debug::fmt(__fsm::view::Lenient::new(__event).shown(), __f)),
     };
+    let signature = quote!((__event: &#event, __f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result);
+    items.extend(quote!(#[allow(deprecated)] fn __show_event #signature { #shown }));
     Some(quote! {
         #[inline]
         fn fsm_inspected(&self) -> &dyn __fsm::probe::Inspect {
             self
         }
-        #[allow(deprecated)]
-        fn fsm_show_event(__event: &#event, __f: &mut __fsm::fmt::Formatter<'_>) -> __fsm::fmt::Result {
-            #shown
+        fn fsm_show_event #signature {
+            Self::__show_event(__event, __f)
         }
     })
 }

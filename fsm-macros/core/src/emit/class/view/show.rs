@@ -52,6 +52,10 @@ fn show(class: &Class, needs_debug: bool) -> TokenStream {
             Value::Kept(state) => model.states[state].kept_fields().map(give_field).collect(),
             Value::Arguments(state) => model.states[state].arguments().map(give_field).collect(),
             Value::Held => held(class),
+            Value::Event if !needs_debug => {
+                let owner = class.names.owner_type();
+                quote!(__field("", &__fsm::fmt::from_fn(|__f| <#owner>::__show_event(__it, __f)));)
+            }
             Value::Event | Value::Local(..) => give("", quote!(*__it)),
         };
         let variant = variant(value);
