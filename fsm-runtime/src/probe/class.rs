@@ -32,7 +32,7 @@ pub(crate) fn step<M: Machine<Cx>, Cx>(machine: &mut M) {
         let tag = Some(machine.fsm_queue().tag);
         machine.fsm_queue_mut().tag = begin_step(M::State::source(), Place::of(machine), tag);
     }
-    if machine.fsm_queue().tag.is_heard() | Place::of(machine).may_be_watched() {
+    if machine.fsm_queue().tag.is_heard() || Place::of(machine).may_be_watched() {
         begin(machine);
     }
 }

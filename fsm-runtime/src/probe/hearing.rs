@@ -35,9 +35,12 @@ impl Tag {
     }
 }
 
-const BUCKETS: usize = 4096;
+const BUCKETS: usize = 8192;
+/// More than the share of any one place, and at most that of any two.
+const SHARED: u32 = 2 << 16;
 
-/// How many watched places fall in each bucket. Another machine in such a bucket reports in vain.
+/// The sum of the [shares](Place::share) of the watched places in each bucket. A sum of one tells which place it is, so
+/// only in a bucket with several does another machine report in vain.
 static WATCHED: [AtomicU32; BUCKETS] = [const { AtomicU32::new(0) }; BUCKETS];
 
 /// Gets the reports of watched machines.
@@ -64,18 +67,29 @@ impl Place {
 
     /// Makes whichever machine is here report, until [`unwatch`](Self::unwatch).
     pub fn watch(self) {
-        self.bucket().fetch_add(1, Relaxed);
+        self.bucket().fetch_add(self.share(), Relaxed);
     }
 
     /// Undoes one [`watch`](Self::watch).
     pub fn unwatch(self) {
-        self.bucket().fetch_sub(1, Relaxed);
+        self.bucket().fetch_sub(self.share(), Relaxed);
     }
 
-    /// Whether this place, or another in its bucket, is watched.
+    /// Whether this place, or several in its bucket, are watched.
     #[inline(always)]
     pub(crate) fn may_be_watched(self) -> bool {
-        self.bucket().load(Relaxed) != 0
+        let sum = self.bucket().load(Relaxed);
+        if sum == 0 {
+            return false;
+        }
+        core::hint::cold_path();
+        sum == self.share() || sum >= SHARED
+    }
+
+    /// A one, and below it some of the bits that the bucket does not tell.
+    #[inline(always)]
+    fn share(self) -> u32 {
+        1 << 16 | u32::from((self.0 / BUCKETS) as u16)
     }
 
     #[inline(always)]
@@ -91,14 +105,14 @@ pub struct Everyone(());
 impl Everyone {
     /// Watches every place.
     pub fn watch() -> Self {
-        (0..BUCKETS).map(Place).for_each(Place::watch);
+        WATCHED.iter().for_each(|bucket| _ = bucket.fetch_add(SHARED, Relaxed));
         Self(())
     }
 }
 
 impl Drop for Everyone {
     fn drop(&mut self) {
-        (0..BUCKETS).map(Place).for_each(Place::unwatch);
+        WATCHED.iter().for_each(|bucket| _ = bucket.fetch_sub(SHARED, Relaxed));
     }
 }
 
