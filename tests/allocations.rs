@@ -147,3 +147,24 @@ fn a_table_does_not_allocate() {
     assert_eq!(allocations(steps), 0);
     assert_eq!((lamps, outputs), ([Lamp::On; 200], [1; 200]));
 }
+
+fsm_runtime::stateful! {
+    #[derive(Clone)]
+    struct Duet { steps: u32 = 0 }
+    events { Stop }
+    sequence walk() { defer { self.steps += 100; } for _ in [1, 2, 3] { wait tick; self.steps += 1; } }
+    sequence both() { wait all { walk(), walk() } }
+    state Dancing { sequence { loop { wait first { both(), on Stop => break } } } }
+}
+
+#[test]
+fn arms_and_defers_do_not_allocate() {
+    let mut duet = Duet::new();
+    let steps = || {
+        (0..4).for_each(|_| duet.tick(1.0));
+        duet = duet.clone();
+        duet.send(DuetEvent::Stop);
+    };
+    assert_eq!(allocations(steps), 0);
+    assert_eq!(duet.steps, 408);
+}

@@ -55,6 +55,10 @@ COMPLETIONS = [
     ("sequence", "let x = loud$;", "loudness"),
     ("sequence", "wait until self.$;", "pitch stamina hops croak"),
     ("sequence", "wait on Hit(damage); damage.$;", "abs"),
+    ("sequence", "wait first { on Hit(damage) => damage.$, 1.0 => {} }", "abs"),
+    ("sequence", "wait all { until self.$, 1.0 }", "pitch stamina hops croak"),
+    ("sequence", "defer { self.$; }", "pitch stamina hops croak"),
+    ("sequence", "defer { loud$; }", "loudness"),
     ("derive", "self.$", "rattles locked"),
     ("outside", "frog.$", "hops update goto send as_jumping"),
     ("outside", "Frog::$", "Jumping new CHART"),
@@ -68,6 +72,8 @@ HOVERS = [
     ("sequence", "_ = loud$ness;", "loudness: u16"),
     ("sequence", "_ = ver$se;", "verse: u8"),
     ("sequence", "let d$t = wait tick; self.pitch += dt;", "dt: f32"),
+    ("sequence", "wait first { dt = tick => self.pitch += d$t, 1.0 => {} }", "dt: f32"),
+    ("sequence", "defer { self.pit$ch = 0.0; }", "pitch: f32"),
     ("derive", "self.ratt$les += 1;", "rattles: u8"),
 ]
 DEFINITIONS = [

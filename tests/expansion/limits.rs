@@ -14,6 +14,10 @@ fn input_past_a_limit_gets_one_plain_error() {
         (large::ring(4, 1025), "at most 1,024 events"),
         (large::nest(33), "at most 32 levels"),
         (large::nest(400), "at most 32 levels"),
+        (large::chain(51, "wait next();"), "at most 50 deep"),
+        (large::chain(100, "wait next();"), "at most 50 deep"),
+        (large::chain(34, "wait first { next(), 1.0 }"), "33 as arms"),
+        (large::chain(11, "wait all { next(), next() }"), "at most 1,024 arms"),
     ];
     for (items, message) in cases {
         let expansion = expansion(&items);

@@ -9,16 +9,17 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use crate::{answers, expand, has_errors, is_derive, lex};
 
-pub const MACHINES: [&str; 5] = [
+pub const MACHINES: [&str; 6] = [
     include_str!("machines/frog.txt"),
     include_str!("machines/door.txt"),
     include_str!("machines/light.txt"),
     include_str!("machines/everything.txt"),
     include_str!("machines/waiting.txt"),
+    include_str!("machines/racing.txt"),
 ];
 
 const STRANGERS: &str = "self super Self _ r#fn r#type state region keep initial history deep reenter on when after if \
-    buffer journal unbounded sequence final done every stack push pop mixin wait until tick break continue loop for in \
+    buffer journal unbounded sequence final done every stack push pop mixin wait until tick first all defer return break continue loop for in \
     fn pub mut ref let impl use crate 0 1.5 'a \"{self}\" () {} [] ; , . : :: = => -> | @ & < > # ! / ? $ é";
 
 /// Drops, swaps, repeats or inserts a token, somewhere in `tokens`.

@@ -37,6 +37,11 @@ fn saves() {
 }
 
 #[test]
+fn sequence() {
+    insta::assert_snapshot!(pretty(include_str!("machines/archer.txt")));
+}
+
+#[test]
 fn the_same_input_gives_the_same_expansion() {
     let source = include_str!("machines/everything.txt");
     let first = pretty(source);

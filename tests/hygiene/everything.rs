@@ -160,6 +160,19 @@ pub const STEP: i32 = 1;
         }
     }
 
+    sequence size_up(_guard: Secret) -> i32 {
+        defer { *log += 0; }
+        let shadowed = self.rage;
+        for (near, _far) in [(1, 2)] {
+            let shadowed: i32 = near;
+            wait first { stomp(1) => self.rage += shadowed - 1, dt = tick => _ = dt, on Pause => return 0 }
+        }
+        for step in 0u8.. {
+            wait first { until let 0 | 1 = step => break, until let found @ 1.. = self.rage.abs() => return found }
+        }
+        shadowed
+    }
+
     state Fighting {
         field blows: i32 = 0;
         on Pause => push Paused;
@@ -178,6 +191,8 @@ pub const STEP: i32 = 1;
             *log += i64::from(power);
             wait until self.rage > 1;
             wait 1;
+            wait all { size = size_up(Secret(0)), stomp(1), 1 }
+            *log += i64::from(size);
         }
 
         fn on_suspend(&mut self, log: &mut i64) { *log -= 1; }

@@ -18,7 +18,11 @@ fn input_at_the_limits_compiles_and_runs() {
         fsm_runtime::stateful! {{ struct Deep; {deep} }}
         fsm_runtime::stateful! {{ struct Grid; {grid} }}
         fsm_runtime::stateful! {{ struct Switches; {switches} }}
+        fsm_runtime::stateful! {{ #[derive(Clone)] struct Chain; {chain} }}
         fn main() {{
+            let mut chain = Chain::new();
+            chain.tick(1.0);
+            std::thread::spawn(move || drop(chain)).join().unwrap();
             assert_eq!((SwitchesState::COUNT, Switches::new().state()), (150, SwitchesState::S1));
             let mut wide = Wide::new();
             (0..4095).for_each(|step| _ = wide.send(WideEvent::ALL[step % 1024]));
@@ -31,6 +35,7 @@ fn input_at_the_limits_compiles_and_runs() {
             assert!(grid.is(GridState::R0S1) && grid.is(GridState::R7S1));
         }}",
         wide = large::ring(4096, 1024),
+        chain = large::chain(50, "wait next();"),
         deep = large::nest(32),
         switches = large::conditional(300),
         grid = large::regions(8, 8),

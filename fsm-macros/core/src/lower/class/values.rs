@@ -30,7 +30,7 @@ pub struct HeldArm {
 pub struct Values<'m> {
     /// In ascending order.
     pub all: Vec<Value>,
-    /// For each sequence, each local that any of its stops stores.
+    /// For each sequence, each local that any of its stops stores, in the order of their bindings.
     pub locals: Vec<Vec<&'m Stored>>,
     /// The arms of all waits that have several, in ascending order.
     pub arms: Vec<HeldArm>,
@@ -78,13 +78,13 @@ impl<'m> Values<'m> {
 
     /// The position of `local` among those of `sequence`.
     pub fn position_of(&self, sequence: SequenceId, local: &Stored) -> usize {
-        self.locals[sequence].iter().take_while(|other| other.binding != local.binding).count()
+        self.locals[sequence].partition_point(|other| other.binding < local.binding)
     }
 }
 
 fn locals_of(sequence: &Sequence) -> Vec<&Stored> {
     let mut locals: Vec<_> = sequence.stops().flat_map(|stop| stop.stored).collect();
-    locals.sort_by_key(|local| &local.binding);
+    locals.sort_by_cached_key(|local| local.binding.to_string());
     locals.dedup_by_key(|local| &local.binding);
     locals
 }

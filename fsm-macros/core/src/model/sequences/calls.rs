@@ -12,8 +12,13 @@ use crate::passes::sequences::operands;
 use crate::text::text;
 use crate::tokens::{is_punct, is_word, name_of};
 
-/// The most sequences within each other. Each holds the next, and the compiler follows types only so deep.
+/// The most types within each other in a frame. The compiler follows 128, and the states around it need some.
 const DEEPEST: usize = 100;
+
+/// How many types a wait puts around the frame that it calls, that frame included.
+fn levels(wait: &Wait) -> usize {
+    if wait.has_arms() { 3 } else { 2 }
+}
 
 /// The most arms that can wait at once. Their number can double with each sequence.
 const MOST_LANES: usize = 1024;
@@ -150,8 +155,11 @@ impl Resolver<'_> {
             let has_arms = sequence.waits.iter().any(Wait::has_arms)
                 || sequence.callees().any(|callee| model.sequences[callee].has_arms);
             let has_defers = sequence.has_defers || sequence.callees().any(|callee| model.sequences[callee].has_defers);
-            let depth = sequence.callees().map(|callee| depths[callee] + 1).max().unwrap_or(0);
-            if let Some(error) = self.exceeded_limit(id, lanes, |callee| depths[callee] >= DEEPEST) {
+            let calls = sequence.waits.iter().flat_map(|wait| wait.arms().iter().map(move |arm| (wait, arm.callee)));
+            let deepest = calls.filter_map(|(wait, callee)| Some((depths[callee?] + levels(wait), callee?))).max();
+            let depth = deepest.map_or(0, |(depth, _)| depth);
+            let too_deep = deepest.filter(|_| depth > DEEPEST).map(|(_, callee)| callee);
+            if let Some(error) = self.exceeded_limit(id, lanes, too_deep) {
                 self.mistakes.give_up(error.span(), error);
                 self.model.sequences[id].waits.clear();
                 refused.push(id);
@@ -166,14 +174,14 @@ impl Resolver<'_> {
         refused
     }
 
-    fn exceeded_limit(&self, id: SequenceId, lanes: usize, is_too_deep: impl Fn(SequenceId) -> bool) -> Option<Error> {
+    fn exceeded_limit(&self, id: SequenceId, lanes: usize, too_deep: Option<SequenceId>) -> Option<Error> {
         if lanes > MOST_LANES {
             let message = "at most 1,024 arms can wait at once in a sequence: give some a `region` of their own";
             return Some(Error::new(self.model.sequences[id].keyword, message));
         }
-        let name = self.call_in(id, is_too_deep)?;
+        let name = self.call_in(id, |callee| Some(callee) == too_deep)?;
         let message = format!(
-            "named sequences nest at most {DEEPEST} deep, and `{name}` is one more: \
+            "named sequences nest at most 50 deep, or 33 as arms, and with `{name}` here they are more: \
              let one sequence wait for them in turn"
         );
         Some(Error::new(name.span(), message))
