@@ -36,6 +36,7 @@ pub fn conditional(states: usize) -> String {
 /// A state's sequence, and `length` named ones. Each but the last has `code`, in which `next` is the one after it.
 pub fn chain(length: usize, code: &str) -> String {
     let calling = |callee: usize| code.replace("next", &format!("link{callee}"));
-    let links: String = (1..length).map(|link| format!("sequence link{link}() {{ {} }}\n", calling(link + 1))).collect();
+    let links: String =
+        (1..length).map(|link| format!("sequence link{link}() {{ {} }}\n", calling(link + 1))).collect();
     format!("{links} sequence link{length}() {{ wait 1.0; }} state Going {{ sequence {{ {} }} }}", calling(1))
 }

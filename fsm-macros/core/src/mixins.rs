@@ -138,7 +138,7 @@ impl Mixin {
     pub fn included(&self, arguments: &[TokenStream], site: Span) -> TokenStream {
         let mut locals = outer_names::declared_in(self.items.clone());
         locals.retain(|local| self.parameters.iter().all(|parameter| name_of(parameter) != *local));
-        let mut mark = |name: &Ident| locals.contains(&name_of(name)).then(|| outer_names::marked(name));
+        let mut mark = |name: &Ident, _| locals.contains(&name_of(name)).then(|| outer_names::marked(name));
         let operands = arguments.iter().map(as_operand);
         let operands: Vec<_> = operands.map(|it| [outer_names::replace_names(it.clone(), &mut mark), it]).collect();
         self.substitute(self.items.clone(), &operands, site)

@@ -1,30 +1,29 @@
 //! Keeps a mixin's locals from capturing the names in its arguments.
 //!
 //! Hygiene cannot, since the mixin's own code must see the machine's context. So a name that both have is marked in
-//! the argument, and the model then gives it the meaning that it has outside the mixin.
+//! the argument, and the model then gives it the meaning that it has outside the mixin, if it has one.
 
 use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
-use crate::tokens::{
-    generated, group_in, is_punct, is_variable_in_pattern, is_word, name_of, regroup, starts_with_pair, trees,
-};
+use crate::tokens::{group_in, is_punct, is_variable_in_pattern, is_word, name_of, regroup, starts_with_pair, trees};
 
 pub const MARK: &str = "__outer_";
 
-/// The marked form of `name`.
+/// The marked form of `name`, with its span.
 pub fn marked(name: &Ident) -> Ident {
-    Ident::new(&format!("{MARK}{}", name_of(name)), generated(name.span()))
+    Ident::new(&format!("{MARK}{}", name_of(name)), name.span())
 }
 
-/// `code`, with what `replace` gives for each word that may be a variable or a function.
-pub fn replace_names(code: TokenStream, replace: &mut dyn FnMut(&Ident) -> Option<Ident>) -> TokenStream {
+/// `code`, with what `replace` gives for each word that may be a variable or a function, and whether it is called.
+pub fn replace_names(code: TokenStream, replace: &mut dyn FnMut(&Ident, bool) -> Option<Ident>) -> TokenStream {
     let tokens = trees(code);
     let one = |(at, token): (usize, &TokenTree)| match token {
         TokenTree::Group(group) => regroup(group.delimiter(), group.span(), replace_names(group.stream(), replace)),
         TokenTree::Ident(word) if is_name(&tokens[..at], &tokens[at + 1..]) => {
-            replace(word).map_or_else(|| token.clone(), Into::into)
+            replace(word, group_in(tokens.get(at + 1), Delimiter::Parenthesis).is_some())
+                .map_or_else(|| token.clone(), Into::into)
         }
         _ => token.clone(),
     };

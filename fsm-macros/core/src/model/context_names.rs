@@ -7,11 +7,11 @@ use quote::quote;
 use syn::Expr;
 use syn::visit::{self, Visit};
 
-use super::{CodeId, Model, Site, Term, Trigger};
+use super::{CodeId, Model, Term, Trigger};
 use crate::mixins::outer_names::{MARK, replace_names};
 use crate::passes::rust::macros::{expression_list, takes_named_arguments};
 use crate::signatures::Passing;
-use crate::tokens::{format_arguments, generated, is_punct, name_of, words};
+use crate::tokens::{as_generated, format_arguments, generated, is_punct, name_of, words};
 
 /// The variables that hold the context in one `Code`.
 ///
@@ -76,20 +76,25 @@ impl ContextNames {
 
 /// `code`, with the names that a mixin's arguments brought into it safe from its locals.
 ///
-/// A part of the context keeps its marked name, by which it is bound as well. Any other name is no local at all.
-pub(super) fn with_outer_names(model: &Model, site: &Site, code: TokenStream) -> TokenStream {
+/// A part of the context keeps its marked name, by which it is bound as well. A function is no local either.
+/// Any other name means nothing outside the mixin, so it is left to mean the local.
+pub(super) fn with_outer_names(model: &Model, receiver: Option<Span>, code: TokenStream) -> TokenStream {
     if !words(&code).iter().any(|word| word.starts_with(MARK)) {
         return code;
     }
     let mut bindings = BTreeMap::new();
     let written = code.clone();
-    let code = replace_names(code, &mut |word| {
+    let code = replace_names(code, &mut |word, is_called| {
         let name = name_of(word).strip_prefix(MARK)?.to_owned();
         let Some(part) = model.context.iter().find(|part| name_of(&part.name) == name) else {
-            return Some(Ident::new(&name, Span::mixed_site().located_at(word.span())));
+            let span = if is_called { Span::mixed_site().located_at(word.span()) } else { word.span() };
+            return Some(Ident::new(&name, span));
         };
         // A function has the context as its parameters.
-        let parameter = site.receiver.map(|receiver| Ident::new(&name, word.span().resolved_at(receiver)))?;
+        let word = as_generated(word);
+        let Some(parameter) = receiver.map(|receiver| Ident::new(&name, word.span().resolved_at(receiver))) else {
+            return Some(word);
+        };
         if !declares(&quote!({ #written }), &parameter) {
             return Some(parameter);
         }
@@ -99,7 +104,7 @@ pub(super) fn with_outer_names(model: &Model, site: &Site, code: TokenStream) ->
             Passing::Owned => quote!(__fsm::copy_of::<_>(&#parameter)),
         };
         bindings.insert(name, quote!(let #word = #value;));
-        None
+        Some(word)
     });
     bindings.into_values().chain([code]).collect()
 }

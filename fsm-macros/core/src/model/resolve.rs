@@ -220,7 +220,7 @@ impl Resolver<'_> {
 
     /// The same for code that is known to hold no `wait`.
     pub fn add_plain_code(&mut self, site: Site, written: TokenStream) -> CodeId {
-        let written = with_outer_names(&self.model, &site, written);
+        let written = with_outer_names(&self.model, site.receiver, written);
         let (terms, places, gotos) = Default::default();
         self.model.code.push(Code { site, written, terms, places, uses_whole_self: false, gotos });
         self.model.code.len() - 1

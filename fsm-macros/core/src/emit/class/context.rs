@@ -62,8 +62,12 @@ pub fn bindings(class: &Class, code: &TokenStream) -> TokenStream {
     }
     let mentioned = words(code);
     // A mixin's argument may have a part under a marked name.
-    let names =
-        class.model.context.iter().enumerate().flat_map(|(at, it)| [(at, it.name.clone()), (at, marked(&it.name))]);
+    let names = class
+        .model
+        .context
+        .iter()
+        .enumerate()
+        .flat_map(|(at, it)| [(at, it.name.clone()), (at, as_generated(&marked(&it.name)))]);
     let parts = names.filter(|(_, name)| mentioned.contains(&name_of(name)));
     let (names, values): (Vec<_>, Vec<_>) = parts.map(|(at, name)| (name, part(class, at))).unzip();
     quote!(#(let #names = #values; let _ = &#names;)*)

@@ -9,6 +9,7 @@ use super::calls::may_declare;
 use super::{Sequence, SequenceId, WaitKind};
 use crate::mistakes::Mistakes;
 use crate::model::code::{Access, RequestMode};
+use crate::model::context_names::with_outer_names;
 use crate::model::lints::{LintScope, take_allowed};
 use crate::model::resolve::{Resolver, default_time};
 use crate::model::{CodeId, Lint, ROOT, Site, StateId};
@@ -105,7 +106,9 @@ impl Resolver<'_> {
             has_arms: false,
             lanes: 1,
         });
-        Some((Signature { name, frame, parameters, result, has_defers: false }, body))
+        let mut code = Group::new(body.delimiter(), with_outer_names(&self.model, None, body.stream()));
+        code.set_span(body.span());
+        Some((Signature { name, frame, parameters, result, has_defers: false }, code))
     }
 
     /// Reports and mends the parameters that cannot be stored.

@@ -1,25 +1,18 @@
 //! The method that runs a sequence's next stretch.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use quote::quote;
 
-use super::frames::{vacancy, with_bindings};
+use super::calls::{call, cancel_method, drop_frame, parameters, returned, stretch_method};
+use super::frames::{restores, vacancy, with_bindings};
 use super::{arms, conditions};
 use crate::emit::class::{body, context, event_patterns, types};
 use crate::emit::spelling::{inherent_impl, lint_levels, number};
 use crate::lower::class::Class;
 use crate::model::{Sequence, SequenceId, Stop};
 use crate::passes::sequences::Piece;
-use crate::passes::sequences::names::{self, bind_event};
+use crate::passes::sequences::names::bind_event;
 use crate::tokens::regroup;
-
-fn stretch_method(id: SequenceId) -> Ident {
-    format_ident!("__run_sequence_{id}")
-}
-
-fn cancel_method(id: SequenceId) -> Ident {
-    format_ident!("__cancel_sequence_{id}")
-}
 
 /// A sequence's methods, in a block of their own with the items that are written in it.
 pub fn methods(class: &Class, id: SequenceId) -> TokenStream {
@@ -34,46 +27,6 @@ pub fn methods(class: &Class, id: SequenceId) -> TokenStream {
     let own = lint_levels(&sequence.attrs);
     let items = &sequence.cut.items;
     quote!(#around #own const _: () = { #items #methods };)
-}
-
-/// The statement that runs the next stretch of the sequence `id`, with `__dt`, `__cx` and `__cue`.
-pub fn call(class: &Class, id: SequenceId, this: &Ident, arguments: &TokenStream) -> TokenStream {
-    let method = stretch_method(id);
-    let cue = class.sequences.takes_cue[id].then(|| quote!(, __cue));
-    quote!(#this.#method(#arguments, __cx #cue);)
-}
-
-/// The statement that drops an `Option` of a frame of the sequence `id`, after its open `defer`s.
-pub fn drop_frame(class: &Class, id: SequenceId, this: &Ident, frame: &TokenStream) -> TokenStream {
-    let method = cancel_method(id);
-    if class.model.sequences[id].has_defers {
-        quote!(#this.#method(#frame, __cx);)
-    } else {
-        quote!(__fsm::release(#frame);)
-    }
-}
-
-/// Those of the method, after `self`.
-pub fn parameters(class: &Class, id: SequenceId) -> TokenStream {
-    let names = class.names;
-    let frame = names.applied(&class.model.sequences[id].frame);
-    let time = &names.time_type;
-    let event = &names.event_type;
-    let context = context::wrapper_type(class);
-    let cue = class.sequences.takes_cue[id].then(|| quote!(__cue: &mut __fsm::Cue,));
-    quote! {
-        __frame: #frame,
-        __next: &mut __fsm::Sequence<#frame, #time>,
-        __dt: #time,
-        __event: &mut __fsm::Option<#event>,
-        __cx: &mut #context,
-        #cue
-    }
-}
-
-/// The type that the method returns, which is also its value.
-pub fn returned(sequence: &Sequence) -> Option<TokenStream> {
-    names::returned(sequence.has_defers, sequence.result.is_some())
 }
 
 fn stretch(class: &Class, id: SequenceId, statements: &TokenStream) -> TokenStream {
@@ -137,10 +90,6 @@ fn statements(class: &Class, id: SequenceId) -> TokenStream {
             __piece = '__piece: { match __piece { #(#pieces)* _ => __piece } };
         }
     }
-}
-
-pub fn restores(stop: &Stop) -> TokenStream {
-    stop.stored.iter().map(|stored| stored.restore.clone()).collect()
 }
 
 /// The arms that take the frame apart at the stop with this `position`, and give the piece to go on with.

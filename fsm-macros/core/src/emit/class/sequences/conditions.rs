@@ -4,11 +4,11 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 
 use super::frames::with_bindings;
-use super::{arms, code};
+use super::{calls, lanes};
 use crate::emit::class::{body, context, event_patterns, probe};
 use crate::lower::class::Class;
 use crate::model::{Arm, SequenceId, Transition, WaitKind};
-use crate::tokens::{group_in, is_punct, is_word, regroup, starts_with_pair, trees};
+use crate::tokens::{generated, group_in, is_punct, is_word, regroup, starts_with_pair, trees};
 
 fn test_method(id: SequenceId) -> Ident {
     format_ident!("__test_sequence_{id}")
@@ -29,7 +29,7 @@ pub fn method(class: &Class, id: SequenceId, stretch: &TokenStream) -> TokenStre
         let (position, wait) = stop.wait?;
         let arms = model.arms(sequence, position);
         let test = if wait.has_arms() {
-            let tests = arms.iter().filter_map(|arm| Some((arms::lanes(arm), test(class, arm, true)?)));
+            let tests = arms.iter().filter_map(|arm| Some((lanes::lanes(arm), test(class, arm, true)?)));
             let (lanes, tests): (Vec<_>, Vec<_>) = tests.unzip();
             (!tests.is_empty()).then(|| quote!(match __lane { #(#lanes => { #tests })* _ => false }))?
         } else {
@@ -59,7 +59,7 @@ pub fn method(class: &Class, id: SequenceId, stretch: &TokenStream) -> TokenStre
 fn test(class: &Class, arm: &Arm, is_held: bool) -> Option<TokenStream> {
     let test = match (arm.wait.callee, arm.event) {
         (Some(callee), _) => {
-            let lane = arms::inner_lane(arm, &quote!(__lane));
+            let lane = lanes::inner_lane(arm, &quote!(__lane));
             let call = call(class, callee, &class.names.receiver(), &quote!(__called, __event), &lane);
             let field = &arm.field;
             return Some(if is_held { quote!(#field.frame.as_ref().is_some_and(|__called| #call)) } else { call });
@@ -88,7 +88,7 @@ fn test_event(class: &Class, transition: &Transition, uses_payload: bool) -> Tok
 /// A counter's type may follow from any of the sequence's code. So all of that stands here too, but never runs.
 fn infer_counters(class: &Class, id: SequenceId, stretch: &TokenStream) -> TokenStream {
     let markers = &class.model.sequences[id].cut.type_markers;
-    let parameters = code::parameters(class, id);
+    let parameters = calls::parameters(class, id);
     let stretch = without_self(stretch.clone());
     quote!(#markers #[allow(warnings, clippy::all)] let _ = |__this: &mut Self, #parameters| { #stretch };)
 }
@@ -105,7 +105,7 @@ fn without_self(code: TokenStream) -> TokenStream {
             _ if is_kept => token.clone(),
             TokenTree::Group(group) => regroup(group.delimiter(), group.span(), without_self(group.stream())),
             _ if is_word(Some(token), "self") && !starts_with_pair(&tokens[at + 1..], ':', ':') => {
-                Ident::new("__this", crate::tokens::generated(token.span())).into()
+                Ident::new("__this", generated(token.span())).into()
             }
             _ => token.clone(),
         }

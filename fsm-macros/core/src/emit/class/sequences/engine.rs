@@ -3,7 +3,8 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::{ask_or, code, conditions, for_each, has_lanes};
+use super::finding::{ask_or, for_each, has_lanes};
+use super::{calls, conditions};
 use crate::emit::class::{context, patterns};
 use crate::emit::spelling::{number, reads};
 use crate::lower::class::{Class, Part, Payload, RuleId};
@@ -167,7 +168,7 @@ fn run(class: &Class, state: StateId, lane: &TokenStream) -> TokenStream {
         Payload::Unused | Payload::Moved => quote!(__event),
         Payload::Cloned => quote_spanned!(span=> &mut __event.as_ref().map(|event| __fsm::copy_of(event))),
     };
-    let call = code::call(class, id, &inner, &quote!(__frame, __next, __dt, #event));
+    let call = calls::call(class, id, &inner, &quote!(__frame, __next, __dt, #event));
     if has_lanes(class, state) {
         let test = conditions::call(class, id, &inner, &quote!(__frame, __event), &quote!(__lane));
         return quote! {
@@ -195,6 +196,6 @@ fn run(class: &Class, state: StateId, lane: &TokenStream) -> TokenStream {
 /// Statements that drop the sequence of `state`, which is being left, after its open `defer`s.
 pub fn cancel(class: &Class, state: StateId) -> Option<TokenStream> {
     let find = find(class, state, &format_ident!("__this"));
-    let drop = code::drop_frame(class, class.model.states[state].sequence?, &format_ident!("self"), &quote!(__frame));
+    let drop = calls::drop_frame(class, class.model.states[state].sequence?, &format_ident!("self"), &quote!(__frame));
     Some(quote!(let __frame = __fsm::take_to_cancel(self, &*__cx, #find); #drop))
 }

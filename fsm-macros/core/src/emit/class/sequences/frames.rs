@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::lanes::lanes_impl;
 use crate::attributes::MetaExt;
 use crate::emit::Output;
 use crate::emit::class::{derives, types};
@@ -18,7 +19,7 @@ pub fn emit(class: &Class, id: SequenceId, output: &mut Output) {
     let ty = names.applied(&sequence.frame);
     output.late_types.push(definition(class, sequence));
     output.impls.extend(trait_impl(names, &quote!(__fsm::Frame), &ty, &description(class, sequence)));
-    output.impls.extend(sequence.has_arms.then(|| super::arms::lanes_impl(class, sequence)));
+    output.impls.extend(sequence.has_arms.then(|| lanes_impl(class, sequence)));
     if sequence.name.is_none() {
         let start = quote! { #[inline] fn default() -> Self { Self::Start {} } };
         output.impls.extend(trait_impl(names, &quote!(__fsm::Default), &ty, &start));
@@ -114,4 +115,9 @@ fn visit_inner(class: &Class, sequence: &Sequence) -> Option<TokenStream> {
     Some(quote! {
         fn visit_inner(&self, __visit: &mut dyn __fsm::FnMut(&dyn __fsm::Frame)) { match self { #(#stops)* _ => {} } }
     })
+}
+
+/// Statements that pass on what [`with_bindings`] has bound.
+pub fn restores(stop: &Stop) -> TokenStream {
+    stop.stored.iter().map(|stored| stored.restore.clone()).collect()
 }

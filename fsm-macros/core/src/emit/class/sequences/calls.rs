@@ -1,0 +1,57 @@
+//! The names and signatures of the methods that run a sequence, and the calls of them.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+use crate::emit::class::context;
+use crate::lower::class::Class;
+use crate::model::{Sequence, SequenceId};
+use crate::passes::sequences::names;
+
+pub fn stretch_method(id: SequenceId) -> Ident {
+    format_ident!("__run_sequence_{id}")
+}
+
+pub fn cancel_method(id: SequenceId) -> Ident {
+    format_ident!("__cancel_sequence_{id}")
+}
+
+/// The statement that runs the next stretch of the sequence `id`, with `__dt`, `__cx` and `__cue`.
+pub fn call(class: &Class, id: SequenceId, this: &Ident, arguments: &TokenStream) -> TokenStream {
+    let method = stretch_method(id);
+    let cue = class.sequences.takes_cue[id].then(|| quote!(, __cue));
+    quote!(#this.#method(#arguments, __cx #cue);)
+}
+
+/// The statement that drops an `Option` of a frame of the sequence `id`, after its open `defer`s.
+pub fn drop_frame(class: &Class, id: SequenceId, this: &Ident, frame: &TokenStream) -> TokenStream {
+    let method = cancel_method(id);
+    if class.model.sequences[id].has_defers {
+        quote!(#this.#method(#frame, __cx);)
+    } else {
+        quote!(__fsm::release(#frame);)
+    }
+}
+
+/// Those of the method that runs a stretch, after `self`.
+pub fn parameters(class: &Class, id: SequenceId) -> TokenStream {
+    let names = class.names;
+    let frame = names.applied(&class.model.sequences[id].frame);
+    let time = &names.time_type;
+    let event = &names.event_type;
+    let context = context::wrapper_type(class);
+    let cue = class.sequences.takes_cue[id].then(|| quote!(__cue: &mut __fsm::Cue,));
+    quote! {
+        __frame: #frame,
+        __next: &mut __fsm::Sequence<#frame, #time>,
+        __dt: #time,
+        __event: &mut __fsm::Option<#event>,
+        __cx: &mut #context,
+        #cue
+    }
+}
+
+/// The type that it returns, which is also its value.
+pub fn returned(sequence: &Sequence) -> Option<TokenStream> {
+    names::returned(sequence.has_defers, sequence.result.is_some())
+}
