@@ -206,3 +206,47 @@ fn a_delay_of_an_arm_that_is_nan_panics() {
     }
     assert!(panic_message(Odd::new).contains("NaN"));
 }
+
+#[test]
+fn arms_work_in_a_generic_derive_beside_regions_and_timers() {
+    #[derive(Clone, Copy, Default, fsm_runtime::StateMachine)]
+    #[machine(
+        derive(Clone, Copy);
+        clock u32;
+        sequence echo(value: T, time: u32) -> T { wait time; value }
+        sequence { wait all { value = echo(self.given, 2), 4 } self.heard = value; }
+        region Left { every 1 => { self.beats += 1; } sequence { wait first { echo(self.given, 9), 3 } self.beats += 100; } }
+        region Right { sequence { wait all { tick, 1 } self.beats += 10; } }
+    )]
+    struct Cave<T: Copy + Default> {
+        #[state]
+        state: CaveMachine<T>,
+        given: T,
+        heard: T,
+        beats: u32,
+    }
+    let mut cave = Cave { given: 'x', ..Cave::default() };
+    cave.tick(3);
+    assert_eq!((cave.heard, cave.beats), ('\0', 113));
+    cave.tick(1);
+    assert_eq!(cave.heard, 'x');
+}
+
+#[cfg(feature = "bevy")]
+#[test]
+fn reflection_rebuilds_each_arm() {
+    use bevy_reflect::{FromReflect, Reflect};
+    stateful! {
+        #[derive(Debug, Clone, PartialEq, Reflect)]
+        struct Pair { sum: u32 = 0 }
+        clock u32;
+        sequence nap(time: u32) -> u32 { wait time; time }
+        state Napping { sequence { for _ in (0..2).rev() { wait all { a = nap(1), b = nap(5), 3 } self.sum += a + b; } } }
+    }
+    let mut pair = Pair::new();
+    pair.tick(2);
+    let mut rebuilt = Pair::from_reflect(&pair).unwrap();
+    assert_eq!(rebuilt, pair);
+    rebuilt.tick(3);
+    assert_eq!(rebuilt.sum, 6);
+}

@@ -33,12 +33,13 @@ fn locals_and_pending_delays_count_in_comparisons() {
 
 #[test]
 fn debug_shows_each_wait_with_its_locals() {
-    let expected =
-        "Aiming { sequence: #1 wait draw(aim + arrow) { aim: 10, arrow: 0 } > 'held: wait strength { strength: 10 } }";
+    let expected = "Aiming { every: [0 of 100 (100 left)], sequence: #1 wait draw(aim + arrow) \
+        { aim: 10, range: Rounds { next: 1, left: 1 }, arrow: 0 } \
+        > 'held: wait strength { strength: 10 } at 0 of 10 (10 left) }";
     let mut archer = Archer::new(10);
     assert_eq!(format!("{:?}", archer.state), expected);
     archer.tick(21);
-    assert_eq!(format!("{:?}", archer.state), "Aiming { sequence: ended }");
+    assert_eq!(format!("{:?}", archer.state), "Aiming { every: [21 of 100 (79 left)], sequence: ended }");
 }
 
 #[cfg(feature = "bevy")]

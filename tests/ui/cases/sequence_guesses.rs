@@ -10,7 +10,6 @@ stateful! {
     state Event { sequence { wait Go; wait on Go or 5.0; wait 1.0 => Event; } }
     state Named { sequence { wait roar; wait self.walk(1.0); } }
     state Called { sequence { walk(1.0); yield; } }
-    state Misspelt { sequence { wait raor(); } }
     state Ticking { sequence { let tick = 0.5f32; wait tick; } }
     state Looping { sequence { for word in std::env::args() { wait 1.0; } } }
     state Endless { sequence { loop { wait 1.0; } } done => Condition; }

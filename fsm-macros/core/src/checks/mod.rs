@@ -28,7 +28,6 @@ pub fn run(model: &Model, mistakes: &mut Mistakes) {
         saves::attributes_have_a_meaning,
         saves::timers_have_different_labels,
         sequences::each_is_waited_for,
-        sequences::what_is_loaded_borrows_nothing,
         finishing::every_done_can_come,
         finishing::no_done_follows_an_endless_loop,
         finishing::no_done_goes_round_for_ever,

@@ -52,6 +52,7 @@ impl Resolver<'_> {
             }
             take_allowed(&mut self.model.sequences[id].attrs);
         }
+        self.refuse_loaded_borrows();
     }
 
     /// Reports and replaces the waits in code that is not a sequence's.

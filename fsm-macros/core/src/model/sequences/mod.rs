@@ -2,6 +2,7 @@
 
 mod calls;
 mod code;
+mod loading;
 
 use std::ops::Range;
 

@@ -12,7 +12,7 @@ use crate::lower::class::Class;
 use crate::model::{Sequence, SequenceId, Stop};
 use crate::passes::sequences::Piece;
 use crate::passes::sequences::names::bind_event;
-use crate::tokens::regroup;
+use crate::tokens::{generated, regroup, respan};
 
 /// A sequence's methods, in a block of their own with the items that are written in it.
 pub fn methods(class: &Class, id: SequenceId) -> TokenStream {
@@ -34,7 +34,7 @@ fn stretch(class: &Class, id: SequenceId, statements: &TokenStream) -> TokenStre
     let this = class.names.receiver();
     let name = stretch_method(id);
     let parameters = parameters(class, id);
-    let returned = returned(sequence).into_iter();
+    let returned = returned(sequence).map(|ty| respan(ty, generated(sequence.keyword))).into_iter();
     let markers = &sequence.cut.type_markers;
     quote! {
         #[inline]
