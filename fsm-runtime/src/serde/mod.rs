@@ -4,6 +4,9 @@
 //! [view](crate::view). Loading reads all of a save, then judges whether it fits, and only then builds the machine.
 //!
 //! The logic is all here. Generated code gives constant data, in [`Saved`], and reaches the user's values.
+//!
+//! Whatever is generic here is compiled in the user's crate, again after each edit. So logic that needs neither the
+//! machine's types nor the format's stands in plain functions, above all where it has chains of iterators.
 
 mod buffered;
 mod excerpt;

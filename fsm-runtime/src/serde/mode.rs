@@ -51,7 +51,7 @@ pub struct KeySeed<F> {
     find: F,
 }
 
-impl<T, F: FnOnce(Key<'_>) -> T> KeySeed<F> {
+impl<T, F: FnMut(Key<'_>) -> T> KeySeed<F> {
     pub fn identifier(find: F) -> Self {
         Self { mode: None, find }
     }
@@ -61,11 +61,23 @@ impl<T, F: FnOnce(Key<'_>) -> T> KeySeed<F> {
     }
 }
 
-impl<'de, T, F: FnOnce(Key<'_>) -> T> DeserializeSeed<'de> for KeySeed<F> {
+impl<'de, T, F: FnMut(Key<'_>) -> T> DeserializeSeed<'de> for KeySeed<F> {
     type Value = T;
 
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
-        match self.mode {
+    fn deserialize<D: Deserializer<'de>>(mut self, from: D) -> Result<T, D::Error> {
+        let mut found = None;
+        KeyVisitor(&mut |key| found = Some((self.find)(key))).read(self.mode, from)?;
+        let Some(found) = found else { return Err(Error::custom("the format gave no key")) };
+        Ok(found)
+    }
+}
+
+/// One type for all keys, so that the format's code for them is compiled once.
+struct KeyVisitor<'a>(&'a mut dyn FnMut(Key<'_>));
+
+impl KeyVisitor<'_> {
+    fn read<'de, D: Deserializer<'de>>(self, mode: Option<Mode>, from: D) -> Result<(), D::Error> {
+        match mode {
             None => from.deserialize_identifier(self),
             Some(Mode::Text) => from.deserialize_str(self),
             Some(Mode::Described) => from.deserialize_any(self),
@@ -74,24 +86,26 @@ impl<'de, T, F: FnOnce(Key<'_>) -> T> DeserializeSeed<'de> for KeySeed<F> {
     }
 }
 
-impl<T, F: FnOnce(Key<'_>) -> T> Visitor<'_> for KeySeed<F> {
-    type Value = T;
+impl Visitor<'_> for KeyVisitor<'_> {
+    type Value = ();
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("a name")
     }
 
-    fn visit_str<E: Error>(self, name: &str) -> Result<T, E> {
-        Ok((self.find)(Key::Name(name)))
+    fn visit_str<E: Error>(self, name: &str) -> Result<(), E> {
+        (self.0)(Key::Name(name));
+        Ok(())
     }
 
-    fn visit_bytes<E: Error>(self, name: &[u8]) -> Result<T, E> {
+    fn visit_bytes<E: Error>(self, name: &[u8]) -> Result<(), E> {
         let text = core::str::from_utf8(name).map_err(|_| E::invalid_value(Unexpected::Bytes(name), &self))?;
         self.visit_str(text)
     }
 
-    fn visit_u64<E: Error>(self, number: u64) -> Result<T, E> {
-        Ok((self.find)(Key::Number(number)))
+    fn visit_u64<E: Error>(self, number: u64) -> Result<(), E> {
+        (self.0)(Key::Number(number));
+        Ok(())
     }
 }
 

@@ -22,7 +22,7 @@ macro_rules! parts {
         }
 
         impl SavedPart {
-            pub(super) const ALL: &[Self] = &[$(Self::$part),*];
+            const ALL: &[Self] = &[$(Self::$part),*];
             pub(super) const NAMES: &[&str] = &[$($name),*];
             /// The members of a machine in binary: blanks for older readers, the format, the layout and the parts.
             pub(super) const OF_A_MACHINE: &[&str] = &["_0", "_1", "_2", "_3", "_4", "_5", "format", "layout", $($name),*];
@@ -65,10 +65,48 @@ impl SavedPart {
     pub(super) fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|part| part.name() == name)
+    }
 }
 
 /// A state or the machine: the name under which it is saved, and its parts in any order.
 pub struct Shape(pub &'static str, pub &'static [SavedPart]);
+
+/// Some parts, in the order of a save.
+#[derive(Clone)]
+pub(super) struct PartSet(u16);
+
+impl PartSet {
+    fn of(parts: &[SavedPart]) -> Self {
+        Self(parts.iter().map(|part| 1 << *part as u8).sum())
+    }
+
+    /// Leaves `part` out, unless it `is_kept`.
+    pub fn keep_if(self, part: SavedPart, is_kept: bool) -> Self {
+        if is_kept { self } else { Self(self.0 & !(1 << part as u8)) }
+    }
+
+    /// Those up to `last`.
+    pub fn up_to(self, last: SavedPart) -> Self {
+        Self(self.0 & ((2 << last as u8) - 1))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.count_ones() as usize
+    }
+}
+
+impl Iterator for PartSet {
+    type Item = SavedPart;
+
+    fn next(&mut self) -> Option<SavedPart> {
+        let part = *SavedPart::ALL.get(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(part)
+    }
+}
 
 /// The state enum of a machine that can be saved or loaded.
 pub trait Saved: States {
@@ -94,6 +132,18 @@ pub trait Saved: States {
     const COMPONENTS: &'static [Component] = &[];
     /// The sequences, in source order.
     const SEQUENCES: &'static [SavedSequence] = &[];
+}
+
+/// Whether the machine itself has `part`. In a `const` block, it keeps the code for other parts from being compiled.
+pub(super) const fn machine_has<S: Saved>(part: SavedPart) -> bool {
+    let mut parts = S::SHAPES[0].1;
+    while let [first, rest @ ..] = parts {
+        if *first as u8 == part as u8 {
+            return true;
+        }
+        parts = rest;
+    }
+    false
 }
 
 /// The state that serde knows by `name`.
@@ -131,8 +181,8 @@ impl<S: Saved> Owner<S> {
     }
 
     /// Its parts in a text format, or in a binary one.
-    pub fn parts(self, is_text: bool) -> impl Iterator<Item = SavedPart> + Clone {
-        SavedPart::ALL.iter().copied().filter(move |part| self.has(*part) && (is_text || *part != SavedPart::StartAt))
+    pub fn parts(self, is_text: bool) -> PartSet {
+        PartSet::of(S::SHAPES[self.number()].1).keep_if(SavedPart::StartAt, is_text)
     }
 
     /// The same for all states, since some formats check it and a state may be renamed.
@@ -153,18 +203,19 @@ impl<S: Saved> Owner<S> {
 
     /// The position in [`Saved::SEQUENCES`] of the sequence that starts with it.
     pub fn sequence(self) -> Option<usize> {
-        S::SEQUENCES.iter().position(|sequence| sequence.owner == Some(self.number()))
+        SavedSequence::of_owner(S::SEQUENCES, self.number())
     }
 
     pub fn is_saved(self) -> bool {
-        !self.is_within(S::UNSAVED)
+        (const { S::UNSAVED.is_empty() }) || !self.is_within(S::UNSAVED)
     }
 
     pub fn is_loaded(self) -> bool {
-        !self.is_within(S::UNLOADED)
+        (const { S::UNLOADED.is_empty() }) || !self.is_within(S::UNLOADED)
     }
 
     fn is_within(self, states: &[S]) -> bool {
-        self.0.is_some_and(|state| states.iter().any(|outer| contains(*outer, state)))
+        let Some(state) = self.0 else { return false };
+        states.iter().any(|outer| contains(*outer, state))
     }
 }

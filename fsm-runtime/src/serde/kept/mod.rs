@@ -110,7 +110,7 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Loader<'_, 'de, L, M> {
                 let mut fields = L::State::KEPT.iter().zip(&*self.loaded.kept_notes);
                 left_over.zip(fields.position(|(it, note)| !it.is_new && !note.is_listed && !note.is_listed_elsewhere))
             }
-            Findings { unknown_state: Some(state), .. } if !L::State::KEPT.is_empty() => {
+            Findings { unknown_state: Some(state), .. } => {
                 return Err(E::custom(format_args!(
                     "the save has kept fields of an unknown state: put `#[serde(alias = \"{state}\")]` on the one it was"
                 )));

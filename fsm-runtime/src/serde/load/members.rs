@@ -78,12 +78,16 @@ impl Names {
         Self { names, seen: 0 }
     }
 
-    /// The position of the next key among the names.
-    pub fn next<'de, A: MapAccess<'de>>(&mut self, members: &mut A) -> Result<Option<usize>, A::Error> {
-        let found = members.next_key_seed(KeySeed::identifier(|key| match key {
+    fn position(&self, key: Key<'_>) -> Result<usize, Excerpt> {
+        match key {
             Key::Name(name) => self.names.iter().position(|known| *known == name).ok_or_else(|| Excerpt::of(name)),
             Key::Number(number) => Err(Excerpt::of(number)),
-        }))?;
+        }
+    }
+
+    /// The position of the next key among the names.
+    pub fn next<'de, A: MapAccess<'de>>(&mut self, members: &mut A) -> Result<Option<usize>, A::Error> {
+        let found = members.next_key_seed(KeySeed::identifier(|key| self.position(key)))?;
         let Some(found) = found else { return Ok(None) };
         let position = found.map_err(|name| Error::unknown_field(name.as_str(), self.names))?;
         if self.seen & 1 << position != 0 {

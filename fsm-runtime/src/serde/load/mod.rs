@@ -18,7 +18,7 @@ use super::excerpt::Excerpt;
 use super::kept::{Findings, Moves};
 use super::mode::Mode;
 use super::shape::{Owner, Saved};
-use super::timers::{Entry, Slot};
+use super::timers::{ReadTimers, Slot};
 use crate::engine::faults::not_active;
 use crate::engine::sequence::Awaited;
 use crate::engine::time::Exact;
@@ -101,7 +101,8 @@ pub trait Draft<'de> {
 
 /// Reads a value into its place in a draft.
 pub fn put<'de, T: Deserialize<'de>, D: Deserializer<'de>>(place: &mut Option<T>, from: D) -> Result<(), D::Error> {
-    T::deserialize(from).map(|value| *place = Some(value))
+    *place = Some(T::deserialize(from)?);
+    Ok(())
 }
 
 /// The type of the clocks of a draft's machine.
@@ -113,8 +114,6 @@ pub struct Loader<'a, 'de, L: Draft<'de>, M> {
     pub moves: &'a mut M,
     pub mode: Mode,
     pub loaded: Loaded<'a, L::State>,
-    /// The timers that have been read.
-    pub saved_timers: &'a mut [Option<Entry<TimeOf<'de, L>>>],
     pub local_notes: &'a mut [Note],
     pub component_notes: &'a mut [Note],
     pub kept: Findings,
@@ -155,11 +154,11 @@ pub fn load_machine<
         loaded: Loaded {
             records: &mut [Record::ABSENT; OWNERS],
             timers: &mut [Slot::EMPTY; TIMERS],
+            saved_timers: ReadTimers { entries: &mut [None; SAVED_TIMERS], clocks: &mut [None; SAVED_TIMERS] },
             kept_notes,
             started: true,
             start_in: None,
         },
-        saved_timers: &mut [None; SAVED_TIMERS],
         local_notes,
         component_notes,
         kept: Findings::default(),

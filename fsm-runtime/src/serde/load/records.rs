@@ -1,6 +1,6 @@
 //! All that a load finds which is not the user's. Generated code builds the machine of this and of its draft.
 
-use crate::engine::clock::{Clock, ClockWith, Timer};
+use crate::engine::clock::{Clock, ClockWith, Phase, Timer};
 use crate::engine::faults::not_active;
 use crate::engine::history::LastChildren;
 use crate::engine::sequence::{Awaited, Sequence};
@@ -8,7 +8,7 @@ use crate::engine::stack::Stack;
 use crate::engine::time::Time;
 use crate::serde::shape::{Owner, Saved};
 use crate::serde::time::SavedTime;
-use crate::serde::timers::{Kind, Slot, positions};
+use crate::serde::timers::{Kind, ReadTimers, Slot, positions};
 
 /// What a load has found of a state or of the machine.
 #[derive(Clone, Copy)]
@@ -57,7 +57,8 @@ pub struct Note {
 pub struct Loaded<'a, S: Saved> {
     pub(in crate::serde) records: &'a mut [Record<S>],
     /// One for each of [`Saved::TIMERS`].
-    pub(in crate::serde) timers: &'a mut [Slot<S::Time>],
+    pub(in crate::serde) timers: &'a mut [Slot],
+    pub(in crate::serde) saved_timers: ReadTimers<'a, S::Time>,
     /// One for each of [`Saved::KEPT`].
     pub(in crate::serde) kept_notes: &'a mut [Note],
     /// Whether `init` has run.
@@ -78,31 +79,63 @@ impl<S: Saved> Loaded<'_, S> {
 
     /// An owner's clock, with its `after`s.
     pub fn clock<const N: usize>(&self, owner: usize) -> ClockWith<S::Time, N> {
-        let slots = &self.timers[positions::<S>(owner, Kind::After)];
-        let timers = core::array::from_fn(|timer| slots[timer].clock.map_or(Timer::unset(), |clock| clock.timers[0]));
+        let first = positions(S::TIMERS, owner, Kind::After).start;
+        let mut timers = [Timer::unset(); N];
+        for (position, timer) in timers.iter_mut().enumerate() {
+            *timer = self.after(first + position);
+        }
         let elapsed = self.records[owner].elapsed.unwrap_or_else(Time::zero);
         let mut clock = Clock::new(elapsed, timers);
         clock.state_time = S::Time::shown(elapsed);
         clock
     }
 
+    /// The one of [`Saved::TIMERS`] at this position, which is an `after`.
+    fn after(&self, position: usize) -> Timer<S::Time> {
+        let Some(Clock { timers: [timer], .. }) = self.saved_clock(position) else { return Timer::unset() };
+        match (self.timers[position].has_moved, timer.has_fired()) {
+            (false, _) => timer,
+            // It runs on another clock now, on which its old delay means nothing.
+            (true, true) => Timer { delay: Time::zero(), phase: Phase::Fired },
+            (true, false) => Timer::unset(),
+        }
+    }
+
+    fn saved_clock(&self, position: usize) -> Option<ClockWith<S::Time, 1>> {
+        self.saved_timers.clocks[self.timers[position].partner?]
+    }
+
     /// The clock of the `every` at `position` among an owner's.
     pub fn every(&self, owner: usize, position: usize) -> ClockWith<S::Time, 1> {
-        self.timers[positions::<S>(owner, Kind::Every)][position].clock.unwrap_or_default()
+        self.saved_clock(positions(S::TIMERS, owner, Kind::Every).start + position).unwrap_or_default()
     }
 
     /// An owner's sequence, of the frame in the draft.
     pub fn sequence<F>(&self, owner: usize, frame: &mut Option<F>) -> Sequence<F, S::Time> {
-        Sequence { frame: frame.take(), awaited: self.records[owner].awaited.unwrap_or_else(|| not_active()) }
+        Sequence { frame: frame.take(), awaited: self.awaited(owner) }
+    }
+
+    fn awaited(&self, owner: usize) -> Awaited<S::Time> {
+        let Some(awaited) = self.records[owner].awaited else { not_active() };
+        awaited
     }
 
     /// An owner's stack, of what `content` makes of each suspended child.
     pub fn stack<T, const N: usize>(&self, owner: usize, mut content: impl FnMut(usize) -> T) -> Stack<T, N> {
-        let children = Owner::<S>::numbered(owner).children().map(|child| Owner(Some(child)).number());
-        let at = |height| children.clone().find(|child| self.records[*child].height == Some(height));
         let mut stack = Stack::default();
-        (0..).map_while(at).for_each(|child| stack.push(content(child)));
+        let mut height = 0;
+        while let Some(child) = self.suspended(owner, height) {
+            stack.push(content(child));
+            height += 1;
+        }
         stack
+    }
+
+    fn suspended(&self, owner: usize, height: usize) -> Option<usize> {
+        let child = Owner::<S>::numbered(owner)
+            .children()
+            .find(|child| self.records[Owner(Some(*child)).number()].height == Some(height));
+        Some(Owner(Some(child?)).number())
     }
 
     /// The last active child of each of [`Saved::REMEMBERED`].

@@ -15,7 +15,7 @@ use crate::serde::buffered;
 use crate::serde::held::{HeldDeserializer, Tally};
 use crate::serde::kept::Moves;
 use crate::serde::mode::{Mode, ignore};
-use crate::serde::shape::{Owner, Saved, SavedPart};
+use crate::serde::shape::{Owner, Saved, SavedPart, machine_has};
 use crate::serde::time::{SavedTime, Time};
 use crate::serde::timers::{Kind, read_timers};
 
@@ -37,7 +37,7 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
             // Even where the owner has none any more, since one may have moved.
             SavedPart::Timers | SavedPart::Every if const { !L::State::TIMERS.is_empty() } => {
                 let kind = if part == SavedPart::Every { Kind::Every } else { Kind::After };
-                read_timers(owner, kind, loader.mode, loader.saved_timers, from)?;
+                read_timers(owner, kind, loader.mode, &mut loader.loaded.saved_timers, from)?;
             }
             SavedPart::Sequence if const { !L::State::SEQUENCES.is_empty() } => {
                 loader.read_sequence(owner, self.may_be_blank, from)?;
@@ -53,7 +53,9 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
                 self.active_entries = Some(entries);
             }
             SavedPart::History => _ = from.deserialize_map(StateMap(&mut History(loader), PhantomData))?,
-            SavedPart::Kept => _ = read_map(from, &mut Kept(loader))?,
+            SavedPart::Kept if const { machine_has::<L::State>(SavedPart::Kept) } => {
+                _ = read_map(from, &mut Kept(loader))?
+            }
             SavedPart::Held if const { !L::State::COMPONENTS.is_empty() } => {
                 let tally = Tally {
                     components: L::State::COMPONENTS,
@@ -63,7 +65,7 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
                 loader.draft.read_held(Place::Held, HeldDeserializer { from, mode: loader.mode, tally })?;
                 loader.has_held = true;
             }
-            SavedPart::Buffered if owner.has(part) => {
+            SavedPart::Buffered if const { machine_has::<L::State>(SavedPart::Buffered) } => {
                 from.deserialize_seq(buffered::List(loader.draft, loader.mode))?
             }
             SavedPart::Started => loader.loaded.started = bool::deserialize(from)?,
@@ -76,6 +78,7 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
             | SavedPart::Timers
             | SavedPart::Every
             | SavedPart::Sequence
+            | SavedPart::Kept
             | SavedPart::Held
             | SavedPart::Buffered => {
                 ignore(from)?;

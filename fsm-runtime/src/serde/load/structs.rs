@@ -66,7 +66,10 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
             )));
         }
         self.loader.mode = Mode::Bare;
-        self.owner.parts(false).try_for_each(|part| self.read_next(part, &mut parts))
+        for part in self.owner.parts(false) {
+            self.read_next(part, &mut parts)?;
+        }
+        Ok(())
     }
 }
 
@@ -86,8 +89,8 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Visitor<'de> for Parts<'_, '_, 'de, L, M
         let possible = possible_names(self.owner);
         let mut names = Names::new(possible);
         while let Some(position) = names.next(&mut map)? {
-            match (SavedPart::NAMES.iter().position(|name| *name == possible[position]), possible[position]) {
-                (Some(part), _) => map.next_value_seed(One(&mut self, SavedPart::ALL[part]))?,
+            match (SavedPart::named(possible[position]), possible[position]) {
+                (Some(part), _) => map.next_value_seed(One(&mut self, part))?,
                 (None, "format") if map.next_value::<u32>()? == FORMAT => self.loader.mode = Mode::Described,
                 (None, "format") => return Err(Error::custom("the save is in an unknown format")),
                 // With names, neither the blanks nor the layout matter.
@@ -101,8 +104,8 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Visitor<'de> for Parts<'_, '_, 'de, L, M
         self.loader.mode.notice(parts.size_hint());
         let mode = self.loader.mode;
         self.may_be_blank = self.owner == Owner::MACHINE;
-        let is_there = |part: &SavedPart| mode != Mode::Older || older::has_part::<L::State>(*part);
-        for part in self.owner.parts(mode == Mode::Described).filter(is_there) {
+        let own = self.owner.parts(mode == Mode::Described);
+        for part in if mode == Mode::Older { older::parts(own, L::State::COMPONENTS) } else { own } {
             self.read_next(part, &mut parts)?;
             if self.may_be_blank && part == SavedPart::Active {
                 self.may_be_blank = false;

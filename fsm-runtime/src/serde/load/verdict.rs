@@ -6,7 +6,8 @@ use core::marker::PhantomData;
 use serde::de::Error;
 
 use super::states::twice;
-use super::{Draft, Loader, Nothing, Place};
+use super::{Draft, Loaded, Loader, Nothing, Place};
+use crate::chart::State;
 use crate::engine::states::States;
 use crate::serde::held::Tally;
 use crate::serde::kept::Moves;
@@ -30,12 +31,18 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Loader<'_, 'de, L, M> {
             Tally { components: L::State::COMPONENTS, notes: self.component_notes, left_over }.judge()?;
         }
         if const { !L::State::TIMERS.is_empty() } {
-            match_timers(&mut self.loaded, self.saved_timers)?;
+            let Loaded { records, timers, saved_timers, .. } = &mut self.loaded;
+            let is_present = |owner: usize| records[owner].is_present;
+            let name_of = |owner| Owner::<L::State>::numbered(owner).name();
+            match_timers(L::State::TIMERS, timers, saved_timers.entries, &is_present, name_of).map_err(E::custom)?;
         }
         if const { !L::State::SEQUENCES.is_empty() } {
             self.judge_sequences()?;
         }
-        self.judge_kept()
+        if const { !L::State::KEPT.is_empty() } {
+            self.judge_kept()?;
+        }
+        Ok(())
     }
 
     fn judge_the_start<E: Error>(&mut self) -> Result<(), E> {
@@ -53,9 +60,8 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Loader<'_, 'de, L, M> {
             let name = target.node().name;
             return Err(E::custom(format_args!("`start_in` names `{name}`, but `{machine}` is not waiting to start")));
         }
-        let entered = successors(Some(target), |state| state.parent()).map(States::node);
-        match entered.skip(usize::from(has_arguments)).find(|node| node.needs_arguments) {
-            Some(lacking) => Err(E::custom(format_args!("`start_in` lacks the arguments of `{}`", lacking.name))),
+        match lacking_arguments(L::State::NODES, target.position(), has_arguments) {
+            Some(lacking) => Err(E::custom(format_args!("`start_in` lacks the arguments of `{lacking}`"))),
             None => Ok(()),
         }
     }
@@ -105,4 +111,10 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Loader<'_, 'de, L, M> {
             E::custom(format_args!("the save lacks `{name}`, whose fields need `#[serde(default)]`: {cause}"))
         })
     }
+}
+
+/// The first of `target` and the states around it that needs arguments and has none.
+fn lacking_arguments(states: &[State], target: usize, has_arguments: bool) -> Option<&'static str> {
+    let entered = successors(Some(&states[target]), |state| Some(&states[state.parent?]));
+    entered.skip(usize::from(has_arguments)).find(|state| state.needs_arguments).map(|state| state.name)
 }

@@ -6,14 +6,14 @@ mod waits;
 use core::marker::PhantomData;
 
 use serde::de::{DeserializeSeed, IntoDeserializer, SeqAccess};
-use serde::ser::{SerializeMap, SerializeSeq};
+use serde::ser::{SerializeMap, SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 pub use timers::pair_timers;
 pub use waits::{member_numbered, stop_named, stop_numbered};
 
 use super::held::Component;
-use super::shape::{Owner, Saved, SavedPart};
+use super::shape::{Owner, PartSet, Saved, SavedPart};
 use super::time::SavedTime;
 use crate::engine::time::Time;
 
@@ -21,11 +21,17 @@ use crate::engine::time::Time;
 ///
 /// A format without names cannot be peeked at, and format 1 has no mark. But its `active` is never empty. So a later
 /// format first writes a machine in format 1 up to there, with nothing in it.
-pub struct Blank<S>(SavedPart, PhantomData<S>);
+struct Blank<S>(SavedPart, PhantomData<S>);
 
-pub fn blanks<S: Saved>() -> impl Iterator<Item = (&'static str, Blank<S>)> {
-    let parts = Owner::<S>::MACHINE.parts(false).take_while(|part| *part <= SavedPart::Active);
-    SavedPart::OF_A_MACHINE.iter().copied().zip(parts.map(|part| Blank(part, PhantomData)))
+pub fn blank_parts<S: Saved>() -> PartSet {
+    Owner::<S>::MACHINE.parts(false).up_to(SavedPart::Active)
+}
+
+pub fn write_blanks<S: Saved, W: SerializeStruct>(members: &mut W) -> Result<(), W::Error> {
+    for (position, part) in blank_parts::<S>().enumerate() {
+        members.serialize_field(SavedPart::OF_A_MACHINE[position], &Blank::<S>(part, PhantomData))?;
+    }
+    Ok(())
 }
 
 impl<S: Saved> Serialize for Blank<S> {
@@ -38,12 +44,10 @@ impl<S: Saved> Serialize for Blank<S> {
     }
 }
 
-/// Whether format 1 had a part that the machine has now. Only `keep component`s held values then.
-pub fn has_part<S: Saved>(part: SavedPart) -> bool {
-    match part {
-        SavedPart::Held => S::COMPONENTS.iter().any(|component| component.is_kept),
-        part => part != SavedPart::Buffered,
-    }
+/// Those of `parts` that format 1 had. Only `keep component`s held values then.
+pub fn parts(parts: PartSet, components: &[Component]) -> PartSet {
+    let had_held = components.iter().any(|component| component.is_kept);
+    parts.keep_if(SavedPart::Held, had_held).keep_if(SavedPart::Buffered, false)
 }
 
 /// How many of the held values that the derive reads format 1 has. They come first.

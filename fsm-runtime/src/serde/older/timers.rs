@@ -1,10 +1,9 @@
 //! Timers in format 1, which does not say what they do.
 
-use crate::serde::time::SavedTime;
 use crate::serde::timers::{Fingerprint, Pairing, may_be};
 
 /// Pairs the timers of one state by their delays and guards, wherever that leaves no doubt.
-pub fn pair_timers<T: SavedTime>(pairing: &mut Pairing<'_, T>) {
+pub fn pair_timers(pairing: &mut Pairing<'_>) {
     pairing.pair(|pairing, (old_at, old), (new_at, new)| {
         let olds = pairing.all_old().map(|(at, it)| (at, it.written)).filter(|(_, it)| may_be(*it, new));
         let news = pairing.all_new().filter(|(_, it)| may_be(old.written, *it));

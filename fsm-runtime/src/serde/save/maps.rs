@@ -31,11 +31,21 @@ impl<T: Serialize> Serialize for Entry<T> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
         let Self(key @ Variant(number, name), value) = self;
         if to.is_human_readable() {
-            to.collect_map([(key, value)])
+            map_of_one(key, value, to)
         } else {
             to.serialize_newtype_variant("State", *number as u32, name, value)
         }
     }
+}
+
+pub fn map_of_one<W: Serializer>(
+    key: &(impl Serialize + ?Sized),
+    value: &impl Serialize,
+    to: W,
+) -> Result<W::Ok, W::Error> {
+    let mut map = to.serialize_map(Some(1))?;
+    map.serialize_entry(key, value)?;
+    map.end()
 }
 
 pub enum StateMap<W: Serializer> {

@@ -13,6 +13,7 @@ use super::time::SavedTime;
 use crate::engine::faults::{not_active, torn};
 use crate::engine::states::States;
 use crate::view::{Node, Part, Value, View, first};
+pub(super) use maps::map_of_one;
 use parts::{PartOf, start_in};
 
 /// The values of a machine that can be saved.
@@ -45,17 +46,16 @@ impl<V: Save> Serialize for Parts<'_, '_, V> {
         refuse_unsaved(owner)?;
         // These come last, so leaving them out shifts nothing. A binary format could not tell that they are missing.
         let is_text = to.is_human_readable();
-        let parts = owner.parts(is_text).filter(|part| match part {
-            SavedPart::Started => !is_text || !has_started(node),
-            SavedPart::StartIn => !is_text || start_in(node).is_some(),
-            SavedPart::StartAt => matches!(start_in(node), Some((_, None))),
-            _ => true,
-        });
+        let parts = owner
+            .parts(is_text)
+            .keep_if(SavedPart::Started, !is_text || !has_started(node))
+            .keep_if(SavedPart::StartIn, !is_text || start_in(node).is_some())
+            .keep_if(SavedPart::StartAt, matches!(start_in(node), Some((_, None))));
         let has_preface = !is_text && owner == Owner::MACHINE;
-        let preface = if has_preface { older::blanks::<V::State>().count() + 2 } else { 0 };
-        let mut members = to.serialize_struct(owner.struct_name(), preface + parts.clone().count())?;
+        let preface = if has_preface { older::blank_parts::<V::State>().len() + 2 } else { 0 };
+        let mut members = to.serialize_struct(owner.struct_name(), preface + parts.len())?;
         if has_preface {
-            older::blanks::<V::State>().try_for_each(|(name, blank)| members.serialize_field(name, &blank))?;
+            older::write_blanks::<V::State, _>(&mut members)?;
             members.serialize_field("format", &FORMAT)?;
             members.serialize_field("layout", &V::State::LAYOUT)?;
         }

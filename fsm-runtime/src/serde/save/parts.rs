@@ -14,7 +14,7 @@ use crate::serde::buffered::save_buffered;
 use crate::serde::held::HeldSerializer;
 use crate::serde::kept::{ALL_KEPT, AllKept};
 use crate::serde::sequences::FrameOf;
-use crate::serde::shape::{Owner, Saved, SavedPart};
+use crate::serde::shape::{Owner, Saved, SavedPart, machine_has};
 use crate::serde::time::{Elapsed, SavedTime, Time};
 use crate::serde::timers::{save_afters, save_everys};
 use crate::view::{Node, Part, Value, View, count, each};
@@ -28,7 +28,16 @@ macro_rules! all {
 
 /// The same for a part that the node's shape says that it has.
 macro_rules! the {
-    ($($arguments:tt)*) => { all!($($arguments)*).next().unwrap_or_else(|| not_active()) };
+    ($node:expr, $pattern:pat => $value:expr) => {
+        'found: {
+            for part in $node.parts {
+                if let $pattern = part {
+                    break 'found $value;
+                }
+            }
+            not_active()
+        }
+    };
 }
 
 pub struct PartOf<'a, 'v, V: Value>(pub &'a Node<'a, 'v, V>, pub SavedPart);
@@ -48,16 +57,21 @@ impl<V: Save> Serialize for PartOf<'_, '_, V> {
             }
             SavedPart::Suspended => suspended(the!(node, Part::Stack(stack) => *stack), to),
             SavedPart::Active => active(node, to),
-            SavedPart::History => history::<V, W>(the!(node, Part::History(children) => children), to),
-            SavedPart::Kept => kept(node, to),
-            SavedPart::Held => {
+            SavedPart::History if const { machine_has::<V::State>(SavedPart::History) } => {
+                history::<V, W>(the!(node, Part::History(children) => children), to)
+            }
+            SavedPart::Kept if const { machine_has::<V::State>(SavedPart::Kept) } => kept(node, to),
+            SavedPart::Held if const { machine_has::<V::State>(SavedPart::Held) } => {
                 let held = the!(node, Part::Held(held) => held);
                 held.serialize(HeldSerializer { to, rekey: |key| held_key(held, key) })
             }
-            SavedPart::Buffered => save_buffered(the!(node, Part::Buffered(buffer) => *buffer), to),
+            SavedPart::Buffered if const { machine_has::<V::State>(SavedPart::Buffered) } => {
+                save_buffered(the!(node, Part::Buffered(buffer) => *buffer), to)
+            }
             SavedPart::Started => to.serialize_bool(has_started(node)),
             SavedPart::StartIn => waiting_target(start_in(node), to),
             SavedPart::StartAt => start_in(node).map_or_else(|| not_active(), |(state, _)| state.serialize(to)),
+            SavedPart::History | SavedPart::Kept | SavedPart::Held | SavedPart::Buffered => not_active(),
         }
     }
 }

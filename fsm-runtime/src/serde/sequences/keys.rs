@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{END, SavedSequence, Stop};
+use super::{SavedSequence, Stop};
 use crate::serde::{hash, older};
 
 /// A wait's key in binary: its position, or 0 if it has a name; two hashes; and the layout of its members.
@@ -14,7 +14,7 @@ pub struct WaitKey(u32, u32, u32, u32);
 impl SavedSequence {
     /// The key in text of the stop at `position`. One past the last is the end.
     pub(super) fn key(&self, position: usize) -> &'static str {
-        self.stops.get(position).map_or(END, |stop| stop.key)
+        self.stop(position).key
     }
 
     pub(super) fn binary_key(&self, position: usize) -> WaitKey {
@@ -27,7 +27,7 @@ impl SavedSequence {
     }
 
     fn layout(&self, position: usize) -> u32 {
-        self.stops.get(position).map_or(0, |stop| stop.layout)
+        self.stop(position).layout
     }
 
     /// The position of the stop that text calls `key`.

@@ -145,7 +145,6 @@ impl<'de, L: Draft<'de>, M> DeserializeSeed<'de> for AtStop<'_, '_, 'de, L, M> {
         if self.loader.mode != Mode::Bare {
             return from.deserialize_map(self);
         }
-        let most_members = self.sequence().stops.iter().map(|stop| stop.members().count()).max().unwrap_or(0);
-        from.deserialize_tuple(most_members + 1, self)
+        from.deserialize_tuple(self.sequence().most_members() + 1, self)
     }
 }

@@ -55,27 +55,12 @@ impl<'l, 'a, 'de, L: Draft<'de>, M> AtStop<'l, 'a, 'de, L, M> {
             Key::Name(name) => name,
             Key::Number(number) => return older::member_numbered(stop, number),
         };
-        let aliases = |member: &Member| match *member {
-            Member::Local(position) => stop.locals[position].aliases,
-            Member::Called(sequence) => L::State::SEQUENCES[sequence].aliases,
-            Member::Arm(position) => stop.arms[position].called.map_or(&[][..], |it| L::State::SEQUENCES[it].aliases),
-            Member::Delay | Member::Owed | Member::IsOver(_) | Member::Loops => &[],
-        };
-        let mut members = stop.members().chain([Member::Loops]);
-        let by_name = members.clone().find(|member| member.name(stop, L::State::SEQUENCES) == name);
-        let found = by_name.or_else(|| members.find(|member| aliases(member).contains(&name)));
-        if found.is_none() {
-            self.left_over = Some(name).filter(|name| !name.starts_with('(')).map(Excerpt::of).or(self.left_over);
-            // Of several locals with one name, the innermost has it, and the others have numbers after it.
-            let plain = name
-                .trim_end_matches(" is over")
-                .rsplit_once('_')
-                .filter(|(_, number)| number.parse::<u8>().is_ok_and(|it| it > 1));
-            if plain.is_some_and(|(plain, _)| {
-                stop.members().any(|it| it.name(stop, L::State::SEQUENCES).trim_end_matches(" is over") == plain)
-            }) {
-                self.namesake = Some(Excerpt::of(name));
-            }
+        let found = stop.member_named(name, L::State::SEQUENCES);
+        if found.is_none() && !name.starts_with('(') {
+            self.left_over = Some(Excerpt::of(name));
+        }
+        if found.is_none() && stop.has_namesake(name, L::State::SEQUENCES) {
+            self.namesake = Some(Excerpt::of(name));
         }
         found
     }
@@ -177,10 +162,11 @@ impl<'l, 'a, 'de, L: Draft<'de>, M> AtStop<'l, 'a, 'de, L, M> {
 
     /// A named sequence may be read more than once, in several regions.
     fn forget_locals(&mut self) {
-        for local in self.stop().map_or(&[][..], |stop| stop.locals) {
+        let stop = self.sequence().stop(self.position);
+        for local in stop.locals {
             self.loader.local_notes[local.number].is_read = false;
         }
-        for arm in self.stop().map_or(&[][..], |stop| stop.arms) {
+        for arm in stop.arms {
             *self.loader.draft.arm(arm.number) = None;
         }
     }
@@ -210,7 +196,7 @@ impl<'de, L: Draft<'de>, M> Visitor<'de> for AtStop<'_, '_, 'de, L, M> {
             Error::custom("its waits or their locals have changed: save in a format that stores names to outlive that")
         })?;
         self.forget_locals();
-        for (position, member) in self.stop().into_iter().flat_map(Stop::members).enumerate() {
+        for (position, member) in self.sequence().stop(self.position).members().enumerate() {
             members.next_element_seed(One(&mut self, member))?.ok_or_else(|| Error::invalid_length(position, &self))?;
         }
         Ok(self.finish())

@@ -36,6 +36,22 @@ pub struct SavedSequence {
     pub stops: &'static [Stop],
 }
 
+impl SavedSequence {
+    /// The position of the one that starts with this state.
+    pub(super) fn of_owner(sequences: &[Self], owner: usize) -> Option<usize> {
+        sequences.iter().position(|sequence| sequence.owner == Some(owner))
+    }
+
+    /// The stop at `position`. One past the last is the end, which stores nothing.
+    fn stop(&self, position: usize) -> &'static Stop {
+        self.stops.get(position).unwrap_or(const { &Stop::new(END, StopKind::Turn, 0, "", "") })
+    }
+
+    fn most_members(&self) -> usize {
+        self.stops.iter().map(|stop| stop.members().count()).max().unwrap_or(0)
+    }
+}
+
 /// The start of a sequence, or one of its waits.
 pub struct Stop {
     /// A label, a word in parentheses, or `#position of waits/code`.
@@ -205,7 +221,11 @@ impl Stop {
     }
 
     /// All that it saves, in the order of a binary save.
-    pub(super) fn members(&self) -> impl Iterator<Item = Member> + Clone + use<> {
+    pub(super) fn members(&self) -> impl Iterator<Item = Member> + Clone {
+        (0..).map_while(|position| self.member(position))
+    }
+
+    fn member(&self, position: usize) -> Option<Member> {
         let others = [
             self.called.map(Member::Called),
             (self.kind == StopKind::Delay).then_some(Member::Delay),
@@ -214,6 +234,26 @@ impl Stop {
         ];
         let kind = self.kind;
         let arms = self.arms.iter().enumerate().flat_map(move |(position, arm)| arm.members(position, kind));
-        (0..self.locals.len()).map(Member::Local).chain(arms).chain(others.into_iter().flatten())
+        (0..self.locals.len()).map(Member::Local).chain(arms).chain(others.into_iter().flatten()).nth(position)
+    }
+
+    /// The member that has this name, or else this alias.
+    fn member_named(&self, name: &str, sequences: &[SavedSequence]) -> Option<Member> {
+        let aliases = |member: &Member| match *member {
+            Member::Local(position) => self.locals[position].aliases,
+            Member::Called(sequence) => sequences[sequence].aliases,
+            Member::Arm(position) => self.arms[position].called.map_or(&[][..], |it| sequences[it].aliases),
+            Member::Delay | Member::Owed | Member::IsOver(_) | Member::Loops => &[],
+        };
+        let mut members = self.members().chain([Member::Loops]);
+        let by_name = members.clone().find(|member| member.name(self, sequences) == name);
+        by_name.or_else(|| members.find(|member| aliases(member).contains(&name)))
+    }
+
+    /// Whether `name` is a member's with a number after it, as a local has that another of its name hides.
+    fn has_namesake(&self, name: &str, sequences: &[SavedSequence]) -> bool {
+        let Some((plain, number)) = name.trim_end_matches(" is over").rsplit_once('_') else { return false };
+        number.parse::<u8>().is_ok_and(|number| number > 1)
+            && self.members().any(|member| member.name(self, sequences).trim_end_matches(" is over") == plain)
     }
 }

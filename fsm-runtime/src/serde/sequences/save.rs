@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::{Member, SavedSequence, Stop, StopKind, WAIT};
 use crate::engine::faults::not_active;
 use crate::engine::sequence::Awaited;
-use crate::serde::save::Save;
+use crate::serde::save::{Save, map_of_one};
 use crate::serde::shape::Saved;
 use crate::serde::time::{Elapsed, SavedTime, Time};
 use crate::view::{Node, Part, Value, View, count, first};
@@ -27,7 +27,7 @@ impl<'v, V: Save> Serialize for FrameOf<'v, V> {
             let number = node.number as u32;
             let members = Members { sequence, node, awaited: self.awaited };
             if to.is_human_readable() {
-                to.collect_map([(key, members)])
+                map_of_one(key, &members, to)
             } else {
                 to.serialize_newtype_variant("Wait", number, key, &members)
             }
@@ -47,20 +47,20 @@ struct Members<'a, 'v, V: Value> {
 
 impl<V: Save> Serialize for Members<'_, '_, V> {
     fn serialize<W: Serializer>(&self, to: W) -> Result<W::Ok, W::Error> {
-        let stop = self.sequence.stops.get(self.node.number);
-        let members = stop.into_iter().flat_map(|stop| {
-            let name = move |member: Member| member.name(stop, V::State::SEQUENCES);
-            stop.members().map(move |member| (name(member), MemberOf(self, stop, member)))
-        });
-        let length = members.clone().count();
+        let stop = self.sequence.stop(self.node.number);
+        let length = stop.members().count();
         if to.is_human_readable() {
             let mut map = to.serialize_map(Some(length))?;
-            members.clone().try_for_each(|(name, member)| map.serialize_entry(name, &member))?;
+            for member in stop.members() {
+                map.serialize_entry(member.name(stop, V::State::SEQUENCES), &MemberOf(self, stop, member))?;
+            }
             return map.end();
         }
         let mut fields = to.serialize_struct("Wait", length + 1)?;
         fields.serialize_field(WAIT, &self.sequence.binary_key(self.node.number))?;
-        members.clone().try_for_each(|(name, member)| fields.serialize_field(name, &member))?;
+        for member in stop.members() {
+            fields.serialize_field(member.name(stop, V::State::SEQUENCES), &MemberOf(self, stop, member))?;
+        }
         fields.end()
     }
 }

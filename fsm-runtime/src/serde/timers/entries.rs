@@ -42,13 +42,17 @@ pub fn save_afters<S: Saved, T: SavedTime, W: Serializer>(
     timers: &[Timer<T>],
     to: W,
 ) -> Result<W::Ok, W::Error> {
-    let written = &S::TIMERS[positions::<S>(owner.number(), Kind::After)];
-    to.collect_seq(written.iter().zip(timers).map(|(written, timer)| After {
-        after: Text(written.text),
-        delay: timer.delay().map(Time),
-        fired: timer.has_fired(),
-        action: Some(written.action),
-    }))
+    let written = &S::TIMERS[positions(S::TIMERS, owner.number(), Kind::After)];
+    let mut list = to.serialize_seq(Some(written.len()))?;
+    for (position, timer) in timers.iter().enumerate() {
+        list.serialize_element(&After {
+            after: Text(written[position].text),
+            delay: timer.delay().map(Time),
+            fired: timer.has_fired(),
+            action: Some(written[position].action),
+        })?;
+    }
+    list.end()
 }
 
 pub fn save_everys<'m, S: Saved, T: SavedTime, W: Serializer>(
@@ -56,7 +60,7 @@ pub fn save_everys<'m, S: Saved, T: SavedTime, W: Serializer>(
     clocks: impl Iterator<Item = &'m ClockWith<T, 1>>,
     to: W,
 ) -> Result<W::Ok, W::Error> {
-    let written = &S::TIMERS[positions::<S>(owner.number(), Kind::Every)];
+    let written = &S::TIMERS[positions(S::TIMERS, owner.number(), Kind::Every)];
     let mut list = to.serialize_seq(Some(written.len()))?;
     for (written, clock) in written.iter().zip(clocks) {
         let period = clock.timers[0].delay().map(Time);
@@ -66,17 +70,27 @@ pub fn save_everys<'m, S: Saved, T: SavedTime, W: Serializer>(
     list.end()
 }
 
-/// A timer as a save has it.
+/// A timer as a save has it, without its clock.
 #[derive(Clone, Copy)]
-pub struct Entry<T: SavedTime> {
+pub struct Entry {
     pub owner: usize,
     pub kind: Kind,
     pub written: Fingerprint,
     pub text: Option<Excerpt>,
-    /// Only an `every` has a time of its own.
-    pub clock: ClockWith<T, 1>,
+    pub has_fired: bool,
     /// Whether one of the machine's timers has taken it.
     pub is_taken: bool,
+}
+
+/// The timers that have been read, from the front of both lists.
+pub struct ReadTimers<'a, T: SavedTime> {
+    pub entries: &'a mut [Option<Entry>],
+    /// Only an `every` has a time of its own.
+    pub clocks: &'a mut [Option<ClockWith<T, 1>>],
+}
+
+fn first_free(entries: &[Option<Entry>]) -> Option<usize> {
+    entries.iter().position(Option::is_none)
 }
 
 /// Reads an owner's timers of one kind into the free places of `saved`.
@@ -84,21 +98,21 @@ pub fn read_timers<'de, S: Saved, D: Deserializer<'de>>(
     owner: Owner<S>,
     kind: Kind,
     mode: Mode,
-    saved: &mut [Option<Entry<S::Time>>],
+    saved: &mut ReadTimers<'_, S::Time>,
     from: D,
 ) -> Result<(), D::Error> {
     from.deserialize_seq(List { owner: owner.number(), owner_name: owner.name(), kind, mode, saved })
 }
 
-struct List<'a, T: SavedTime> {
+struct List<'l, 'a, T: SavedTime> {
     owner: usize,
     owner_name: &'static str,
     kind: Kind,
     mode: Mode,
-    saved: &'a mut [Option<Entry<T>>],
+    saved: &'l mut ReadTimers<'a, T>,
 }
 
-impl<'de, T: SavedTime> Visitor<'de> for List<'_, T> {
+impl<'de, T: SavedTime> Visitor<'de> for List<'_, '_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -113,7 +127,6 @@ impl<'de, T: SavedTime> Visitor<'de> for List<'_, T> {
             (Kind::After, _) => ("Timer", &["after", "delay", "fired", "action"]),
             (Kind::Every, _) => ("Every", &["every", "period", "elapsed", "action"]),
         };
-        let mut free = self.saved.iter_mut().filter(|place| place.is_none());
         loop {
             let mut read = Reading::<T> {
                 owner_name,
@@ -133,11 +146,13 @@ impl<'de, T: SavedTime> Visitor<'de> for List<'_, T> {
             let elapsed = elapsed.ok_or_else(|| Error::missing_field("elapsed"))?;
             let phase = if read.has_fired { Phase::Fired } else { Phase::Waiting };
             let timer = read.delay.map_or(Timer::unset(), |delay| Timer { delay, phase });
-            let place = free.next().ok_or_else(|| {
+            let place = first_free(self.saved.entries).ok_or_else(|| {
                 Error::custom(format_args!("the save has far more timers than the machine, some in `{owner_name}`"))
             })?;
             let written = Fingerprint { action: read.action, ..written };
-            *place = Some(Entry { owner, kind, written, text, clock: Clock::new(elapsed, [timer]), is_taken: false });
+            let has_fired = timer.has_fired();
+            self.saved.entries[place] = Some(Entry { owner, kind, written, text, has_fired, is_taken: false });
+            self.saved.clocks[place] = Some(Clock::new(elapsed, [timer]));
         }
     }
 }

@@ -3,67 +3,71 @@
 //! The surest evidence goes first: a label, then the whole text, then as much of it as is the same. A timer that finds
 //! no partner starts unset. That is an error only if a saved one which had fired finds none either.
 
-use core::fmt::from_fn;
-
-use serde::de::Error;
+use core::fmt::{self, Display, Formatter};
 
 use super::entries::Entry;
 use super::fingerprint::{Fingerprint, short_hash, split_label};
 use super::{Kind, SavedTimer, positions};
-use crate::engine::clock::{ClockWith, Phase, Timer};
-use crate::serde::load::Loaded;
-use crate::serde::shape::{Owner, Saved};
-use crate::serde::time::SavedTime;
+use crate::serde::excerpt::Excerpt;
 use crate::serde::{hash, older};
 
 /// One of the machine's timers during a load.
 #[derive(Clone, Copy)]
-pub struct Slot<T: SavedTime> {
+pub struct Slot {
     /// `None` unless its state is active or suspended.
     written: Option<Fingerprint>,
-    /// What the save has of it.
-    pub clock: Option<ClockWith<T, 1>>,
+    /// The position among all saved timers of the one that it was.
+    pub partner: Option<usize>,
+    /// Whether that was in another state.
+    pub has_moved: bool,
 }
 
-impl<T: SavedTime> Slot<T> {
-    pub const EMPTY: Self = Self { written: None, clock: None };
+impl Slot {
+    pub const EMPTY: Self = Self { written: None, partner: None, has_moved: false };
 
     fn is_free(&self) -> bool {
-        self.written.is_some() && self.clock.is_none()
+        self.written.is_some() && self.partner.is_none()
     }
 }
 
-/// Gives each timer of the loaded states the one that it was saved as.
-pub fn match_timers<S: Saved, E: Error>(
-    loaded: &mut Loaded<'_, S>,
-    saved: &mut [Option<Entry<S::Time>>],
-) -> Result<(), E> {
-    for (timer, slot) in S::TIMERS.iter().zip(&mut *loaded.timers) {
-        let is_present = loaded.records[timer.owner].is_present;
-        slot.written = is_present.then(|| Fingerprint { action: Some(timer.action), ..Fingerprint::of(timer.text) });
+/// Gives each timer whose owner `is_present` the one that it was saved as.
+pub fn match_timers(
+    timers: &'static [SavedTimer],
+    slots: &mut [Slot],
+    saved: &mut [Option<Entry>],
+    is_present: &dyn Fn(usize) -> bool,
+    name_of: fn(usize) -> &'static str,
+) -> Result<(), Doubt> {
+    for (timer, slot) in timers.iter().zip(&mut *slots) {
+        let written = || Fingerprint { action: Some(timer.action), ..Fingerprint::of(timer.text) };
+        slot.written = is_present(timer.owner).then(written);
     }
     // The entries of one list lie together.
-    let list_of = |entry: &Option<Entry<_>>| entry.as_ref().map(|entry| (entry.owner, entry.kind));
+    let list_of = |entry: &Option<Entry>| entry.as_ref().map(|entry| (entry.owner, entry.kind));
+    let mut first_saved = 0;
     for saved in saved.chunk_by_mut(|one, next| list_of(one) == list_of(next)) {
         let Some((owner, kind)) = list_of(&saved[0]) else { break };
-        let own = positions::<S>(owner, kind);
-        Pairing { timers: &S::TIMERS[own.clone()], slots: &mut loaded.timers[own], saved }.pair_within_a_state();
+        let own = positions(timers, owner, kind);
+        Pairing { timers: &timers[own.clone()], slots: &mut slots[own], saved, first_saved }.pair_within_a_state();
+        first_saved += saved.len();
     }
-    let mut all = Pairing { timers: S::TIMERS, slots: loaded.timers, saved };
+    let mut all = Pairing { timers, slots, saved, first_saved: 0 };
     all.pair_those_that_moved();
-    all.refuse_doubt::<S, E>()
+    all.doubt(name_of).map_or(Ok(()), Err)
 }
 
 /// Some of the machine's timers and some of the save's. `old` is a position among those, and `new` among these.
-pub struct Pairing<'a, T: SavedTime> {
+pub struct Pairing<'a> {
     timers: &'static [SavedTimer],
-    slots: &'a mut [Slot<T>],
-    saved: &'a mut [Option<Entry<T>>],
+    slots: &'a mut [Slot],
+    saved: &'a mut [Option<Entry>],
+    /// Where `saved` starts among all saved timers.
+    first_saved: usize,
 }
 
-impl<T: SavedTime> Pairing<'_, T> {
+impl Pairing<'_> {
     /// Each saved timer, with its position.
-    pub fn all_old(&self) -> impl Iterator<Item = (usize, &Entry<T>)> + Clone {
+    pub fn all_old(&self) -> impl Iterator<Item = (usize, &Entry)> + Clone {
         self.saved.iter().flatten().enumerate()
     }
 
@@ -72,7 +76,7 @@ impl<T: SavedTime> Pairing<'_, T> {
         self.slots.iter().enumerate().filter_map(|(new, slot)| Some((new, slot.written?)))
     }
 
-    fn free_old(&self) -> impl Iterator<Item = (usize, &Entry<T>)> + Clone {
+    fn free_old(&self) -> impl Iterator<Item = (usize, &Entry)> + Clone {
         self.all_old().filter(|(_, entry)| !entry.is_taken)
     }
 
@@ -81,12 +85,12 @@ impl<T: SavedTime> Pairing<'_, T> {
     }
 
     /// Gives each free saved timer to the first free one of the machine's that `fits` it. True if any did.
-    pub fn pair(&mut self, fits: impl Fn(&Self, (usize, &Entry<T>), (usize, Fingerprint)) -> bool) -> bool {
+    pub fn pair(&mut self, fits: fn(&Self, (usize, &Entry), (usize, Fingerprint)) -> bool) -> bool {
         let mut has_paired = false;
         for old in 0..self.saved.len() {
             let Some(entry) = self.saved[old].as_ref().filter(|entry| !entry.is_taken) else { continue };
             let Some((new, _)) = self.free_new().find(|new| fits(self, (old, entry), *new)) else { continue };
-            self.slots[new].clock = Some(entry.clock);
+            self.slots[new].partner = Some(self.first_saved + old);
             self.saved[old] = Some(Entry { is_taken: true, ..*entry });
             has_paired = true;
         }
@@ -136,7 +140,7 @@ impl<T: SavedTime> Pairing<'_, T> {
     }
 
     /// Whether neither has a better partner, and no rival is as good without having another that is as good.
-    fn are_each_others_best(&self, (_, old): (usize, &Entry<T>), (_, new): (usize, Fingerprint)) -> bool {
+    fn are_each_others_best(&self, (_, old): (usize, &Entry), (_, new): (usize, Fingerprint)) -> bool {
         let likeness = self.likeness(old.written, new);
         let olds = self.free_old().map(|(_, entry)| entry.written);
         let news = self.free_new().map(|(_, written)| written);
@@ -160,42 +164,51 @@ impl<T: SavedTime> Pairing<'_, T> {
     }
 
     /// Whether as many are left on each side, and the choice does not matter, so that they can pair up in order.
-    fn are_next_among_equals(&self, (_, old): (usize, &Entry<T>), (_, new): (usize, Fingerprint)) -> bool {
+    fn are_next_among_equals(&self, (_, old): (usize, &Entry), (_, new): (usize, Fingerprint)) -> bool {
         let olds = self.free_old().map(|(_, entry)| entry).filter(|it| self.likeness(it.written, new).is_some());
         let news = self.free_new().map(|(_, written)| written).filter(|it| self.likeness(old.written, *it).is_some());
         let action = old.written.action;
         let do_the_same = new.action == action
             && olds.clone().filter(|it| it.written.action == action).count()
                 == news.clone().filter(|it| it.action == action).count();
-        let have_all_run = olds.clone().all(|it| it.kind == Kind::Every || it.clock.timers[0].has_fired());
+        let have_all_run = olds.clone().all(|it| it.kind == Kind::Every || it.has_fired);
         self.likeness(old.written, new).is_some() && (do_the_same || (have_all_run && olds.count() == news.count()))
     }
 
     /// An alias also finds a timer that was in another state.
     fn pair_those_that_moved(&mut self) {
-        for entry in self.saved.iter_mut().flatten().filter(|entry| !entry.is_taken && entry.kind == Kind::After) {
-            // It runs on another clock now, on which its old delay means nothing.
-            let fired = Timer { delay: T::zero(), phase: Phase::Fired };
-            entry.clock.timers[0] = if entry.clock.timers[0].has_fired() { fired } else { Timer::unset() };
-        }
+        self.slots.iter_mut().for_each(|slot| slot.has_moved = slot.is_free());
         self.pair(|this, (_, old), (new, _)| this.timers[new].kind == old.kind && claims(&this.timers[new], old));
     }
 
-    fn refuse_doubt<S: Saved, E: Error>(&self) -> Result<(), E> {
-        let Some((_, old)) = self.free_old().find(|(_, old)| old.clock.timers[0].has_fired()) else { return Ok(()) };
+    fn doubt(&self, name_of: fn(usize) -> &'static str) -> Option<Doubt> {
+        let (_, old) = self.free_old().find(|(_, old)| old.has_fired)?;
         let unmarked = self.free_new().filter(|(_, new)| !new.is_new).map(|(new, _)| &self.timers[new]);
-        let Some(new) = unmarked.min_by_key(|new| new.owner != old.owner) else { return Ok(()) };
-        let text = old.text.as_ref().map(|text| text.as_str());
-        let name = from_fn(|f| text.map_or(Ok(()), |text| write!(f, " `{text}`")));
+        let new = unmarked.min_by_key(|new| new.owner != old.owner)?;
+        Some(Doubt { old: old.text, old_owner: name_of(old.owner), new: new.text, new_owner: name_of(new.owner) })
+    }
+}
+
+/// A saved timer that had fired and has no partner, beside one of the machine's that has none either.
+pub struct Doubt {
+    old: Option<Excerpt>,
+    old_owner: &'static str,
+    new: &'static str,
+    new_owner: &'static str,
+}
+
+impl Display for Doubt {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { old, old_owner, new, new_owner } = self;
+        let text = old.as_ref().map(Excerpt::as_str);
+        let name = fmt::from_fn(|f| text.map_or(Ok(()), |text| write!(f, " `{text}`")));
         let alias = text.map(split_label).map_or("its old label", |(label, rest)| label.unwrap_or(rest));
-        Err(E::custom(format_args!(
-            "a timer{name} of `{}` had fired, and `{}` of `{}` may be that one or a new one: \
+        write!(
+            f,
+            "a timer{name} of `{old_owner}` had fired, and `{new}` of `{new_owner}` may be that one or a new one: \
              put `#[serde(default)]` on each timer that is new, or `#[serde(alias = {alias:?})]` on the one that it was. \
              A label, as in `'reward: after 5`, keeps a timer known through later edits",
-            Owner::<S>::numbered(old.owner).name(),
-            new.text,
-            Owner::<S>::numbered(new.owner).name(),
-        )))
+        )
     }
 }
 
@@ -209,7 +222,7 @@ fn is_unchanged(old: Fingerprint, new: Fingerprint) -> bool {
 }
 
 /// Whether an alias of `timer` is the label of a saved one, or the text of one without a label.
-fn claims<T: SavedTime>(timer: &SavedTimer, old: &Entry<T>) -> bool {
+fn claims(timer: &SavedTimer, old: &Entry) -> bool {
     timer.aliases.iter().any(|alias| match old.written.label {
         Some(label) => hash([alias.trim_start_matches('\'')]) == label,
         None => {

@@ -6,11 +6,9 @@ mod matching;
 
 use core::ops::Range;
 
-pub(super) use entries::{Entry, read_timers, save_afters, save_everys};
+pub(super) use entries::{ReadTimers, read_timers, save_afters, save_everys};
 pub(super) use fingerprint::Fingerprint;
 pub(super) use matching::{Pairing, Slot, match_timers, may_be};
-
-use super::shape::Saved;
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Kind {
@@ -51,8 +49,8 @@ impl SavedTimer {
     }
 }
 
-/// Where an owner's timers of one kind are in [`Saved::TIMERS`].
-pub(super) fn positions<S: Saved>(owner: usize, kind: Kind) -> Range<usize> {
-    let start = S::TIMERS.partition_point(|timer| (timer.owner, timer.kind) < (owner, kind));
-    start..S::TIMERS.partition_point(|timer| (timer.owner, timer.kind) <= (owner, kind))
+/// Where an owner's timers of one kind are among all the machine's.
+pub(super) fn positions(timers: &[SavedTimer], owner: usize, kind: Kind) -> Range<usize> {
+    let start = timers.partition_point(|timer| (timer.owner, timer.kind) < (owner, kind));
+    start..timers.partition_point(|timer| (timer.owner, timer.kind) <= (owner, kind))
 }
