@@ -62,7 +62,7 @@ pub use crate::engine::rule::{Reads, Rule};
 pub use crate::engine::sequence::{Awaited, Frame, Sequence};
 pub use crate::engine::stack::Stack;
 pub use crate::engine::stacking::{can_pop, exit_suspended};
-pub use crate::engine::states::{Slot, States};
+pub use crate::engine::states::{Slot, States, contains};
 pub use crate::engine::step::{finish_step, open_step, prepare_step, start, step, step_without_context};
 pub use crate::engine::target::{NoArguments, Origin, PopFrom, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};

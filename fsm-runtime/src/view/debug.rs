@@ -33,7 +33,7 @@ fn state<V: Value + Show<true>>(node: &Node<'_, '_, V>, f: &mut Formatter<'_>) -
         f.write_str(if name.is_some() { " > " } else { "" })?;
         children(node, f)?;
     }
-    node.parts.iter().try_for_each(|part| note(part, f))
+    notes(node.parts, f)
 }
 
 fn children<V: Value + Show<true>>(node: &Node<'_, '_, V>, f: &mut Formatter<'_>) -> fmt::Result {
@@ -81,6 +81,10 @@ fn add_fields(fields: &impl Show<true>, members: &mut DebugStruct<'_, '_>) {
     fields.show(&mut |name, value| _ = members.field(name, value));
 }
 
+fn notes<V: Value + Show<true>>(parts: &[Part<'_, V>], f: &mut Formatter<'_>) -> fmt::Result {
+    parts.iter().try_for_each(|part| note(part, f))
+}
+
 /// Writes what follows the active states in parentheses, where there is something to say.
 fn note<V: Value + Show<true>>(part: &Part<'_, V>, f: &mut Formatter<'_>) -> fmt::Result {
     match part {
@@ -93,7 +97,7 @@ fn note<V: Value + Show<true>>(part: &Part<'_, V>, f: &mut Formatter<'_>) -> fmt
             })?;
             list.finish()?;
         }
-        Part::History(children) if children.iter().any(Option::is_some) => {
+        Part::History(children) if const { !V::REMEMBERED.is_empty() } && children.iter().any(Option::is_some) => {
             f.write_str(" (history: ")?;
             let name = |state: V::State| from_fn(move |f| f.write_str(state.node().name));
             let records = V::REMEMBERED.iter().zip(*children);
@@ -114,13 +118,15 @@ fn note<V: Value + Show<true>>(part: &Part<'_, V>, f: &mut Formatter<'_>) -> fmt
             });
             return result;
         }
-        Part::Buffered(buffer) => return each(*buffer, &mut |event| event.parts.iter().try_for_each(|it| note(it, f))),
+        Part::Buffered(buffer) => return each(*buffer, &mut |event| notes(event.parts, f)),
         Part::Event(event, time_left) => {
             f.write_str(" (buffered: ")?;
             let mut result = Ok(());
             event.show(&mut |_, event| result = event.fmt(f));
             result?;
-            time_left.iter().try_for_each(|left| write!(f, " for {left:?}"))?;
+            if let Some(left) = time_left {
+                write!(f, " for {left:?}")?;
+            }
         }
         Part::StartIn(Some((state, arguments))) => {
             f.write_str(" (starts in: ")?;

@@ -7,7 +7,7 @@ use quote::quote;
 
 use super::patterns;
 use crate::lower::class::{Class, SlotId, TOP};
-use crate::model::StateId;
+use crate::model::{ROOT, StateId};
 
 /// `value`, with the `parts` of `state` bound, whether it is active or suspended. `otherwise` if it is neither.
 ///
@@ -19,13 +19,15 @@ pub fn find(
     parts: &TokenStream,
     (value, otherwise): (&TokenStream, &TokenStream),
 ) -> TokenStream {
-    if !class.model.can_be_suspended(state) {
-        let pattern =
-            patterns::binding(class, state, |at| if at == state { parts.clone() } else { TokenStream::new() });
+    let bind = |at| if at == state { parts.clone() } else { TokenStream::new() };
+    let Some(stacked) = class.model.outwards(state).find(|it| *it != ROOT && class.layout.slot_of(*it).has_stack)
+    else {
+        let pattern = patterns::binding(class, state, bind);
         return quote!(match &#mutability #machine.active { #pattern => #value, _ => #otherwise });
-    }
-    let (variant, content) = (patterns::variant(class, state), content_for(class, (machine, mutability), state));
-    quote!(match #content { __fsm::Some(#variant { #parts .. }) => #value, _ => #otherwise })
+    };
+    let content = content_for(class, (machine, mutability), stacked);
+    let pattern = patterns::binding_in(class, class.layout.home[stacked], state, bind);
+    quote!(match #content { __fsm::Some(#pattern) => #value, _ => #otherwise })
 }
 
 /// An `Option` of a reference to a content of the slot of `state`, which is `state` if that is active or suspended.
@@ -34,10 +36,10 @@ pub fn content_for(
     (machine, mutability): (&TokenStream, Option<&TokenStream>),
     state: StateId,
 ) -> TokenStream {
-    let (slot, variant) = (class.layout.slot_of(state), patterns::variant(class, state));
+    let slot = class.layout.slot_of(state);
+    let name = class.names.state(state);
     let method = if mutability.is_some() { quote!(find_mut) } else { quote!(find) };
-    let search =
-        |stack, active| quote!(__fsm::Some(#stack.#method(#active, |it| ::core::matches!(it, #variant { .. }))));
+    let search = |stack, active| quote!(__fsm::Some(#stack.#method(#active, |it| it.state() == #name)));
     let (field, none) = (&slot.field, quote!(__fsm::None));
     let (parts, content) = match (class.layout.home[state], slot.has_stack) {
         (TOP, false) => return quote!(__fsm::Some(&#mutability #machine.active)),

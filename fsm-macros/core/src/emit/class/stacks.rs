@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::{build, components, context, finding, patterns, public, targets};
-use crate::lower::class::{Class, SlotId, TOP};
+use crate::lower::class::{Class, Part, SlotId, TOP};
 
 /// The engine's methods that work on stacks.
 pub fn engine_methods(class: &Class) -> Option<TokenStream> {
@@ -76,11 +76,42 @@ pub fn public_methods(class: &Class) -> Option<TokenStream> {
 
 /// The signature and the body of `is_suspended`.
 pub fn is_suspended(class: &Class) -> TokenStream {
-    let (model, names, ty) = (class.model, class.names, &class.names.state_type);
-    let arms = model.state_ids().filter(|state| model.can_be_suspended(*state)).map(|state| {
-        let name = names.state(state);
-        let test = finding::suspension_test(class, state);
-        quote!(#name => #test,)
-    });
-    quote!((&self, state: #ty) -> __fsm::bool { match state { #(#arms)* _ => false } })
+    let ty = &class.names.state_type;
+    let machine = class.names.machine();
+    let is_held = holds(class, TOP, &quote!(&#machine.active), &quote!(#machine.suspended));
+    quote!((&self, state: #ty) -> __fsm::bool { !__fsm::is(self, state) && #is_held })
+}
+
+/// Whether `state` can be suspended, and is in the `active` content of a slot or on its `stack`.
+fn holds(class: &Class, slot: SlotId, active: &TokenStream, stack: &TokenStream) -> Option<TokenStream> {
+    let Class { model, names, layout, .. } = class;
+    let slot = &layout.slots[slot];
+    let mut arms = Vec::new();
+    for &state in &slot.states {
+        let mut parts = TokenStream::new();
+        let mut tests = Vec::new();
+        if model.can_be_suspended(state) {
+            let name = names.state(state);
+            tests.push(quote!(state == #name));
+        }
+        for part in &class.parts.of_state[state] {
+            let Part::Inner(inner) = *part else { continue };
+            let field = &layout.slots[inner].field;
+            let Some(test) = holds(class, inner, &quote!(#field), &quote!(suspended)) else { continue };
+            let stack = layout.slots[inner].has_stack.then(|| quote!(suspended,));
+            parts.extend(quote!(#field, #stack));
+            tests.push(test);
+        }
+        if !tests.is_empty() {
+            let variant = patterns::variant(class, state);
+            arms.push(quote!(#variant { #parts .. } => #(#tests)||*,));
+        }
+    }
+    let rest = patterns::other_variants(slot, arms.len(), &quote!(false));
+    let content = if slot.has_stack {
+        quote!(#stack.find(#active, |it| __fsm::contains(it.state(), state)))
+    } else {
+        active.clone()
+    };
+    (!arms.is_empty()).then(|| quote!((match #content { #(#arms)* #rest })))
 }

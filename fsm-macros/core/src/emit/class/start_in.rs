@@ -1,6 +1,6 @@
 //! The builder's `start_in`, where it has to wait in the machine until there is a context.
 //!
-//! It is cloned, compared and saved with the machine, so its arguments get structs of their own, in which each has its
+//! It is cloned, compared and saved with the machine, so its arguments wait in structs, in which each has its
 //! declared type and attributes. A target made outside the macro always has all of them.
 
 use proc_macro2::TokenStream;
@@ -29,7 +29,9 @@ pub fn emit(class: &Class, output: &mut Output) {
     for &state in &class.targets.with_arguments {
         let (variant, fields) = (names.variant(state), types::waiting_struct(class, state));
         let arguments: Vec<_> = model.states[state].arguments().collect();
-        output.types.push(storage::partial_struct(class, state, &fields, &arguments));
+        if !types::has_only_arguments(class, state) {
+            output.types.push(storage::partial_struct(class, state, &fields, &arguments));
+        }
         let ty = names.applied(&fields);
         variants.push(quote!(#variant(#ty)));
 

@@ -118,8 +118,18 @@ pub fn waiting_enum(class: &Class) -> Option<Ident> {
     is_needed.then(|| class.names.hidden_type(ROOT, "Waiting"))
 }
 
+/// Whether all the fields of `state` are arguments. Then they wait in its own struct, which spares a set of derives.
+pub fn has_only_arguments(class: &Class, state: StateId) -> bool {
+    let state = &class.model.states[state];
+    state.arguments().count() == state.fields.len()
+}
+
 pub fn waiting_struct(class: &Class, state: StateId) -> Ident {
-    class.names.hidden_type(state, "Waiting")
+    if has_only_arguments(class, state) {
+        class.names.fields_type(state)
+    } else {
+        class.names.hidden_type(state, "Waiting")
+    }
 }
 
 pub fn waiting_arguments(class: &Class) -> TokenStream {

@@ -43,30 +43,39 @@ pub fn saved_impl(class: &Class) -> TokenStream {
 fn table(name: &str, row_type: &str, rows: impl ExactSizeIterator<Item = TokenStream>) -> Option<TokenStream> {
     let name = format_ident!("{name}");
     let row_type = format_ident!("{row_type}");
-    let row_type = if row_type == "Self" { quote!(Self) } else { quote!(__saves::#row_type) };
-    (rows.len() > 0).then(|| quote!(const #name: &'static [#row_type] = &[#(#rows),*];))
+    let is_empty = rows.len() == 0;
+    let rows = quote!([#(#rows),*]);
+    (!is_empty).then(|| match row_type == "Self" {
+        true => quote!(const #name: &'static [Self] = &#rows;),
+        false => quote! {
+            const #name: &'static [__saves::#row_type] = &{
+                use __saves::{SavedPart::*, StopKind::*, *};
+                #rows
+            };
+        },
+    })
 }
 
 fn shape(Shape { name, parts }: &Shape) -> TokenStream {
     let parts = parts.iter().map(|part| format_ident!("{part}"));
-    quote!(__saves::Shape(#name, &[#(__saves::SavedPart::#parts),*]))
+    quote!(Shape(#name, &[#(#parts),*]))
 }
 
 fn timer(SavedTimer { owner, is_every, text, action, aliases, target_aliases }: &SavedTimer) -> TokenStream {
     let kind = if *is_every { quote!(every) } else { quote!(after) };
     let has_aliases = !aliases.is_empty() || !target_aliases.is_empty();
     let aliases = has_aliases.then(|| quote!(.known_as(&[#(#aliases),*], &[#(#target_aliases),*])));
-    quote!(__saves::SavedTimer::#kind(#owner, #text, #action) #aliases)
+    quote!(SavedTimer::#kind(#owner, #text, #action) #aliases)
 }
 
 fn kept_field(KeptField { state, key, names, is_new, can_move, .. }: &KeptField) -> TokenStream {
-    quote!(__saves::KeptField { owner: #state, key: #key, names: &[#(#names),*], is_new: #is_new, can_move: #can_move })
+    quote!(KeptField { owner: #state, key: #key, names: &[#(#names),*], is_new: #is_new, can_move: #can_move })
 }
 
 fn component(keys: &HeldKeys) -> TokenStream {
     let HeldKeys { name, saved_key, loaded_key, empty_key, full_key, former_keys, owners, .. } = keys;
     let HeldKeys { has_own_reader, is_kept, is_new, .. } = keys;
-    quote!(__saves::Component {
+    quote!(Component {
         name: #name,
         saved_key: #saved_key,
         loaded_key: #loaded_key,
@@ -86,7 +95,7 @@ fn sequence(class: &Class, id: SequenceId) -> TokenStream {
     let state = sequence.state;
     let owner = if sequence.name.is_some() { quote!(__fsm::None) } else { quote!(__fsm::Some(#state)) };
     let stops = sequence.stops().zip(stops).map(|(it, saved)| stop(class, id, &it, saved));
-    quote!(__saves::SavedSequence {
+    quote!(SavedSequence {
         owner: #owner,
         name: #name,
         aliases: &[#(#aliases),*],
@@ -107,7 +116,7 @@ fn stop(class: &Class, id: SequenceId, stop: &Stop, saved: &SavedStop) -> TokenS
         let aliases = known_as(&aliases);
         let own_reader = with.map(|_| quote!(.with_own_reader()));
         let guard = local.is_held.then(|| quote!(.guard()));
-        (!is_skipped).then(|| quote!(__saves::Local::new(#name, #number, #position) #aliases #own_reader #guard))
+        (!is_skipped).then(|| quote!(Local::new(#name, #number, #position) #aliases #own_reader #guard))
     });
     let locals = (!stop.stored.is_empty()).then(|| quote!(.storing(&[#(#locals),*])));
     let loops = (stop.loops > 0).then(|| number(stop.loops)).map(|loops| quote!(.looping(#loops)));
@@ -118,12 +127,12 @@ fn stop(class: &Class, id: SequenceId, stop: &Stop, saved: &SavedStop) -> TokenS
         let kind = format_ident!("{}", arm.kind);
         let number = class.values.arm_number(id, stop, position);
         let called = arm.called.map(|callee| quote!(.calling(#callee)));
-        quote!(__saves::Arm::new(#name, #over, __saves::StopKind::#kind, #number) #called)
+        quote!(Arm::new(#name, #over, #kind, #number) #called)
     });
     let arms = (arms.len() > 0).then(|| quote!(.with_arms(&[#(#arms),*])));
     let aliases = known_as(aliases);
     quote! {
-        __saves::Stop::new(#key, __saves::StopKind::#kind, #layout, #older_likeness, #older_members)
+        Stop::new(#key, #kind, #layout, #older_likeness, #older_members)
             #aliases #loops #locals #called #arms
     }
 }
