@@ -2,12 +2,15 @@
 
 use std::fmt::Debug;
 
-use crate::report::{self, Figure};
+use crate::report::{miss, rounded};
 use crate::timing::{Contender, race};
 
 pub const OURS: &str = "fsm-runtime";
 pub const BY_HAND: &str = "by hand";
-pub const IS_OPTIMISED: bool = !cfg!(debug_assertions);
+
+/// The columns of [`compare`], and one for the same ratio in an unoptimised build.
+pub const HEADING: &str = "| Work | Time for each | Against by hand | Against a peer | Bytes, and by hand | Unoptimised, against by hand |\n\
+     |---|---|---|---|---|---|";
 
 /// The most time against code by hand.
 pub struct Targets {
@@ -15,24 +18,17 @@ pub struct Targets {
     pub unoptimised: Option<f64>,
 }
 
-pub fn title(work: &str) -> String {
-    if IS_OPTIMISED { work.to_owned() } else { format!("{work}, unoptimised") }
-}
-
-/// Times the contenders: ours, the one by hand, and then any peers.
-pub fn compare<const N: usize>(work: &str, items: usize, targets: Targets, contenders: [Contender; N]) {
-    let work = title(work);
-    let target = if IS_OPTIMISED { Some(targets.optimised) } else { targets.unoptimised };
-    let times = race(&work, items, contenders);
-    report::cost(&work, times[0], times[1], target);
-    times[2..].iter().for_each(|peer| report::cost(&work, times[0], *peer, None));
-}
-
-/// Sizes are the same in both profiles, so only one prints them.
-pub fn compare_sizes<Ours, ByHand>(work: &str) {
-    if IS_OPTIMISED {
-        report::cost(&format!("{work}: size"), Figure::size_of::<Ours>(OURS), Figure::size_of::<ByHand>(BY_HAND), None);
-    }
+/// Times the contenders, which are `Ours`, the one `ByHand` and then any peers, and prints a row.
+pub fn compare<Ours, ByHand, const N: usize>(work: &str, items: usize, targets: Targets, contenders: [Contender; N]) {
+    let times = race(work, items, contenders);
+    let ours = times[0];
+    let ratio = ours.value / times[1].value;
+    let target = if cfg!(debug_assertions) { targets.unoptimised } else { Some(targets.optimised) };
+    let miss = miss(target, |most| ratio <= most);
+    let peers: Vec<_> =
+        times[2..].iter().map(|it| format!("{}: {}", it.name, rounded(ours.value / it.value))).collect();
+    let bytes = format!("{}, {}", size_of::<Ours>(), size_of::<ByHand>());
+    println!("| {work} | {ours} | {ratio:.2}{miss} | {} | {bytes} |", peers.join(", "));
 }
 
 /// Panics at the first place where another contender's trace departs from ours.

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-pub const HEADING: &str =
-    "| Work | This library | Against | Theirs | Result | Target | |\n|---|---|---|---|---|---|---|";
+pub const HEADING: &str = "| Work | This library | Against | Theirs | Result |\n|---|---|---|---|---|";
 
 /// A contender's name, and what it took.
 #[derive(Clone, Copy)]
@@ -13,17 +12,21 @@ pub struct Figure {
     pub unit: &'static str,
 }
 
-impl Figure {
-    pub fn size_of<T>(name: &'static str) -> Self {
-        Self { name, value: size_of::<T>() as f64, unit: "bytes" }
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", rounded(self.value), self.unit)
     }
 }
 
-impl fmt::Display for Figure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let decimals = if self.value.fract() == 0.0 { 0 } else { 2 + usize::from(self.value < 1.0) };
-        f.pad(&format!("{:.decimals$} {}", self.value, self.unit))
-    }
+/// Two digits, or all before the point. Runs differ by more than a third digit would say.
+pub fn rounded(value: f64) -> String {
+    let decimals = usize::from(value < 9.95) + usize::from(value < 0.995);
+    format!("{value:.decimals$}")
+}
+
+/// What follows a result that has missed its target.
+pub fn miss(target: Option<f64>, is_met: impl Fn(f64) -> bool) -> String {
+    target.filter(|target| !is_met(*target)).map(|target| format!(" (target {target})")).unwrap_or_default()
 }
 
 pub fn fastest(times: &[Figure]) -> Figure {
@@ -33,25 +36,22 @@ pub fn fastest(times: &[Figure]) -> Figure {
 /// Prints how many times as fast as `theirs` we are.
 pub fn speed(work: &str, ours: Figure, theirs: Figure, at_least: Option<f64>) {
     let ratio = theirs.value / ours.value;
-    let target = at_least.map(|least| (format!("at least {least}"), ratio >= least));
-    row(work, ours, Some(theirs), &format!("{ratio:.2} times as fast"), target);
+    let miss = miss(at_least, |least| ratio >= least);
+    row(work, ours, Some(theirs), &format!("{} times as fast{miss}", rounded(ratio)));
 }
 
 /// Prints how many times as `theirs` we take.
 pub fn cost(work: &str, ours: Figure, theirs: Figure, at_most: Option<f64>) {
     let ratio = ours.value / theirs.value;
-    let target = at_most.map(|most| (format!("at most {most}"), ratio <= most));
-    row(work, ours, Some(theirs), &format!("{ratio:.2} times"), target);
+    row(work, ours, Some(theirs), &format!("{ratio:.2} times{}", miss(at_most, |most| ratio <= most)));
 }
 
 /// Prints a figure whose target is no ratio.
 pub fn amount(work: &str, ours: Figure, theirs: Option<Figure>, at_most: f64) {
-    row(work, ours, theirs, "", Some((format!("at most {at_most} {}", ours.unit), ours.value <= at_most)));
+    row(work, ours, theirs, miss(Some(at_most), |most| ours.value <= most).trim());
 }
 
-fn row(work: &str, ours: Figure, theirs: Option<Figure>, result: &str, target: Option<(String, bool)>) {
+fn row(work: &str, ours: Figure, theirs: Option<Figure>, result: &str) {
     let (rival, theirs) = theirs.map(|theirs| (theirs.name, theirs.to_string())).unwrap_or_default();
-    let (target, verdict) =
-        target.map(|(text, is_met)| (text, if is_met { "met" } else { "MISSED" })).unwrap_or_default();
-    println!("| {work:<62} | {ours:>10} | {rival:<16} | {theirs:>10} | {result:<20} | {target:<16} | {verdict:<6} |");
+    println!("| {work} | {ours} | {rival} | {theirs} | {result} |");
 }

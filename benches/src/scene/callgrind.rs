@@ -6,7 +6,7 @@ use std::process::Command;
 
 use super::stage::Stage;
 use super::{Actor, Scene};
-use crate::judge::{self, BY_HAND, OURS};
+use crate::judge::{BY_HAND, OURS};
 use crate::report::{self, Figure};
 
 const CROWD: usize = 200;
@@ -15,7 +15,7 @@ const FRAMES: usize = 500;
 pub fn compare<S: Scene>() {
     let ours = count(S::NAME, "ours", OURS);
     let by_hand = count(S::NAME, "by-hand", BY_HAND);
-    report::cost(&judge::title(S::WORK), ours, by_hand, None);
+    report::cost(S::WORK, ours, by_hand, None);
 }
 
 /// Runs this program again under callgrind, and leaves the profile in `target/callgrind`.
@@ -32,7 +32,7 @@ fn count(scene: &str, side: &str, name: &'static str) -> Figure {
 
     let profile = std::fs::read_to_string(profile).expect("callgrind saves its profile");
     let total = profile.lines().find_map(|line| line.strip_prefix("totals: ")?.parse::<f64>().ok());
-    Figure { name, value: total.expect("the profile has a total") / (CROWD * FRAMES) as f64, unit: "instr." }
+    Figure { name, value: total.expect("the profile has a total") / (CROWD * FRAMES) as f64, unit: "instructions" }
 }
 
 pub fn play<S: Scene, A: Actor<S>>() {

@@ -125,6 +125,5 @@ fn time<S: Scene>() {
     let mut ours = Stage::<S, S::Ours>::out_of_step(S::CROWD);
     let mut by_hand = Stage::<S, S::ByHand>::out_of_step(S::CROWD);
     let contenders = [contender(OURS, || ours.play(FRAMES)), contender(BY_HAND, || by_hand.play(FRAMES))];
-    judge::compare(S::WORK, S::CROWD * FRAMES, S::TARGETS, contenders);
-    judge::compare_sizes::<S::Ours, S::ByHand>(S::WORK);
+    judge::compare::<S::Ours, S::ByHand, _>(S::WORK, S::CROWD * FRAMES, S::TARGETS, contenders);
 }

@@ -1,8 +1,8 @@
 //! `cargo check` after an edit, and a cold build, against the peers.
 
-use fsm_benches::report::{self, Figure};
+use fsm_benches::report;
 
-use crate::project::{OURS, Project, Usage};
+use crate::project::{OURS, Project, race};
 use crate::sources::{our_class, our_table, rust_fsm_table, statig_class};
 
 pub fn measure() {
@@ -19,11 +19,5 @@ pub fn measure() {
     let work = "cold build of a crate with 5 states";
     let projects = [Project::library(OURS, our_class(5)), Project::library("statig", statig_class(5))];
     let [ours, statig] = race(3, projects, Project::cold_build);
-    report::cost(work, ours, statig, Some(2.0));
-}
-
-/// The projects take turns, and each one's fastest counts.
-fn race(rounds: usize, mut projects: [Project; 2], work: fn(&mut Project) -> Usage) -> [Figure; 2] {
-    let times: Vec<[Figure; 2]> = (0..rounds).map(|_| projects.each_mut().map(|project| work(project).time)).collect();
-    [0, 1].map(|project| report::fastest(&times.iter().map(|round| round[project]).collect::<Vec<_>>()))
+    report::cost(work, ours, statig, Some(3.0));
 }

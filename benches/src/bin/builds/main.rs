@@ -1,5 +1,6 @@
 //! What the macros cost at compile time.
 
+mod edits;
 mod everyday;
 mod project;
 mod scale;
@@ -7,8 +8,9 @@ mod sources;
 
 fn main() {
     match std::env::args().nth(1).as_deref() {
+        Some("edit") => edits::measure(),
         Some("compile") => everyday::measure(),
         Some("scale") => scale::measure(),
-        _ => panic!("choose `compile` or `scale`"),
+        _ => panic!("choose `edit`, `compile` or `scale`"),
     }
 }

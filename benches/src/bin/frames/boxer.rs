@@ -32,7 +32,12 @@ pub fn measure() {
         sending(BY_HAND, by_hand, &events, ByHand::send),
         sending("statig", statig, &events, |boxer, event| boxer.handle(&event)),
     ];
-    compare("`send`, 100 flat transitions", EVENTS, Targets { optimised: 1.15, unoptimised: Some(4.0) }, contenders);
+    compare::<Boxer, ByHand, _>(
+        "`send`, 100 flat transitions",
+        EVENTS,
+        Targets { optimised: 1.15, unoptimised: Some(4.0) },
+        contenders,
+    );
 }
 
 fn trace<B, R>(

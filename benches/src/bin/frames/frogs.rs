@@ -133,5 +133,5 @@ pub fn measure() {
 
     let contenders =
         [contender(OURS, || play(&mut ours, Frog::update)), contender(BY_HAND, || play(&mut by_hand, ByHand::update))];
-    compare(work, FROGS * FRAMES, Targets { optimised: 1.15, unoptimised: None }, contenders);
+    compare::<Frog, ByHand, _>(work, FROGS * FRAMES, Targets { optimised: 1.15, unoptimised: None }, contenders);
 }

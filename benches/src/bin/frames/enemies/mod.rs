@@ -8,7 +8,7 @@ use std::hint::black_box;
 
 use fsm_benches::timing::{Contender, timed};
 
-use fsm_benches::judge::{Targets, check_that_they_agree, compare, compare_sizes};
+use fsm_benches::judge::{Targets, check_that_they_agree, compare};
 
 const CROWD: usize = 10_000;
 const FRAMES: usize = 4;
@@ -60,8 +60,12 @@ fn compare_all<Ours: Enemy, ByHand: Enemy, Peer: Enemy>(work: &str, target: f64)
     check_that_they_agree(ByHand::NAME, &ours, &trace::<ByHand>());
     check_that_they_agree(Peer::NAME, &ours, &trace::<Peer>());
     let targets = Targets { optimised: target, unoptimised: Some(4.0) };
-    compare(work, CROWD * FRAMES, targets, [playing::<Ours>(), playing::<ByHand>(), playing::<Peer>()]);
-    compare_sizes::<Ours, ByHand>(work);
+    compare::<Ours, ByHand, _>(
+        work,
+        CROWD * FRAMES,
+        targets,
+        [playing::<Ours>(), playing::<ByHand>(), playing::<Peer>()],
+    );
 }
 
 /// Enemies that have lived long enough to be out of step.

@@ -11,7 +11,7 @@ use fsm_benches::timing::{Contender, contender, random, timed};
 use ours::{Hero, HeroEvent};
 use with_sml::Sml;
 
-use fsm_benches::judge::{Targets, check_that_they_agree, compare, compare_sizes};
+use fsm_benches::judge::{Targets, check_that_they_agree, compare};
 
 const EVENTS: usize = 50_000;
 const HEROES: usize = 1000;
@@ -54,10 +54,14 @@ pub fn measure() {
 
     let targets = |optimised, unoptimised| Targets { optimised, unoptimised: Some(unoptimised) };
     let work = |call| format!("`{call}`, a hero with 3 regions and history");
-    compare(&work("tick"), HEROES * FRAMES, targets(1.0, 4.0), [ticking::<Hero>(), ticking::<ByHand>()]);
+    compare::<Hero, ByHand, _>(
+        &work("tick"),
+        HEROES * FRAMES,
+        targets(1.0, 4.0),
+        [ticking::<Hero>(), ticking::<ByHand>()],
+    );
     let contenders = [sending::<Hero>(&events), sending::<ByHand>(&events), sending::<Sml>(&events)];
-    compare(&work("send"), EVENTS, targets(1.5, 6.0), contenders);
-    compare_sizes::<Hero, ByHand>("the hero");
+    compare::<Hero, ByHand, _>(&work("send"), EVENTS, targets(1.5, 6.0), contenders);
 }
 
 fn wait<P: TimedPlayer>(player: &mut P, turn: usize) {
