@@ -185,7 +185,7 @@ impl<'a> Walker<'a> {
         let near =
             nearest(&name_of(operands::called_name(delay)?), self.source.callable.iter().map(|name| name_of(name)))?;
         let name = self.source.callable.iter().find(|name| name_of(name) == near && !words(delay).contains(&near))?;
-        Some(quote!(#[allow(dead_code)] fn #name() {}))
+        Some(quote_spanned!(generated(name.span())=> #[allow(dead_code)] fn #name() {}))
     }
 
     /// Starts a piece that the engine enters from a wait.
