@@ -134,3 +134,18 @@ fn main() -> Result<(), serde_json::Error> {
     }
     Ok(())
 }
+
+#[cfg(feature = "explore")]
+#[test]
+fn the_boss_can_always_be_beaten() {
+    let report = fsm_test::Explorer::new(Boss::new())
+        .with_move("hit", |boss| boss.send(BossEvent::Hit(10), &mut Arena::default()))
+        .with_move("parry", |boss| boss.send(BossEvent::Parry, &mut Arena::default()))
+        .with_move("frame", |boss| boss.tick(1, &mut Arena::default()))
+        .always("it falls when its health is gone", |boss| boss.is_done() == (boss.hp <= 0))
+        .always("it stays in the arena", |boss| boss.x.abs() <= 8)
+        .can_always_reach(BossState::Defeated)
+        .run()
+        .unwrap();
+    assert!(report.is_exhaustive() && report.never_taken().is_empty(), "{report}");
+}

@@ -2,8 +2,9 @@
 
 use fsm_runtime::StateMachine;
 
-#[derive(Default, StateMachine)]
+#[derive(Debug, Clone, Default, StateMachine)]
 #[machine(
+    derive(Debug, Clone);
     #[derive(Debug, Clone, Copy)]
     events { Push, Pull, Key(u32) }
 
@@ -44,4 +45,19 @@ fn main() {
         println!("{event:?}: {outcome:?}, now {}", door.state());
     }
     println!("the door creaked {} times", door.creaks);
+}
+
+#[cfg(feature = "explore")]
+#[test]
+fn the_door_can_always_be_opened_again() {
+    use DoorEvent::{Key, Pull, Push};
+
+    let report = fsm_test::Explorer::new(Door { lock: 7, ..Door::default() })
+        .events([Push, Pull, Key(7), Key(3)])
+        .after_each_move(|door| door.creaks = 0)
+        .after_each_move(|door| door.as_locked_mut().into_iter().for_each(|locked| locked.rattles = 0))
+        .can_always_reach(DoorState::Opened)
+        .run()
+        .unwrap();
+    assert!(report.is_exhaustive() && report.never_taken().is_empty(), "{report}");
 }

@@ -15,6 +15,7 @@ impl World {
 }
 
 stateful! {
+    #[derive(Debug, Clone)]
     struct Guard { x: f32 = 0.0 }
 
     events { Noise(f32) }
@@ -86,4 +87,26 @@ fn main() {
         println!("{time:4.1} s  x = {:5.2}  {:10}  {}", guard.x, guard.state(), barks.join(" "));
         barks.clear();
     }
+}
+
+#[cfg(feature = "explore")]
+#[test]
+fn the_guard_always_gets_back_to_its_patrol() {
+    let frame = |player, player_is_hidden| {
+        move |guard: &mut Guard| {
+            let world = World { player, player_is_hidden };
+            guard.update(0.5, &world);
+            guard.tick(0.5, &world, &mut Vec::new());
+        }
+    };
+    let nobody = || World { player: 0.0, player_is_hidden: true };
+    let report = fsm_test::Explorer::new(Guard::new())
+        .with_move("a quiet frame", frame(0.0, true))
+        .with_move("a frame with the player at 6", frame(6.0, false))
+        .with_move("a noise at -2", move |guard| guard.send(GuardEvent::Noise(-2.0), &nobody(), &mut Vec::new()))
+        .always("it stays in the corridor", |guard| guard.x.abs() <= 8.0)
+        .can_always("patrol the middle", |guard| guard.is(GuardState::Patrolling) && guard.x.abs() < 1.0)
+        .run()
+        .unwrap();
+    assert!(report.is_exhaustive() && report.never_taken().is_empty(), "{report}");
 }

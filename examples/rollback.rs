@@ -11,7 +11,7 @@ stateful! {
     #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
     struct Fighter { hp: i32 = 100 }
 
-    #[derive(Clone, Copy)]
+    #[derive(Debug, Clone, Copy)]
     events { Punch, Block, Hit(i32) }
     // Whole frames add up the same on every computer.
     clock u32;
@@ -21,27 +21,31 @@ stateful! {
         None
     }
 
-    on Hit(damage) => Stunned { self.hp -= damage; }
+    state Fighting {
+        when self.hp <= 0 => KnockedOut;
+        on Hit(damage) => Stunned { self.hp -= damage; }
 
-    state Neutral {
-        on Punch => Windup;
-        on Block => Blocking;
-    }
-    state Windup { after 4 => Striking; }
-    state Striking {
-        keep field punches: i32 = 0;
-        fn strike(&mut self) -> Option<i32> {
-            self.punches += 1;
-            self.goto(Recovering);
-            Some(5 + self.punches % 3)
+        state Neutral {
+            on Punch => Windup;
+            on Block => Blocking;
         }
+        state Windup { after 4 => Striking; }
+        state Striking {
+            keep field combo: i32 = 0;
+            fn strike(&mut self) -> Option<i32> {
+                self.combo = (self.combo + 1) % 3;
+                self.goto(Recovering);
+                Some(5 + self.combo)
+            }
+        }
+        state Recovering { after 7 => Neutral; }
+        state Blocking {
+            on Hit(_) => { self.hp -= 1; }
+            after 10 => Neutral;
+        }
+        state Stunned { after 9 => Neutral; }
     }
-    state Recovering { after 7 => Neutral; }
-    state Blocking {
-        on Hit(_) => { self.hp -= 1; }
-        after 10 => Neutral;
-    }
-    state Stunned { after 9 => Neutral; }
+    final state KnockedOut;
 }
 
 /// All of the game. It is `Copy`, so a snapshot is an assignment.
@@ -129,4 +133,21 @@ fn main() {
         println!("  checksum {:016x}", checksum(&peer.fight));
         assert_eq!(checksum(&peer.fight), checksum(&without_lag));
     }
+}
+
+#[cfg(feature = "explore")]
+#[test]
+fn a_fight_can_always_be_ended() {
+    let buttons = [None, Some(FighterEvent::Punch), Some(FighterEvent::Block)];
+    let inputs = buttons.into_iter().flat_map(|first| buttons.map(|second| [first, second]));
+    let mut fight = [Fighter::new(); 2];
+    fight[0].hp = 7;
+    fight[1].hp = 1;
+    let report = fsm_test::Explorer::new(fight)
+        .with_moves(inputs, advance)
+        .always("nobody fights without health", |fight| fight.iter().all(|it| it.hp > 0 || it.is_done()))
+        .can_always("end the fight", |fight| fight.iter().any(Fighter::is_done))
+        .run()
+        .unwrap();
+    assert!(report.is_exhaustive() && report.never_taken().is_empty(), "{report}");
 }

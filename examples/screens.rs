@@ -3,6 +3,7 @@
 use fsm_runtime::stateful;
 
 stateful! {
+    #[derive(Debug, Clone)]
     struct Game { is_muted: bool = false }
 
     events { Start, Escape, Menu, Mute, Quit }
@@ -64,4 +65,19 @@ fn main() {
         game.draw();
         println!();
     }
+}
+
+#[cfg(feature = "explore")]
+#[test]
+fn no_screen_is_a_trap() {
+    let report = fsm_test::Explorer::new(Game::new())
+        .events(GameEvent::ALL)
+        .ticks([1])
+        .after_each_move(|game| game.as_playing_mut().into_iter().for_each(|playing| playing.coins = 0))
+        .always("the title ends the game", |game| !(game.is(GameState::Title) && game.is_suspended(GameState::Playing)))
+        .can_always_reach(GameState::Title)
+        .can_always_reach(GameState::Playing)
+        .run()
+        .unwrap();
+    assert!(report.is_exhaustive() && report.never_taken().is_empty(), "{report}");
 }

@@ -1,7 +1,7 @@
 //! A hero whose legs and arms act at once, and who can be paused.
 
 fsm_runtime::stateful! {
-    #[derive(Debug)]
+    #[derive(Debug, Clone)]
     pub struct Hero {
         pub hp: i32 = 3,
         /// Seconds between two shots.
@@ -10,12 +10,13 @@ fsm_runtime::stateful! {
     }
 
     events { Run, Stop, Jump, Fire, Hit(i32), Pause }
+    stack;
 
     /// Playing.
     state Alive {
         when self.hp <= 0 => Dead;
         on Hit(damage) => { self.hp -= damage; }
-        on Pause => Paused;
+        on Pause => push Paused;
 
         region Legs {
             state Grounded {
@@ -38,8 +39,8 @@ fsm_runtime::stateful! {
         }
     }
 
-    /// Resumes both regions where they were.
-    state Paused { on Pause => deep history Alive; }
+    /// Resumes both regions where they were. With `deep history` their timers would start anew.
+    state Paused { on Pause => pop; }
 
     state Dead;
 }

@@ -35,3 +35,33 @@ fn main() {
 fn active_states(hero: &Hero) -> String {
     hero.active().map(|state| state.name()).collect::<Vec<_>>().join(" ")
 }
+
+#[cfg(feature = "explore")]
+#[test]
+fn the_hero_can_always_land_and_a_pause_gains_no_time() {
+    use HeroEvent::{Fire, Hit, Jump, Pause, Run, Stop};
+    use machine::HeroState::{Airborne, Cooling, Dead, Standing};
+
+    let report = fsm_test::Explorer::new(Hero::new())
+        .events([Run, Stop, Fire, Hit(1), Pause])
+        .ticks([0.1])
+        // Jumps with no time between them would pile up in the buffer without end.
+        .with_move("Jump", |hero| {
+            hero.send(Jump);
+            hero.tick(0.1);
+        })
+        .after_each_move(|hero| hero.shots = 0)
+        .always("a pause prolongs no jump and no cooldown", |hero| {
+            let mut paused = hero.clone();
+            paused.send(Pause);
+            paused.send(Pause);
+            paused.tick(0.25);
+            let mut played = hero.clone();
+            played.tick(0.25);
+            [Airborne, Cooling].into_iter().all(|state| played.is(state) || !paused.is(state))
+        })
+        .can_always("stand or be dead", |hero| hero.is(Standing) || hero.is(Dead))
+        .run()
+        .unwrap();
+    assert!(report.is_exhaustive() && report.never_taken().is_empty(), "{report}");
+}

@@ -113,3 +113,11 @@ fn the_highest_key_of_a_frame_moves_the_character() {
     let ends: Vec<Vec<_>> = out.lines().skip(1).map(|line| line[28..].split_whitespace().collect()).collect();
     assert_eq!(ends, [["Jump", "Jumping", "10"], ["Walk", "Jumping", "10"], ["Land", "Idle", "0"]]);
 }
+
+#[cfg(feature = "explore")]
+#[test]
+fn the_character_can_always_come_to_rest() {
+    let report = fsm_test::Explorer::new(Motion::INITIAL).events(MotionEvent::ALL).can_always_reach(Motion::Idle);
+    let report = report.run().unwrap();
+    assert!(report.is_exhaustive() && report.never_taken().is_empty(), "{report}");
+}
