@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use crate::saves::{Load, Recorder};
 use crate::{Failure, Report, run};
 
-pub const DEFAULT_LIMIT: usize = 100_000;
+pub const DEFAULT_LIMIT: usize = 50_000;
 const DEFAULT_RANDOM_MOVES: usize = 200_000;
 
 /// Tries all that can happen to a machine, or to any value with machines in it.
@@ -171,7 +171,7 @@ impl<M: Clone + Debug> Explorer<M> {
         self
     }
 
-    /// Sets the number of situations past which it goes on with random play. The default is 100,000.
+    /// Sets the number of situations past which it goes on with random play. The default is 50,000.
     pub fn limit(mut self, situations: usize) -> Self {
         self.limit = situations;
         self
