@@ -29,6 +29,7 @@ fn machine(seed: u64) -> String {
     let events: Vec<String> = (0..EVENTS).map(|event| format!("E{event}")).collect();
     format!(
         "mod chart_{seed} {{ fsm_runtime::stateful! {{
+            #[derive(Debug, Clone)]
             pub struct Machine {{ pub world: crate::World }}
             events {{ {} }}
             {queue}

@@ -1,6 +1,8 @@
 //! Compares generated machines with a plain interpreter, on random charts and random play.
 
 mod chart;
+#[cfg(feature = "explore")]
+mod exploring;
 mod interpreter;
 
 use chart::{EVENTS, FLAGS};
@@ -10,7 +12,7 @@ use interpreter::Interpreter;
 const STEPS: usize = 400;
 
 /// What a chart's guards read and its code writes.
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub struct World {
     log: Vec<String>,
     flags: [bool; FLAGS],
@@ -37,9 +39,21 @@ trait Subject {
     fn tick(&mut self, frames: u32);
 }
 
+/// A generated machine.
+#[cfg_attr(not(feature = "explore"), expect(dead_code))]
+trait Generated: Subject + std::fmt::Debug {
+    fn copy(&self) -> Box<dyn Generated>;
+}
+
+impl<M: Subject + std::fmt::Debug + Clone + 'static> Generated for M {
+    fn copy(&self) -> Box<dyn Generated> {
+        Box::new(self.clone())
+    }
+}
+
 macro_rules! subjects {
     ($($module:ident),*) => {
-        const MACHINES: &[fn(World) -> Box<dyn Subject>] = &[$(|world| Box::new($module::Machine::new(world))),*];
+        const MACHINES: &[fn(World) -> Box<dyn Generated>] = &[$(|world| Box::new($module::Machine::new(world))),*];
 
         $(impl Subject for $module::Machine {
             fn world(&mut self) -> &mut World {
