@@ -67,7 +67,7 @@ pub use crate::engine::step::{finish_step, open_step, prepare_step, start, step,
 pub use crate::engine::target::{NoArguments, Origin, PopFrom, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};
 pub use crate::engine::time::{Exact, NoTime};
-pub use crate::engine::transition::start_in;
+pub use crate::engine::change::start_in;
 pub use crate::engine::usage::{Unused, Used};
 #[cfg(feature = "inspect")]
 pub use crate::probe;

@@ -17,6 +17,7 @@ fn a_condition_that_turned_true_goes_before_any_kind_of_step() {
             fn look(&mut self) { self.log.push("method"); }
         }
         state Drowned { fn on_enter(&mut self) { self.log.push("drowned"); } }
+        #[allow(unreachable_state)]
         state Ashore;
     }
     let steps: [fn(&mut Diver); 4] =

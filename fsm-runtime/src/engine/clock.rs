@@ -92,7 +92,7 @@ impl<T: Time, Timers: ?Sized> Clock<T, Timers> {
     /// The time on the clock, of which `state_time` may be a rounded copy.
     #[inline(always)]
     pub fn elapsed(&self) -> T::Exact {
-        self.state_time.join(self.detail)
+        self.state_time.join(self.detail, true)
     }
 
     #[inline(always)]
@@ -137,17 +137,6 @@ impl<T: Time, const N: usize> ClockWith<T, N> {
     }
 }
 
-/// What has come of trying to let time pass in one go.
-#[derive(Clone, Copy)]
-pub(crate) enum Advance {
-    /// It has passed, and nothing else is to be done.
-    Quiet,
-    /// It has passed, and only the sequence with this rule is waiting for a tick.
-    Awaited(usize),
-    /// Timers need attention on the way, or several sequences wait.
-    Eventful,
-}
-
 impl<T: Time> AnyClock<T> {
     /// Lets `span` pass, whatever its timers are waiting for.
     #[inline(always)]
@@ -155,31 +144,29 @@ impl<T: Time> AnyClock<T> {
         self.set_elapsed(T::add_up(self.elapsed(), span));
     }
 
-    /// The same, which notes in `advance` what the timers make of that, and gives the time before.
+    /// The same, which says whether none of the timers needs attention on the way. Most of a quiet tick is spent here.
     ///
-    /// `awaited` is the rule of the first timer, if a `wait tick` counts. Most of a quiet tick is spent here.
+    /// The time on the clock so far is put in `before`.
     #[inline(always)]
-    pub(crate) fn try_advance(&mut self, span: T::Exact, awaited: Option<usize>, advance: &mut Advance) -> T::Exact {
+    pub(crate) fn advance_quietly(&mut self, span: T::Exact, may_be_written: bool, before: &mut T::Exact) -> bool {
         let shown = self.state_time;
-        let before = shown.join(self.detail);
-        let (end, detail) = T::split(T::add_up(before, span));
+        *before = shown.join(self.detail, may_be_written);
+        let (end, detail) = T::split(T::add_up(*before, span));
         (self.state_time, self.detail) = (end, detail);
         let mut timers = &self.timers;
         while let [timer, rest @ ..] = timers {
-            timers = rest;
             if (timer.phase as u8) < Phase::Fired as u8 {
                 if !end.is_well_before(timer.delay) {
-                    *advance = Advance::Eventful;
+                    return false;
                 }
-            } else if timer.phase as u8 >= Phase::NextTick as u8 {
-                if let Some(rule) = awaited {
-                    *advance = if let Advance::Quiet = advance { Advance::Awaited(rule) } else { Advance::Eventful };
-                }
-            } else if matches!(timer.phase, Phase::Unset) || shown < timer.delay {
-                *advance = Advance::Eventful;
+            } else if let Phase::Unset = timer.phase {
+                return false;
+            } else if may_be_written && matches!(timer.phase, Phase::Fired) && shown < timer.delay {
+                return false;
             }
+            timers = rest;
         }
-        before
+        true
     }
 }
 
@@ -224,6 +211,8 @@ pub struct ClockId {
     pub lane: usize,
     /// The rule of its first timer. Those of the others follow.
     pub first_rule: usize,
+    /// False if it cannot be a sequence's. The optimiser knows this, which spares most clocks a test.
+    pub may_be_wait: bool,
 }
 
 /// A time for each lane: an array whose length only the macro knows.

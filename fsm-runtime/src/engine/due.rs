@@ -72,7 +72,7 @@ pub(crate) fn first_timer<M: Machine<Cx>, Cx>(
     let mut is_any_due = false;
     machine.fsm_clocks(
         #[inline(always)]
-        |ClockId { lane, first_rule }, clock| {
+        |ClockId { lane, first_rule, .. }, clock| {
             let shown = clock.state_time;
             let now = clock.elapsed();
             let mut timers = &mut clock.timers;

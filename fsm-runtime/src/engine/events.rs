@@ -8,7 +8,8 @@ use super::picks::Choices;
 use super::rule::{Cause, Causes};
 use super::states::States;
 use super::time::{Exact, Time};
-use super::transition::{self, Taken};
+use super::change::Taken;
+use super::transition;
 use crate::Outcome;
 use crate::report::report;
 

@@ -149,7 +149,7 @@ impl<F: Lanes<T>, T: Time> Sequence<F, T> {
     pub fn visit_clocks(&mut self, first: ClockId, mut visit: impl FnMut(ClockId, &mut AnyClock<T>)) {
         for lane in 0..self.lane_count() {
             if let Some(Awaited::Delay(clock) | Awaited::Tick(clock)) = self.lane_mut(lane) {
-                visit(ClockId { lane: first.lane + lane, first_rule: first.first_rule + lane }, clock);
+                visit(ClockId { lane: first.lane + lane, first_rule: first.first_rule + lane, ..first }, clock);
             }
         }
     }

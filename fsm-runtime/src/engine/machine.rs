@@ -54,12 +54,16 @@ pub trait Machine<Cx>: Sized {
     const HAS_BUFFER: bool = Cause::Buffer.occurs_in(Self::RULES);
     /// Whether a `wait until let` must be tried by running it, since its condition may take what it finds.
     const TRIES_CONDITIONS: bool = false;
+    /// Whether anything but a tick can change `state_time`.
+    const MAY_WRITE_CLOCKS: bool = false;
     /// Whether any sequence has a `wait tick`.
     const AWAITS_TICKS: bool = false;
     /// The states that have an `on_enter`, if a copy of the machine could be made before one of them in an entry.
     const ENTRY_HOOKS: &'static [Self::State] = &[];
     /// The same for `on_resume`.
     const RESUME_HOOKS: &'static [Self::State] = &[];
+    /// Whether either list has any.
+    const WATCHES_HOOKS: bool = !Self::ENTRY_HOOKS.is_empty() || !Self::RESUME_HOOKS.is_empty();
     /// Whether any hook takes `from`.
     const READS_FROM: bool = false;
     /// Whether any body says `stack;`.
@@ -169,6 +173,10 @@ pub trait Machine<Cx>: Sized {
     fn fsm_act(&mut self, _rule: usize, _event: &mut Option<Self::Event>, _cx: &mut Cx) -> Option<Self::Arguments> {
         None
     }
+
+    /// Runs the next stretch of the sequence, or of the arm, that has this rule.
+    #[inline(always)]
+    fn fsm_run_stretch(&mut self, _rule: usize, _event: &mut Option<Self::Event>, _cx: &mut Cx) {}
 
     /// Runs `on_transition`.
     #[inline(always)]

@@ -7,6 +7,7 @@ pub(crate) mod active;
 mod budget;
 pub(crate) mod buffer;
 pub(crate) mod calls;
+pub(crate) mod change;
 pub(crate) mod clock;
 mod due;
 mod events;
@@ -39,5 +40,5 @@ pub(crate) mod time;
 mod timers;
 #[cfg(feature = "tracing")]
 pub(crate) mod trace;
-pub(crate) mod transition;
+mod transition;
 pub(crate) mod usage;

@@ -8,7 +8,7 @@ use super::picks::Choices;
 use super::rule::Reads;
 use super::settle::{Level, choose_by_condition, finish, settle};
 use super::states::States;
-use super::{events, faults, transition};
+use super::{change, events, faults};
 use crate::report::report;
 
 /// Marks the machine as within a step. Dropping it, which only a panic does, leaves the machine usable.
@@ -97,7 +97,7 @@ fn catch_up<M: Machine<Cx>, Cx>(machine: &mut M, mut chosen: M::Choices, cx: &mu
         while_busy(machine, |machine| {
             machine.fsm_queue_mut().unsettle();
             if !started {
-                transition::enter_first_states(machine, cx);
+                change::enter_first_states(machine, cx);
             }
             settle(machine, chosen, &mut level, cx);
         });

@@ -27,9 +27,10 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
         return;
     }
     let Some(stored) = find(machine) else { return };
-    let Sequence { frame: Some(frame), awaited } = mem::replace(stored, Sequence::ENDED) else { return };
-    let dt = awaited.owed();
-    let mut next = Sequence::ENDED;
+    let Some(frame) = mem::replace(&mut stored.frame, None) else { return };
+    let dt = stored.awaited.owed();
+    stored.awaited = Awaited::Nothing;
+    let mut next = Sequence { frame: None, awaited: Awaited::Nothing };
     let queue = machine.fsm_queue_mut();
     queue.take_off();
     if const { M::MAY_REQUEST } {

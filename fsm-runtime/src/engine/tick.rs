@@ -2,14 +2,13 @@
 
 use core::hint::cold_path;
 
-use super::clock::Advance;
 use super::machine::Machine;
 use super::request::Request;
 use super::settle::{Level, finish, finish_quietly};
 use super::states::States;
 use super::step::{Readiness, get_ready, while_busy};
 use super::time::Time;
-use super::{faults, timers, transition};
+use super::{faults, timers};
 
 /// Lets `dt` pass, now or before the running step returns. Says whether more than clocks may have changed.
 #[inline(always)]
@@ -24,24 +23,33 @@ pub fn tick<M: Machine<Cx>, Cx>(dt: M::Time, machine: &mut M, cx: &mut Cx) -> bo
     let has_run = while_busy(
         machine,
         #[inline(always)]
-        |machine| match timers::advance_if_quiet::<M, Cx, true>(machine, dt.widen()) {
-            Advance::Quiet => finish_quietly(machine, cx),
-            Advance::Awaited(rule) if const { M::AWAITS_TICKS } => {
-                transition::take_stretch(machine, rule, cx);
-                finish(machine, cx);
-                true
-            }
-            _ => {
+        |machine| {
+            let mut awaited = None;
+            if !timers::advance_if_quiet(machine, dt.widen(), Some(dt), &mut awaited) {
                 cold_path();
-                if !timers::pass(machine, dt, &Level::OUTERMOST, cx) {
-                    return finish_quietly(machine, cx);
-                }
-                finish(machine, cx);
-                true
+                return tick_eventfully(machine, dt, cx);
             }
+            if const { M::AWAITS_TICKS }
+                && let Some(rule) = awaited
+            {
+                machine.fsm_run_stretch(rule, &mut None, cx);
+                finish(machine, cx);
+                return true;
+            }
+            finish_quietly(machine, cx)
         },
     );
     has_run || matches!(readiness, Readiness::CaughtUp)
+}
+
+/// Runs and ends a tick in which timers need attention, and says whether any code ran.
+#[inline(never)]
+fn tick_eventfully<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, cx: &mut Cx) -> bool {
+    if !timers::pass(machine, dt, &Level::OUTERMOST, cx) {
+        return finish_quietly(machine, cx);
+    }
+    finish(machine, cx);
+    true
 }
 
 /// [`tick`] for code that only runs within a step, and so needs no context.

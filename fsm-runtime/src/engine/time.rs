@@ -38,8 +38,8 @@ pub trait Time: Copy + PartialOrd + Debug + Send + Sync + 'static {
     }
     /// A sum as a clock stores it.
     fn split(sum: Self::Exact) -> (Self, Self::Detail);
-    /// The reverse. If the user's code has written `self` since, the detail no longer counts.
-    fn join(self, detail: Self::Detail) -> Self::Exact;
+    /// The reverse. If `self` `may_be_written` and has been, the detail no longer counts.
+    fn join(self, detail: Self::Detail, may_be_written: bool) -> Self::Exact;
 
     /// Its value, if it is a float.
     #[cfg(feature = "inspect")]
@@ -85,7 +85,7 @@ macro_rules! sums_in_itself {
             (sum, ())
         }
         #[inline(always)]
-        fn join(self, (): ()) -> Self {
+        fn join(self, (): (), _: bool) -> Self {
             self
         }
     };
@@ -207,8 +207,8 @@ impl Time for f32 {
         if sum > Self::MAX as f64 { Self::MAX as f64 } else { sum }
     }
     #[inline(always)]
-    fn join(self, PackedSum(sum): PackedSum) -> f64 {
-        if sum as f32 == self {
+    fn join(self, PackedSum(sum): PackedSum, may_be_written: bool) -> f64 {
+        if !may_be_written || sum as f32 == self {
             return sum;
         }
         core::hint::cold_path();

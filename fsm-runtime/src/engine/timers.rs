@@ -2,7 +2,7 @@
 
 use core::hint::cold_path;
 
-use super::clock::{Advance, Phase, Timer, Times};
+use super::clock::{Phase, Timer, Times};
 use super::due::{self, Due};
 use super::machine::Machine;
 use super::rule::Cause;
@@ -11,30 +11,44 @@ use super::time::{Exact, Time};
 use super::{events, transition};
 use crate::report::report;
 
-/// Lets all of `span` pass if no timer needs attention, as in most ticks. It may be all of a tick that `BEGINS`.
+/// Lets all of `span` pass if no timer needs attention, as in most ticks, and says whether it did.
+///
+/// If that is a whole tick of `dt`, at most one sequence may be at a `wait tick`, and its rule is put in `awaited`.
 ///
 /// Finding the clocks is most of the work, so it advances them in the same pass, and sets them back if it was wrong.
 #[inline(always)]
-pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx, const BEGINS: bool>(
+pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx>(
     machine: &mut M,
     span: Exact<M::Time>,
-) -> Advance {
+    dt: Option<M::Time>,
+    awaited: &mut Option<usize>,
+) -> bool {
     let mut before = M::Times::all(span);
-    let mut advance = Advance::Quiet;
+    let mut is_quiet = true;
     machine.fsm_clocks(
         #[inline(always)]
         |id, clock| {
-            let awaited = if const { BEGINS && M::AWAITS_TICKS } { Some(id.first_rule) } else { None };
-            *before.of(id.lane) = clock.try_advance(span, awaited, &mut advance);
+            if const { M::AWAITS_TICKS }
+                && id.may_be_wait
+                && let ([Timer { phase: Phase::NextTick | Phase::EndOfTick, .. }], Some(dt)) = (&clock.timers, dt)
+            {
+                // The stretch takes only the rounded time.
+                *before.of(id.lane) = clock.state_time.widen();
+                clock.state_time = clock.state_time.plus(dt);
+                is_quiet &= matches!(awaited, None);
+                *awaited = Some(id.first_rule);
+            } else {
+                is_quiet &= clock.advance_quietly(span, M::MAY_WRITE_CLOCKS, before.of(id.lane));
+            }
         },
     );
-    if let Advance::Eventful = advance {
+    if !is_quiet {
         cold_path();
         machine.fsm_clocks(|id, clock| clock.set_elapsed(*before.of(id.lane)));
     } else if const { M::HAS_BUFFER } {
         events::age_buffered(machine, span);
     }
-    advance
+    is_quiet
 }
 
 /// How far a tick has come. Its times are [exact](Time::Exact).
@@ -98,7 +112,7 @@ fn end_one_wait<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
 
 #[inline]
 fn use_up_if_quiet<M: Machine<Cx>, Cx>(machine: &mut M, rest: Exact<M::Time>) -> bool {
-    matches!(advance_if_quiet::<M, Cx, false>(machine, rest), Advance::Quiet)
+    advance_if_quiet(machine, rest, None, &mut None)
 }
 
 /// Settles after code has run, and says whether the tick can go on.

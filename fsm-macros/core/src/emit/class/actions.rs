@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
-use super::{body, context, event_patterns, sequences, targets, tracing, types};
+use super::{body, context, event_patterns, targets, tracing, types};
 use crate::emit::spelling::number;
 use crate::lower::class::{Cause, Class, Payload};
 use crate::model::{CodeId, ROOT, Transition};
@@ -13,9 +13,6 @@ use crate::tokens::{generated, is_punct, is_word, regroup, span_of, trees};
 pub fn engine_method(class: &Class) -> Option<TokenStream> {
     let Class { model, names, .. } = class;
     let arms = class.rules.list.iter().enumerate().filter_map(|(id, rule)| {
-        if rule.cause == Cause::Sequence {
-            return sequences::act(class, rule.source.unwrap_or(ROOT), id);
-        }
         let transition = &model.transitions[rule.code.filter(|_| rule.cause != Cause::Buffer)?];
         let (id, lints, run) = (number(id), types::lints_in(class, transition.source), code(class, transition));
         let context = context::bindings(class, &run);

@@ -36,7 +36,8 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
             match __rule { #(#guards)* _ => true }
         })
     });
-    quote!(#clocks #setters #guards)
+    let may_write = class.conditions.may_write_clocks.then(|| quote! { const MAY_WRITE_CLOCKS: __fsm::bool = true; });
+    quote!(#may_write #clocks #setters #guards)
 }
 
 fn setter_name(rule: RuleId) -> Ident {
@@ -81,7 +82,8 @@ fn active_clocks(class: &Class) -> Option<TokenStream> {
     let own = single_clocks(class, ROOT).enumerate().map(|(lane, part)| {
         let (lane, first_rule, field) =
             (number(lane), number(class.rules.first_timer(ROOT, part)), part.name(&class.layout));
-        let id = quote!(__fsm::ClockId { lane: #lane, first_rule: #first_rule });
+        let may_be_wait = part == Part::Sequence;
+        let id = quote!(__fsm::ClockId { lane: #lane, first_rule: #first_rule, may_be_wait: #may_be_wait });
         match part {
             Part::Sequence => quote!(if let __fsm::Some(clock) = #machine.#field.clock() { visit(#id, clock); }),
             _ => quote!(visit(#id, &mut #machine.#field);),
@@ -131,14 +133,15 @@ fn visit_own_clock(class: &Class, slot: &Slot, content: &TokenStream, position: 
         quote!(#variant { #field, .. } => (#first_rule, #clock),)
     });
     let rest = patterns::other_variants(slot, timed.len(), &quote!(break 'clock));
-    let label = (rest.is_some() || timed.iter().any(|(_, part)| *part == Part::Sequence)).then(|| quote!('clock:));
+    let may_be_wait = timed.iter().any(|(_, part)| *part == Part::Sequence);
+    let label = (rest.is_some() || may_be_wait).then(|| quote!('clock:));
     Some(quote! {
         #label {
             let (first_rule, clock) = match #content {
                 #(#arms)*
                 #rest
             };
-            visit(__fsm::ClockId { lane: #lane, first_rule }, clock);
+            visit(__fsm::ClockId { lane: #lane, first_rule, may_be_wait: #may_be_wait }, clock);
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Code, CodeId, Member, Model, ROOT, StateId, Transition, Trigger, WaitKind};
+use crate::model::{Access, Code, CodeId, Member, Model, ROOT, StateId, Transition, Trigger, WaitKind};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reads {
@@ -18,6 +18,8 @@ pub struct Conditions {
     pub dones: Reads,
     /// The states whose sequences may come to a `wait until`.
     pub untils: BTreeMap<StateId, Reads>,
+    /// Whether anything but a tick can change a clock: code that names one, or reflection.
+    pub may_write_clocks: bool,
     /// Whether a method reads a clock, and with it perhaps any code that has all of `self`.
     has_clock_reader: bool,
 }
@@ -26,7 +28,9 @@ impl Conditions {
     pub fn new(model: &Model) -> Self {
         let mut definitions = model.methods.iter().flat_map(|method| &method.definitions);
         let has_clock_reader = definitions.any(|function| names_a_clock(&model.code[function.body]));
-        let mut this = Self { whens: Reads::Nothing, dones: Reads::Nothing, untils: BTreeMap::new(), has_clock_reader };
+        let may_write = |code: &Code| code.site.access != Access::Shared && names_a_clock(code);
+        let may_write_clocks = model.derive("Reflect").is_some() || model.code.iter().any(may_write);
+        let mut this = Self { may_write_clocks, whens: Reads::Nothing, dones: Reads::Nothing, untils: BTreeMap::new(), has_clock_reader };
         for transition in &model.transitions {
             match transition.trigger {
                 Trigger::When => this.whens = this.whens.max(this.of_transition(model, transition)),

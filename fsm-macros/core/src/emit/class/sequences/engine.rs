@@ -66,8 +66,16 @@ pub fn engine_methods(class: &Class) -> Option<TokenStream> {
     let awaits_ticks = awaits_ticks.then(|| quote! { const AWAITS_TICKS: __fsm::bool = true; });
     let untils = choose_until(class);
     let attempts = class.sequences.must_try_conditions.then(|| try_until(class));
+    let stretches = rules.of_sequence.iter().map(|(state, rule)| stretch_arm(class, *state, *rule));
+    let this = names.receiver();
+    let event = &names.event_type;
+    let context = context::wrapper_type(class);
     Some(quote! {
         #awaits_ticks
+        #[inline(always)]
+        fn fsm_run_stretch(&mut #this, __rule: __fsm::usize, __event: &mut __fsm::Option<#event>, __cx: &mut #context) {
+            match __rule { #(#stretches)* _ => {} }
+        }
         #[inline]
         fn fsm_choose_turn(&self) -> __fsm::Option<__fsm::usize> { #turns __fsm::None }
         #untils
@@ -132,17 +140,17 @@ pub fn visit_lanes(class: &Class) -> TokenStream {
         let before = class.parts.timed(state).take_while(|part| *part != Part::Sequence).count();
         let lane = number(class.regions.clocks.first[state] + before);
         let rule = number(class.rules.of_sequence[&state]);
-        quote!(sequence.visit_clocks(__fsm::ClockId { lane: #lane, first_rule: #rule }, &mut visit);)
+        quote!(sequence.visit_clocks(__fsm::ClockId { lane: #lane, first_rule: #rule, may_be_wait: true }, &mut visit);)
     })
 }
 
-/// The arm of `fsm_act` for all the rules of the sequence of `state`, if `rule` is the first of them.
-pub fn act(class: &Class, state: StateId, rule: RuleId) -> Option<TokenStream> {
-    let lanes = class.model.sequence_of(state).filter(|_| class.rules.of_sequence[&state] == rule)?.lanes;
+/// The arm of `fsm_run_stretch` for all the rules of the sequence of `state`.
+fn stretch_arm(class: &Class, state: StateId, rule: RuleId) -> TokenStream {
+    let lanes = class.model.sequences[sequence_of(class, state)].lanes;
     let first = number(rule);
     let last = (lanes > 1).then(|| number(rule + lanes - 1)).into_iter();
     let run = run(class, state, &quote!(__rule - #first));
-    Some(quote!(#first #(..=#last)* => { _ = #run; __fsm::None }))
+    quote!(#first #(..=#last)* => { _ = #run; })
 }
 
 /// A closure that leads from the machine to the sequence of `state`.

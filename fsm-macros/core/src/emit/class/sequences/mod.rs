@@ -10,7 +10,7 @@ mod frames;
 mod lanes;
 mod outlines;
 
-pub use engine::{act, cancel, engine_methods, try_event, visit_lanes};
+pub use engine::{cancel, engine_methods, try_event, visit_lanes};
 pub use finding::{ask, has_lanes};
 pub use frames::{vacancy, with_bindings};
 pub use outlines::outlines;
