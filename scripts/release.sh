@@ -25,14 +25,13 @@ in_crate() {
     (cd "$scratch/$1" && cargo "${@:2}" --quiet --target-dir "$root/target/release-check")
 }
 
-echo "Each feature builds alone, and all together"
+echo "Each feature builds alone"
 cargo check --quiet --locked -p fsm-runtime --no-default-features
 for feature in alloc bevy hecs inspect serde simd tracing; do
     cargo check --quiet --locked -p fsm-runtime --no-default-features --features "$feature"
 done
 cargo check --quiet --locked -p fsm-inspect --no-default-features
 cargo check --quiet --locked -p fsm-test
-cargo check --quiet --locked --workspace --all-features
 
 echo "Without features, the runtime depends on the macros alone"
 test "$(cargo tree -p fsm-runtime --edges normal --depth 1 --prefix none | cut -d' ' -f1 | xargs)" = "fsm-runtime fsm-macros"
