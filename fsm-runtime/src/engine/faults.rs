@@ -53,8 +53,8 @@ pub(crate) fn torn(machine: &str) -> impl fmt::Display {
         write!(
             f,
             "`{machine}` was copied within a step, with work under way that no copy can carry: a sequence's code, \
-             a timer's transition, an entry before its last `on_enter`, or a `goto` that waits. \
-             Write `self.send(Save)` there, after any `goto`, and make the copy in a targetless `on Save`"
+             a timer's transition, an exit after its `defer`, an entry before its last `on_enter`, \
+             or a `goto` that waits. Write `self.send(Save)` there, after any `goto`, and make the copy in a targetless `on Save`"
         )
     })
 }
