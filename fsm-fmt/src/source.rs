@@ -117,7 +117,8 @@ impl<'a> Source<'a> {
 
     /// The comments before a token, and then the token.
     pub fn atoms_up_to(&self, at: usize) -> impl Iterator<Item = Atom<'a>> + use<'a> {
-        let (mut gap, token) = (Some(self.gap(at)), self.token(at));
+        let mut gap = Some(self.gap(at));
+        let token = self.token(at);
         std::iter::from_fn(move || {
             let whole = gap.take()?;
             let (space, rest) = whole.split_at(whole.find('/').unwrap_or(whole.len()));
@@ -185,7 +186,8 @@ fn comment_length(text: &str) -> usize {
     if text.starts_with("//") {
         return text.lines().next().unwrap_or(text).trim_end().len();
     }
-    let (mut at, mut depth) = (2, 1);
+    let mut at = 2;
+    let mut depth = 1;
     while depth > 0 && at < text.len() {
         (at, depth) = match text.as_bytes()[at..] {
             [b'/', b'*', ..] => (at + 2, depth + 1),

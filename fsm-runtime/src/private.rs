@@ -45,6 +45,7 @@ pub use crate::engine::active::is;
 pub use crate::engine::buffer::GrowingBuffer;
 pub use crate::engine::buffer::{Events, FixedBuffer};
 pub use crate::engine::calls::{can, goto, pop, push, queue_try_goto, send, send_and_tell, try_goto};
+pub use crate::engine::change::start_in;
 pub use crate::engine::clock::{AnyClock, ClockId, ClockWith};
 pub use crate::engine::faults::{not_active, unfinished};
 pub use crate::engine::history::LastChildren;
@@ -67,7 +68,6 @@ pub use crate::engine::step::{finish_step, open_step, prepare_step, start, step,
 pub use crate::engine::target::{NoArguments, Origin, PopFrom, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};
 pub use crate::engine::time::{Exact, NoTime};
-pub use crate::engine::change::start_in;
 pub use crate::engine::usage::{Unused, Used};
 #[cfg(feature = "inspect")]
 pub use crate::probe;

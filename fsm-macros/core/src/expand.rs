@@ -19,7 +19,8 @@ use crate::{Options, checks, emit, model};
 /// Expands `[runtime's path] [answers] struct ..; items`.
 pub fn stateful(input: TokenStream, options: Options) -> TokenStream {
     let mut tokens = input.into_iter();
-    let (runtime, answers) = (content(tokens.next()), content(tokens.next()));
+    let runtime = content(tokens.next());
+    let answers = content(tokens.next());
     Call { is_derive: false, runtime, input: tokens.collect(), answers }.expand(options)
 }
 
@@ -37,7 +38,8 @@ pub fn mixin(input: TokenStream) -> TokenStream {
 pub fn resume(input: TokenStream, options: Options) -> TokenStream {
     let mut tokens = input.into_iter();
     let is_derive = is_word(tokens.next().as_ref(), "derive");
-    let (runtime, input) = (content(tokens.next()), content(tokens.next()));
+    let runtime = content(tokens.next());
+    let input = content(tokens.next());
     Call { is_derive, runtime, input, answers: tokens.collect() }.expand(options)
 }
 

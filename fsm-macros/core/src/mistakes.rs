@@ -93,7 +93,8 @@ impl Mistakes {
         if self.has_errors() {
             let mut errors = self.errors.iter().map(Error::to_compile_error);
             let alias = self.has_placeholders.then(|| {
-                let (alias, first) = (self.alias(), errors.next());
+                let alias = self.alias();
+                let first = errors.next();
                 quote!(type #alias = <[(); #first] as ::core::iter::IntoIterator>::Item;)
             });
             return quote!(#alias #(#errors)*);

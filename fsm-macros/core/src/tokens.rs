@@ -208,7 +208,8 @@ pub fn replace_word(ty: TokenStream, word: &str, replacement: &impl Fn(&TokenTre
 
 /// Whether there is a `name!(..)` in `tokens`, at any depth.
 pub fn calls_macro(tokens: TokenStream) -> bool {
-    let (mut after_name, mut after_bang) = (false, false);
+    let mut after_name = false;
+    let mut after_bang = false;
     for token in tokens {
         if matches!(&token, TokenTree::Group(group) if after_bang || calls_macro(group.stream())) {
             return true;

@@ -92,7 +92,8 @@ pub const fn goto_in(source: usize, method: &'static str, target: usize) -> Tran
 }
 
 const fn transition(source: usize, trigger: Trigger, target: usize) -> Transition {
-    let (source, target) = (position(source), position(target));
+    let source = position(source);
+    let target = position(target);
     Transition {
         source,
         trigger,

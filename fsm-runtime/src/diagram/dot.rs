@@ -28,9 +28,11 @@ impl Display for Dot {
 impl Dot {
     #[inline]
     fn contents(&self, f: &mut Formatter<'_>, container: Container, depth: usize) -> fmt::Result {
-        let (chart, margin) = (&self.0, indent(depth));
+        let chart = &self.0;
+        let margin = indent(depth);
         for child in chart.children(container) {
-            let (vertex, state) = (Vertex::State(child), &chart.states[child]);
+            let vertex = Vertex::State(child);
+            let state = &chart.states[child];
             let style = if state.is_region { "dashed" } else { "rounded" };
             // A cluster can have no second border.
             let (border, width) = if state.is_final { (", peripheries=2", ", penwidth=3") } else { ("", "") };
@@ -53,7 +55,8 @@ impl Dot {
         }
         let Some(initial) = chart.initial_child(container).map(Vertex::State) else { return Ok(()) };
         writeln!(f, "{margin}to_{initial} [shape=point, width=0.12];")?;
-        let (head, border) = (self.end(initial, "top"), self.border("lhead", initial));
+        let head = self.end(initial, "top");
+        let border = self.border("lhead", initial);
         writeln!(f, "{margin}to_{initial} -> {head} [weight=4{border}];")
     }
 
@@ -61,10 +64,12 @@ impl Dot {
     /// each cluster has an unseen node above all its content, and one below.
     #[inline]
     fn unseen_ends(&self, f: &mut Formatter<'_>, state: usize, depth: usize) -> fmt::Result {
-        let (cluster, margin) = (Vertex::State(state), indent(depth));
+        let cluster = Vertex::State(state);
+        let margin = indent(depth);
         writeln!(f, "{margin}{cluster}_top, {cluster}_bottom [shape=point, width=0, style=invis];")?;
         self.0.children(Some(state)).map(Vertex::State).chain(self.0.markers(Some(state))).try_for_each(|inner| {
-            let (top, bottom) = (self.end(inner, "top"), self.end(inner, "bottom"));
+            let top = self.end(inner, "top");
+            let bottom = self.end(inner, "bottom");
             writeln!(f, "{margin}{cluster}_top -> {top} [style=invis]; {bottom} -> {cluster}_bottom [style=invis];")
         })
     }
@@ -75,8 +80,10 @@ impl Dot {
         let are_neighbours = self.parent(from) == self.parent(to) && !self.is_cluster(from) && !self.is_cluster(to);
         let runs_back = !are_neighbours && to.state() < from.state() && !matches!(to, Vertex::Restart(_));
         let (upper, lower, direction) = if runs_back { (to, from, ", dir=back") } else { (from, to, "") };
-        let (tail, head) = (self.border("ltail", upper), self.border("lhead", lower));
-        let (upper, lower) = (self.end(upper, "bottom"), self.end(lower, "top"));
+        let tail = self.border("ltail", upper);
+        let head = self.border("lhead", lower);
+        let upper = self.end(upper, "bottom");
+        let lower = self.end(lower, "top");
         let style = if label.is_goto() { ", style=dashed" } else { "" };
         writeln!(f, "    {upper} -> {lower} [label=\" {} \"{tail}{head}{direction}{style}];", text(label))
     }

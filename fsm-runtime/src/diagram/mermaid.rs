@@ -21,9 +21,11 @@ impl Display for Mermaid {
 impl Mermaid {
     #[inline]
     fn contents(&self, f: &mut Formatter<'_>, container: Container, depth: usize) -> fmt::Result {
-        let (chart, margin) = (&self.0, indent(depth));
+        let chart = &self.0;
+        let margin = indent(depth);
         for child in chart.children(container) {
-            let (vertex, state) = (Vertex::State(child), &chart.states[child]);
+            let vertex = Vertex::State(child);
+            let state = &chart.states[child];
             let kind = if state.is_region { "region " } else { "" };
             let title = format_args!("{kind}{}", state.name);
             if chart.has_children(child) {
@@ -55,7 +57,8 @@ impl Mermaid {
 fn text(text: impl Display) -> impl Display {
     // Mermaid takes any line with this word and a space in it, followed by `LR` or the like, for a setting.
     const SETTING: &[u8] = b"direction";
-    let (mut previous, mut matched) = (' ', 0);
+    let mut previous = ' ';
+    let mut matched = 0;
     escaped(text, move |letter, f| {
         let is_plain = match letter {
             '_' => previous.is_alphanumeric(),

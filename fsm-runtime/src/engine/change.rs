@@ -215,7 +215,8 @@ fn replace<M: Machine<Cx>, Cx>(
         return machine.fsm_pop(replacement.slot);
     }
     let arguments = if const { size_of::<Option<M::Arguments>>() > 0 } { arguments.take() } else { None };
-    let route = Route { target: replacement.to, arguments, history: replacement.history, stacking: replacement.stacking };
+    let route =
+        Route { target: replacement.to, arguments, history: replacement.history, stacking: replacement.stacking };
     machine.fsm_replace(replacement.slot, route, cx);
 }
 

@@ -48,7 +48,8 @@ impl<T: Time> Due<T> {
         if ours.plus(slack) < theirs || theirs.plus(slack) < ours {
             return ours < theirs;
         }
-        let (rule, rival) = (&rules[self.rule], &rules[other.rule]);
+        let rule = &rules[self.rule];
+        let rival = &rules[other.rule];
         let order = |rule: &Rule<S>| (rule.source.map(S::position), rule.rank);
         (depth(rival), order(rule), self.rule) < (depth(rule), order(rival), other.rule)
     }
@@ -85,7 +86,8 @@ pub(crate) fn first_timer<M: Machine<Cx>, Cx>(
                     Phase::PutOff if is_at_start => timer.phase = Phase::Waiting,
                     _ => {}
                 }
-                let (phase, delay) = (timer.phase, timer.delay.widen());
+                let phase = timer.phase;
+                let delay = timer.delay.widen();
                 let due = Due { rule: first_rule + position, lane, position, phase, delay, now };
                 // One that is not quite due may still tie with one that is.
                 let is_near = match phase {

@@ -2,13 +2,13 @@
 
 use core::cmp::Ordering;
 
+use super::change::Taken;
 use super::faults;
 use super::machine::Machine;
 use super::picks::Choices;
 use super::rule::{Cause, Causes};
 use super::states::States;
 use super::time::{Exact, Time};
-use super::change::Taken;
 use super::transition;
 use crate::Outcome;
 use crate::report::report;

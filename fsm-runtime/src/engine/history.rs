@@ -37,7 +37,8 @@ impl<S, const N: usize> DerefMut for LastChildren<S, N> {
 impl<S: States, const N: usize> PartialEq for LastChildren<S, N> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        let (mut is_equal, mut record) = (true, 0);
+        let mut is_equal = true;
+        let mut record = 0;
         while record < N {
             is_equal &= number(self.0[record]) == number(other.0[record]);
             record += 1;

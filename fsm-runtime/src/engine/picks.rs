@@ -26,7 +26,9 @@ pub trait Choices: Copy {
     /// How many states have chosen a rule, and the last such rule.
     #[inline(always)]
     fn count(&self) -> (usize, usize) {
-        let (mut choices, mut count, mut last) = (self.list(), 0, 0);
+        let mut choices = self.list();
+        let mut count = 0;
+        let mut last = 0;
         while let [choice, rest @ ..] = choices {
             if let Some(rule) = *choice {
                 (count, last) = (count + 1, rule);

@@ -38,12 +38,15 @@ pub(crate) fn ignored_event<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event) {
 /// Reports an event that the `buffer` with this rule has kept.
 pub(crate) fn buffered<M: Machine<Cx>, Cx>(machine: &M, rule: usize, event: &M::Event) {
     let state = M::RULES[rule].source.unwrap_or_else(|| machine.fsm_leaf()).node().name;
-    let (machine, event) = (M::State::MACHINE, M::fsm_event_name(event));
+    let machine = M::State::MACHINE;
+    let event = M::fsm_event_name(event);
     tracing::debug!(target: "fsm_runtime", machine, state, event, "buffered");
 }
 
 fn replacement<S: States>(Replacement { from, to, stacking, .. }: &Replacement<S>, cause: core::fmt::Arguments<'_>) {
-    let (machine, from, to) = (S::MACHINE, from.map_or("", |from| from.node().name), to.node().name);
+    let machine = S::MACHINE;
+    let from = from.map_or("", |from| from.node().name);
+    let to = to.node().name;
     match stacking {
         Stacking::Keep(_) => transition(machine, from, to, cause),
         Stacking::Push => tracing::debug!(target: "fsm_runtime", machine, from, to, cause, "push"),

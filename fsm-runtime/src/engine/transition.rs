@@ -20,8 +20,11 @@ fn pick<M: Machine<Cx>, Cx>(machine: &M, position: usize, in_slot_order: usize) 
     if let Some(to) = rule.target {
         let slot = if let Some(slot) = rule.slot { Ok(slot) } else { slot_for(machine, to) };
         if let Ok(slot) = slot {
-            let stacking =
-                if const { M::HAS_STACK } { Stacking::of(machine, slot, to, rule.stack.is_some()) } else { Stacking::NONE };
+            let stacking = if const { M::HAS_STACK } {
+                Stacking::of(machine, slot, to, rule.stack.is_some())
+            } else {
+                Stacking::NONE
+            };
             pick.replacement = Some(replacement(machine, slot, to, rule.history, stacking));
         }
     } else if const { M::HAS_STACK }
@@ -124,7 +127,10 @@ fn take_together<M: Machine<Cx>, Cx>(
 ) -> Taken<M::State> {
     M::Choices::with_picks(|picks: &mut [PickOf<M, Cx>]| {
         // Regions that each keep to themselves have slots that follow one another.
-        let (mut choices, mut count, mut end, mut may_conflict) = (choices.list(), 0, 0, false);
+        let mut choices = choices.list();
+        let mut count = 0;
+        let mut end = 0;
+        let mut may_conflict = false;
         while let [choice, rest @ ..] = choices {
             if let Some(rule) = *choice {
                 picks[count] = pick(machine, rule, count);

@@ -71,7 +71,8 @@ impl Cells {
         self,
         all: [S; STATES],
     ) -> [[S; EVENTS]; STATES] {
-        let (mut table, mut state) = ([[all[0]; EVENTS]; STATES], 0);
+        let mut table = [[all[0]; EVENTS]; STATES];
+        let mut state = 0;
         while state < STATES {
             table[state] = [all[state]; EVENTS];
             state += 1;
@@ -80,7 +81,8 @@ impl Cells {
         match self {
             Self::Spelled(cells) => {
                 while index < cells.len() {
-                    let (state, event) = (index / EVENTS, index % EVENTS);
+                    let state = index / EVENTS;
+                    let event = index % EVENTS;
                     table[state][event] = all[cells[index].next(state)];
                     index += 1;
                 }

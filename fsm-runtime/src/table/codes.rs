@@ -30,10 +30,12 @@ impl<T: Table> Codes<T> {
     }
 
     const fn by_key() -> [u8; MOST_KEYS] {
-        let (mut codes, mut key) = ([0; MOST_KEYS], 0);
+        let mut codes = [0; MOST_KEYS];
+        let mut key = 0;
         let Cells::Spelled(cells) = T::CELLS else { return codes };
         while Self::EXIST && key < Self::KEYS {
-            let (event, state) = (key / T::STATES.len(), key % T::STATES.len());
+            let event = key / T::STATES.len();
+            let state = key % T::STATES.len();
             let cell = cells[state * T::EVENTS + event];
             let output = if Self::HAVE_OUTPUTS { cell.output * width::<T>() } else { 0 };
             codes[key] = (output | (state ^ cell.next(state))) as u8;
@@ -43,7 +45,9 @@ impl<T: Table> Codes<T> {
     }
 
     const fn active_keys() -> ([u8; MOST_KEYS], usize) {
-        let (mut keys, mut count, mut key) = ([0; MOST_KEYS], 0, 0);
+        let mut keys = [0; MOST_KEYS];
+        let mut count = 0;
+        let mut key = 0;
         while key < MOST_KEYS {
             if Self::BY_KEY[key] != 0 {
                 keys[count] = key as u8;

@@ -12,7 +12,8 @@ pub const fn target_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [
 
 /// The value of [`Table::POSITION_GRID`].
 pub const fn position_grid<T: Table, const WIDTH: usize, const ROWS: usize>() -> [[u16; WIDTH]; ROWS] {
-    let (mut positions, mut position) = ([0; WIDTH], 0);
+    let mut positions = [0; WIDTH];
+    let mut position = 0;
     while position < WIDTH {
         positions[position] = position as u16;
         position += 1;
@@ -59,12 +60,14 @@ const fn spread<V: Copy, const WIDTH: usize, const ROWS: usize>(
     values: &[V],
     ignored: &[V; WIDTH],
 ) -> [[V; WIDTH]; ROWS] {
-    let (events, mut index) = (ROWS - 1, 0);
+    let events = ROWS - 1;
+    let mut index = 0;
     match cells {
         Cells::Spelled(cells) => {
             let mut grid = [*ignored; ROWS];
             while index < cells.len() {
-                let (state, event) = (index / events, index % events);
+                let state = index / events;
+                let event = index % events;
                 grid[event][state] = values[content.of(cells[index], state)];
                 index += 1;
             }
@@ -78,7 +81,9 @@ const fn spread<V: Copy, const WIDTH: usize, const ROWS: usize>(
                 usual[record.state] = values[content.of(Cell::of(&record), record.state)];
                 index += 1;
             }
-            let (mut grid, mut index, count) = ([usual; ROWS], 0, named.len());
+            let mut grid = [usual; ROWS];
+            let mut index = 0;
+            let count = named.len();
             grid[events] = *ignored;
             while index < count {
                 let record = named.get(index);

@@ -39,7 +39,8 @@ impl Packed {
 
     /// The records as the rows of a chart. `outputs` has the text of each output but the default.
     pub const fn transitions<const ROWS: usize>(self, outputs: &[&'static str]) -> [Transition; ROWS] {
-        let (mut rows, mut index) = ([on(ANY, ANY, STAY); ROWS], 0);
+        let mut rows = [on(ANY, ANY, STAY); ROWS];
+        let mut index = 0;
         while index < ROWS {
             let Record { state, event, target, output } = self.get(index);
             let row = on(state, event, target);

@@ -21,8 +21,10 @@ impl<const WIDTH: usize> Positions<WIDTH> {
     /// Takes the discriminants in source order.
     pub const fn new(discriminants: &[i128]) -> Self {
         let mut sorted = [(discriminants[0], 0); WIDTH];
-        let (mut by_low_byte, mut is_taken) = ([0; 256], [false; 256]);
-        let (mut are_positions, mut low_bytes_differ) = (true, true);
+        let mut by_low_byte = [0; 256];
+        let mut is_taken = [false; 256];
+        let mut are_positions = true;
+        let mut low_bytes_differ = true;
         let mut position = 0;
         while position < discriminants.len() {
             let discriminant = discriminants[position];
@@ -56,7 +58,8 @@ impl<const WIDTH: usize> Positions<WIDTH> {
             Method::Cast => discriminant as usize,
             Method::LowByte => self.by_low_byte[discriminant as u8 as usize] as usize,
             Method::Search => {
-                let (mut found, mut bit) = (0, WIDTH / 2);
+                let mut found = 0;
+                let mut bit = WIDTH / 2;
                 while bit > 0 {
                     found |= bit * (self.sorted[(found | bit) % WIDTH].0 <= discriminant) as usize;
                     bit /= 2;
@@ -74,7 +77,8 @@ const fn sort(entries: &mut [(i128, u16)]) {
         gap = gap / 3 + 1;
         let mut next = gap;
         while next < entries.len() {
-            let (entry, mut at) = (entries[next], next);
+            let entry = entries[next];
+            let mut at = next;
             while at >= gap && entries[at - gap].0 > entry.0 {
                 entries[at] = entries[at - gap];
                 at -= gap;

@@ -59,8 +59,11 @@ pub fn send<T: Table>(state: &mut T::State, event: T::Event) -> Outcome {
     let outcome = outcome::<T>(before, event);
     #[cfg(feature = "tracing")]
     {
-        let (machine, event) = (T::CHART.name, T::CHART.events[T::event_index(event)]);
-        let (from, to, cause) = (describe::<T>(before).name, describe::<T>(*state).name, format_args!("event {event}"));
+        let machine = T::CHART.name;
+        let event = T::CHART.events[T::event_index(event)];
+        let from = describe::<T>(before).name;
+        let to = describe::<T>(*state).name;
+        let cause = format_args!("event {event}");
         match outcome {
             Outcome::Transitioned => trace::transition(machine, from, to, cause),
             Outcome::Handled => trace::handled(machine, from, cause),

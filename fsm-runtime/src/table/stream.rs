@@ -28,9 +28,11 @@ const fn fits_in_words<T: Table>() -> bool {
 
 /// A word for each event, with a field for each state. The field holds the place of the next state's field.
 const fn words<T: Table>() -> [u64; MOST_KEYS] {
-    let (mut words, mut key) = ([0; MOST_KEYS], 0);
+    let mut words = [0; MOST_KEYS];
+    let mut key = 0;
     while fits_in_words::<T>() && key < Codes::<T>::KEYS {
-        let (event, state) = (key / T::STATES.len(), key % T::STATES.len());
+        let event = key / T::STATES.len();
+        let state = key % T::STATES.len();
         words[event] |= ((Codes::<T>::target(state, event) * FIELD) as u64) << (state * FIELD);
         key += 1;
     }

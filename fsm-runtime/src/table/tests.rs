@@ -18,7 +18,8 @@ const LENGTHS: [usize; 16] = [0, 1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128
 const fn random_cell(state: usize, event: usize, [states, events, outputs]: [usize; 3]) -> Cell {
     let mut bits = ((state * events + event + 1 + states * 1000) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     bits = (bits ^ bits >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    let (target, output) = ((bits >> 24) as u16 as usize % states, (bits >> 40) as u16 as usize % outputs);
+    let target = (bits >> 24) as u16 as usize % states;
+    let output = (bits >> 40) as u16 as usize % outputs;
     match bits >> 61 {
         0..4 => IGNORE,
         4 => STAY.giving(output),
@@ -27,7 +28,8 @@ const fn random_cell(state: usize, event: usize, [states, events, outputs]: [usi
 }
 
 const fn random_cells<const STATES: usize, const EVENTS: usize>(outputs: usize) -> [[Cell; EVENTS]; STATES] {
-    let (mut cells, mut at) = ([[IGNORE; EVENTS]; STATES], 0);
+    let mut cells = [[IGNORE; EVENTS]; STATES];
+    let mut at = 0;
     while at < STATES * EVENTS {
         cells[at / EVENTS][at % EVENTS] = random_cell(at / EVENTS, at % EVENTS, [STATES, EVENTS, outputs]);
         at += 1;
@@ -36,7 +38,8 @@ const fn random_cells<const STATES: usize, const EVENTS: usize>(outputs: usize) 
 }
 
 const fn counting<const LENGTH: usize>(first: u16) -> [u16; LENGTH] {
-    let (mut numbers, mut at) = ([0; LENGTH], 0);
+    let mut numbers = [0; LENGTH];
+    let mut at = 0;
     while at < LENGTH {
         numbers[at] = first + at as u16;
         at += 1;
@@ -99,7 +102,8 @@ fn check_kernels<T: Numbers>() {
     let after = |state: u16, event: u16| next::<T>(state.into(), event.into());
     for (way, length) in ways().into_iter().flat_map(|way| LENGTHS.map(|length| (way, length))) {
         let mut random = |below: usize| (0..length).map(|_| rng.u16(..below as u16)).collect::<Vec<_>>();
-        let (start, events) = (random(T::STATES.len()), random(T::EVENTS));
+        let start = random(T::STATES.len());
+        let events = random(T::EVENTS);
         let pairs = || start.iter().copied().zip(events.iter().copied());
         let expected: Vec<_> = pairs().map(|(state, event)| after(state, event)).collect();
 
@@ -107,13 +111,15 @@ fn check_kernels<T: Numbers>() {
         step_all_by::<T>(way, &mut states, &events);
         assert_eq!(states, expected, "step_all by {way:?}");
 
-        let (mut states, mut outputs) = (start.clone(), std::vec![0; length]);
+        let mut states = start.clone();
+        let mut outputs = std::vec![0; length];
         step_all_into_by::<T>(way, &mut states, &events, &mut outputs);
         assert_eq!(states, expected, "step_all_into by {way:?}");
         let expected = pairs().map(|(state, event)| output::<T>(state.into(), event.into()));
         assert_eq!(outputs, expected.collect::<Vec<_>>(), "outputs by {way:?}");
 
-        let (mut states, event) = (start.clone(), rng.u16(..T::EVENTS as u16));
+        let mut states = start.clone();
+        let event = rng.u16(..T::EVENTS as u16);
         broadcast_by::<T>(way, &mut states, event);
         assert_eq!(states, start.iter().map(|state| after(*state, event)).collect::<Vec<_>>(), "broadcast by {way:?}");
 

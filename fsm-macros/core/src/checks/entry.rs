@@ -23,7 +23,8 @@ pub fn states_entered_unnamed_have_defaults(model: &Model, mistakes: &mut Mistak
             Some(target) => format!("can be restored by the history of `{}`", model.states[target].name),
             None => continue,
         };
-        let (name, state) = (&argument.name, &state.name);
+        let name = &argument.name;
+        let state = &state.name;
         let message = format!("`{name}` needs a default, as in `{name}: Type = value`, because `{state}` {reason}");
         mistakes.error(name.span(), message);
     }

@@ -37,7 +37,8 @@ pub fn no_done_goes_round_for_ever(model: &Model, mistakes: &mut Mistakes) {
         let source = transition.source;
         let stays = target.state != source && model.contains(source, target.state) && !target.reenter;
         if stays && model.states[source].sequence.is_some() {
-            let (outer, inner) = (&model.states[source].name, &model.states[target.state].name);
+            let outer = &model.states[source].name;
+            let inner = &model.states[target.state].name;
             let message = format!(
                 "`{outer}` is still finished in `{inner}`, so this would be taken for ever: \
                  end the sequence with `self.goto({inner});` instead"

@@ -34,7 +34,7 @@ pub fn attributes_have_a_meaning(model: &Model, mistakes: &mut Mistakes) {
     model.sequences.iter().for_each(|sequence| check_sequence(sequence, mistakes));
     for timer in &model.transitions {
         let advice = "serde's options for a timer are `default`, if it is new, and `alias = \"its old label\"`";
-        check_options(&timer.docs, advice, mistakes, |option| is_bare_default(option) || is_alias(option));
+        check_options(&timer.attrs, advice, mistakes, |option| is_bare_default(option) || is_alias(option));
     }
 }
 

@@ -33,7 +33,8 @@ pub fn value(chart: &Chart, states: &TokenStream, transitions: &TokenStream) -> 
 pub fn states(names: &Names, chart: &Chart) -> TokenStream {
     slice(chart.states.iter().map(|state| {
         let parent = if state.parent == ROOT { quote!(TOP) } else { state_position(names, chart, state.parent) };
-        let (name, end) = (&state.name, number(state.end - 1));
+        let name = &state.name;
+        let end = number(state.end - 1);
         let flags = [
             (state.is_initial, quote!(INITIAL)),
             (state.is_region, quote!(REGION)),

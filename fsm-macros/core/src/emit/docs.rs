@@ -87,7 +87,7 @@ fn transition_row(model: &Model, transition: &Transition) -> [String; 4] {
         source(model, transition.source),
         code(&(trigger + &guard.unwrap_or_default())),
         target.unwrap_or(without_target) + &output.unwrap_or_default(),
-        summary(&transition.docs),
+        summary(&transition.attrs),
     ]
 }
 

@@ -14,7 +14,9 @@ use crate::tokens::{as_generated, generated, name_of};
 pub fn event_enum(names: &Names, output: &mut Output) {
     let Some(events) = &names.model.events else { return };
     let EventSource::Generated { attrs, keyword, variants } = &events.source else { return };
-    let (vis, generics, bounds) = (&names.vis, &names.event_generics, &names.event_generics.where_clause);
+    let vis = &names.vis;
+    let generics = &names.event_generics;
+    let bounds = &names.event_generics.where_clause;
     let mut name = names.public_type("Event");
     name.set_span(generated(keyword.span()));
     let docs = docs_or(attrs, || format!("The events of [`{}`].", name_of(&names.model.owner.name)));
@@ -24,7 +26,8 @@ pub fn event_enum(names: &Names, output: &mut Output) {
     let variants = variants.iter().map(|Variant { attrs, ident, payload }| {
         let docs = docs_or(attrs, || format!("The event `{}`.", name_of(ident)));
         let attrs = attrs.iter().filter(|attr| !is_doc(attr));
-        let (ident, fields) = (as_generated(ident), names.without_self(payload));
+        let ident = as_generated(ident);
+        let fields = names.without_self(payload);
         quote!(#docs #(#attrs)* #ident #fields)
     });
     output
@@ -68,7 +71,8 @@ fn machine_derives(names: &Names, events: &Events) -> Option<TokenStream> {
 /// The inherent `highest`, if the machine has events.
 pub fn highest(names: &Names) -> Option<TokenStream> {
     let events = names.model.events.as_ref()?;
-    let (vis, ty) = (&names.vis, &names.event_type);
+    let vis = &names.vis;
+    let ty = &names.event_type;
     let rank = |event| number(events.priority.iter().rev().position(|listed| *listed == event).map_or(0, |at| at + 1));
     let body = if events.are_fieldless() && !events.names.is_empty() {
         let ranks = (0..events.names.len()).map(rank);

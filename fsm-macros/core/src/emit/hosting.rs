@@ -37,7 +37,10 @@ pub fn impls(
     mut hosted: TokenStream,
     mut drive: TokenStream,
 ) -> TokenStream {
-    let (model, owner, state, event) = (names.model, names.owner_type(), &names.state_type, &names.event_type);
+    let model = names.model;
+    let owner = names.owner_type();
+    let state = &names.state_type;
+    let event = &names.event_type;
     let mut impls = TokenStream::new();
     hosted.extend(quote!(#[inline] fn fsm_position(state: #state) -> __fsm::usize { state.index() }));
     if model.context.is_empty() {
@@ -80,8 +83,10 @@ fn has_generic_events(names: &Names) -> bool {
 }
 
 fn provide_nothing(names: &Names) -> TokenStream {
-    let (generics, owner) = (&names.model.owner.generics, names.owner_type());
-    let (parameters, bounds) = (generics.listed_for_impl(), generics.predicates());
+    let generics = &names.model.owner.generics;
+    let owner = names.owner_type();
+    let parameters = generics.listed_for_impl();
+    let bounds = generics.predicates();
     let providers = trait_impl(
         names,
         &quote!(__fsm::Providers),

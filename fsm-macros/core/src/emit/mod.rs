@@ -52,7 +52,8 @@ fn assemble(
     events::event_enum(names, &mut output);
     emit_form(&mut output);
     let Output { types, impls, late_types } = output;
-    let (private, mentions) = (&names.private, editor::mentions(names));
+    let private = &names.private;
+    let mentions = editor::mentions(names);
     // This comes last because it changes with every edit, and an editor wants the rest to stay put.
     let inspect = source.map(|source| source::inspect(names, source));
     let lints = if has_errors { quote!(#[allow(warnings, unused)]) } else { lint_levels(&names.model.owner.attrs) };

@@ -35,7 +35,8 @@ pub fn listed_name(variants: &[&Ident]) -> TokenStream {
 
 /// The items of the enum's `impl`. `index` and `name` are the bodies of those methods, and `noun` is for the docs.
 pub fn items(names: &Names, variants: &[&Ident], noun: &str, index: &TokenStream, name: &TokenStream) -> TokenStream {
-    let (vis, count) = (&names.vis, number(variants.len()));
+    let vis = &names.vis;
+    let count = number(variants.len());
     let variants = variants.iter().map(|variant| as_generated(variant));
     let all_doc = format!("Every {noun}, in source order.");
     let count_doc = format!("The number of {noun}s.");

@@ -39,8 +39,9 @@ pub fn trait_impl(names: &Names, of: &TokenStream, ty: &TokenStream, items: &Tok
 /// It is not marked as derived, so a field that only `Debug` reads counts as used.
 pub fn derived_impl(names: &Names, of: &TokenStream, ty: &TokenStream, items: &TokenStream) -> TokenStream {
     let generics = &names.model.owner.generics;
-    let (parameters, own, types) =
-        (generics.split_for_impl().0, generics.predicates(), generics.of_kind(&[ParameterKind::Type]));
+    let parameters = generics.split_for_impl().0;
+    let own = generics.predicates();
+    let types = generics.of_kind(&[ParameterKind::Type]);
     let bounds = names.without_self(quote!(#(#own,)* #(#types: #of,)*));
     let keyword = (!bounds.is_empty()).then(|| quote!(where));
     quote!(impl #parameters #of for #ty #keyword #bounds { #items })

@@ -71,7 +71,9 @@ pub struct OutputValue {
 
 impl Chart {
     pub fn new(model: &Model) -> Self {
-        let (mut transitions, mut outputs, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut transitions = Vec::new();
+        let mut outputs = Vec::new();
+        let mut numbers = HashMap::new();
         for (position, transition) in model.transitions.iter().enumerate() {
             let output = transition.output.as_ref().map_or(0, |expression| {
                 *numbers.entry(expression.to_string()).or_insert_with(|| {

@@ -29,7 +29,9 @@ pub struct Names<'m> {
 
 impl<'m> Names<'m> {
     pub fn new(model: &'m Model) -> Self {
-        let (runtime, owner, generics) = (&model.runtime, &model.owner, &model.owner.generics);
+        let runtime = &model.runtime;
+        let owner = &model.owner;
+        let generics = &model.owner.generics;
         let private = quote!(#runtime::__private);
         let mut names = Self {
             model,
@@ -52,7 +54,8 @@ impl<'m> Names<'m> {
             Some(EventSource::Generated { variants, .. }) => {
                 let payloads = variants.iter().map(|variant| names.without_self(&variant.payload));
                 names.event_generics = generics.narrowed_to(&words(payloads.collect::<TokenStream>()));
-                let (name, arguments) = (names.public_type("Event"), names.event_generics.split_for_impl().1);
+                let name = names.public_type("Event");
+                let arguments = names.event_generics.split_for_impl().1;
                 names.event_type = quote!(#name #arguments);
             }
             None => {}

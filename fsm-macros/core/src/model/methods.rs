@@ -180,7 +180,9 @@ impl Resolver<'_> {
         let first = written[0].1.sig.clone();
         let is_dispatched = written.iter().any(|(state, _)| *state != ROOT);
         let is_step = is_dispatched && why_no_step(&first).is_none();
-        let (mut definitions, mut mismatched, mut cascades) = (Vec::new(), Vec::new(), false);
+        let mut definitions = Vec::new();
+        let mut mismatched = Vec::new();
+        let mut cascades = false;
         for (state, function) in written {
             cascades |= function.attrs.iter().any(|attr| attr.is("cascade"));
             let fits = definitions.is_empty() || self.fits(&function.sig, &first, first_state);
@@ -200,7 +202,8 @@ impl Resolver<'_> {
 
     /// Whether `sig` can be another definition of the method that `home` first defines as `first`.
     fn fits(&mut self, sig: &Signature, first: &Signature, home: StateId) -> bool {
-        let (name, home) = (&sig.ident, &self.model.states[home].name);
+        let name = &sig.ident;
+        let home = &self.model.states[home].name;
         let objection = if shape(sig) != shape(first) {
             format!("must have the same signature everywhere: `{home}` has `{}`", text(first))
         } else if words(sig.result()).contains("impl") {

@@ -12,7 +12,7 @@ use crate::text::text;
 use crate::tokens::{is_punct, name_of, starts_with_pair, trees};
 
 pub struct Transition {
-    pub docs: Vec<Attribute>,
+    pub attrs: Vec<Attribute>,
     /// What a save knows a timer by.
     pub label: Option<Ident>,
     pub source: StateId,
@@ -133,7 +133,7 @@ impl Resolver<'_> {
             target.is_some() || stack.is_some() || !matches!(trigger, Trigger::When | Trigger::Done(_))
         })?;
         Some(Transition {
-            docs: written.docs,
+            attrs: written.attrs,
             label: written.label,
             source,
             trigger,

@@ -33,7 +33,7 @@ impl Parser {
         }
         scope.settings.needs_tick |= time.is_some();
         scope.body.transitions.extend(pattern.map(|pattern| Transition {
-            docs: head.attrs.clone(),
+            attrs: head.attrs.clone(),
             label: None,
             trigger: Trigger::Buffer(span, pattern, time),
             guard,

@@ -224,7 +224,7 @@ pub struct Parameter {
 }
 
 pub struct Transition {
-    pub docs: Vec<Attribute>,
+    pub attrs: Vec<Attribute>,
     pub label: Option<Ident>,
     pub trigger: Trigger,
     /// A `when`'s condition is its guard.

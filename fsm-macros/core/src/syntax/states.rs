@@ -11,7 +11,8 @@ use crate::tokens::is_word;
 impl Parser {
     pub(super) fn state(&mut self, cursor: &mut Cursor, head: Head, scope: &mut Scope) {
         let Head { attrs, mut keyword, .. } = head;
-        let (mut initial, mut final_word) = (None, None);
+        let mut initial = None;
+        let mut final_word = None;
         while keyword == "initial" || keyword == "final" {
             let mark = if keyword == "initial" { &mut initial } else { &mut final_word };
             if mark.replace(keyword.span()).is_some() {

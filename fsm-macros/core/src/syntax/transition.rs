@@ -27,7 +27,7 @@ impl Parser {
         } else {
             self.end_item(cursor)
         }
-        Some(Transition { docs: head.attrs.clone(), label: head.label.clone(), ..transition })
+        Some(Transition { attrs: head.attrs.clone(), label: head.label.clone(), ..transition })
     }
 
     /// The content of `#[on(..)]`.
@@ -73,7 +73,7 @@ impl Parser {
         let trigger = trigger?;
         self.note(Part::Action, cursor.take(usize::from(action.is_some())));
         Some(Transition {
-            docs: Vec::new(),
+            attrs: Vec::new(),
             label: None,
             trigger,
             guard,

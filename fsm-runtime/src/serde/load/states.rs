@@ -23,7 +23,8 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Parts<'_, '_, 'de, L, M> {
     /// A save may have more parts or fewer than their owner has now.
     pub fn read_part<D: Deserializer<'de>>(&mut self, part: SavedPart, from: D) -> Result<(), D::Error> {
         let Self { loader, owner, .. } = self;
-        let (loader, owner) = (&mut **loader, *owner);
+        let loader = &mut **loader;
+        let owner = *owner;
         match part {
             SavedPart::Fields => {
                 loader.loaded.record(owner).has_fields = true;

@@ -30,7 +30,8 @@ impl<T: Table, const WRITES_OUTPUTS: bool> Batch for Steps<'_, T, WRITES_OUTPUTS
     #[inline(always)]
     fn run(self, lookup: &impl Lookup) {
         for (block, (states, events)) in self.states.iter_mut().zip(self.events).enumerate() {
-            let (before, mut keys) = (indices::<T>(states), [0; LANES]);
+            let before = indices::<T>(states);
+            let mut keys = [0; LANES];
             for lane in 0..LANES {
                 keys[lane] = (T::event_index(events[lane]) as u8).wrapping_mul(T::STATES.len() as u8) + before[lane];
             }
@@ -73,7 +74,8 @@ impl<T: Table> Batch for Broadcast<'_, T> {
 }
 
 const EVERY_KEY: &[u8; MOST_KEYS] = &{
-    let (mut keys, mut key) = ([0; MOST_KEYS], 0);
+    let mut keys = [0; MOST_KEYS];
+    let mut key = 0;
     while key < MOST_KEYS {
         keys[key] = key as u8;
         key += 1;

@@ -80,7 +80,8 @@ fn in_blocks(length: usize, attempt: impl FnOnce() -> bool) -> usize {
 #[inline]
 pub(super) fn step_all_by<T: Table>(kernel: impl Kernel, states: &mut [T::State], events: &[T::Event]) {
     let done = in_blocks(states.len(), || {
-        let (states, events) = (states.as_chunks_mut().0, events.as_chunks().0);
+        let states = states.as_chunks_mut().0;
+        let events = events.as_chunks().0;
         (const { T::CONVERTS_FREELY && Codes::<T>::EXIST })
             && kernel.take(Steps::<T, false> { states, events, outputs: &mut [] })
     });
@@ -102,7 +103,9 @@ pub(super) fn step_all_into_by<T: Table>(
     outputs: &mut [T::Output],
 ) {
     let done = in_blocks(states.len(), || {
-        let (states, events, outputs) = (states.as_chunks_mut().0, events.as_chunks().0, outputs.as_chunks_mut().0);
+        let states = states.as_chunks_mut().0;
+        let events = events.as_chunks().0;
+        let outputs = outputs.as_chunks_mut().0;
         (const { T::CONVERTS_FREELY && Codes::<T>::HAVE_OUTPUTS })
             && kernel.take(Steps::<T, true> { states, events, outputs })
     });

@@ -51,7 +51,8 @@ impl<S: Simd> Lookup for Shuffles<S> {
         for (codes, keys) in codes.chunks_exact_mut(S::u8s::LEN).zip(keys.chunks_exact(S::u8s::LEN)) {
             let keys = S::u8s::from_slice(self.simd, keys);
             let fold = const { fold::<B>() };
-            let (mut found, mut count) = (self.pages, fold.unwrap_or(B::KEYS).div_ceil(16));
+            let mut found = self.pages;
+            let mut count = fold.unwrap_or(B::KEYS).div_ceil(16);
             for page in &mut found[..count] {
                 *page = page.swizzle_dyn_within_blocks(keys & 15);
             }

@@ -14,14 +14,18 @@ pub fn engine_method(class: &Class) -> Option<TokenStream> {
     let Class { model, names, .. } = class;
     let arms = class.rules.list.iter().enumerate().filter_map(|(id, rule)| {
         let transition = &model.transitions[rule.code.filter(|_| rule.cause != Cause::Buffer)?];
-        let (id, lints, run) = (number(id), types::lints_in(class, transition.source), code(class, transition));
+        let id = number(id);
+        let lints = types::lints_in(class, transition.source);
+        let run = code(class, transition);
         let context = context::bindings(class, &run);
         let run = with_payload(class, transition, rule.payload, run);
         Some(quote!(#lints #id => { #context #run }))
     });
     let arms: Vec<_> = arms.collect();
-    let (this, event) = (names.receiver(), &names.event_type);
-    let (arguments, context) = (targets::arguments_type(class), context::wrapper_type(class));
+    let this = names.receiver();
+    let event = &names.event_type;
+    let arguments = targets::arguments_type(class);
+    let context = context::wrapper_type(class);
     (!arms.is_empty()).then(|| {
         quote! {
             #[inline]
@@ -57,7 +61,8 @@ fn action(class: &Class, transition: &Transition, id: CodeId) -> TokenStream {
         return run;
     }
     // A helper's `goto` must be able to tell whose it is.
-    let (machine, source) = (class.names.machine_of(&class.names.receiver()), class.names.state(transition.source));
+    let machine = class.names.machine_of(&class.names.receiver());
+    let source = class.names.state(transition.source);
     quote!(#machine.queue.running = __fsm::Some(#source); #run #machine.queue.running = __fsm::None;)
 }
 

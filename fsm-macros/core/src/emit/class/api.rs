@@ -24,7 +24,8 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
     }
     items.extend(stacks::public_methods(class));
     if class.parts.machine_has(Part::Journal) {
-        let (state, machine) = (&names.state_type, names.machine());
+        let state = &names.state_type;
+        let machine = names.machine();
         let drain =
             quote!((&mut self) -> impl __fsm::Iterator<Item = __fsm::Change<#state>> { #machine.journal.drain() });
         items.extend(public::method(
@@ -47,8 +48,11 @@ fn context_forms(class: &Class) -> (TokenStream, TokenStream, TokenStream) {
 
 fn queries(class: &Class, items: &mut TokenStream) -> Trait {
     let Class { model, names, .. } = class;
-    let (vis, state, machine) = (&names.vis, &names.state_type, names.machine());
-    let (states, events) = (number(model.state_ids().len()), number(model.event_names().len()));
+    let vis = &names.vis;
+    let state = &names.state_type;
+    let machine = names.machine();
+    let states = number(model.state_ids().len());
+    let events = number(model.event_names().len());
     let targets = table::targets(names, &class.cells);
     // A derive cannot add to the struct's own docs.
     let tables = (model.owner.form == Form::Derived).then(|| docs::tables(model));
@@ -87,8 +91,9 @@ fn queries(class: &Class, items: &mut TokenStream) -> Trait {
 
 fn control(class: &Class, items: &mut TokenStream) -> Trait {
     let ((parameters, context, tuple), ty) = (context_forms(class), &class.names.state_type);
-    let (target, target_type, state) =
-        (public::parameter("target"), targets::parameter_type(class), public::parameter("state"));
+    let target = public::parameter("target");
+    let target_type = targets::parameter_type(class);
+    let state = public::parameter("state");
     let result = quote!(__fsm::Result<(), __fsm::GotoError>);
     let go = quote!((&mut self, #target: #target_type #parameters) {
         __fsm::goto(__fsm::Into::into(#target).0, self, #context);
@@ -178,9 +183,12 @@ fn tick(class: &Class, items: &mut TokenStream) -> Trait {
 /// `as_jumping` and `as_jumping_mut`. Those of `FrogMachine` leave the struct's other fields free.
 fn accessors(class: &Class, output: &mut Output, items: &mut TokenStream) {
     let Class { model, names, .. } = class;
-    let (vis, machine, mut of_machine) = (&names.vis, names.machine(), TokenStream::new());
+    let vis = &names.vis;
+    let machine = names.machine();
+    let mut of_machine = TokenStream::new();
     for state in model.state_ids().filter(|state| class.parts.state_has(*state, Part::Fields)) {
-        let (name, ty) = (&model.states[state].name, names.applied(&names.fields_type(state)));
+        let name = &model.states[state].name;
+        let ty = names.applied(&names.fields_type(state));
         let or_suspended = if model.can_be_suspended(state) { " or suspended" } else { "" };
         let doc = format!("The fields of `{}`, while it is active{or_suspended}.", name_of(name));
         for (suffix, mutability) in [("", None), ("_mut", Some(quote!(mut)))] {

@@ -73,7 +73,8 @@ fn fallback(class: &Class, state: StateId, field: &Field) -> Option<Attribute> {
     if standalone_initialiser(class, field).is_none() {
         return defaults_all(class, state).then(|| parse_quote!(#[serde(default)]));
     }
-    let (owner, function) = (class.names.owner_path(), initial_value(class, state, field));
+    let owner = class.names.owner_path();
+    let function = initial_value(class, state, field);
     let path = quote!(#owner::#function).to_string();
     Some(parse_quote!(#[serde(default = #path)]))
 }
@@ -107,7 +108,8 @@ pub fn initial_values(class: &Class) -> Option<TokenStream> {
         fields.filter(|(state, field)| may_be_missing(class, *state, field) || model.is_entered_by_default(*state));
     let functions = needed.filter_map(|(state, field)| {
         let value = body::initialiser(class, standalone_initialiser(class, field)?, &|_| false);
-        let (lints, name) = (types::lints_in(class, state), initial_value(class, state, field));
+        let lints = types::lints_in(class, state);
+        let name = initial_value(class, state, field);
         let ty = names.without_self(&field.ty);
         Some(quote!(#lints fn #name() -> #ty { let __value: #ty = #value; __value }))
     });

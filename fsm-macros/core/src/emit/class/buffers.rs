@@ -11,7 +11,9 @@ use crate::model::Trigger;
 /// The engine's methods, if the machine has a `buffer`.
 pub fn engine_methods(class: &Class) -> Option<TokenStream> {
     let names = class.names;
-    let (machine, event, time) = (names.machine(), &names.event_type, &names.time_type);
+    let machine = names.machine();
+    let event = &names.event_type;
+    let time = &names.time_type;
     let events = quote!(dyn __fsm::Events<#event, __fsm::Exact<#time>>);
     let buffer_time = buffer_time(class);
     class.parts.machine_has(Part::Buffered).then(|| {
@@ -31,18 +33,21 @@ pub fn engine_methods(class: &Class) -> Option<TokenStream> {
 
 fn buffer_time(class: &Class) -> Option<TokenStream> {
     let Class { model, names, rules, .. } = class;
-    let (event, time) = (&names.event_type, &names.time_type);
+    let event = &names.event_type;
+    let time = &names.time_type;
     let arms = model.transitions.iter().zip(&rules.of_transition).filter_map(|(transition, &rule)| {
         let Trigger::Buffer(_, Some(code)) = transition.trigger else { return None };
         let value = body::expression(class, code);
         let pattern = event_patterns::for_action(class, transition, &value);
         let value = context::in_scope(class, value);
-        let (rule, lints) = (number(rule), types::lints_in(class, transition.source));
+        let rule = number(rule);
+        let lints = types::lints_in(class, transition.source);
         // Returning from inside the guard means that the payload is never moved.
         Some(quote!(#lints (#rule, &(#pattern)) if { let __time: #time = #value; true && (return __fsm::Some(__time)) } => {}))
     });
     let arms: Vec<_> = arms.collect();
-    let (this, context) = (names.receiver(), context::wrapper_type(class));
+    let this = names.receiver();
+    let context = context::wrapper_type(class);
     (!arms.is_empty()).then(|| {
         quote! {
             #[allow(unused_parens, clippy::diverging_sub_expression, clippy::nonminimal_bool)]

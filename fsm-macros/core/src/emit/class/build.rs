@@ -35,7 +35,8 @@ fn input_name(class: &Class, input: Input) -> Ident {
 }
 
 fn input_type(class: &Class, input: Input) -> TokenStream {
-    let (state, context) = (&class.names.state_type, context::wrapper_type(class));
+    let state = &class.names.state_type;
+    let context = context::wrapper_type(class);
     match input {
         Input::Field(place) | Input::Kept(place) => {
             let ty = &field_at(class, place).ty;
@@ -48,7 +49,8 @@ fn input_type(class: &Class, input: Input) -> TokenStream {
 
 /// A call that builds `slot`, with what `supply` gives for each of its inputs.
 fn call(class: &Class, slot: SlotId, route: &TokenStream, supply: impl Fn(Input) -> TokenStream) -> TokenStream {
-    let (owner, build) = (class.names.owner_path(), class.layout.slots[slot].method("build"));
+    let owner = class.names.owner_path();
+    let build = class.layout.slots[slot].method("build");
     let supplies = class.build_inputs[slot].iter().copied().map(supply);
     quote!(#owner::#build(#route #(, #supplies)*))
 }
@@ -59,20 +61,24 @@ pub fn function(class: &Class, id: SlotId) -> TokenStream {
     let slot = &layout.slots[id];
     let arms = slot.states.iter().filter(|state| **state != slot.initial).map(|&state| {
         let inside = model.subtree(state).map(|inner| names.state(inner));
-        let (lints, build) = (types::lints_in(class, state), Builder::on_route(class).state(state));
+        let lints = types::lints_in(class, state);
+        let build = Builder::on_route(class).state(state);
         quote!(#lints #(#inside)|* => { #build })
     });
     let wanted = layout.record_of(slot.owner).map(number).map_or(quote!(__route.target), |record| {
         let owner = names.state(slot.owner);
         quote!(__route.recall(#owner, __history[#record]))
     });
-    let (lints, initial) = (types::lints_in(class, slot.initial), Builder::on_route(class).state(slot.initial));
+    let lints = types::lints_in(class, slot.initial);
+    let initial = Builder::on_route(class).state(slot.initial);
     let body =
         if slot.states.len() == 1 { initial } else { quote!(match #wanted { #(#arms)* #lints _ => { #initial } }) };
     let inputs = class.build_inputs[id].iter().map(|input| input_name(class, *input));
     let types = class.build_inputs[id].iter().map(|input| input_type(class, *input));
-    let (name, result) = (slot.method("build"), names.applied(&slot.draft_type()));
-    let (state, arguments) = (&names.state_type, targets::arguments_type(class));
+    let name = slot.method("build");
+    let result = names.applied(&slot.draft_type());
+    let state = &names.state_type;
+    let arguments = targets::arguments_type(class);
     quote! {
         #[inline]
         fn #name(__route: &mut __fsm::Route<#state, #arguments> #(, #inputs: #types)*) -> #result {
@@ -118,12 +124,14 @@ impl<'c> Builder<'c> {
     fn state(&self, id: StateId) -> TokenStream {
         let Class { names, layout, parts, model, .. } = self.class;
         let slot = layout.slot_of(id);
-        let (ty, name) = (if self.is_first { slot.ty.clone() } else { slot.draft_type() }, names.variant(id));
+        let ty = if self.is_first { slot.ty.clone() } else { slot.draft_type() };
+        let name = names.variant(id);
         if parts.of_state[id].is_empty() {
             return quote!(#ty::#name);
         }
         let count = if parts.state_has(id, Part::Fields) { model.states[id].fields.len() } else { 0 };
-        let (given, fields) = (self.given_arguments(id), (0..count).map(|position| self.field(id, position)));
+        let given = self.given_arguments(id);
+        let fields = (0..count).map(|position| self.field(id, position));
         // The inner slots come first, since they borrow the fields.
         let (inner, own): (Vec<_>, Vec<_>) = parts.of_state[id].iter().partition(|part| matches!(part, Part::Inner(_)));
         let members = inner.iter().chain(&own).map(|part: &Part| part.name(layout));
@@ -169,7 +177,8 @@ impl<'c> Builder<'c> {
         let lists = state.argument_counts().map(|count| targets::arguments(self.class, id, &variables[..count]));
         let results = state.argument_counts().map(values);
         let otherwise = if state.required_argument().is_some() { quote!(__fsm::not_active()) } else { values(0) };
-        let (name, variables) = (self.class.names.state(id), tuple(&variables));
+        let name = self.class.names.state(id);
+        let variables = tuple(&variables);
         Some(quote! {
             let #variables = match __route.arguments_of(#name) { #(__fsm::Some(#lists) => #results,)* _ => #otherwise };
         })
@@ -178,8 +187,9 @@ impl<'c> Builder<'c> {
     fn field(&self, state: StateId, position: usize) -> TokenStream {
         let class = self.class;
         let field = &class.model.states[state].fields[position];
-        let (name, fresh, ty) =
-            (types::initialiser_variable(&field.name), fresh(field), class.names.without_self(&field.ty));
+        let name = types::initialiser_variable(&field.name);
+        let fresh = fresh(field);
+        let ty = class.names.without_self(&field.ty);
         let Some(value) = field.value else {
             return if self.is_first {
                 quote!(let #name: #ty = __fsm::not_active();)
@@ -208,7 +218,9 @@ impl<'c> Builder<'c> {
 /// The body of `fsm_replace` for one slot.
 pub fn replace(class: &Class, id: SlotId) -> TokenStream {
     let Class { names, layout, .. } = class;
-    let (slot, machine, this) = (&layout.slots[id], names.machine(), format_ident!("self"));
+    let slot = &layout.slots[id];
+    let machine = names.machine();
+    let this = format_ident!("self");
     let read = class.build_inputs[id].iter().filter_map(|input| match input {
         Input::Field(place) => Some(*place),
         _ => None,
@@ -216,11 +228,13 @@ pub fn replace(class: &Class, id: SlotId) -> TokenStream {
     let binding = body::binding(class, &this, &read.collect(), false);
     let build = call(class, id, &quote!(&mut __route), |input| match input {
         Input::Field(place) => {
-            let (holder, name) = (body::bound(class, &this, place), as_generated(&field_at(class, place).name));
+            let holder = body::bound(class, &this, place);
+            let name = as_generated(&field_at(class, place).name);
             quote!(&#holder.#name)
         }
         Input::Kept(place) => {
-            let (name, kept) = (as_generated(&field_at(class, place).name), types::kept_field(class, place.state));
+            let name = as_generated(&field_at(class, place).name);
+            let kept = types::kept_field(class, place.state);
             let in_state = quote!(__fsm::Some(&fields.#name));
             let put_away = quote!(#machine.kept.#kept.as_ref().map(|kept| &kept.#name));
             finding::find(class, (&machine, None), place.state, &quote!(fields,), (&in_state, &put_away))
@@ -262,8 +276,8 @@ fn swap(class: &Class, id: SlotId) -> TokenStream {
         let pattern = patterns::part(class, slot.owner, &quote!(#field: __old));
         quote!(let #pattern = &mut #machine.active else { __fsm::not_active() };)
     };
-    let (vacate, kept) =
-        (quote!(__fsm::mem::replace(__old, #ty::__Vacant(__fsm::PhantomData))), quote!(&mut #machine.kept));
+    let vacate = quote!(__fsm::mem::replace(__old, #ty::__Vacant(__fsm::PhantomData)));
+    let kept = quote!(&mut #machine.kept);
     let left = match (slot.has_stack, slot.keeps) {
         (false, false) => return quote!(#find *__old = __new;),
         (false, true) => quote!(#vacate.stash(#kept)),

@@ -13,7 +13,8 @@ use crate::model::{ROOT, StateId, Transition};
 
 /// The engine's `fsm_choose`, `fsm_choose_when` and `fsm_choose_done`, where the machine needs them. What they call goes into `items`.
 pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
-    let (event, context) = (&class.names.event_type, context::wrapper_type(class));
+    let event = &class.names.event_type;
+    let context = context::wrapper_type(class);
     let events = Chooser {
         class,
         cause: Cause::Event,
@@ -61,7 +62,8 @@ struct Chooser<'c> {
 impl Chooser<'_> {
     fn engine_method(&self, items: &mut TokenStream) -> Option<TokenStream> {
         let name = format_ident!("fsm_{}", self.verb);
-        let (parameters, body) = (&self.parameters, self.choices(items)?);
+        let parameters = &self.parameters;
+        let body = self.choices(items)?;
         let body = if self.cause == Cause::Event { body } else { probe::polling(self.class, body) };
         Some(quote!(#[inline(always)] fn #name(&self, #parameters) -> Self::Choices { #body }))
     }
@@ -69,7 +71,8 @@ impl Chooser<'_> {
     /// Statements that end in the choices. `None` if there is nothing to choose from.
     fn choices(&self, items: &mut TokenStream) -> Option<TokenStream> {
         let Self { class, parameters, .. } = self;
-        let (this, mut choosers) = (class.names.receiver(), Vec::new());
+        let this = class.names.receiver();
+        let mut choosers = Vec::new();
         for branch in class.regions.branches() {
             let Some(body) = self.try_state(branch) else { continue };
             let name = class.names.hidden_method(self.verb, branch);
@@ -87,7 +90,8 @@ impl Chooser<'_> {
             }
             width => {
                 let shared = choosers.iter().filter(|branch| class.regions.width(**branch) > 1).copied().map(was_tried);
-                let (width, walk) = (number(width), self.walk(ROOT, &choosers));
+                let width = number(width);
+                let walk = self.walk(ROOT, &choosers);
                 quote!(let mut __choices = [__fsm::None; #width]; #(let mut #shared = false;)* #walk __choices)
             }
         })
@@ -99,7 +103,8 @@ impl Chooser<'_> {
     }
 
     fn call(&self, branch: StateId) -> TokenStream {
-        let (name, arguments) = (self.class.names.hidden_method(self.verb, branch), &self.arguments);
+        let name = self.class.names.hidden_method(self.verb, branch);
+        let arguments = &self.arguments;
         quote!(self.#name(#arguments))
     }
 
@@ -126,7 +131,8 @@ impl Chooser<'_> {
         branches.iter().rev().fold(TokenStream::new(), |further_out, &branch| {
             let call = self.call(branch);
             let fallback = (!further_out.is_empty()).then(|| quote!(if __choices[#lane].is_none() { #further_out }));
-            let (choose, was_tried) = (quote!(__choices[#lane] = #call; #fallback), was_tried(branch));
+            let choose = quote!(__choices[#lane] = #call; #fallback);
+            let was_tried = was_tried(branch);
             if regions.width(branch) == 1 { choose } else { quote!(if !#was_tried { #was_tried = true; #choose }) }
         })
     }
@@ -153,7 +159,8 @@ impl Chooser<'_> {
         let guards = candidates.iter().filter_map(|(transition, _)| transition.guard);
         let places = guards.flat_map(|guard| model.code[guard].places.iter().copied()).collect();
         let binding = body::binding(class, &class.names.receiver(), &places, false);
-        let (lints, tries) = (types::lints_in(class, state), (self.try_all)(class, &candidates));
+        let lints = types::lints_in(class, state);
+        let tries = (self.try_all)(class, &candidates);
         let context = context::bindings(class, &tries);
         let needs_scope = binding.is_some() || !context.is_empty() || !lints.is_empty();
         Some(if needs_scope { quote!(#lints { #context #binding #tries }) } else { tries })
@@ -166,7 +173,9 @@ pub fn condition(class: &Class, transition: &Transition) -> Option<TokenStream> 
     if !transition.pops() {
         return guard;
     }
-    let (this, body, guard) = (class.names.receiver(), class.names.body(transition.source), guard.iter());
+    let this = class.names.receiver();
+    let body = class.names.body(transition.source);
+    let guard = guard.iter();
     Some(quote!(__fsm::can_pop(#this, #body) #(&& #guard)*))
 }
 
@@ -185,12 +194,15 @@ fn try_events(class: &Class, candidates: &[Candidate]) -> TokenStream {
     let is_plain = |(transition, _): &Candidate| !transition.is_conditional() && !transition.binds_variables();
     if candidates.iter().all(is_plain) {
         // One `Some` around all arms takes the compiler much less time than one in each.
-        let (patterns, rules) = (candidates.iter().map(pattern), candidates.iter().map(|(_, rule)| number(*rule)));
+        let patterns = candidates.iter().map(pattern);
+        let rules = candidates.iter().map(|(_, rule)| number(*rule));
         return quote!('next: { return __fsm::Some(match *__event { #(#patterns => #rules,)* _ => break 'next }); });
     }
     let arms = candidates.iter().map(|candidate @ (transition, rule)| {
-        let (pattern, rule) = (pattern(candidate), number(*rule));
-        let (guard, found) = (condition(class, transition), quote!(return __fsm::Some(#rule)));
+        let pattern = pattern(candidate);
+        let rule = number(*rule);
+        let guard = condition(class, transition);
+        let found = quote!(return __fsm::Some(#rule));
         match guard {
             // The compiler sees that this guard is never true, so the payload is never moved.
             _ if transition.binds_variables() => {
@@ -236,7 +248,8 @@ fn try_whens(class: &Class, candidates: &[Candidate]) -> TokenStream {
             Some(is_there) => quote!((!__only_clocks || #is_there) &&),
             None => quote!(!__only_clocks &&),
         });
-        let (condition, rule) = (condition(class, transition), number(*rule));
+        let condition = condition(class, transition);
+        let rule = number(*rule);
         let found = quote!(return __fsm::Some(#rule););
         match is_there {
             Some(is_there) => quote!(if #gate #condition { if !#is_there { #found } }),

@@ -11,12 +11,16 @@ use crate::tokens::name_of;
 
 /// The engine's methods for clocks and timers. A method for each timer goes into `items`.
 pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
-    let (this, context) = (class.names.receiver(), context::wrapper_type(class));
-    let (mut setters, mut guards) = (Vec::new(), Vec::new());
+    let this = class.names.receiver();
+    let context = context::wrapper_type(class);
+    let mut setters = Vec::new();
+    let mut guards = Vec::new();
     for (transition, &rule) in class.model.transitions.iter().zip(&class.rules.of_transition) {
         let (Trigger::After(delay) | Trigger::Every(delay)) = transition.trigger else { continue };
         items.extend(setter(class, transition.source, rule, delay));
-        let (lints, call, rule) = (types::lints_in(class, transition.source), set_timer(rule), number(rule));
+        let lints = types::lints_in(class, transition.source);
+        let call = set_timer(rule);
+        let rule = number(rule);
         setters.push(quote!(#rule => { #call }));
         guards.extend(choices::condition(class, transition).map(|guard| {
             let places = transition.guard.map(|guard| &class.model.code[guard].places);
@@ -52,11 +56,15 @@ pub fn set_timer(rule: RuleId) -> TokenStream {
 
 fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenStream {
     let Class { model, names, .. } = class;
-    let (this, time, context) = (names.receiver(), &names.time_type, context::wrapper_type(class));
+    let this = names.receiver();
+    let time = &names.time_type;
+    let context = context::wrapper_type(class);
     let part = rule.checked_sub(class.rules.everys[state].start).map_or(Part::Clock, Part::Every);
-    let (machine, clock) = (names.machine_of(&this), part.name(&class.layout));
+    let machine = names.machine_of(&this);
+    let clock = part.name(&class.layout);
     let position = number(rule - class.rules.first_timer(state, part));
-    let (state_name, machine_name) = (name_of(&model.states[state].name), name_of(&model.owner.name));
+    let state_name = name_of(&model.states[state].name);
+    let machine_name = name_of(&model.owner.name);
     let keyword = if part == Part::Clock { "after" } else { "every" };
     let set = quote!(set(#position, __delay, #keyword, #state_name, #machine_name));
     let set = if state == ROOT {
@@ -65,7 +73,8 @@ fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenSt
         let pattern = patterns::part(class, state, &quote!(#clock));
         quote!(if let #pattern = &mut #machine.active { #clock.#set; })
     };
-    let (lints, name) = (types::lints_in(class, state), setter_name(rule));
+    let lints = types::lints_in(class, state);
+    let name = setter_name(rule);
     let delay = context::in_scope(class, body::expression(class, delay));
     quote! {
         #lints
@@ -78,10 +87,12 @@ fn setter(class: &Class, state: StateId, rule: RuleId, delay: CodeId) -> TokenSt
 }
 
 fn active_clocks(class: &Class) -> Option<TokenStream> {
-    let (machine, time) = (class.names.machine(), &class.names.time_type);
+    let machine = class.names.machine();
+    let time = &class.names.time_type;
     let own = single_clocks(class, ROOT).enumerate().map(|(lane, part)| {
-        let (lane, first_rule, field) =
-            (number(lane), number(class.rules.first_timer(ROOT, part)), part.name(&class.layout));
+        let lane = number(lane);
+        let first_rule = number(class.rules.first_timer(ROOT, part));
+        let field = part.name(&class.layout);
         let may_be_wait = part == Part::Sequence;
         let id = quote!(__fsm::ClockId { lane: #lane, first_rule: #first_rule, may_be_wait: #may_be_wait });
         match part {
@@ -124,7 +135,8 @@ fn visit_own_clock(class: &Class, slot: &Slot, content: &TokenStream, position: 
     let timed: Vec<_> = states.filter_map(|&state| Some((state, single_clocks(class, state).nth(position)?))).collect();
     let lane = number(class.regions.clocks.first[timed.first()?.0] + position);
     let arms = timed.iter().map(|&(state, part)| {
-        let (variant, field) = (patterns::variant(class, state), part.name(&class.layout));
+        let variant = patterns::variant(class, state);
+        let field = part.name(&class.layout);
         let first_rule = number(class.rules.first_timer(state, part));
         let clock = match part {
             Part::Sequence => quote!(if let __fsm::Some(clock) = #field.clock() { clock } else { break 'clock }),

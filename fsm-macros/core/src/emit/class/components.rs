@@ -114,18 +114,23 @@ fn around_change(
 
 fn held_struct(class: &Class, output: &mut Output) {
     let Class { model, names, components, .. } = class;
-    let (private, declaration, name) = (&names.private, &names.declaration, names.hidden_type(ROOT, "Held"));
+    let private = &names.private;
+    let declaration = &names.declaration;
+    let name = names.hidden_type(ROOT, "Held");
     let fields = components.held.iter().map(|(provider, field)| {
         let Provider { attrs, ty, .. } = &model.providers[*provider];
         let passed_on = attrs.iter().filter(|attr| !is_lint_level(attr) && !is_mark(attr));
-        let (lints, ty) = (lint_levels(attrs), names.without_self(ty));
+        let lints = lint_levels(attrs);
+        let ty = names.without_self(ty);
         quote!(#lints #(#passed_on)* #field: #private::Option<#ty>,)
     });
-    let (derives, marker) = (derives::except(class, &["Debug"]), storage::marker_field(class, ROOT, []));
+    let derives = derives::except(class, &["Debug"]);
+    let marker = storage::marker_field(class, ROOT, []);
     let serde = attributes::uses_serde_in(class, ROOT).then(|| quote!(#[serde(rename = "Held")]));
     output.types.push(quote!(#derives #serde struct #name #declaration { #(#fields)* #marker }));
 
-    let (fields, marker) = (components.held.iter().map(|(_, field)| field), types::marker_value(class, []));
+    let fields = components.held.iter().map(|(_, field)| field);
+    let marker = types::marker_value(class, []);
     let default = quote!(#[inline] fn default() -> Self { Self { #(#fields: __fsm::None,)* #marker } });
     output.impls.extend(trait_impl(names, &quote!(__fsm::Default), &names.applied(&name), &default));
 }
@@ -136,14 +141,18 @@ fn value_name(class: &Class, provider: &Provider) -> Ident {
 
 /// The private method that evaluates a provider's expression.
 fn value_method(class: &Class, provider: &Provider) -> TokenStream {
-    let (name, ty, this) = (value_name(class, provider), &provider.ty, class.names.receiver());
-    let (outer_lints, lints) = (types::lints_in(class, provider.state), lint_levels(&provider.attrs));
+    let name = value_name(class, provider);
+    let ty = &provider.ty;
+    let this = class.names.receiver();
+    let outer_lints = types::lints_in(class, provider.state);
+    let lints = lint_levels(&provider.attrs);
     let value = body::statements(class, provider.value);
     quote!(#outer_lints #lints #[inline] fn #name(&#this) -> #ty { #value })
 }
 
 fn providers_impl(class: &Class) -> TokenStream {
-    let (machine, set) = (class.names.machine(), types::provider_set(class));
+    let machine = class.names.machine();
+    let set = types::provider_set(class);
     let choices = class.components.types.iter().map(|ty| wanted_provider(class, ty));
     let receiving = class.components.receiving(class.model).into_iter().map(Literal::u8_unsuffixed);
     let pauses = pause_methods(class);
@@ -211,10 +220,12 @@ fn wanted_provider(class: &Class, ty: &ComponentType) -> TokenStream {
         Some(quote!(__fsm::Set::put(&mut __wanted, #bit, true)))
     };
     let arms = class.model.state_ids().rev().filter_map(|state| {
-        let (want, pattern) = (want(state)?, patterns::active(class, state));
+        let want = want(state)?;
+        let pattern = patterns::active(class, state);
         Some(quote!(#pattern => #want,))
     });
-    let (machine, otherwise) = (class.names.machine(), want(ROOT).unwrap_or_else(|| quote!({})));
+    let machine = class.names.machine();
+    let otherwise = want(ROOT).unwrap_or_else(|| quote!({}));
     quote!(match #machine.active { #(#arms)* _ => #otherwise })
 }
 
@@ -223,7 +234,9 @@ fn provide_impl(class: &Class) -> TokenStream {
     let written = |ty: &ComponentType| names.without_self(&model.providers[ty.providers[0]].ty);
     let visits = components.types.iter().map(|ty| {
         let (first, end) = (number(ty.first), number(ty.first + ty.providers.len()));
-        let (written, make, receive) = (written(ty), make(class, ty), receive(class, ty));
+        let written = written(ty);
+        let make = make(class, ty);
+        let receive = receive(class, ty);
         let probe = quote!(__fsm::Probe::<#written>);
         let defaults = match model.options.bevy {
             true => quote!(__fsm::Defaults { make: #probe::MAKE_DEFAULT, is: #probe::IS_DEFAULT }),
@@ -237,8 +250,11 @@ fn provide_impl(class: &Class) -> TokenStream {
         let check = (!matches!(ty, Type::Tuple(_))).then(|| quote!(__fsm::one_component(#kind);));
         quote!(#check __fsm::Pass::visit::<#written>(__pass, #first..#end, #defaults, #make, #receive);)
     });
-    let (types, generics, owner) = (components.types.iter().map(written), &model.owner.generics, names.owner_type());
-    let (parameters, bounds) = (generics.listed_for_impl(), generics.predicates());
+    let types = components.types.iter().map(written);
+    let generics = &model.owner.generics;
+    let owner = names.owner_type();
+    let parameters = generics.listed_for_impl();
+    let bounds = generics.predicates();
     quote! {
         #[automatically_derived]
         impl<#parameters __Entity> __fsm::Provide<__Entity> for #owner
@@ -257,7 +273,8 @@ fn provide_impl(class: &Class) -> TokenStream {
 fn make(class: &Class, ty: &ComponentType) -> TokenStream {
     let machine = class.names.machine_of(&format_ident!("__this"));
     let arms = ty.numbered().map(|(bit, provider)| {
-        let (bit, method) = (number(bit), value_name(class, &class.model.providers[provider]));
+        let bit = number(bit);
+        let method = value_name(class, &class.model.providers[provider]);
         match class.components.held_field(provider) {
             Some(field) => quote!(#bit => #machine.held.#field.take().unwrap_or_else(|| Self::#method(__this)),),
             None => quote!(#bit => Self::#method(__this),),
@@ -268,7 +285,8 @@ fn make(class: &Class, ty: &ComponentType) -> TokenStream {
 
 /// A closure that hands a provider of this type its removed value.
 fn receive(class: &Class, ty: &ComponentType) -> TokenStream {
-    let (model, machine) = (class.model, class.names.machine_of(&format_ident!("__this")));
+    let model = class.model;
+    let machine = class.names.machine_of(&format_ident!("__this"));
     let arms = ty.numbered().filter_map(|(bit, provider)| {
         let bit = number(bit);
         if let Some(field) = class.components.held_field(provider) {

@@ -17,8 +17,10 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
     builder(class, output);
     let required = model.states[ROOT].fields.iter().filter(|field| field.value.is_none());
     let (parameters, types): (Vec<_>, Vec<_>) = required.map(|field| (as_generated(&field.name), &field.ty)).unzip();
-    let (vis, builder) = (&names.vis, names.public_type("Builder"));
-    let (start, builder) = (quote!(#builder::__new(#(#parameters),*)), names.applied(&builder));
+    let vis = &names.vis;
+    let builder = names.public_type("Builder");
+    let start = quote!(#builder::__new(#(#parameters),*));
+    let builder = names.applied(&builder);
     let new = quote! {
         /// A new machine in its initial state.
         #[inline]
@@ -45,7 +47,8 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
 }
 
 pub fn default_machine(class: &Class, output: &mut Output) {
-    let (nothing_kept, machine) = (kept::nothing_kept(class), new_machine(class, &build::first_states(class, TOP)));
+    let nothing_kept = kept::nothing_kept(class);
+    let machine = new_machine(class, &build::first_states(class, TOP));
     let default = quote!(fn default() -> Self { #nothing_kept #machine });
     output.impls.extend(trait_impl(class.names, &quote!(__fsm::Default), &class.names.machine_type(), &default));
 }
@@ -61,7 +64,8 @@ fn new_machine(class: &Class, active: &TokenStream) -> TokenStream {
         Part::Queue => quote!(__fsm::Queue::new(false)),
         _ => quote!(__fsm::Default::default()),
     });
-    let (name, fields) = (class.names.public_type("Machine"), parts.iter().map(|part| part.name(&class.layout)));
+    let name = class.names.public_type("Machine");
+    let fields = parts.iter().map(|part| part.name(&class.layout));
     quote!(#name { #(#fields: #values),* })
 }
 
@@ -78,17 +82,27 @@ fn owner_struct(class: &Class) -> TokenStream {
     });
     let fields = model.states[ROOT].fields.iter();
     let fields = fields.map(|Field { attrs, vis, name, ty, .. }| quote!(#(#attrs)* #vis #name: #ty,));
-    let (vis, name, field, declaration) = (&owner.vis, &owner.name, &owner.state_field, &names.declaration);
-    let (machine, tables, mark) = (names.machine_type(), docs::tables(model), entities::on_state_field(class));
+    let vis = &owner.vis;
+    let name = &owner.name;
+    let field = &owner.state_field;
+    let declaration = &names.declaration;
+    let machine = names.machine_type();
+    let tables = docs::tables(model);
+    let mark = entities::on_state_field(class);
     quote!(#(#attrs)* #tables #vis struct #name #declaration { #(#fields)* #mark #field: #machine })
 }
 
 fn builder(class: &Class, output: &mut Output) {
     let Class { model, names, .. } = class;
-    let (vis, private, declaration, goto) = (&names.vis, &names.private, &names.declaration, names.goto_type());
-    let (name, fields) = (names.public_type("Builder"), &model.states[ROOT].fields);
+    let vis = &names.vis;
+    let private = &names.private;
+    let declaration = &names.declaration;
+    let goto = names.goto_type();
+    let name = names.public_type("Builder");
+    let fields = &model.states[ROOT].fields;
     let stored = fields.iter().map(|field| {
-        let (name, ty) = (as_generated(&field.name), names.without_self(&field.ty));
+        let name = as_generated(&field.name);
+        let ty = names.without_self(&field.ty);
         if field.value.is_some() { quote!(#name: #private::Option<#ty>) } else { quote!(#name: #ty) }
     });
     let doc = format!("Builds a [`{}`].", name_of(&model.owner.name));
@@ -103,7 +117,9 @@ fn builder(class: &Class, output: &mut Output) {
     let types = required.iter().map(|field| names.without_self(&field.ty));
     let unset = defaulted.iter().map(|field| as_generated(&field.name));
     let setters = defaulted.iter().map(|field| setter(class, field));
-    let (owner, owner_path, target) = (names.owner_type(), names.owner_path(), targets::parameter_type(class));
+    let owner = names.owner_type();
+    let owner_path = names.owner_path();
+    let target = targets::parameter_type(class);
     let methods = quote! {
         #[inline]
         fn __new(#(#parameters: #types),*) -> Self {
@@ -126,7 +142,9 @@ fn builder(class: &Class, output: &mut Output) {
 }
 
 fn setter(class: &Class, field: &Field) -> TokenStream {
-    let (vis, name, ty) = (&class.names.vis, as_generated(&field.name), class.names.without_self(&field.ty));
+    let vis = &class.names.vis;
+    let name = as_generated(&field.name);
+    let ty = class.names.without_self(&field.ty);
     let is_taken = name == "build" || name == "start_in";
     let setter = if is_taken { format_ident!("with_{name}") } else { name.clone() };
     let doc = format!("Sets `{}`, in place of its default.", name_of(&name));
@@ -145,7 +163,9 @@ fn from_builder(class: &Class) -> TokenStream {
     let Class { model, names, .. } = class;
     let fields = &model.states[ROOT].fields;
     let values = fields.iter().map(|field| {
-        let (local, name, ty) = (types::initialiser_variable(&field.name), as_generated(&field.name), &field.ty);
+        let local = types::initialiser_variable(&field.name);
+        let name = as_generated(&field.name);
+        let ty = &field.ty;
         let Some(default) = field.value.map(|value| body::initialiser(class, value, &|_| false)) else {
             return quote!(let #local = __builder.#name;);
         };
@@ -153,7 +173,8 @@ fn from_builder(class: &Class) -> TokenStream {
     });
     let members = fields.iter().map(|field| as_generated(&field.name));
     let locals = fields.iter().map(|field| types::initialiser_variable(&field.name));
-    let (builder, field) = (names.applied(&names.public_type("Builder")), &model.owner.state_field);
+    let builder = names.applied(&names.public_type("Builder"));
+    let field = &model.owner.state_field;
     let literal = |active| {
         let machine = new_machine(class, &active);
         quote!(Self { #field: #machine, #(#members: #locals),* })
@@ -162,7 +183,8 @@ fn from_builder(class: &Class) -> TokenStream {
         literal(build::first_states(class, TOP))
     } else {
         let initial = names.state(model.states[ROOT].initial.unwrap_or(ROOT + 1));
-        let (literal, context) = (literal(build::starting_states(class)), context::from_variables(&[]));
+        let literal = literal(build::starting_states(class));
+        let context = context::from_variables(&[]);
         quote! {
             let mut __route = __fsm::Route::to(__start.unwrap_or(__fsm::Target::named(#initial)));
             let mut __this = #literal;

@@ -40,7 +40,8 @@ pub fn wrapper_type(class: &Class) -> TokenStream {
 
 /// `, name: Type` for each part.
 pub fn parameters(class: &Class) -> TokenStream {
-    let (variables, types) = (variables(class), types(class));
+    let variables = variables(class);
+    let types = types(class);
     quote!(#(, #variables: #types)*)
 }
 

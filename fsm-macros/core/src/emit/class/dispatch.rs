@@ -133,7 +133,8 @@ impl Caller<'_> {
             }
             Call::Stack { owner, suspended, active } => {
                 let each = self.call_in((class.layout.inner[*owner][0], &quote!(*__suspended)), suspended);
-                let (machine, active) = (class.names.machine_of(&self.receiver), self.call_in(within, active));
+                let machine = class.names.machine_of(&self.receiver);
+                let active = self.call_in(within, active);
                 let stack = if *owner == ROOT {
                     quote!(let __stack = &#machine.suspended;)
                 } else {
@@ -144,7 +145,8 @@ impl Caller<'_> {
                 quote!({ #stack for __suspended in __stack.iter() { #each } #active })
             }
             Call::Cascade { outer, inner } => {
-                let (outer, inner) = (self.definition(*outer), self.call_in(within, inner));
+                let outer = self.definition(*outer);
+                let inner = self.call_in(within, inner);
                 if self.method.is_step {
                     let machine = class.names.machine_of(&self.receiver);
                     quote!({

@@ -17,13 +17,20 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let Class { names, layout, .. } = class;
     for (id, slot) in layout.slots.iter().enumerate() {
         items.extend(build::function(class, id));
-        let (leaf, child, leaves) = (leaf(class, slot), child(class, slot), leaves(class, slot));
+        let leaf = leaf(class, slot);
+        let child = child(class, slot);
+        let leaves = leaves(class, slot);
         output.impls.extend(inherent_impl(names, &names.applied(&slot.ty), &quote!(#leaf #child #leaves)));
     }
     output.impls.extend(quote! { struct __Context<Parts>(Parts); });
-    let (state, event, time, machine) = (&names.state_type, &names.event_type, &names.time_type, names.machine());
-    let (arguments, context) = (targets::arguments_type(class), context::wrapper_type(class));
-    let (width, requests) = (number(class.regions.width(ROOT)), types::room_type(class));
+    let state = &names.state_type;
+    let event = &names.event_type;
+    let time = &names.time_type;
+    let machine = names.machine();
+    let arguments = targets::arguments_type(class);
+    let context = context::wrapper_type(class);
+    let width = number(class.regions.width(ROOT));
+    let requests = types::room_type(class);
     let clock_lanes = number(class.regions.clocks.count[ROOT]);
     let rules = class.rules.list.iter().zip(probe::rows(class)).map(|(written, row)| {
         let rule = rule(class, written);
@@ -35,8 +42,10 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         quote!(#[inline] fn fsm_leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #machine.active.leaves(visit); })
     });
     let choices = choices::engine_methods(class, items);
-    let (hooks, clocks) = (hooks::engine_methods(class, items), clocks::engine_methods(class, items));
-    let (actions, event_name) = (actions::engine_method(class), tracing::event_name(class));
+    let hooks = hooks::engine_methods(class, items);
+    let clocks = clocks::engine_methods(class, items);
+    let actions = actions::engine_method(class);
+    let event_name = tracing::event_name(class);
     let sequences = sequences::engine_methods(class);
     let buffers = buffers::engine_methods(class);
     let probe = probe::engine_methods(class, items);
@@ -152,9 +161,11 @@ fn leaves(class: &Class, slot: &Slot) -> Option<TokenStream> {
         let visits = class.layout.slots_in(state).map(|inner @ Slot { field, .. }| {
             if is_wide(inner) { quote!(#field.leaves(visit);) } else { quote!(visit(#field.leaf());) }
         });
-        let (name, is_leaf) = (class.names.state(state), class.layout.inner[state].is_empty());
+        let name = class.names.state(state);
+        let is_leaf = class.layout.inner[state].is_empty();
         (quote!(#(#fields,)*), if is_leaf { quote!(visit(#name)) } else { quote!({ #(#visits)* }) })
     };
-    let (body, state) = (is_wide(slot).then(|| walk(class, slot, arm))?, &class.names.state_type);
+    let body = is_wide(slot).then(|| walk(class, slot, arm))?;
+    let state = &class.names.state_type;
     Some(quote!(#[inline] fn leaves(&self, visit: &mut impl __fsm::FnMut(#state)) { #body }))
 }

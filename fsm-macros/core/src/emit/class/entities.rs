@@ -73,7 +73,8 @@ fn map_frame(class: &Class, sequence: &Sequence) -> TokenStream {
     let steps = sequence.stops().map(|stop| {
         let variant = &stop.variant;
         let locals = stop.stored.iter().filter(|stored| stored.attrs.iter().any(is_mark)).map(|stored| {
-            let (field, ty) = (&stored.field, types::stored_type(class, stored));
+            let field = &stored.field;
+            let ty = types::stored_type(class, stored);
             let map = quote!(<#ty as __fsm::MapEntities>::map_entities(__local, __mapper););
             quote!(if let Self::#variant { #field: __local, .. } = self { #map })
         });
@@ -103,7 +104,8 @@ fn map_part(class: &Class, state: StateId, part: Part, place: &TokenStream) -> T
         Part::Kept => {
             let steps = class.layout.keepers.iter().filter_map(|&state| {
                 let fields = class.marked_fields(state).filter(|field| field.kind == FieldKind::Keep);
-                let (steps, field) = (map_fields(class, &quote!(kept), fields), types::kept_field(class, state));
+                let steps = map_fields(class, &quote!(kept), fields);
+                let field = types::kept_field(class, state);
                 (!steps.is_empty()).then(|| quote!(if let __fsm::Some(kept) = &mut #place.#field { #steps }))
             });
             steps.collect()
@@ -112,7 +114,8 @@ fn map_part(class: &Class, state: StateId, part: Part, place: &TokenStream) -> T
             let waiting = types::waiting_enum(class);
             let steps = class.targets.with_arguments.iter().filter_map(|&state| {
                 let arguments = class.model.states[state].arguments().filter(|field| field.attrs.iter().any(is_mark));
-                let (steps, variant) = (map_fields(class, &quote!(given), arguments), class.names.variant(state));
+                let steps = map_fields(class, &quote!(given), arguments);
+                let variant = class.names.variant(state);
                 let target = quote!(__fsm::Target { arguments: __fsm::Some(#waiting::#variant(given)), .. });
                 (!steps.is_empty()).then(|| quote!(if let __fsm::Some(#target) = &mut #place { #steps }))
             });
@@ -134,7 +137,8 @@ fn map_part(class: &Class, state: StateId, part: Part, place: &TokenStream) -> T
 /// A type that cannot be mapped is reported where it is written.
 fn map_fields<'f>(class: &Class, place: &TokenStream, fields: impl Iterator<Item = &'f Field>) -> TokenStream {
     let steps = fields.map(|Field { name, ty, .. }| {
-        let (name, ty) = (as_generated(name), class.names.without_self(ty));
+        let name = as_generated(name);
+        let ty = class.names.without_self(ty);
         quote!(<#ty as __fsm::MapEntities>::map_entities(&mut #place.#name, __mapper);)
     });
     steps.collect()

@@ -17,7 +17,8 @@ pub fn for_guard(class: &Class, transition: &Transition, has_action: bool) -> To
 }
 
 pub fn for_action(class: &Class, transition: &Transition, action: &TokenStream) -> TokenStream {
-    let (in_guard, in_action) = (guard_words(class, transition), words(action));
+    let in_guard = guard_words(class, transition);
+    let in_action = words(action);
     pattern(class, transition, true, &|name| in_guard.contains(name) && !in_action.contains(name))
 }
 

@@ -40,7 +40,8 @@ pub fn content_for(
     let name = class.names.state(state);
     let method = if mutability.is_some() { quote!(find_mut) } else { quote!(find) };
     let search = |stack, active| quote!(__fsm::Some(#stack.#method(#active, |it| it.state() == #name)));
-    let (field, none) = (&slot.field, quote!(__fsm::None));
+    let field = &slot.field;
+    let none = quote!(__fsm::None);
     let (parts, content) = match (class.layout.home[state], slot.has_stack) {
         (TOP, false) => return quote!(__fsm::Some(&#mutability #machine.active)),
         (TOP, true) => return search(quote!(#machine.suspended), quote!(&#mutability #machine.active)),

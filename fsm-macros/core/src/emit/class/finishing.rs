@@ -9,7 +9,8 @@ use crate::model::StateId;
 
 /// An expression for whether `state`, which is active in `machine`, has finished.
 pub fn has_finished(class: &Class, machine: &TokenStream, id: StateId) -> TokenStream {
-    let (model, state) = (class.model, &class.model.states[id]);
+    let model = class.model;
+    let state = &class.model.states[id];
     let mut ways = Vec::new();
     if state.sequence.is_some() {
         ways.push(sequences::ask(class, machine, id, &quote!(sequence.has_ended())));

@@ -104,7 +104,8 @@ pub fn definition(class: &Class, function: &Function, is_within_step: bool) -> T
 
 /// `call`, with the `goto`s of the helpers that it calls put down to `function` and its state.
 fn attributed(class: &Class, function: &Function, this: &Ident, call: TokenStream) -> TokenStream {
-    let (machine, label) = (class.names.machine_of(this), &class.model.code[function.body].site.label);
+    let machine = class.names.machine_of(this);
+    let label = &class.model.code[function.body].site.label;
     let state = (function.state != ROOT).then(|| (quote!(running), class.names.state(function.state)));
     let method = class.model.options.reports().then(|| (quote!(origin.method), quote!(#label)));
     state.into_iter().chain(method).fold(call, |call, (member, value)| {

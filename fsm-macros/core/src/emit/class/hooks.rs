@@ -14,7 +14,8 @@ pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
     let hooks = class.model.states.iter().flat_map(|state| &state.hooks);
     items.extend(hooks.map(|hook| functions::definition(class, &hook.function, true)));
     let passages = Passage::ALL.map(|passage| passage_method(class, passage, items));
-    let (init, on_transition) = (init(class), on_transition(class));
+    let init = init(class);
+    let on_transition = on_transition(class);
     let reads_from = class.passages.reads_from.then(|| {
         quote!(
             const READS_FROM: __fsm::bool = true;
@@ -69,14 +70,16 @@ impl Spelling {
     }
 
     fn call_slot(&self, slot: &Slot) -> TokenStream {
-        let (method, other_end) = (slot.method(self.verb), &self.other_end.0);
+        let method = slot.method(self.verb);
+        let other_end = &self.other_end.0;
         quote!(self.#method(#other_end __cx);)
     }
 }
 
 /// The engine's method for a passage, if any state has a task in it.
 fn passage_method(class: &Class, passage: Passage, items: &mut TokenStream) -> Option<TokenStream> {
-    let (spelling, context) = (Spelling::of(class, passage), context::wrapper_type(class));
+    let spelling = Spelling::of(class, passage);
+    let context = context::wrapper_type(class);
     let (_, other_end) = &spelling.other_end;
     let mut bodies = Vec::new();
     for (id, slot) in class.layout.slots.iter().enumerate() {
@@ -96,7 +99,8 @@ fn passage_method(class: &Class, passage: Passage, items: &mut TokenStream) -> O
 
 /// Runs the tasks of whichever state is active in `slot`.
 fn slot_tasks(class: &Class, passage: Passage, spelling: &Spelling, slot: &Slot) -> Option<TokenStream> {
-    let (machine, note) = (class.names.machine(), &spelling.note);
+    let machine = class.names.machine();
+    let note = &spelling.note;
     let with_tasks = slot.states.iter().filter(|state| !class.passages.tasks(passage, **state).is_empty());
     let arms = with_tasks.map(|&state| {
         let name = class.names.state(state);
@@ -129,18 +133,21 @@ fn slot_tasks(class: &Class, passage: Passage, spelling: &Spelling, slot: &Slot)
 }
 
 fn init(class: &Class) -> Option<TokenStream> {
-    let (machine, context) = (class.names.machine(), context::wrapper_type(class));
+    let machine = class.names.machine();
+    let context = context::wrapper_type(class);
     let start_in = class.parts.machine_has(Part::StartIn).then(|| {
         let target = start_in::convert(class, &quote!(#machine.start_in.take()));
         quote!(__fsm::start_in(#target, self, __cx);)
     });
-    let (hook, timers) = (call(class, ROOT, HookKind::Init), class.rules.set_on_entry(ROOT).map(clocks::set_timer));
+    let hook = call(class, ROOT, HookKind::Init);
+    let timers = class.rules.set_on_entry(ROOT).map(clocks::set_timer);
     let body = quote!(#start_in #hook #(#timers)*);
     (!body.is_empty()).then(|| quote!(fn fsm_init(&mut self, __cx: &mut #context) { #body }))
 }
 
 fn on_transition(class: &Class) -> Option<TokenStream> {
     let call = call(class, ROOT, HookKind::Transition)?;
-    let (state, context) = (&class.names.state_type, context::wrapper_type(class));
+    let state = &class.names.state_type;
+    let context = context::wrapper_type(class);
     Some(quote!(#[inline] fn fsm_on_transition(&mut self, __from: #state, __to: #state, __cx: &mut #context) { #call }))
 }

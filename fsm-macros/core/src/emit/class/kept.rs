@@ -15,8 +15,8 @@ use crate::tokens::as_generated;
 
 /// Declares `__kept`, for a new machine.
 pub fn nothing_kept(class: &Class) -> Option<TokenStream> {
-    let (ty, fields) =
-        (types::kept_struct(class, ROOT), class.layout.keepers.iter().map(|state| types::kept_field(class, *state)));
+    let ty = types::kept_struct(class, ROOT);
+    let fields = class.layout.keepers.iter().map(|state| types::kept_field(class, *state));
     class.parts.machine_has(Part::Kept).then(|| quote!(let mut __kept = #ty { #(#fields: __fsm::None),* };))
 }
 
@@ -29,7 +29,9 @@ pub fn emit(class: &Class, output: &mut Output) {
         let kept: Vec<_> = model.states[state].kept_fields().collect();
         output.types.push(storage::partial_struct(class, state, &types::kept_struct(class, state), &kept));
     }
-    let (private, declaration, name) = (&names.private, &names.declaration, types::kept_struct(class, ROOT));
+    let private = &names.private;
+    let declaration = &names.declaration;
+    let name = types::kept_struct(class, ROOT);
     let fields = layout.keepers.iter().map(|state| types::kept_field(class, *state));
     let types = layout.keepers.iter().map(|state| names.applied(&types::kept_struct(class, *state)));
     let derives = derives::except(class, &derives::BY_HAND);
@@ -83,14 +85,17 @@ fn conversion(
             #to::#variant { #(#parts),* }
         })
     });
-    let (kept, result, vacancy) =
-        (types::part_type(class, ROOT, Part::Kept), names.applied(to), patterns::vacancy(slot));
+    let kept = types::part_type(class, ROOT, Part::Kept);
+    let result = names.applied(to);
+    let vacancy = patterns::vacancy(slot);
     let method = quote!(fn #name(self, kept: &mut #kept) -> #result { match self { #(#arms)* #vacancy } });
     inherent_impl(names, &names.applied(from), &method)
 }
 
 fn stash_fields(class: &Class, id: StateId) -> TokenStream {
-    let (state, ty, field) = (&class.model.states[id], types::kept_struct(class, id), types::kept_field(class, id));
+    let state = &class.model.states[id];
+    let ty = types::kept_struct(class, id);
+    let field = types::kept_field(class, id);
     let members = state.kept_fields().map(|field| as_generated(&field.name));
     let marker = types::marker_value(class, state.kept_fields());
     let rest = tuple(state.fields.iter().map(|Field { kind, name, .. }| {
@@ -104,11 +109,13 @@ fn stash_fields(class: &Class, id: StateId) -> TokenStream {
 }
 
 fn finish_fields(class: &Class, id: StateId) -> TokenStream {
-    let (state, field) = (&class.model.states[id], types::kept_field(class, id));
+    let state = &class.model.states[id];
+    let field = types::kept_field(class, id);
     let local = |field: &Field| format_ident!("new_{}", field.name, span = Span::call_site());
     let (all, fresh): (_, Vec<_>) = (tuple(state.fields.iter().map(local)), state.kept_fields().map(local).collect());
     let old = tuple(state.kept_fields().map(|field| as_generated(&field.name)).map(|name| quote!(old.#name)));
-    let (kept, fields) = (tuple(&fresh), types::new_fields(class, id, |field| local(field).into_token_stream()));
+    let kept = tuple(&fresh);
+    let fields = types::new_fields(class, id, |field| local(field).into_token_stream());
     quote! {
         let #all = fields;
         let #kept = match (kept.#field.take(), #(#fresh),*) {

@@ -9,7 +9,8 @@ use crate::model::StateId;
 
 /// The path of the variant that holds `state`.
 pub fn variant(class: &Class, state: StateId) -> TokenStream {
-    let (ty, name) = (&class.layout.slot_of(state).ty, class.names.variant(state));
+    let ty = &class.layout.slot_of(state).ty;
+    let name = class.names.variant(state);
     quote!(#ty::#name)
 }
 
@@ -24,7 +25,8 @@ pub fn binding(class: &Class, state: StateId, bind: impl Fn(StateId) -> TokenStr
 pub fn binding_in(class: &Class, slot: SlotId, state: StateId, bind: impl Fn(StateId) -> TokenStream) -> TokenStream {
     let mut inner = TokenStream::new();
     for state in class.model.outwards(state) {
-        let (variant, bound) = (variant(class, state), bind(state));
+        let variant = variant(class, state);
+        let bound = bind(state);
         let pattern = quote!(#variant { #bound #inner .. });
         if class.layout.home[state] == slot {
             return pattern;

@@ -85,7 +85,8 @@ pub fn noting(class: &Class, transition: &Transition, id: CodeId, guard: TokenSt
     }
     let machine = class.names.machine_of(&class.names.receiver());
     let reaches = |operand: usize| {
-        let (id, operand) = (number(id), number(operand));
+        let id = number(id);
+        let operand = number(operand);
         quote!(__fsm::probe::reaches(&#machine.queue.tag, #id, #operand))
     };
     let chain = |operands: &[TokenStream]| {

@@ -8,7 +8,8 @@ use crate::lower::class::Class;
 
 /// A public method, unless the user has replaced it.
 pub fn method(class: &Class, name: &str, doc: &str, signature_and_body: &TokenStream) -> Option<TokenStream> {
-    let (vis, ident) = (&class.names.vis, format_ident!("{name}"));
+    let vis = &class.names.vis;
+    let ident = format_ident!("{name}");
     unless_replaced(class.names, name, quote!(#[doc = #doc] #[inline] #vis fn #ident #signature_and_body))
 }
 

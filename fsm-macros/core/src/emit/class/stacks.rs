@@ -12,7 +12,9 @@ pub fn engine_methods(class: &Class) -> Option<TokenStream> {
     if !model.has_stack {
         return None;
     }
-    let (state, machine, mutable) = (&names.state_type, names.machine(), quote!(mut));
+    let state = &names.state_type;
+    let machine = names.machine();
+    let mutable = quote!(mut);
     let for_each_stack = |body: &dyn Fn(SlotId) -> TokenStream| {
         let stacks = (0..layout.slots.len()).filter(|slot| layout.slots[*slot].has_stack);
         patterns::match_slot(class, stacks.map(|slot| (slot, body(slot))).collect())
@@ -26,7 +28,8 @@ pub fn engine_methods(class: &Class) -> Option<TokenStream> {
         quote!(#bind __stack.swap(__height, __old);)
     });
     let pop = for_each_stack(&|id| {
-        let (slot, bind) = (&layout.slots[id], finding::bind(class, id, Some(&mutable), &quote!(return)));
+        let slot = &layout.slots[id];
+        let bind = finding::bind(class, id, Some(&mutable), &quote!(return));
         let records = build::records(class, slot);
         let stash = slot.keeps.then(|| quote!(.stash(&mut #machine.kept)));
         let swap = quote! {
@@ -56,8 +59,10 @@ pub fn public_methods(class: &Class) -> Option<TokenStream> {
     if !class.model.has_stack {
         return None;
     }
-    let (parameters, context) = (context::parameters(class), context::from_variables(&context::variables(class)));
-    let (target, target_type) = (public::parameter("target"), targets::parameter_type(class));
+    let parameters = context::parameters(class);
+    let context = context::from_variables(&context::variables(class));
+    let target = public::parameter("target");
+    let target_type = targets::parameter_type(class);
     let push = quote!((&mut self, #target: #target_type #parameters) {
         __fsm::push(__fsm::Into::into(#target).0, self, #context);
     });

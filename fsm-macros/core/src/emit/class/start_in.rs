@@ -25,9 +25,12 @@ pub fn convert(class: &Class, target: &TokenStream) -> TokenStream {
 pub fn emit(class: &Class, output: &mut Output) {
     let Some(name) = types::waiting_enum(class) else { return };
     let Class { model, names, .. } = class;
-    let (mut variants, mut as_given, mut as_waiting) = (Vec::new(), Vec::new(), Vec::new());
+    let mut variants = Vec::new();
+    let mut as_given = Vec::new();
+    let mut as_waiting = Vec::new();
     for &state in &class.targets.with_arguments {
-        let (variant, fields) = (names.variant(state), types::waiting_struct(class, state));
+        let variant = names.variant(state);
+        let fields = types::waiting_struct(class, state);
         let arguments: Vec<_> = model.states[state].arguments().collect();
         if !types::has_only_arguments(class, state) {
             output.types.push(storage::partial_struct(class, state, &fields, &arguments));
@@ -41,10 +44,12 @@ pub fn emit(class: &Class, output: &mut Output) {
         as_given.push(targets::arguments(class, state, &locals));
         as_waiting.push(quote!(#name::#variant(#fields { #(#members: #locals,)* #marker })));
     }
-    let (derives, declaration) = (derives::except(class, &derives::BY_HAND), &names.declaration);
+    let derives = derives::except(class, &derives::BY_HAND);
+    let declaration = &names.declaration;
     output.types.push(quote!(#derives enum #name #declaration { #(#variants),* }));
 
-    let (waiting, given) = (names.applied(&name), targets::arguments_type(class));
+    let waiting = names.applied(&name);
+    let given = targets::arguments_type(class);
     let has_defaults = |state: &StateId| model.states[*state].argument_counts().count() > 1;
     let has_other_variants = names.phantom.is_some() || class.targets.with_arguments.iter().any(has_defaults);
     let others = has_other_variants.then(|| quote!(_ => __fsm::not_active(),));

@@ -30,24 +30,29 @@ pub fn emit(class: &Class, output: &mut Output) {
 
 fn state_enum(class: &Class, output: &mut Output) {
     let Class { model, names, .. } = class;
-    let (vis, ty, machine) = (&names.vis, &names.state_type, name_of(&model.owner.name));
+    let vis = &names.vis;
+    let ty = &names.state_type;
+    let machine = name_of(&model.owner.name);
     let variants = model.states[1..].iter().map(|state| {
         let docs = docs_or(&state.attrs, || format!("The state `{}`.", name_of(&state.name)));
         let is_passed_on =
             |attr: &&Attribute| !is_doc(attr) && !is_lint_level(attr) && !attr.is_among(&["derive", "serde"]);
         let attrs = state.attrs.iter().filter(is_passed_on);
-        let (serde, name) = (attributes::name_options(class, state), as_generated(&state.name));
+        let serde = attributes::name_options(class, state);
+        let name = as_generated(&state.name);
         quote!(#docs #(#attrs)* #serde #name)
     });
     let doc = format!("The states of [`{machine}`], by name.");
-    let (always, asked) = (name_enum::derives(), derives::except(class, &name_enum::DERIVES));
+    let always = name_enum::derives();
+    let asked = derives::except(class, &name_enum::DERIVES);
     output.types.push(quote!(#[doc = #doc] #always #asked #vis enum #ty { #(#variants),* }));
 
     let variants: Vec<_> = model.states[1..].iter().map(|state| &state.name).collect();
     let name = quote!(<Self as __fsm::States>::NODES[self.index()].name);
     let items = name_enum::items(names, &variants, "state", &quote!(self as __fsm::usize), &name);
     let usage = |is_used| if is_used { quote!(__fsm::Used) } else { quote!(__fsm::Unused) };
-    let (arguments, stacks) = (usage(!class.targets.with_arguments.is_empty()), usage(model.has_stack));
+    let arguments = usage(!class.targets.with_arguments.is_empty());
+    let stacks = usage(model.has_stack);
     let nodes = chart::states(names, &class.chart);
     let source = model.options.inspect.then(|| {
         quote!(
@@ -77,13 +82,16 @@ fn state_enum(class: &Class, output: &mut Output) {
 
 fn machine_struct(class: &Class) -> TokenStream {
     let Class { model, names, .. } = class;
-    let (vis, name, declaration) = (&names.vis, names.public_type("Machine"), &names.declaration);
+    let vis = &names.vis;
+    let name = names.public_type("Machine");
+    let declaration = &names.declaration;
     let doc = format!("The active states of a [`{}`], with their fields.", name_of(&model.owner.name));
     let (placeholder, unsaved) = attributes::placeholder(class).unzip();
     let parts = class.parts.of_machine.iter().map(|&part| {
         let is_hidden = part == Part::Journal || part == Part::Synced && model.providers.is_empty();
         let reflection = derives::unreflected(class).filter(|_| is_hidden);
-        let (name, ty) = (part.name(&class.layout), types::part_type(class, ROOT, part));
+        let name = part.name(&class.layout);
+        let ty = types::part_type(class, ROOT, part);
         quote!(#reflection #unsaved #name: #ty)
     });
     let derives = derives::for_machine(class);
@@ -100,29 +108,36 @@ pub fn slot_enum(
 ) -> TokenStream {
     let Class { names, parts, layout, .. } = class;
     let variants = slot.states.iter().map(|&state| {
-        let (name, parts) = (names.variant(state), &parts.of_state[state]);
+        let name = names.variant(state);
+        let parts = &parts.of_state[state];
         let fields = parts.iter().map(|part| part.name(layout));
         let types = parts.iter().map(|part| type_of(state, *part));
         if parts.is_empty() { quote!(#name) } else { quote!(#name { #(#fields: #types),* }) }
     });
-    let (private, declaration) = (&names.private, &names.declaration);
+    let private = &names.private;
+    let declaration = &names.declaration;
     let marker = names.phantom.clone().unwrap_or_else(|| quote!(#private::PhantomData<()>));
     let vacant = slot.has_vacancy.then(|| quote!(__Vacant(#marker_attributes #marker)));
     quote!(enum #name #declaration { #(#variants,)* #vacant })
 }
 
 fn fields_struct(class: &Class, id: StateId) -> TokenStream {
-    let (names, state) = (class.names, &class.model.states[id]);
-    let (vis, name, declaration) = (&names.vis, names.fields_type(id), &names.declaration);
+    let names = class.names;
+    let state = &class.model.states[id];
+    let vis = &names.vis;
+    let name = names.fields_type(id);
+    let declaration = &names.declaration;
     let fields = state.fields.iter().map(|field @ Field { vis, name, ty, .. }| {
-        let (attrs, ty) = (attributes::field_attributes(class, id, field), names.without_self(ty));
+        let attrs = attributes::field_attributes(class, id, field);
+        let ty = names.without_self(ty);
         let attrs = attrs.iter().filter(|attr| attributes::stays_on_field(class, id, attr));
         quote!(#(#attrs)* #vis #name: #ty,)
     });
     let marker = marker_field(class, id, &state.fields);
     let doc = format!("The fields of the state `{}`.", name_of(&state.name));
     let own_derives = state.attrs.iter().filter(|attr| attr.is("derive"));
-    let (derives, serde) = (attributes::derives_in(class, id, &[]), attributes::struct_options(class, id, true));
+    let derives = attributes::derives_in(class, id, &[]);
+    let serde = attributes::struct_options(class, id, true);
     let lints = types::lints_in(class, id);
     quote! {
         #[doc = #doc] #lints #derives #(#own_derives)* #serde
@@ -138,13 +153,16 @@ pub fn partial_struct(class: &Class, id: StateId, name: &Ident, fields: &[&Field
     };
     let members = fields.iter().map(|field| {
         let attrs = attributes::field_attributes(class, id, field).into_iter().filter(is_derived);
-        let (lints, name, ty) = (lint_levels(&field.attrs), as_generated(&field.name), &field.ty);
+        let lints = lint_levels(&field.attrs);
+        let name = as_generated(&field.name);
+        let ty = &field.ty;
         let ty = class.names.without_self(ty);
         quote!(#lints #(#attrs)* #name: #ty,)
     });
-    let (marker, declaration) = (marker_field(class, id, fields.iter().copied()), &class.names.declaration);
-    let (derives, serde) =
-        (attributes::derives_in(class, id, &["Debug"]), attributes::struct_options(class, id, false));
+    let marker = marker_field(class, id, fields.iter().copied());
+    let declaration = &class.names.declaration;
+    let derives = attributes::derives_in(class, id, &["Debug"]);
+    let serde = attributes::struct_options(class, id, false);
     quote!(#derives #serde struct #name #declaration { #(#members)* #marker })
 }
 

@@ -11,9 +11,14 @@ use crate::tokens::{as_generated, name_of};
 
 pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
     let Class { model, names, targets, .. } = class;
-    let (vis, private, state) = (&names.vis, &names.private, &names.state_type);
-    let (name, ty, arguments) = (names.public_type("Goto"), names.goto_type(), arguments_type(class));
-    let (generics, bounds) = (&model.owner.generics, names.without_self(&model.owner.generics.where_clause));
+    let vis = &names.vis;
+    let private = &names.private;
+    let state = &names.state_type;
+    let name = names.public_type("Goto");
+    let ty = names.goto_type();
+    let arguments = arguments_type(class);
+    let generics = &model.owner.generics;
+    let bounds = names.without_self(&model.owner.generics.where_clause);
     let doc = format!("A state of [`{}`] with its arguments: a target for `goto`.", name_of(&model.owner.name));
     output.types.push(quote! {
         #[doc = #doc]
@@ -28,7 +33,8 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) {
         output.impls.extend(trait_impl(names, &quote!(__fsm::From<#state>), &ty, &from));
     }
     for &id in &targets.public {
-        let (state, item) = (&model.states[id], names.variant(id));
+        let state = &model.states[id];
+        let item = names.variant(id);
         let (parameters, types): (Vec<_>, Vec<_>) =
             state.arguments().map(|field| (as_generated(&field.name), &field.ty)).unzip();
         let definition = if parameters.is_empty() {
@@ -54,7 +60,8 @@ fn has_arguments_enum(class: &Class) -> bool {
 }
 
 pub fn arguments_type(class: &Class) -> TokenStream {
-    let (names, private) = (class.names, &class.names.private);
+    let names = class.names;
+    let private = &class.names.private;
     if has_arguments_enum(class) { names.applied(&enum_name(class)) } else { quote!(#private::Never) }
 }
 
@@ -70,7 +77,8 @@ fn variant_name(class: &Class, state: StateId, count: usize) -> Ident {
 
 /// A value of, or a pattern for, the first arguments of `state`. The rest are left to their defaults.
 pub fn arguments(class: &Class, state: StateId, values: &[impl ToTokens]) -> TokenStream {
-    let (ty, variant) = (enum_name(class), variant_name(class, state, values.len()));
+    let ty = enum_name(class);
+    let variant = variant_name(class, state, values.len());
     let members = class.model.states[state].arguments().map(|argument| as_generated(&argument.name));
     quote!(#ty::#variant { #(#members: #values),* })
 }
@@ -98,7 +106,8 @@ fn arguments_enum(class: &Class) -> TokenStream {
     });
     // Queued arguments are never cloned or compared.
     let derives = model.derive("Copy").map(|copy| quote!(#[derive(::core::clone::Clone, #copy)]));
-    let (name, declaration) = (enum_name(class), &names.declaration);
+    let name = enum_name(class);
+    let declaration = &names.declaration;
     let vacant = names.phantom.as_ref().map(|marker| quote!(__Vacant(#marker)));
     quote!(#derives enum #name #declaration { #(#variants,)* #vacant })
 }

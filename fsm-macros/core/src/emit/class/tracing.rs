@@ -11,7 +11,8 @@ use crate::tokens::{as_generated, name_of};
 pub fn event_name(class: &Class) -> Option<TokenStream> {
     let Class { model, names, .. } = class;
     let events = model.event_names().iter().map(|name| names.event(&as_generated(name)));
-    let (labels, ty) = (model.event_names().iter().map(name_of), &names.event_type);
+    let labels = model.event_names().iter().map(name_of);
+    let ty = &names.event_type;
     model.options.reports().then(|| {
         quote! {
             fn fsm_event_name(event: &#ty) -> &'static __fsm::str {
@@ -32,7 +33,8 @@ pub fn action(class: &Class, code: &Code, run: TokenStream) -> TokenStream {
     if !class.model.options.reports() || !code.uses_whole_self {
         return run;
     }
-    let (machine, label) = (class.names.machine_of(&class.names.receiver()), &code.site.label);
+    let machine = class.names.machine_of(&class.names.receiver());
+    let label = &code.site.label;
     quote!(#machine.queue.origin.method = __fsm::Some(#label); #run #machine.queue.origin.method = __fsm::None;)
 }
 

@@ -14,7 +14,9 @@ use crate::tokens::{as_generated, generated, name_of, snake_case, words};
 /// The type of a part of `state`, or for the root of the machine.
 pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
     let Class { names, layout, .. } = class;
-    let (private, state_type, time) = (&names.private, &names.state_type, &names.time_type);
+    let private = &names.private;
+    let state_type = &names.state_type;
+    let time = &names.time_type;
     match part {
         Part::Clock => {
             let timers = number(class.rules.timers[state].len());
@@ -26,7 +28,8 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
         Part::Inner(slot) => names.applied(&layout.slots[slot].ty),
         Part::Active => names.applied(&layout.slots[TOP].ty),
         Part::Stack(slot) => {
-            let (content, room) = (names.applied(&layout.slots[slot].ty), number(layout.slots[slot].states.len() - 1));
+            let content = names.applied(&layout.slots[slot].ty);
+            let room = number(layout.slots[slot].states.len() - 1);
             quote!(#private::Stack<#content, #room>)
         }
         Part::History => {
@@ -41,7 +44,8 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
         Part::Held => names.applied(&names.hidden_type(ROOT, "Held")),
         Part::Synced => synced_type(class),
         Part::Buffered => {
-            let (event, room) = (&names.event_type, Capacity::written(class.model, &class.regions));
+            let event = &names.event_type;
+            let room = Capacity::written(class.model, &class.regions);
             let kind = if let Capacity::Growing(_) = room { quote!(GrowingBuffer) } else { quote!(FixedBuffer) };
             let length = number(room.in_place());
             quote!(#private::#kind<#event, #time, #length>)
@@ -57,7 +61,10 @@ pub fn part_type(class: &Class, state: StateId, part: Part) -> TokenStream {
 /// Where requests wait.
 pub fn room_type(class: &Class) -> TokenStream {
     let names = class.names;
-    let (private, state, event, time) = (&names.private, &names.state_type, &names.event_type, &names.time_type);
+    let private = &names.private;
+    let state = &names.state_type;
+    let event = &names.event_type;
+    let time = &names.time_type;
     let arguments = targets::arguments_type(class);
     match class.queue {
         Capacity::NoRoom => quote!(#private::NoRoom<#state, #arguments, #event, #time>),
@@ -90,8 +97,10 @@ pub fn marker_value<'f>(class: &Class, fields: impl IntoIterator<Item = &'f Fiel
 
 /// The fields of `state`, each with the value that `value` gives it.
 pub fn new_fields(class: &Class, state: StateId, value: impl Fn(&Field) -> TokenStream) -> TokenStream {
-    let (name, fields) = (class.names.fields_type(state), &class.model.states[state].fields);
-    let (members, values) = (fields.iter().map(|field| as_generated(&field.name)), fields.iter().map(value));
+    let name = class.names.fields_type(state);
+    let fields = &class.model.states[state].fields;
+    let members = fields.iter().map(|field| as_generated(&field.name));
+    let values = fields.iter().map(value);
     let marker = marker_value(class, fields);
     quote!(#name { #(#members: #values,)* #marker })
 }

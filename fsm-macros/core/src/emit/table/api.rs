@@ -10,12 +10,15 @@ use crate::lower::table::Table;
 
 pub fn inherent_items(table: &Table) -> TokenStream {
     let Table { names, cells, .. } = table;
-    let (ty, vis) = (&names.state_type, &names.vis);
+    let ty = &names.state_type;
+    let vis = &names.vis;
     let variants: Vec<_> = cells.by_state().map(|(state, _)| &names.model.states[state].name).collect();
     let name_items =
         name_enum::items(names, &variants, "state", &data::index(table), &name_enum::listed_name(&variants));
-    let (initial, tables) = (names.state(table.initial), docs::tables(names.model));
-    let (states, events) = (number(variants.len()), number(cells.events));
+    let initial = names.state(table.initial);
+    let tables = docs::tables(names.model);
+    let states = number(variants.len());
+    let events = number(cells.events);
     let steps = table.has_events.then(|| [single_steps(table), crowd_steps(table)]).into_iter().flatten();
     let highest = events::highest(names);
     quote! {
@@ -53,7 +56,8 @@ pub fn inherent_items(table: &Table) -> TokenStream {
 }
 
 fn single_steps(Table { names, output_type, .. }: &Table) -> TokenStream {
-    let (vis, event) = (&names.vis, &names.event_type);
+    let vis = &names.vis;
+    let event = &names.event_type;
     let result = output_type.as_ref().map(|ty| quote!(-> #ty));
     quote! {
         /// The state that follows this one on `event`.
@@ -96,7 +100,8 @@ fn single_steps(Table { names, output_type, .. }: &Table) -> TokenStream {
 }
 
 fn crowd_steps(Table { names, output_type, .. }: &Table) -> TokenStream {
-    let (vis, event) = (&names.vis, &names.event_type);
+    let vis = &names.vis;
+    let event = &names.event_type;
     let output = output_type.clone().unwrap_or(quote!(()));
     quote! {
         /// Steps each machine with the event at its position.
@@ -126,7 +131,8 @@ fn crowd_steps(Table { names, output_type, .. }: &Table) -> TokenStream {
 }
 
 pub fn public_traits(table: &Table) -> TokenStream {
-    let (ty, event) = (&table.names.state_type, &table.names.event_type);
+    let ty = &table.names.state_type;
+    let event = &table.names.event_type;
     let receive = table.has_events.then(|| {
         quote! {
             #[automatically_derived]

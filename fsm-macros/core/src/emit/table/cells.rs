@@ -14,7 +14,8 @@ pub fn targets(names: &Names, cells: &Cells) -> TokenStream {
     if cells.are_spelled {
         return rows(cells, |state, cell| names.state(cell.and_then(|cell| cell.target).unwrap_or(state)));
     }
-    let (state, cells) = (&names.state_type, packed::cells(cells));
+    let state = &names.state_type;
+    let cells = packed::cells(cells);
     quote!(#cells.targets(#state::ALL))
 }
 

@@ -19,7 +19,8 @@ pub fn index(table: &Table) -> TokenStream {
 
 /// What `index` needs if the user chose the discriminants.
 pub fn positions(table: &Table) -> Option<TokenStream> {
-    let (width, states) = (number(table.width), states(table));
+    let width = number(table.width);
+    let states = states(table);
     table.has_discriminants.then(|| {
         quote! {
             const __POSITIONS: &__fsm::table::Positions<#width> =
@@ -35,10 +36,14 @@ fn states(table: &Table) -> impl ExactSizeIterator<Item = TokenStream> {
 /// `__Table`, with its `impl` of the runtime's `Table`.
 pub fn definition(table: &Table) -> TokenStream {
     let Table { names, outputs, .. } = table;
-    let (state, event, events) = (&names.state_type, &names.event_type, number(table.cells.events));
+    let state = &names.state_type;
+    let event = &names.event_type;
+    let events = number(table.cells.events);
     let output = table.output_type.clone().unwrap_or(quote!(()));
     let event_index = if table.has_events { quote!(event.index()) } else { quote!(match event {}) };
-    let (cells, chart, grids) = (cells::value(names, &table.cells), chart_value(table), grids(table));
+    let cells = cells::value(names, &table.cells);
+    let chart = chart_value(table);
+    let grids = grids(table);
     let state_at = table.suits_vectors.then(|| state_at(table));
     let inspected = names.model.options.inspect.then(
         || quote!(fn inspected(state: &#state) -> __fsm::Option<&dyn __fsm::probe::Inspect> { __fsm::Some(state) }),
@@ -77,7 +82,8 @@ fn chart_value(Table { names, chart, cells, .. }: &Table) -> TokenStream {
 }
 
 fn grids(table: &Table) -> TokenStream {
-    let (width, rows) = (number(table.width), number(table.cells.events + 1));
+    let width = number(table.width);
+    let rows = number(table.cells.events + 1);
     let grid = |name: TokenStream, cell: TokenStream, function: TokenStream| quote!(const #name: &'static [#cell] = __fsm::table::#function::<Self, #width, #rows>().as_flattened(););
     let targets = if table.looks_up_positions {
         grid(quote!(POSITION_GRID), quote!(::core::primitive::u16), quote!(position_grid))
@@ -91,7 +97,8 @@ fn grids(table: &Table) -> TokenStream {
 
 /// Turns a byte into a state in the one safe way that the optimiser can do to a whole vector.
 fn state_at(table: &Table) -> TokenStream {
-    let (ty, states) = (&table.names.state_type, states(table));
+    let ty = &table.names.state_type;
+    let states = states(table);
     let patterns = (0..states.len() - 1).map(number).map(|index| quote!(#index)).chain([quote!(_)]);
     let converts_freely = if table.has_discriminants { quote!(__POSITIONS.are_discriminants()) } else { quote!(true) };
     quote! {

@@ -28,7 +28,8 @@ pub fn cells(cells: &Cells) -> TokenStream {
     let named =
         cells.by_state().flat_map(|(id, state)| state.named.iter().map(move |(event, cell)| (id, Some(*event), *cell)));
     let others = cells.by_state().filter_map(|(id, state)| Some((id, None, state.others?)));
-    let (named, others) = (pack(named), pack(others));
+    let named = pack(named);
+    let others = pack(others);
     quote!(__fsm::table::Cells::Packed { named: #named, others: #others })
 }
 
@@ -38,7 +39,8 @@ pub fn transitions(chart: &Chart) -> TokenStream {
         Trigger::Event(event) => Some((row.source, event, Cell { target: row.target, output: row.output })),
         _ => None,
     });
-    let (count, records) = (number(records.clone().count()), pack(records));
+    let count = number(records.clone().count());
+    let records = pack(records);
     let outputs = chart.outputs.iter().map(|output| &output.text);
     quote!(&#records.transitions::<#count>(&[#(#outputs),*]))
 }

@@ -30,7 +30,13 @@ impl Conditions {
         let has_clock_reader = definitions.any(|function| names_a_clock(&model.code[function.body]));
         let may_write = |code: &Code| code.site.access != Access::Shared && names_a_clock(code);
         let may_write_clocks = model.derive("Reflect").is_some() || model.code.iter().any(may_write);
-        let mut this = Self { may_write_clocks, whens: Reads::Nothing, dones: Reads::Nothing, untils: BTreeMap::new(), has_clock_reader };
+        let mut this = Self {
+            may_write_clocks,
+            whens: Reads::Nothing,
+            dones: Reads::Nothing,
+            untils: BTreeMap::new(),
+            has_clock_reader,
+        };
         for transition in &model.transitions {
             match transition.trigger {
                 Trigger::When => this.whens = this.whens.max(this.of_transition(model, transition)),

@@ -29,7 +29,8 @@ impl Dispatch {
         if !method.is_dispatched() {
             return None;
         }
-        let (mut definitions, mut marked) = (vec![None; model.states.len()], vec![None; model.states.len()]);
+        let mut definitions = vec![None; model.states.len()];
+        let mut marked = vec![None; model.states.len()];
         for (position, function) in method.definitions.iter().enumerate() {
             definitions[function.state] = Some(position);
             marked[function.state] = function.runs_while_suspended.then_some(position);

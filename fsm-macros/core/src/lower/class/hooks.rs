@@ -129,7 +129,7 @@ fn watched_hooks(model: &Model, kind: HookKind, may_copy: impl Fn(StateId) -> bo
     let hooked: Vec<_> = model.state_ids().filter(has_hook).collect();
     let is_followed = |state: StateId| {
         // What lies inside it or in a later region follows it in source order.
-        let around = model.outwards(state).filter(|outer| model.states[*outer].has_regions()).last();
+        let around = model.outwards(state).rfind(|outer| model.states[*outer].has_regions());
         let next = hooked.get(hooked.partition_point(|other| *other <= state));
         next.is_some_and(|next| model.contains(around.unwrap_or(state), *next))
     };

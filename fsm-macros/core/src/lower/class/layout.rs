@@ -58,7 +58,8 @@ impl Slot {
     }
 
     fn new(names: &Names, owner: StateId, states: &[StateId]) -> Self {
-        let (model, first) = (names.model, &names.model.states[states[0]]);
+        let model = names.model;
+        let first = &names.model.states[states[0]];
         let range = states[0].max(1)..model.states[states[states.len() - 1]].end;
         let (namesake, kind) = match states[0] {
             ROOT => (ROOT, "Regions"),

@@ -77,7 +77,8 @@ impl Rules {
         let takers = payload_takers(model);
         let is_shared = |taker: Taker| has_regions && takers.iter().any(|other| may_run_together(model, taker, *other));
         let rule = |position: usize, transition: &Transition| {
-            let (target, source) = (transition.target.as_ref(), transition.source);
+            let target = transition.target.as_ref();
+            let source = transition.source;
             let cause = cause(transition);
             let is_timer = matches!(cause, Cause::Timer | Cause::GuardedTimer | Cause::Every);
             Rule {
@@ -153,7 +154,8 @@ impl Rules {
 
 impl Rule {
     fn sequence(state: StateId, payload: Payload, rank: usize) -> Self {
-        let (cause, source) = (Cause::Sequence, (state != ROOT).then_some(state));
+        let cause = Cause::Sequence;
+        let source = (state != ROOT).then_some(state);
         Self {
             cause,
             source,

@@ -62,7 +62,8 @@ impl Cells {
         // A parent comes before its children, so it has already inherited.
         for (id, row) in (ROOT + 1..).zip(&chart.states) {
             let (earlier, later) = states.split_at_mut(id);
-            let (parent, state) = (&earlier[row.parent], &mut later[0]);
+            let parent = &earlier[row.parent];
+            let state = &mut later[0];
             parent.named.iter().for_each(|(event, cell)| state.offer(Some(*event), *cell));
             parent.others.iter().for_each(|cell| state.offer(None, *cell));
         }

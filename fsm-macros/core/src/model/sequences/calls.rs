@@ -63,7 +63,7 @@ impl Resolver<'_> {
     fn awaited_event(&mut self, source: StateId, wait: &Wait) -> Option<Transition> {
         let pattern = wait.event_pattern(self.mistakes)?;
         Some(Transition {
-            docs: Vec::new(),
+            attrs: Vec::new(),
             label: None,
             source,
             trigger: Trigger::On(self.alternatives(pattern)?),

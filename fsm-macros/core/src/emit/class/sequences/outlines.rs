@@ -11,11 +11,15 @@ use crate::tokens::{as_generated, name_of, words};
 /// Each sequence as one plain method, which only rust-analyzer sees. It has the same shape however the code is typed.
 pub fn outlines(class: &Class) -> TokenStream {
     let Class { model, names, .. } = class;
-    let (this, time, event, context) =
-        (names.receiver(), &names.time_type, &names.event_type, context::wrapper_type(class));
+    let this = names.receiver();
+    let time = &names.time_type;
+    let event = &names.event_type;
+    let context = context::wrapper_type(class);
     let methods = model.sequences.iter().enumerate().filter_map(|(id, sequence)| {
-        let (name, statements) = (format_ident!("__outline_{id}"), body::statements(class, sequence.outline?));
-        let (mentioned, variables) = (words(&statements), model.context.iter().map(|part| &part.name));
+        let name = format_ident!("__outline_{id}");
+        let statements = body::statements(class, sequence.outline?);
+        let mentioned = words(&statements);
+        let variables = model.context.iter().map(|part| &part.name);
         let events = model.event_names().iter().filter(|event| mentioned.contains(&name_of(event)));
         let events = events.map(|event| names.event(&as_generated(event)));
         let parts = (0..model.context.len()).map(|part| context::part(class, part));

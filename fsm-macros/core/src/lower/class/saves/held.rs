@@ -27,7 +27,9 @@ pub struct HeldKeys {
 impl HeldKeys {
     /// `field` is the provider's in the machine's `held`.
     pub fn new(model: &Model, provider: &Provider, field: &Ident) -> Self {
-        let (name, attrs, state) = (name_of(&provider.name), &provider.attrs, &model.states[provider.state]);
+        let name = name_of(&provider.name);
+        let attrs = &provider.attrs;
+        let state = &model.states[provider.state];
         let (owner, owners): (_, BTreeSet<_>) = match provider.state {
             ROOT => ("self".to_owned(), ["self".to_owned()].into()),
             _ => (saved_name(state), given_names(&state.attrs).chain([name_of(&state.name)]).collect()),

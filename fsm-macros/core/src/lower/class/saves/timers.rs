@@ -20,7 +20,7 @@ pub struct SavedTimer {
 impl SavedTimer {
     pub fn new(model: &Model, timer: &Transition) -> Self {
         let mut text = String::new();
-        if has_serde_option(&timer.docs, &["default"]) {
+        if has_serde_option(&timer.attrs, &["default"]) {
             text += "(new) ";
         }
         text.extend(timer.label.as_ref().map(|label| format!("'{}: ", name_of(label))));
@@ -36,7 +36,7 @@ impl SavedTimer {
             is_every: matches!(timer.trigger, Trigger::Every(_)),
             text,
             action: hash(&action(model, timer)),
-            aliases: aliases(&timer.docs).collect(),
+            aliases: aliases(&timer.attrs).collect(),
             target_aliases: target.iter().flat_map(|state| given_names(&state.attrs)).collect(),
         }
     }
