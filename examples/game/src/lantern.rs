@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Vec2;
 
-#[derive(StateMachine, Serialize, Deserialize)]
+#[derive(Debug, Clone, StateMachine, Serialize, Deserialize)]
 #[machine(
-    derive(Serialize, Deserialize);
+    derive(Debug, Clone, Serialize, Deserialize);
     events { Touch }
     clock u32;
 

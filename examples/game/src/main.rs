@@ -1,6 +1,8 @@
 //! The window: keys in, pixels out.
 
 mod draw;
+#[cfg(feature = "inspect")]
+mod inspect;
 mod keyboard;
 
 use lanternwood::FRAMES_PER_SECOND;
@@ -27,6 +29,9 @@ async fn main() {
     let texture = Texture2D::from_rgba8(WIDTH as u16, HEIGHT as u16, painter.paint(&app));
     texture.set_filter(FilterMode::Nearest);
 
+    #[cfg(feature = "inspect")]
+    let mut inspector = inspect::serve();
+
     let mut input = Input::default();
     // Half a frame ahead, so that jitter at 60 Hz does not skip and double frames.
     let mut lag = FRAME / 2.0;
@@ -34,14 +39,21 @@ async fn main() {
         keyboard::read(&mut input);
         lag = (lag + get_frame_time()).min(LONGEST_LAG);
         while lag >= FRAME {
-            app.update(&input);
-            input.pressed.clear();
+            #[cfg(feature = "inspect")]
+            inspect::run_frame(&mut inspector, &mut app, |app| run_frame(app, &mut input));
+            #[cfg(not(feature = "inspect"))]
+            run_frame(&mut app, &mut input);
             lag -= FRAME;
         }
         texture.update_from_bytes(WIDTH as u32, HEIGHT as u32, painter.paint(&app));
         show(&texture);
         next_frame().await;
     }
+}
+
+fn run_frame(app: &mut App, input: &mut Input) {
+    app.update(input);
+    input.pressed.clear();
 }
 
 fn show(texture: &Texture2D) {

@@ -9,13 +9,15 @@ use crate::geometry::Vec2;
 use crate::input::{Input, Key};
 
 pub const FULL_HEARTS: u8 = 4;
+/// Of a bolt that was held until it was charged. Any other has 1.
+pub const CHARGED_POWER: u8 = 3;
 const SIZE: Vec2 = Vec2::new(8.0, 14.0);
 const RUN_SPEED: f32 = 1.7;
-/// By how many frames a jump may be late at a ledge, or early before landing.
+/// By how many frames a jump may be late at a ledge, or early before a floor or a wall.
 const GRACE: u32 = 6;
 
 stateful! {
-    #[derive(Serialize, Deserialize)]
+    #[derive(Debug, Clone, Serialize, Deserialize)]
     pub struct Player {
         /// Where the player starts, and comes back after falling into the water.
         pub checkpoint: Vec2,
@@ -66,12 +68,7 @@ stateful! {
                 }
 
                 state Falling {
-                    field jump_asked_at: Option<u32> = None;
-
-                    on Jump => { self.jump_asked_at = Some(self.state_time); }
-                    when self.body.is_on_ground()
-                        && self.jump_asked_at.is_some_and(|asked| self.state_time <= asked + GRACE)
-                        => Jumping { self.has_dash = true; }
+                    buffer Jump for GRACE;
                     when self.body.is_at_wall(input.direction()) => WallSlide(input.direction());
                 }
 
@@ -165,7 +162,8 @@ stateful! {
             state Drawn {
                 when self.is(Hurt) => Cooling;
                 when !input.holds(Key::Fire) => Cooling {
-                    effects.shoot(self.body.centre(), self.body.facing, if self.is(Charged) { 3 } else { 1 });
+                    let power = if self.is(Charged) { CHARGED_POWER } else { 1 };
+                    effects.shoot(self.body.centre(), self.body.facing, power);
                 }
 
                 state Charging { after 35 => Charged; }

@@ -57,31 +57,37 @@ stateful! {
         state Opening {
             field caption: String = String::new();
 
+            // A save from another version of the scene starts it over.
+            #[serde(default)]
             sequence {
                 self.scene.focus = self.scene.toad.body.feet.x;
-                wait say("Old Snuffer has put out every lantern in the wood.".into());
+                // The view goes back to the player, also if the scene is skipped.
+                defer { self.scene.focus = self.scene.player.body.feet.x; }
+                'toad: wait say("Old Snuffer has put out every lantern in the wood.".into());
+                'wood: wait all { pan_to_the_player(), say("Without them, the fireflies will not wake.".into()) }
+                self.swarm.flare();
+                'task: wait say("Light all five, and drive the toad away.".into());
+            }
+
+            sequence pan_to_the_player() {
                 while self.scene.focus > self.scene.player.body.feet.x {
                     self.scene.focus -= 9.0;
-                    wait tick;
+                    'pan: wait tick;
                 }
-                self.swarm.flare();
-                wait say("Light all five, and drive the toad away.".into());
             }
 
             sequence say(line: String) {
-                for letters in 1..=line.len() {
-                    self.caption = line.chars().take(letters).collect();
-                    wait 2;
+                self.caption.clear();
+                for letter in line.chars() {
+                    self.caption.push(letter);
+                    'letter: wait 2;
                 }
-                wait 60;
+                'read: wait 60;
             }
 
             done => Playing;
             on Start => Playing;
 
-            fn on_exit(&mut self) {
-                self.scene.focus = self.scene.player.body.feet.x;
-            }
             fn update(&mut self, _input: &Input) {
                 self.swarm.update(None);
             }

@@ -8,21 +8,25 @@ use crate::body::{Body, GRAVITY};
 use crate::effects::{Effects, Stuff};
 use crate::geometry::Vec2;
 use crate::level::LAIR;
+use crate::player::CHARGED_POWER;
 
 pub const FULL_HEALTH: u8 = 24;
+/// With no more health than this, it swells up instead of spitting.
+pub const ANGRY_HEALTH: u8 = 16;
 const SIZE: Vec2 = Vec2::new(26.0, 20.0);
 const LONGEST_REACH: f32 = 110.0;
 /// For how many frames a hop or a gob of spit is in the air.
 const FLIGHT: f32 = 44.0;
 
 stateful! {
-    #[derive(Serialize, Deserialize)]
+    #[derive(Debug, Clone, Serialize, Deserialize)]
     pub struct Toad {
         bed: Vec2,
         pub body: Body = Body::new(self.bed, SIZE, -1.0),
         pub health: u8 = FULL_HEALTH,
     }
 
+    #[derive(Debug, Clone)]
     events { Struck(u8), Parried }
     context prey: &Body, effects: &mut Effects;
     clock u32;
@@ -57,8 +61,8 @@ stateful! {
             sequence wind_up(frames: u32) {
                 self.body.facing = (prey.feet.x - self.body.feet.x).signum();
                 self.is_winding_up = true;
+                defer { self.is_winding_up = false; }
                 wait frames;
-                self.is_winding_up = false;
             }
 
             state Hopping {
@@ -76,6 +80,7 @@ stateful! {
                 }
                 done if prey.feet.x < LAIR.start() - 240.0 => Asleep;
                 done if (prey.feet.x - self.body.feet.x).abs() < LONGEST_REACH => Lashing;
+                done if self.health <= ANGRY_HEALTH => Swelling;
                 done => Spitting;
             }
 
@@ -96,6 +101,7 @@ stateful! {
                     }
                     wait 40;
                 }
+                done if self.health <= ANGRY_HEALTH => Swelling;
                 done => Spitting;
             }
 
@@ -109,6 +115,26 @@ stateful! {
                         wait 14;
                     }
                     wait 60;
+                }
+                done => Hopping;
+            }
+
+            /// Sprays the whole clearing, unless a charged bolt comes first and makes it choke.
+            state Swelling {
+                sequence {
+                    'swell: wait first {
+                        wind_up(100) => {
+                            for gob in -4..=4_i8 {
+                                effects.spit(self.mouth(), lob(f32::from(gob) * 40.0));
+                            }
+                            effects.shake = 10;
+                        }
+                        on Struck(power) if power >= CHARGED_POWER => {
+                            self.wound(power, effects);
+                            self.push(Staggered);
+                        }
+                    }
+                    'rest: wait 60;
                 }
                 done => Hopping;
             }

@@ -31,6 +31,9 @@ pub fn draw(canvas: &mut Canvas, toad: &Toad, time: u32) {
         });
     }
 
+    if is_winding_up && toad.is(ToadState::Swelling) {
+        draw_throat(canvas, toad.mouth() + Vec2::new(-body.facing, 6.0), time);
+    }
     if let Some((middle, size)) = toad.tongue() {
         let pink = frosted(rgb(0xff7a9c));
         canvas.fill(snap(middle - size * 0.5), snap(size), pink, 1.0);
@@ -47,6 +50,16 @@ pub fn draw(canvas: &mut Canvas, toad: &Toad, time: u32) {
             let angle = time as f32 * 0.12 + star;
             canvas.glow(body.feet + Vec2::new(angle.cos() * 12.0, angle.sin() * 3.0 - 29.0), 4, GOLD, 2.0);
         }
+    }
+}
+
+fn draw_throat(canvas: &mut Canvas, centre: Vec2, time: u32) {
+    let radius = 5 + (time / 6 % 2) as i32;
+    let (x, y) = snap(centre);
+    for row in -radius..=radius {
+        let half = (radius * radius + radius - row * row).isqrt();
+        let shade = (row + radius) as f32 / (2 * radius) as f32;
+        canvas.fill((x - half, y + row), (2 * half + 1, 1), mix(CREAM, LIME, shade), 1.0);
     }
 }
 

@@ -8,7 +8,7 @@ use super::mixins::{Fair, Mortal};
 use crate::geometry::Vec2;
 
 stateful! {
-    #[derive(Clone, Serialize, Deserialize)]
+    #[derive(Debug, Clone, Serialize, Deserialize)]
     pub struct Beetle { health: u8 = 3 }
 
     events Stimulus;

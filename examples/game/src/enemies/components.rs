@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Vec2;
 
 /// What the systems tell an enemy's machine.
+#[derive(Debug, Clone, Copy)]
 pub enum Stimulus {
     /// The player is near, at this point.
     Sees(Vec2),

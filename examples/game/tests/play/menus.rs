@@ -8,14 +8,18 @@ use lanternwood::settings::Setting;
 use crate::pilot::Pilot;
 
 #[test]
-fn the_opening_can_be_skipped() {
-    let mut pilot = Pilot::new("skip");
-    pilot.tap(Start);
-    pilot.hold(&[], 10);
-    assert_eq!((pilot.app.game.state(), pilot.scene().focus), (Opening, pilot.toad().body.feet.x));
-    pilot.tap(Start);
-    assert_eq!(pilot.app.game.state(), Playing);
-    assert!((pilot.scene().focus - pilot.player().body.feet.x).abs() < 16.0);
+fn the_view_goes_back_to_the_player_whenever_the_opening_is_skipped() {
+    // In the first line, in the pan, and in the last line.
+    for (frames, was_in_view) in [(10, false), (220, false), (400, true)] {
+        let mut pilot = Pilot::new("skip");
+        pilot.tap(Start);
+        pilot.hold(&[], frames);
+        assert_eq!(pilot.app.game.state(), Opening);
+        assert_eq!(pilot.is_in_view(), was_in_view, "after {frames} frames");
+        pilot.tap(Start);
+        assert_eq!(pilot.app.game.state(), Playing);
+        assert!(pilot.is_in_view(), "after {frames} frames");
+    }
 }
 
 #[test]

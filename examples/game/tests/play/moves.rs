@@ -1,6 +1,6 @@
 //! The rules that make the controls forgiving.
 
-use lanternwood::input::Key::{Dash, Jump, Right};
+use lanternwood::input::Key::{Dash, Jump, Load, Right, Save};
 use lanternwood::player::FULL_HEARTS;
 use lanternwood::player::PlayerState::{Coyote, Dashing, Falling, Grounded, Hurt, Jumping};
 
@@ -35,6 +35,21 @@ fn a_jump_just_before_landing_is_remembered() {
         pilot.hold_until(&[Jump], |pilot| !pilot.player().is(Falling));
         assert_eq!(pilot.player().is(Jumping), jumps_again);
     }
+}
+
+#[test]
+fn a_remembered_jump_is_in_the_quick_save() {
+    let mut pilot = started("saved-jump");
+    let ground = pilot.player().body.feet.y;
+    pilot.hold_until_in(&[Jump], Falling);
+    pilot.hold_until(&[], |pilot| ground - pilot.player().body.feet.y < 16.0);
+    pilot.tap(Jump);
+    pilot.tap(Save);
+    pilot.hold_until_in(&[], Grounded);
+    pilot.tap(Load);
+    assert_eq!(pilot.player().state(), Falling);
+    pilot.hold_until(&[], |pilot| !pilot.player().is(Falling));
+    assert_eq!(pilot.player().state(), Jumping);
 }
 
 #[test]

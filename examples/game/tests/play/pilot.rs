@@ -69,6 +69,11 @@ impl<'a> Pilot<'a> {
         self.player().body.feet.x / TILE as f32
     }
 
+    /// Whether the view is centred on the player.
+    pub fn is_in_view(&self) -> bool {
+        (self.scene().focus - self.player().body.feet.x).abs() < 16.0
+    }
+
     pub fn hold(&mut self, keys: &[Key], frames: u32) {
         for _ in 0..frames {
             let pressed = keys.iter().copied().filter(|key| !self.held.contains(key)).collect();

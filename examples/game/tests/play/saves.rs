@@ -89,6 +89,7 @@ fn a_loaded_game_goes_on_exactly_as_the_uninterrupted_one() {
         "Playing, Hopping midway",
         "Playing, Lashing midway",
         "Playing, Spitting",
+        "Playing, Swelling",
         "Playing, Staggered",
         "Paused, Staggered",
         "Options, Staggered",
