@@ -42,6 +42,13 @@ versions! {
     swapped { sequence { let n: u32 = 7; wait until n > 9; wait 4; self.log.push(n); wait 1; } }
     labelled { sequence { let n: u32 = 7; wait 1; 'bow: wait 4; self.log.push(n); } }
     moved { sequence { 'bow: wait 4; self.log.push(8); wait tick; wait 1; } }
+    raced {
+        sequence {
+            let n: u32 = 0;
+            #[serde(alias = "#2 of 72399c4e/d5e60655")]
+            'bow: wait first { 40 => self.log.push(n), until n > 9 => {} }
+        }
+    }
     new_local { sequence { let m: u32 = 2; 'bow: wait 4; self.log.push(m); } }
     new_default { sequence { #[serde(default = "three")] let m: u32 = 2; 'bow: wait 4; self.log.push(m); } }
     forgiving { #[serde(default)] sequence { let m: u32 = 2; self.log.push(m); 'bow: wait 4; self.log.push(m); } }
@@ -123,6 +130,13 @@ fn a_labelled_wait_outlives_moves_and_locals_that_go_or_have_defaults() {
     assert_eq!(upgrade!(labelled => moved), Ok(vec![8]));
     assert_eq!(upgrade!(labelled => new_default), Ok(vec![3]));
     assert_eq!(upgrade!(labelled => new_kind), Ok(vec![9]));
+}
+
+#[test]
+fn an_alias_names_a_wait_that_had_no_label_by_the_key_that_the_error_gives() {
+    let error = upgrade!(first => labelled).unwrap_err();
+    assert!(error.contains(r##"#[serde(alias = "#2 of 72399c4e/d5e60655")]"##), "{error}");
+    assert_eq!(upgrade!(first => raced), Ok(vec![7]));
 }
 
 #[test]

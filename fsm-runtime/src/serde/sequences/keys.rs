@@ -30,11 +30,12 @@ impl SavedSequence {
         self.stop(position).layout
     }
 
-    /// The position of the stop that text calls `key`.
+    /// The position of the stop that text calls `key`. An alias may be the key of a wait that had no label.
     pub(super) fn stop_named(&self, key: &str) -> Option<usize> {
-        let Some((position, hashes)) = key.strip_prefix('#').and_then(|key| key.split_once(" of ")) else {
-            return self.stop_by_name(|name| name == key);
-        };
+        if let Some(position) = self.stop_by_name(|name| name == key) {
+            return Some(position);
+        }
+        let (position, hashes) = key.strip_prefix('#')?.split_once(" of ")?;
         let position = position.parse().ok()?;
         let number = |digits| u32::from_str_radix(digits, 16).ok();
         match hashes.split_once('/') {

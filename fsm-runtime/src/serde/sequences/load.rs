@@ -111,10 +111,7 @@ impl<'de, L: Draft<'de>, M> Visitor<'de> for Whole<'_, '_, 'de, L, M> {
         let sequence = &L::State::SEQUENCES[id];
         loader.mode.notice(map.size_hint());
         let find = |key: Key<'_>| match key {
-            Key::Name(name) => {
-                let label = || (!name.starts_with('#')).then(|| Excerpt::of(name));
-                sequence.stop_named(name).ok_or_else(|| Misfit::Wait(label()))
-            }
+            Key::Name(name) => sequence.stop_named(name).ok_or_else(|| Misfit::Wait(Some(Excerpt::of(name)))),
             Key::Number(number) => older::stop_numbered(sequence, number).ok_or(Misfit::Wait(None)),
         };
         let fit = match map.next_key_seed(KeySeed::string(loader.mode, find))? {

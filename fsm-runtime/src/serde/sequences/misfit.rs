@@ -6,7 +6,7 @@ use crate::serde::excerpt::Excerpt;
 
 #[derive(Clone, Copy)]
 pub enum Misfit {
-    /// It has no wait that is known to be the saved one, which had this label.
+    /// It has no wait that is known to be the saved one, which had this label or key.
     Wait(Option<Excerpt>),
     /// The wait is in another number of `for`s.
     Loops,
@@ -24,6 +24,11 @@ impl Display for Misfit {
             Self::Wait(None) => f.write_str(
                 "its waits have changed, and the saved one has no label that it still has. Labels, as in \
                  `'bow: wait 2`, let later saves outlive this. Restore the waits",
+            ),
+            Self::Wait(Some(key)) if key.as_str().starts_with('#') => write!(
+                f,
+                "its waits have changed, and the saved one had no label. If it is still there, give it one with its \
+                 old key, as in `#[serde(alias = \"{key}\")] 'bow: wait 2`"
             ),
             Self::Wait(Some(label)) => write!(
                 f,
