@@ -26,8 +26,6 @@ mod stacks;
 mod steps;
 mod tables;
 mod time;
-#[cfg(feature = "tracing")]
-mod tracing;
 
 /// The message of the panic that `code` must end in.
 fn panic_message<T>(code: impl FnOnce() -> T) -> String {

@@ -27,7 +27,7 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
         return;
     }
     let Some(stored) = find(machine) else { return };
-    let Some(frame) = mem::replace(&mut stored.frame, None) else { return };
+    let Some(frame) = stored.frame.take() else { return };
     let dt = stored.awaited.owed();
     stored.awaited = Awaited::Nothing;
     let mut next = Sequence { frame: None, awaited: Awaited::Nothing };

@@ -35,7 +35,7 @@ pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx>(
                 // The stretch takes only the rounded time.
                 *before.of(id.lane) = clock.state_time.widen();
                 clock.state_time = clock.state_time.plus(dt);
-                is_quiet &= matches!(awaited, None);
+                is_quiet &= awaited.is_none();
                 *awaited = Some(id.first_rule);
             } else {
                 is_quiet &= clock.advance_quietly(span, M::MAY_WRITE_CLOCKS, before.of(id.lane));

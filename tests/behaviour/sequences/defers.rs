@@ -37,6 +37,7 @@ fn it_runs_on_each_way_out_of_its_block() {
 }
 
 #[test]
+#[allow(clippy::useless_format, reason = "a name inside a string is a use too")]
 fn it_means_the_locals_that_it_was_written_after() {
     stage! { Shadows {
         events { Leave }

@@ -72,7 +72,11 @@ fn a_suspended_state_is_not_active_but_has_its_fields() {
     game.as_playing_mut().unwrap().score = 9;
     assert_eq!(GameState::ALL.map(|state| game.is_suspended(state)), [false, true, false, false]);
     assert_eq!((game.is(Playing), game.active().collect::<Vec<_>>()), (false, vec![Paused]));
-    assert_eq!(format!("{:?}", game.state), "Paused (suspended: [Playing { score: 9 }])");
+    assert_eq!(
+        format!("{:?}", game.state),
+        "Paused { state_time: 0, after: [100 (100 left)] } \
+         (suspended: [Playing { score: 9, state_time: 0, after: [5 (5 left)] }])"
+    );
 }
 
 #[test]
@@ -92,7 +96,7 @@ fn a_plain_transition_to_a_suspended_state_leaves_the_whole_stack() {
     let mut game = after(&[Start, Escape, Menu]);
     game.goto(Paused);
     assert_eq!(game.log, ["suspend", "exit options", "exit paused", "exit playing"]);
-    assert_eq!(format!("{:?}", game.state), "Paused");
+    assert_eq!(format!("{:?}", game.state), "Paused { state_time: 0, after: [100 (100 left)] }");
 }
 
 #[test]

@@ -85,7 +85,7 @@ impl Pairing<'_> {
     }
 
     /// Gives each free saved timer to the first free one of the machine's that `fits` it. True if any did.
-    pub fn pair(&mut self, fits: fn(&Self, (usize, &Entry), (usize, Fingerprint)) -> bool) -> bool {
+    pub fn pair(&mut self, fits: impl Fn(&Self, (usize, &Entry), (usize, Fingerprint)) -> bool) -> bool {
         let mut has_paired = false;
         for old in 0..self.saved.len() {
             let Some(entry) = self.saved[old].as_ref().filter(|entry| !entry.is_taken) else { continue };

@@ -28,8 +28,8 @@ fn try_cut(code: &str) -> Result<Cut, Vec<Error>> {
 /// For each wait, the fields that it stores. A held guard has a `?`.
 fn stored(code: &str) -> Vec<String> {
     let field = |stored: &Stored| format!("{}{}", stored.field, if stored.is_held { "?" } else { "" });
-    let pauses = try_cut(code).ok().expect("no mistake").pauses;
-    pauses.iter().map(|pause| pause.stored.iter().map(field).collect::<Vec<_>>().join(" ")).collect()
+    let cut = try_cut(code).unwrap_or_else(|_| panic!("`{code}` has a mistake"));
+    cut.pauses.iter().map(|pause| pause.stored.iter().map(field).collect::<Vec<_>>().join(" ")).collect()
 }
 
 fn mistake(code: &str) -> String {

@@ -155,6 +155,7 @@ fn read(class: &Class) -> Option<TokenStream> {
     });
     (!places.is_empty()).then(|| {
         quote! {
+            #[allow(clippy::unnested_or_patterns)]
             fn has(__place: __saves::Place) -> __fsm::bool { ::core::matches!(__place, #(__saves::Place::#places)|*) }
             #(#readers)*
         }

@@ -26,7 +26,8 @@ pub fn methods(class: &Class, id: SequenceId) -> TokenStream {
     let around = types::lints_in(class, sequence.state);
     let own = lint_levels(&sequence.attrs);
     let items = &sequence.cut.items;
-    quote!(#around #own const _: () = { #items #methods };)
+    // Storing a guard such as `_lock` is a use of it that its writer did not make.
+    quote!(#around #own #[allow(clippy::used_underscore_binding)] const _: () = { #items #methods };)
 }
 
 fn stretch(class: &Class, id: SequenceId, statements: &TokenStream) -> TokenStream {

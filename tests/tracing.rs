@@ -1,4 +1,8 @@
 //! What the feature `tracing` reports.
+//!
+//! This is a program of its own, since `tracing` mutes a call site that a thread without a subscriber reaches first.
+
+#![cfg(feature = "tracing")]
 
 use std::fmt::Debug;
 use std::sync::{Arc, Mutex};
