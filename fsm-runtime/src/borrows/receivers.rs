@@ -56,7 +56,7 @@ impl IsInTime for InTime {}
 /// Stands for a `T` in code that never runs, and gives a [`Verdict`] on how that code uses it.
 pub struct Watch<T>(PhantomData<T>);
 
-/// A [`Watch`] for the type of a value. It borrows nothing.
+/// A `Watch` for the type of a value. It borrows nothing.
 pub fn watch<'a, T>(_: &T) -> &'a mut Watch<T> {
     not_active()
 }

@@ -13,7 +13,7 @@ pub(crate) enum Provenance {
     Restored,
 }
 
-/// A bit for each state, and in the last two bits the machine's [`Provenance`].
+/// A bit for each state, and in the last two bits the machine's `Provenance`.
 #[derive(Copy)]
 pub struct Trail<S: Set>(S);
 

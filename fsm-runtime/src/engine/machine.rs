@@ -28,7 +28,7 @@ pub trait Machine<Cx>: Sized {
     /// An array with an element for each innermost state that can be active at once.
     type Choices: Choices;
     /// An array with an element for each clock that can be active at once.
-    type Times: Times<Exact<Self::Time>>;
+    type Times<T: Copy>: Times<T>;
     /// What a restart must not lose: the record of the last `sync`, or `()` without components.
     type Record: Copy;
     /// Where requests wait. There is none in a machine whose code cannot make any.

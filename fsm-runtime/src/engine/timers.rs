@@ -23,7 +23,7 @@ pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx>(
     dt: Option<M::Time>,
     awaited: &mut Option<usize>,
 ) -> bool {
-    let mut before = M::Times::all(span);
+    let mut before = <M::Times<Exact<M::Time>>>::all(span);
     let mut is_quiet = true;
     machine.fsm_clocks(
         #[inline(always)]

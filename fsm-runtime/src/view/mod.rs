@@ -72,7 +72,7 @@ pub enum Part<'v, V: Value> {
     Arm(&'static str, Option<&'v dyn View<'v, V>>, &'v Awaited<V::Time>),
 }
 
-/// Receives the number and the parts of a [`Node`].
+/// Receives the number and the parts of a `Node`.
 pub type Visit<'a, 'v, V> = &'a mut dyn FnMut(usize, &[Part<'v, V>]);
 
 /// A machine, a slot, a stack, a buffer, or an optional frame.

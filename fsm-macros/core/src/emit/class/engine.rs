@@ -1,8 +1,7 @@
 //! The `impl` through which the runtime drives a machine, and the walks over the slots that it needs.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::quote;
 
 use super::{
     actions, buffers, build, choices, clocks, components, context, hooks, patterns, probe, sequences, stacks, targets,
@@ -33,8 +32,6 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let width = number(class.regions.width(ROOT));
     let requests = types::room_type(class);
     let clock_lanes = number(class.regions.clocks.count[ROOT]);
-    // With the span of the type, a wrong one is reported once.
-    let times = quote_spanned!(time.span()=> [__fsm::Exact<#time>; #clock_lanes]);
     let rules = class.rules.list.iter().zip(probe::rows(class)).map(|(written, row)| {
         let rule = rule(class, written);
         quote!(#rule #row)
@@ -62,7 +59,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         type Event = #event;
         type Time = #time;
         type Choices = [__fsm::Option<__fsm::usize>; #width];
-        type Times = #times;
+        type Times<__T: ::core::marker::Copy> = [__T; #clock_lanes];
         #rules
         #[inline(always)]
         fn fsm_queue(&self) -> &__fsm::Queue<#state, Self::Room> {
