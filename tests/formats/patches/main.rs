@@ -86,9 +86,9 @@ macro_rules! patch {
     ($name:ident, $expected:expr, $old:tt, $new:tt) => {
         #[test]
         fn $name() {
-            version!(Old, serde::Serialize, $old);
-            version!(New, serde::Deserialize, $new);
-            check::<Old, New>(&$expected);
+            version!(Before, serde::Serialize, $old);
+            version!(After, serde::Deserialize, $new);
+            check::<Before, After>(&$expected);
         }
     };
 }

@@ -69,6 +69,14 @@ pub struct ByHand {
     count: u32,
 }
 
+impl ByHand {
+    fn watch(&mut self, prey: &Prey) {
+        if matches!(self.step, Step::Watching) && prey.is_within(SIGHT, self.stats.x) {
+            (self.step, self.count, self.left) = (Step::Pausing, 0, self.stats.pause);
+        }
+    }
+}
+
 impl Enemy for ByHand {
     const NAME: &str = BY_HAND;
 
@@ -78,6 +86,7 @@ impl Enemy for ByHand {
 
     #[inline]
     fn advance(&mut self, dt: f32, prey: &Prey) {
+        self.watch(prey);
         match self.step {
             Step::Pausing | Step::Shooting => {
                 self.left -= dt;
@@ -89,19 +98,15 @@ impl Enemy for ByHand {
                     (self.step, self.count, self.left) = (Step::Shooting, self.count + 1, self.left + RELOAD);
                     self.stats.attacks += 1;
                 }
-                return;
             }
             Step::Walking => {
                 (self.stats.x, self.count) = ((self.stats.x + 1) % 1000, self.count + 1);
-                if self.count < STRIDES {
-                    return;
+                if self.count == STRIDES {
+                    self.step = Step::Watching;
+                    self.watch(prey);
                 }
-                self.step = Step::Watching;
             }
             Step::Watching => {}
-        }
-        if prey.is_within(SIGHT, self.stats.x) {
-            (self.step, self.count, self.left) = (Step::Pausing, 0, self.stats.pause);
         }
     }
 
@@ -144,10 +149,10 @@ impl Shared {
                 self.next_frame().await;
                 self.stats.update(|stats| Stats { x: (stats.x + 1) % 1000, ..stats });
             }
+            self.rest.set(0.0);
             while !self.prey.get().is_within(SIGHT, self.stats.get().x) {
                 self.next_frame().await;
             }
-            self.rest.set(0.0);
         }
     }
 }

@@ -73,7 +73,7 @@ pub struct ByHand {
 }
 
 impl ByHand {
-    fn wait(&mut self, dt: f32) {
+    fn wait(&mut self, dt: f32, prey: &Prey) {
         self.elapsed += dt;
         let (delay, next) = match self.phase {
             Phase::Resting if self.elapsed >= self.stats.pause => {
@@ -92,6 +92,7 @@ impl ByHand {
         };
         self.phase = next;
         self.elapsed -= delay;
+        self.watch(prey);
     }
 
     fn watch(&mut self, prey: &Prey) {
@@ -115,8 +116,8 @@ impl Enemy for ByHand {
 
     #[inline(always)]
     fn advance(&mut self, dt: f32, prey: &Prey) {
-        self.wait(dt);
         self.watch(prey);
+        self.wait(dt, prey);
     }
 
     fn summary(&self) -> (usize, Stats) {
@@ -155,8 +156,8 @@ impl Shared {
         is_due
     }
 
-    fn interrupt(&mut self, next: State) -> Outcome<State> {
-        self.elapsed = 0.0;
+    fn interrupt(&mut self, next: State, elapsed: f32) -> Outcome<State> {
+        self.elapsed = elapsed;
         Transition(next)
     }
 
@@ -169,7 +170,7 @@ impl Shared {
         if !self.has_waited(self.stats.pause, event) {
             self.stay_if_alive()
         } else if event.prey.is_within(SCENT, self.stats.x) {
-            self.interrupt(State::stalking())
+            self.interrupt(State::stalking(), 0.0)
         } else {
             Transition(State::roaming(self.stats.next_stride()))
         }
@@ -177,11 +178,11 @@ impl Shared {
 
     #[state]
     fn roaming(&mut self, stride: &i32, event: &Tick) -> Outcome<State> {
-        if self.has_waited(ROAM, event) {
+        if event.prey.is_within(SCENT, self.stats.x) {
+            self.interrupt(State::stalking(), event.dt)
+        } else if self.has_waited(ROAM, event) {
             self.stats.x += stride;
             Transition(State::resting())
-        } else if event.prey.is_within(SCENT, self.stats.x) {
-            self.interrupt(State::stalking())
         } else {
             self.stay_if_alive()
         }
@@ -189,12 +190,12 @@ impl Shared {
 
     #[state]
     fn stalking(&mut self, event: &Tick) -> Outcome<State> {
-        if self.has_waited(STALK, event) {
+        if !event.prey.is_within(SIGHT, self.stats.x) {
+            self.interrupt(State::resting(), event.dt)
+        } else if self.has_waited(STALK, event) {
             Transition(State::pouncing())
-        } else if event.prey.is_within(SIGHT, self.stats.x) {
-            self.stay_if_alive()
         } else {
-            self.interrupt(State::resting())
+            self.stay_if_alive()
         }
     }
 
