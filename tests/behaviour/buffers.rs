@@ -160,12 +160,12 @@ fn a_copy_machine_has_the_room_of_its_queue() {
     stateful! {
         #[derive(Clone, Copy)]
         struct Box;
-        events { Coin(u8) }
+        events { Coin }
         queue 2;
         state Shut { buffer Coin; }
     }
     let mut shut = Box::new();
-    let message = panic_message(|| (0..3).for_each(|coin| _ = shut.send(BoxEvent::Coin(coin))));
+    let message = panic_message(|| (0..3).for_each(|_| _ = shut.send(BoxEvent::Coin)));
     assert!(message.contains("`queue 4;`"), "{message}");
 }
 
