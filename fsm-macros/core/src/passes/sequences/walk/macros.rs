@@ -40,7 +40,7 @@ impl Walker<'_> {
         }
         match Standard::named(&name) {
             Some(Standard::Panics) => {
-                // A panic ends a sequence, and `todo!()` stands for code that will.
+                // A panic counts as an end, so a `done` after a placeholder is not called unreachable.
                 self.result.cut.can_end = true;
                 self.last.clear();
             }
