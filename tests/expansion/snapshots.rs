@@ -42,6 +42,11 @@ fn sequence() {
 }
 
 #[test]
+fn stack() {
+    insta::assert_snapshot!(pretty(include_str!("machines/menus.txt")));
+}
+
+#[test]
 fn the_same_input_gives_the_same_expansion() {
     let source = include_str!("machines/everything.txt");
     let first = pretty(source);
