@@ -67,7 +67,7 @@ pub use crate::engine::states::{Slot, States, contains};
 pub use crate::engine::step::{finish_step, open_step, prepare_step, start, step, step_without_context};
 pub use crate::engine::target::{NoArguments, Origin, PopFrom, Route, Target};
 pub use crate::engine::tick::{queue_tick, tick};
-pub use crate::engine::time::{Exact, NoTime};
+pub use crate::engine::time::{Exact, NoTime, Time};
 pub use crate::engine::usage::{Unused, Used};
 #[cfg(feature = "inspect")]
 pub use crate::probe;

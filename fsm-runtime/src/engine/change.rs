@@ -8,6 +8,7 @@ use super::picks::{Pick, Replacement};
 use super::rule::Cause;
 use super::states::{Slot, States};
 use super::target::{PopFrom, Route, Stacking, Target};
+use super::time::Time;
 use super::{faults, stacking};
 use crate::Outcome;
 use crate::chart::History;
@@ -183,7 +184,7 @@ fn act<M: Machine<Cx>, Cx>(machine: &mut M, pick: &mut PickOf<M, Cx>, event: &mu
 /// A call, so that the code of all sequences is not copied into each place that runs a rule.
 #[inline(never)]
 fn run_stretch<M: Machine<Cx>, Cx>(machine: &mut M, rule: usize, event: &mut Option<M::Event>, cx: &mut Cx) {
-    machine.fsm_run_stretch(rule, event, cx);
+    machine.fsm_run_stretch(rule, Time::zero(), event, cx);
 }
 
 /// Runs `on_transition`.

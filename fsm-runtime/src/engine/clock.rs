@@ -15,6 +15,7 @@ use super::time::Time;
 /// The lowest two bits only mean something within one tick, so comparisons and saves leave them out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[repr(u32)] // It fills the bytes beside the delay, since the optimiser copies padding byte by byte.
 pub enum Phase {
     /// It fires when the clock has reached its delay.
     Waiting = 0,
@@ -35,8 +36,8 @@ pub enum Phase {
 impl Phase {
     /// The part that outlasts a tick.
     #[inline(always)]
-    fn lasting(self) -> u8 {
-        self as u8 >> 2
+    fn lasting(self) -> u32 {
+        self as u32 >> 2
     }
 }
 
@@ -62,11 +63,6 @@ impl<T: Time> Timer<T> {
     /// Whether it has fired in this visit to its state.
     pub fn has_fired(&self) -> bool {
         matches!(self.phase, Phase::Fired)
-    }
-
-    #[inline(always)]
-    pub(crate) fn awaits_tick(&self) -> bool {
-        matches!(self.phase, Phase::NextTick | Phase::EndOfTick)
     }
 }
 
@@ -155,7 +151,7 @@ impl<T: Time> AnyClock<T> {
         (self.state_time, self.detail) = (end, detail);
         let mut timers = &self.timers;
         while let [timer, rest @ ..] = timers {
-            if (timer.phase as u8) < Phase::Fired as u8 {
+            if (timer.phase as u32) < Phase::Fired as u32 {
                 if !end.is_well_before(timer.delay) {
                     return false;
                 }
@@ -211,8 +207,8 @@ pub struct ClockId {
     pub lane: usize,
     /// The rule of its first timer. Those of the others follow.
     pub first_rule: usize,
-    /// False if it cannot be a sequence's. The optimiser knows this, which spares most clocks a test.
-    pub may_be_wait: bool,
+    /// Whether it counts the time that a `wait tick` is owed.
+    pub is_tick: bool,
 }
 
 /// A time for each lane: an array whose length only the macro knows.

@@ -128,10 +128,9 @@ fn first_tick_wait<M: Machine<Cx>, Cx>(
     is_wanted: impl Fn(usize, Phase, M::Time) -> bool,
 ) -> Option<usize> {
     let mut first: Option<usize> = None;
-    machine.fsm_clocks(|ClockId { first_rule: rule, .. }, clock| {
-        if let [timer] = &clock.timers
-            && timer.awaits_tick()
-            && is_wanted(rule, timer.phase, clock.state_time)
+    machine.fsm_clocks(|ClockId { first_rule: rule, is_tick, .. }, clock| {
+        if is_tick
+            && is_wanted(rule, clock.timers[0].phase, clock.state_time)
             && first.is_none_or(|other| (depth(&M::RULES[rule]), rule) < (depth(&M::RULES[other]), other))
         {
             first = Some(rule);

@@ -14,11 +14,56 @@ pub trait Lanes<T: Time> {
     /// The most arms that can wait at once.
     const LANES: usize;
 
-    /// What the arm in `lane` waits for.
-    fn lane(&self, lane: usize) -> Option<&Awaited<T>>;
+    /// Visits what each arm waits for, in order, with its lane counted from `first`.
+    fn visit_lanes<'f>(&'f self, first: usize, visit: &mut impl FnMut(usize, &'f Awaited<T>));
 
     /// The same, to change.
-    fn lane_mut(&mut self, lane: usize) -> Option<&mut Awaited<T>>;
+    fn visit_lanes_mut<'f>(&'f mut self, first: usize, visit: &mut impl FnMut(usize, &'f mut Awaited<T>));
+
+    /// What the arm in `lane` waits for.
+    #[inline]
+    fn lane(&self, lane: usize) -> Option<&Awaited<T>> {
+        let mut found = None;
+        self.visit_lanes(0, &mut |other, awaited| {
+            if other == lane {
+                found = Some(awaited);
+            }
+        });
+        found
+    }
+
+    /// The same, to change.
+    #[inline]
+    fn lane_mut(&mut self, lane: usize) -> Option<&mut Awaited<T>> {
+        let mut found = None;
+        self.visit_lanes_mut(0, &mut |other, awaited| {
+            if other == lane {
+                found = Some(awaited);
+            }
+        });
+        found
+    }
+}
+
+/// Without arms, the sequence itself is in the first lane.
+impl<F: Lanes<T>, T: Time> Lanes<T> for Sequence<F, T> {
+    const LANES: usize = F::LANES;
+
+    #[inline(always)]
+    fn visit_lanes<'f>(&'f self, first: usize, visit: &mut impl FnMut(usize, &'f Awaited<T>)) {
+        match self {
+            Self { awaited: Awaited::Arms, frame: Some(frame) } => frame.visit_lanes(first, visit),
+            Self { awaited, .. } => visit(first, awaited),
+        }
+    }
+
+    #[inline(always)]
+    fn visit_lanes_mut<'f>(&'f mut self, first: usize, visit: &mut impl FnMut(usize, &'f mut Awaited<T>)) {
+        match self {
+            Self { awaited: Awaited::Arms, frame: Some(frame) } => frame.visit_lanes_mut(first, visit),
+            Self { awaited, .. } => visit(first, awaited),
+        }
+    }
 }
 
 /// What a stretch is told beyond its frame, and what it tells in return.
@@ -95,33 +140,15 @@ impl<F, T: Time> Sequence<F, T> {
 }
 
 impl<F: Lanes<T>, T: Time> Sequence<F, T> {
-    /// What `lane` waits for. Without arms the sequence itself is in the first.
-    #[inline]
-    pub fn lane(&self, lane: usize) -> Option<&Awaited<T>> {
-        match &self.awaited {
-            Awaited::Arms => self.frame.as_ref()?.lane(lane),
-            own => (lane == 0).then_some(own),
-        }
-    }
-
-    /// The same, to change.
-    #[inline]
-    pub fn lane_mut(&mut self, lane: usize) -> Option<&mut Awaited<T>> {
-        match &mut self.awaited {
-            Awaited::Arms => self.frame.as_mut()?.lane_mut(lane),
-            own => (lane == 0).then_some(own),
-        }
-    }
-
-    /// How many lanes there are to look at.
-    #[inline(always)]
-    pub(crate) fn lane_count(&self) -> usize {
-        if let Awaited::Arms = self.awaited { F::LANES } else { 1 }
-    }
-
     #[inline]
     pub(crate) fn first_lane(&self, mut is_wanted: impl FnMut(usize, &Awaited<T>) -> bool) -> Option<usize> {
-        (0..self.lane_count()).find(|lane| self.lane(*lane).is_some_and(|awaited| is_wanted(*lane, awaited)))
+        let mut found = None;
+        self.visit_lanes(0, &mut |lane, awaited| {
+            if found.is_none() && is_wanted(lane, awaited) {
+                found = Some(lane);
+            }
+        });
+        found
     }
 
     /// The first lane that has only to start, to call a named sequence or to come back from one.
@@ -144,22 +171,30 @@ impl<F: Lanes<T>, T: Time> Sequence<F, T> {
         self.first_lane(|lane, awaited| matches!(awaited, Awaited::Event) && matches(frame, lane))
     }
 
-    /// Visits the clock of each lane that has one. `first` is what the first lane's is known by.
-    #[inline]
-    pub fn visit_clocks(&mut self, first: ClockId, mut visit: impl FnMut(ClockId, &mut AnyClock<T>)) {
-        for lane in 0..self.lane_count() {
-            if let Some(Awaited::Delay(clock) | Awaited::Tick(clock)) = self.lane_mut(lane) {
-                visit(ClockId { lane: first.lane + lane, first_rule: first.first_rule + lane, ..first }, clock);
-            }
-        }
+    /// Visits the clock of each lane that has one. The first lane's has the `lane` and the `rule` that are given.
+    #[inline(always)]
+    pub fn visit_clocks(&mut self, lane: usize, rule: usize, visit: &mut impl FnMut(ClockId, &mut AnyClock<T>)) {
+        // Only a closure that is an argument can have an attribute.
+        let mut visit_lane = core::convert::identity(
+            #[inline(always)]
+            |own: usize, awaited: &mut Awaited<T>| {
+                let (is_tick, clock) = match awaited {
+                    Awaited::Delay(clock) => (false, clock),
+                    Awaited::Tick(clock) => (true, clock),
+                    _ => return,
+                };
+                visit(ClockId { lane: lane + own, first_rule: rule + own, is_tick }, clock);
+            },
+        );
+        self.visit_lanes_mut(0, &mut visit_lane);
     }
 
     /// Makes each lane forget that the tick that is running has begun.
     pub fn leave_tick_in_lanes(&mut self) {
-        for lane in 0..self.lane_count() {
-            if let Some(Awaited::Tick(clock)) = self.lane_mut(lane) {
+        self.visit_lanes_mut(0, &mut |_, awaited| {
+            if let Awaited::Tick(clock) = awaited {
                 clock.leave_tick();
             }
-        }
+        });
     }
 }

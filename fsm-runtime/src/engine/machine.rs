@@ -175,8 +175,10 @@ pub trait Machine<Cx>: Sized {
     }
 
     /// Runs the next stretch of the sequence, or of the arm, that has this rule.
+    ///
+    /// A `wait tick` gets the time that has `passed`, on top of what its clock shows.
     #[inline(always)]
-    fn fsm_run_stretch(&mut self, _rule: usize, _event: &mut Option<Self::Event>, _cx: &mut Cx) {}
+    fn fsm_run_stretch(&mut self, _rule: usize, _passed: Self::Time, _event: &mut Option<Self::Event>, _cx: &mut Cx) {}
 
     /// Runs `on_transition`.
     #[inline(always)]

@@ -19,7 +19,9 @@ pub trait Frame {
 /// What lets a sequence go on.
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where T: Clone))]
-#[repr(u8)] // Every tick branches on the tag, which would otherwise be decoded from a timer's spare values.
+// Every tick branches on the tag, which would otherwise be decoded from a timer's spare values. It fills its four bytes,
+// since the optimiser copies padding byte by byte.
+#[repr(u32)]
 pub enum Awaited<T: Time> {
     /// Its turn while the machine settles: it has yet to start, or a named sequence has yet to start or has ended.
     Turn,
@@ -137,12 +139,6 @@ impl<F, T: Time> Sequence<F, T> {
         if let Awaited::Tick(clock) = &mut self.awaited {
             clock.leave_tick();
         }
-    }
-
-    /// The clock of the delay or the tick that it waits for.
-    #[inline(always)]
-    pub fn clock(&mut self) -> Option<&mut AnyClock<T>> {
-        if let Awaited::Delay(clock) | Awaited::Tick(clock) = &mut self.awaited { Some(clock) } else { None }
     }
 }
 

@@ -32,6 +32,8 @@ enum News {
 
 impl<S: States> Level<S> {
     pub const OUTERMOST: Self = Self { budget: Budget::FULL, front: 0, news: News::CodeHasRun };
+    /// The same where no code has run.
+    pub const AFTER_TIME: Self = Self { news: News::OnlyTime, ..Self::OUTERMOST };
 }
 
 /// The rules that a condition sets off, in a machine that has nothing else to do.
@@ -70,7 +72,7 @@ pub(crate) fn unsettled<M: Machine<Cx>, Cx>(machine: &M, cx: &mut Cx) -> Option<
         cold_path();
         return Some(Choices::NONE);
     }
-    if events::has_buffered(machine) {
+    if const { M::HAS_BUFFER } && events::has_buffered(machine) {
         return Some(Choices::NONE);
     }
     if const { M::HAS_CONDITIONS } { choose_by_condition::<M, Cx, { Reads::FIELDS }>(machine, cx) } else { None }
@@ -83,24 +85,6 @@ pub(crate) fn finish<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
         cold_path();
         settle(machine, chosen, &mut { Level::OUTERMOST }, cx);
     }
-}
-
-/// Ends a step in which only time has passed, and says whether there was anything to do.
-#[inline(always)]
-pub(crate) fn finish_quietly<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
-    if events::has_buffered(machine) {
-        let level = &mut Level { news: News::OnlyTime, ..Level::OUTERMOST };
-        settle(machine, Choices::NONE, level, cx);
-        return true;
-    }
-    if const { M::HAS_CONDITIONS }
-        && let Some(chosen) = choose_by_condition::<M, Cx, { Reads::CLOCKS }>(machine, cx)
-    {
-        cold_path();
-        settle(machine, chosen, &mut { Level::OUTERMOST }, cx);
-        return true;
-    }
-    false
 }
 
 /// What a machine does next as it settles.

@@ -70,7 +70,7 @@ pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Rea
         catch_up(machine, Choices::NONE, cx);
         return Readiness::CaughtUp;
     }
-    if events::has_buffered(machine) {
+    if const { M::HAS_BUFFER } && events::has_buffered(machine) {
         catch_up(machine, Choices::NONE, cx);
         return Readiness::CaughtUp;
     }

@@ -14,11 +14,12 @@ use crate::report::report;
 /// Runs the next stretch of the sequence of `owner`, which `find` leads to.
 ///
 /// The frame is moved out for `stretch`, which also gets the place for its next wait and the time that a `wait tick`
-/// is owed. So a stretch that panics leaves a sequence that has ended.
+/// is owed, with what has `passed`. So a stretch that panics leaves a sequence that has ended.
 #[inline(always)]
 pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
     machine: &mut M,
     owner: Option<M::State>,
+    passed: M::Time,
     find: impl Fn(&mut M) -> Option<&mut Sequence<F, M::Time>>,
     stretch: impl FnOnce(&mut M, F, &mut Sequence<F, M::Time>, M::Time),
 ) {
@@ -28,7 +29,7 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
     }
     let Some(stored) = find(machine) else { return };
     let Some(frame) = stored.frame.take() else { return };
-    let dt = stored.awaited.owed();
+    let dt = stored.awaited.owed().plus(passed);
     stored.awaited = Awaited::Nothing;
     let mut next = Sequence { frame: None, awaited: Awaited::Nothing };
     let queue = machine.fsm_queue_mut();
@@ -65,43 +66,51 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
 pub fn run_lane<M: Machine<Cx>, Cx, F: Frame + Lanes<M::Time>>(
     machine: &mut M,
     owner: Option<M::State>,
+    passed: M::Time,
     find: impl Fn(&mut M) -> Option<&mut Sequence<F, M::Time>>,
-    (lane, event, cx): (usize, &mut Option<M::Event>, &mut Cx),
+    (mut lane, event, cx): (usize, &mut Option<M::Event>, &mut Cx),
     takes_event: impl Fn(&M, &F, Option<&M::Event>, &mut Cx, usize) -> bool,
     stretch: impl Fn(&mut M, F, &mut Sequence<F, M::Time>, M::Time, &mut Option<M::Event>, &mut Cx, &mut Cue),
 ) -> bool {
     let mut is_declined = false;
-    run_stretch(machine, owner, find, |machine, mut frame, next, dt| {
+    run_stretch(machine, owner, passed, find, |machine, mut frame, next, mut dt| {
+        let has_event = event.is_some();
         // The first to bind the event may take it, so all are asked beforehand.
-        for later in (lane + 1..F::LANES).filter(|_| event.is_some()) {
+        for later in (lane + 1..F::LANES).filter(|_| has_event) {
             let is_taken = matches!(frame.lane(later), Some(Awaited::Event))
                 && takes_event(machine, &frame, event.as_ref(), cx, later);
             if let Some(awaited) = frame.lane_mut(later).filter(|_| is_taken) {
                 *awaited = Awaited::Offered;
             }
         }
-        let mut run = |frame: F, next: &mut Sequence<F, M::Time>, lane, event: &mut Option<M::Event>| {
-            let mut cue = Cue { lane, ..Cue::default() };
-            let dt = frame.lane(lane).map_or(dt, Awaited::owed);
-            stretch(machine, frame, next, dt, event, cx, &mut cue);
-            is_declined = cue.is_declined;
-            cue.has_paid && !matches!(next.lane(lane), Some(Awaited::Turn))
-        };
-        let mut again = run(frame, next, lane, event).then_some(lane);
         let mut budget = Budget::FULL;
-        while let Some(lane) = again.or_else(|| next_with_event(next)) {
+        let mut gets_event = true;
+        loop {
+            let mut cue = Cue { lane, ..Cue::default() };
+            let owed = frame.lane(lane).map_or(dt, |awaited| awaited.owed().plus(dt));
             let mut nothing = None;
-            let event = if let Some(Awaited::Turn) = next.lane(lane) { &mut nothing } else { &mut *event };
-            let Some(frame) = mem::replace(next, Sequence::ENDED).frame else { break };
-            again = run(frame, next, lane, event).then_some(lane);
+            stretch(machine, frame, next, owed, if gets_event { &mut *event } else { &mut nothing }, cx, &mut cue);
+            is_declined = cue.is_declined;
+
+            // An arm that has won, but let a loser go first, has yet to run.
+            if !cue.has_paid || matches!(next.lane(lane), Some(Awaited::Turn)) {
+                let Some(later) = has_event.then(|| next_with_event(next)).flatten() else { break };
+                lane = later;
+            }
+            gets_event = !matches!(next.lane(lane), Some(Awaited::Turn));
+            let Some(waiting) = mem::replace(next, Sequence::ENDED).frame else { break };
+            frame = waiting;
+            dt = Time::zero();
             budget.spend(owner.unwrap_or(M::State::VALUES[0]));
         }
-        if next.first_lane(|_, awaited| is_bad_delay(awaited)).is_some() {
-            faults::bad_delay(M::State::MACHINE, "wait", name_of(owner));
-        }
-        if next.lane_with_turn().is_some() {
-            machine.fsm_queue_mut().unsettle();
-        }
+        next.visit_lanes(0, &mut |_, awaited| {
+            if is_bad_delay(awaited) {
+                faults::bad_delay(M::State::MACHINE, "wait", name_of(owner));
+            }
+            if let Awaited::Turn = awaited {
+                machine.fsm_queue_mut().unsettle();
+            }
+        });
     });
     !is_declined
 }
@@ -114,7 +123,7 @@ fn next_with_event<F: Lanes<T>, T: Time>(sequence: &Sequence<F, T>) -> Option<us
 
 #[inline(always)]
 fn is_bad_delay<T: Time>(awaited: &Awaited<T>) -> bool {
-    matches!(awaited, Awaited::Delay(clock) if clock.timers[0].delay.partial_cmp(&T::zero()).is_none())
+    T::ROUNDS && matches!(awaited, Awaited::Delay(clock) if clock.timers[0].delay.partial_cmp(&T::zero()).is_none())
 }
 
 fn name_of<S: States>(owner: Option<S>) -> &'static str {

@@ -3,12 +3,15 @@
 use core::hint::cold_path;
 
 use super::machine::Machine;
+use super::picks::Choices;
 use super::request::Request;
-use super::settle::{Level, finish, finish_quietly};
+use super::rule::Reads;
+use super::settle::{Level, choose_by_condition, finish, settle};
 use super::states::States;
-use super::step::{Readiness, get_ready, while_busy};
+use super::step::{Readiness, get_ready, own_step, while_busy};
 use super::time::Time;
-use super::{faults, timers};
+use super::timers::TickWaits;
+use super::{events, faults, timers};
 
 /// Lets `dt` pass, now or before the running step returns. Says whether more than clocks may have changed.
 #[inline(always)]
@@ -20,36 +23,60 @@ pub fn tick<M: Machine<Cx>, Cx>(dt: M::Time, machine: &mut M, cx: &mut Cx) -> bo
         machine.fsm_queue_mut().push(Request::Tick(dt));
         return true;
     }
-    let has_run = while_busy(
-        machine,
-        #[inline(always)]
-        |machine| {
-            let mut awaited = None;
-            if !timers::advance_if_quiet(machine, dt.widen(), Some(dt), &mut awaited) {
-                cold_path();
-                return tick_eventfully(machine, dt, cx);
-            }
-            if const { M::AWAITS_TICKS }
-                && let Some(rule) = awaited
-            {
-                machine.fsm_run_stretch(rule, &mut None, cx);
-                finish(machine, cx);
-                return true;
-            }
-            finish_quietly(machine, cx)
-        },
-    );
+    let has_run = match timers::advance_if_quiet::<M, Cx, true>(machine, dt.widen()) {
+        Some(TickWaits { count: 1, rule }) if const { M::AWAITS_TICKS } => {
+            own_step(
+                machine,
+                cx,
+                #[inline(always)]
+                |machine, cx| machine.fsm_run_stretch(rule, dt, &mut None, cx),
+            );
+            true
+        }
+        Some(TickWaits { count: 2.., .. }) if const { M::AWAITS_TICKS } => end_waits(machine, dt, cx),
+        Some(_) => finish_quietly(machine, cx),
+        None => tick_eventfully(machine, dt, cx),
+    };
     has_run || matches!(readiness, Readiness::CaughtUp)
+}
+
+/// Ends a tick in which no timer came due, and several sequences are at a `wait tick`.
+#[inline(never)]
+fn end_waits<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, cx: &mut Cx) -> bool {
+    timers::begin_tick(machine, Some(dt.widen()));
+    own_step(machine, cx, |machine, cx| timers::end_tick(machine, &Level::OUTERMOST, cx))
 }
 
 /// Runs and ends a tick in which timers need attention, and says whether any code ran.
 #[inline(never)]
 fn tick_eventfully<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, cx: &mut Cx) -> bool {
-    if !timers::pass(machine, dt, &Level::OUTERMOST, cx) {
-        return finish_quietly(machine, cx);
+    let has_run = while_busy(machine, |machine| {
+        let has_run = timers::pass(machine, dt, &Level::OUTERMOST, cx);
+        if has_run {
+            finish(machine, cx);
+        }
+        has_run
+    });
+    has_run || finish_quietly(machine, cx)
+}
+
+/// Ends a tick in which only time has passed, and says whether there was anything to do.
+///
+/// Only then is the machine marked as within a step, so most ticks write to nothing but their clocks.
+#[inline(always)]
+fn finish_quietly<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
+    if const { M::HAS_BUFFER } && events::has_buffered(machine) {
+        while_busy(machine, |machine| settle(machine, Choices::NONE, &mut { Level::AFTER_TIME }, cx));
+        return true;
     }
-    finish(machine, cx);
-    true
+    if const { (M::WHEN_READS | M::UNTIL_READS | M::DONE_READS) & Reads::CLOCKS != 0 }
+        && let Some(chosen) = choose_by_condition::<M, Cx, { Reads::CLOCKS }>(machine, cx)
+    {
+        cold_path();
+        while_busy(machine, |machine| settle(machine, chosen, &mut { Level::OUTERMOST }, cx));
+        return true;
+    }
+    false
 }
 
 /// [`tick`] for code that only runs within a step, and so needs no context.

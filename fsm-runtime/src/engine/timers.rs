@@ -11,44 +11,50 @@ use super::time::{Exact, Time};
 use super::{events, transition};
 use crate::report::report;
 
-/// Lets all of `span` pass if no timer needs attention, as in most ticks, and says whether it did.
+/// The sequences that are at a `wait tick`.
+pub(crate) struct TickWaits {
+    pub count: usize,
+    /// The rule of one of them.
+    pub rule: usize,
+}
+
+/// Lets all of `span` pass if no timer needs attention, as in most ticks. Otherwise it changes nothing and gives `None`.
 ///
-/// If that is a whole tick of `dt`, at most one sequence may be at a `wait tick`, and its rule is put in `awaited`.
+/// If the span `IS_WHOLE_TICK`, the `wait tick`s are only counted, and the caller gives them their time.
 ///
 /// Finding the clocks is most of the work, so it advances them in the same pass, and sets them back if it was wrong.
 #[inline(always)]
-pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx>(
+pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx, const IS_WHOLE_TICK: bool>(
     machine: &mut M,
     span: Exact<M::Time>,
-    dt: Option<M::Time>,
-    awaited: &mut Option<usize>,
-) -> bool {
+) -> Option<TickWaits> {
     let mut before = <M::Times<Exact<M::Time>>>::all(span);
     let mut is_quiet = true;
+    let mut waits = TickWaits { count: 0, rule: 0 };
     machine.fsm_clocks(
         #[inline(always)]
         |id, clock| {
-            if const { M::AWAITS_TICKS }
-                && id.may_be_wait
-                && let ([Timer { phase: Phase::NextTick | Phase::EndOfTick, .. }], Some(dt)) = (&clock.timers, dt)
-            {
-                // The stretch takes only the rounded time.
-                *before.of(id.lane) = clock.state_time.widen();
-                clock.state_time = clock.state_time.plus(dt);
-                is_quiet &= awaited.is_none();
-                *awaited = Some(id.first_rule);
-            } else {
-                is_quiet &= clock.advance_quietly(span, M::MAY_WRITE_CLOCKS, before.of(id.lane));
+            if const { IS_WHOLE_TICK && M::AWAITS_TICKS } && id.is_tick {
+                waits.count += 1;
+                waits.rule = id.first_rule;
+            } else if !clock.advance_quietly(span, M::MAY_WRITE_CLOCKS, before.of(id.lane)) {
+                is_quiet = false;
             }
         },
     );
     if !is_quiet {
         cold_path();
-        machine.fsm_clocks(|id, clock| clock.set_elapsed(*before.of(id.lane)));
-    } else if const { M::HAS_BUFFER } {
+        machine.fsm_clocks(|id, clock| {
+            if !(IS_WHOLE_TICK && id.is_tick) {
+                clock.set_elapsed(*before.of(id.lane));
+            }
+        });
+        return None;
+    }
+    if const { M::HAS_BUFFER } {
         events::age_buffered(machine, span);
     }
-    is_quiet
+    Some(waits)
 }
 
 /// How far a tick has come. Its times are [exact](Time::Exact).
@@ -68,7 +74,7 @@ struct Progress<S, T> {
 /// Queued ticks nest through here, so the work is left to calls, which keeps this frame small without optimisation.
 #[inline(never)]
 pub(crate) fn pass<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, level: &Level<M::State>, cx: &mut Cx) -> bool {
-    let is_awaited = const { M::AWAITS_TICKS } && begin_tick(machine);
+    let is_awaited = const { M::AWAITS_TICKS } && begin_tick(machine, None);
     let dt = dt.widen();
     let mut progress = Progress { dt, rest: dt, level: *level, is_at_start: true, has_run: false };
     while run_next(machine, &mut progress, level, cx) {
@@ -80,39 +86,45 @@ pub(crate) fn pass<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, level: &Lev
             break;
         }
     }
-    while const { M::AWAITS_TICKS } && is_awaited && end_one_wait(machine, cx) {
-        progress.has_run = true;
-        if !settle_within(machine, &mut { *level }, cx) {
-            break;
-        }
-    }
-    progress.has_run
+    let has_ended_waits = const { M::AWAITS_TICKS } && is_awaited && end_tick(machine, level, cx);
+    progress.has_run || has_ended_waits
 }
 
 /// Makes the sequences that are at a `wait tick` wait for the end of this one, and says whether there are any.
+///
+/// They get the time that has `passed` without them.
 #[inline]
-fn begin_tick<M: Machine<Cx>, Cx>(machine: &mut M) -> bool {
+pub(crate) fn begin_tick<M: Machine<Cx>, Cx>(machine: &mut M, passed: Option<Exact<M::Time>>) -> bool {
     let mut is_awaited = false;
-    machine.fsm_clocks(|_, clock| {
-        if let [timer] = &mut clock.timers
-            && timer.awaits_tick()
-        {
-            timer.phase = Phase::EndOfTick;
+    machine.fsm_clocks(|id, clock| {
+        if id.is_tick {
+            if let Some(span) = passed {
+                clock.advance(span);
+            }
+            clock.timers[0].phase = Phase::EndOfTick;
             is_awaited = true;
         }
     });
     is_awaited
 }
 
-/// Goes on with the first of those that is still there, and says whether any was.
-#[inline]
-fn end_one_wait<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
-    due::first_at_end_of_tick(machine).map(|rule| transition::take_timed(machine, rule, cx)).is_some()
+/// Goes on with each of those that is still there, and says whether any was.
+#[inline(never)]
+pub(crate) fn end_tick<M: Machine<Cx>, Cx>(machine: &mut M, level: &Level<M::State>, cx: &mut Cx) -> bool {
+    let mut has_run = false;
+    while let Some(rule) = due::first_at_end_of_tick(machine) {
+        transition::take_timed(machine, rule, cx);
+        has_run = true;
+        if !settle_within(machine, &mut { *level }, cx) {
+            break;
+        }
+    }
+    has_run
 }
 
 #[inline]
 fn use_up_if_quiet<M: Machine<Cx>, Cx>(machine: &mut M, rest: Exact<M::Time>) -> bool {
-    advance_if_quiet(machine, rest, None, &mut None)
+    advance_if_quiet::<M, Cx, false>(machine, rest).is_some()
 }
 
 /// Settles after code has run, and says whether the tick can go on.

@@ -7,6 +7,7 @@ mod body;
 mod buffers;
 mod build;
 mod choices;
+mod clock_walk;
 mod clocks;
 mod components;
 mod constructor;

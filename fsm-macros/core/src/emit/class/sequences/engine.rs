@@ -73,7 +73,7 @@ pub fn engine_methods(class: &Class) -> Option<TokenStream> {
     Some(quote! {
         #awaits_ticks
         #[inline(always)]
-        fn fsm_run_stretch(&mut #this, __rule: __fsm::usize, __event: &mut __fsm::Option<#event>, __cx: &mut #context) {
+        fn fsm_run_stretch(&mut #this, __rule: __fsm::usize, __passed: Self::Time, __event: &mut __fsm::Option<#event>, __cx: &mut #context) {
             match __rule { #(#stretches)* _ => {} }
         }
         #[inline]
@@ -127,6 +127,7 @@ fn try_until(class: &Class) -> TokenStream {
         const TRIES_CONDITIONS: __fsm::bool = true;
         fn fsm_try_until(&mut #this, __cx: &mut #context) -> __fsm::bool {
             let __event: &mut __fsm::Option<Self::Event> = &mut __fsm::None;
+            let __passed = <Self::Time as __fsm::Time>::zero();
             #(#tries)*
             false
         }
@@ -140,7 +141,7 @@ pub fn visit_lanes(class: &Class) -> TokenStream {
         let before = class.parts.timed(state).take_while(|part| *part != Part::Sequence).count();
         let lane = number(class.regions.clocks.first[state] + before);
         let rule = number(class.rules.of_sequence[&state]);
-        quote!(sequence.visit_clocks(__fsm::ClockId { lane: #lane, first_rule: #rule, may_be_wait: true }, &mut visit);)
+        quote!(sequence.visit_clocks(#lane, #rule, &mut visit);)
     })
 }
 
@@ -183,6 +184,7 @@ fn run(class: &Class, state: StateId, lane: &TokenStream) -> TokenStream {
             __fsm::run_lane(
                 #this,
                 #owner,
+                __passed,
                 #find,
                 (#lane, &mut *__event, &mut *__cx),
                 |#inner, __frame, __event, __cx, __lane| #test,
@@ -190,7 +192,7 @@ fn run(class: &Class, state: StateId, lane: &TokenStream) -> TokenStream {
             )
         };
     }
-    let run = quote!(__fsm::run_stretch(#this, #owner, #find, |#inner, __frame, __next, __dt| { #call }););
+    let run = quote!(__fsm::run_stretch(#this, #owner, __passed, #find, |#inner, __frame, __next, __dt| { #call }););
     if !class.sequences.takes_cue[id] {
         return quote!({ #run true });
     }

@@ -24,39 +24,40 @@ pub fn inner_lane(arm: &Arm, lane: &TokenStream) -> TokenStream {
 pub fn lanes_impl(class: &Class, sequence: &Sequence) -> TokenStream {
     let time = &class.names.time_type;
     let count = number(sequence.lanes);
-    let shared = find_lane(class, sequence, &quote!(lane), &quote!(&));
-    let exclusive = find_lane(class, sequence, &quote!(lane_mut), &quote!(&mut));
+    let shared = visitor(class, sequence, &quote!(visit_lanes), None);
+    let exclusive = visitor(class, sequence, &quote!(visit_lanes_mut), Some(quote!(mut)));
     let items = quote!(const LANES: __fsm::usize = #count; #shared #exclusive);
     trait_impl(class.names, &quote!(__fsm::Lanes<#time>), &class.names.applied(&sequence.frame), &items)
 }
 
-fn find_lane(class: &Class, sequence: &Sequence, method: &TokenStream, borrow: &TokenStream) -> TokenStream {
+fn visitor(class: &Class, sequence: &Sequence, method: &TokenStream, mutability: Option<TokenStream>) -> TokenStream {
     let has_arms = |callee: SequenceId| class.model.sequences[callee].has_arms;
     let stops = sequence.stops().filter_map(|stop| {
         let variant = &stop.variant;
         if stop.called.is_some_and(has_arms) {
             let field = called_field();
-            return Some(quote!(Self::#variant { #field: __fsm::Some(__called), .. } => __fsm::Lanes::#method(__called, __lane),));
+            let visit = quote!(__fsm::Lanes::#method(__called, __first, __visit));
+            return Some(quote!(Self::#variant { #field: __fsm::Some(__called), .. } => #visit,));
         }
         let arms = class.model.held_arms(sequence, &stop);
         let fields = arms.iter().map(|arm| &arm.field);
-        let choices = arms.iter().map(|arm @ Arm { field, .. }| {
-            let lanes = lanes(arm);
-            let inner = inner_lane(arm, &quote!(__lane));
+        let visits = arms.iter().map(|arm @ Arm { field, .. }| {
+            let offset = (arm.lanes.start > 0).then(|| number(arm.lanes.start)).into_iter();
+            let lane = quote!(__first #(+ #offset)*);
             match arm.wait.callee {
-                Some(callee) if has_arms(callee) => quote!(#lanes => #field.#method(#inner),),
-                Some(_) => quote!(#lanes => __fsm::Some(#borrow #field.awaited),),
-                None => quote!(#lanes => __fsm::Some(#field),),
+                Some(callee) if has_arms(callee) => quote!(__fsm::Lanes::#method(#field, #lane, __visit);),
+                Some(_) => quote!(__visit(#lane, &#mutability #field.awaited);),
+                None => quote!(__visit(#lane, #field);),
             }
         });
-        (!arms.is_empty())
-            .then(|| quote!(Self::#variant { #(#fields,)* .. } => match __lane { #(#choices)* _ => __fsm::None },))
+        (!arms.is_empty()).then(|| quote!(Self::#variant { #(#fields,)* .. } => { #(#visits)* }))
     });
     let time = &class.names.time_type;
+    let visit = quote!(impl __fsm::FnMut(__fsm::usize, &'__f #mutability __fsm::Awaited<#time>));
     quote! {
         #[inline]
-        fn #method(#borrow self, __lane: __fsm::usize) -> __fsm::Option<#borrow __fsm::Awaited<#time>> {
-            match self { #(#stops)* _ => __fsm::None }
+        fn #method<'__f>(&'__f #mutability self, __first: __fsm::usize, __visit: &mut #visit) {
+            match self { #(#stops)* _ => {} }
         }
     }
 }
