@@ -60,7 +60,7 @@ pub use crate::engine::queue::{Queue, queue_event, queue_goto, queue_pop, queue_
 pub use crate::engine::room::GrowingRoom;
 pub use crate::engine::room::{FixedRoom, NoRoom};
 pub use crate::engine::rule::{Reads, Rule};
-pub use crate::engine::sequence::{Awaited, Frame, Sequence};
+pub use crate::engine::sequence::{Awaited, Frame, Progress, Sequence};
 pub use crate::engine::stack::Stack;
 pub use crate::engine::stacking::{can_pop, exit_suspended};
 pub use crate::engine::states::{Slot, States, contains};

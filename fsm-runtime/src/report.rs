@@ -1,10 +1,18 @@
 //! The points at which machines report what they do, to `tracing` and to the probe.
 
 /// Calls the function of this module with that name. Without a feature that wants reports, it is no code at all.
+///
+/// The test comes first, so that a machine that nobody watches does not even put the arguments together.
 macro_rules! report {
-    ($point:ident($($argument:expr),*)) => {
+    (step($machine:expr)) => {
+        #[cfg(feature = "inspect")]
+        $crate::probe::class::step($machine);
+    };
+    ($point:ident($machine:expr $(, $argument:expr)*)) => {
         #[cfg(feature = "__reports")]
-        $crate::report::points::$point($($argument),*);
+        if $crate::report::points::is_wanted($machine) {
+            $crate::report::points::$point($machine $(, $argument)*);
+        }
     };
 }
 pub(crate) use report;
@@ -24,11 +32,14 @@ pub(crate) mod points {
     #[cfg(feature = "inspect")]
     use crate::probe::class as probe;
 
-    /// A step begins, or goes on in a machine that was put in the place of another.
+    /// Whether anybody wants the reports of the step that is running.
     #[inline(always)]
-    pub fn step<M: Machine<Cx>, Cx>(machine: &mut M) {
+    pub fn is_wanted<M: Machine<Cx>, Cx>(machine: &M) -> bool {
         #[cfg(feature = "inspect")]
-        probe::step(machine);
+        if probe::is_heard(machine) {
+            return true;
+        }
+        cfg!(feature = "tracing")
     }
 
     /// The states have been offered `event`, and take it or keep it, or else do not.
@@ -45,11 +56,13 @@ pub(crate) mod points {
         probe::asked(machine);
     }
 
-    /// `event` is dropped, since no state wanted it.
+    /// `event` is about to be taken, or else dropped.
     #[inline(always)]
-    pub fn ignored<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event) {
+    pub fn dispatched<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, is_taken: bool) {
         #[cfg(feature = "tracing")]
-        trace::ignored_event(machine, event);
+        if !is_taken {
+            trace::ignored_event(machine, event);
+        }
     }
 
     /// The `buffer` that is `rule` keeps `event`.

@@ -69,7 +69,9 @@ pub fn send<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &mut Cx) -
 #[inline(always)]
 pub fn send_and_tell<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &mut Cx) -> (Outcome, bool) {
     let readiness = get_ready(machine, cx);
-    if let Readiness::Busy = readiness {
+    if const { M::MAY_REQUEST }
+        && let Readiness::Busy = readiness
+    {
         return (queue_event(event, machine.fsm_queue_mut()), true);
     }
     let outcome = while_busy(

@@ -72,9 +72,7 @@ pub(crate) fn dispatch<M: Machine<Cx>, Cx, const COPIED: Causes>(
         keep(machine, rule, event, cx);
         return Taken::nothing(Outcome::Queued);
     }
-    if !answer.is_taken() {
-        report!(ignored(machine, &event));
-    }
+    report!(dispatched(machine, &event, answer.is_taken()));
     transition::take_chosen::<M, Cx, COPIED>(machine, answer.takers, Some(event), cx)
 }
 

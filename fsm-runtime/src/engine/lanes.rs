@@ -3,8 +3,6 @@
 //! Each arm that can wait at the same time as others has a *lane*, with a rule and a clock of its own. So to the rest
 //! of the engine, arms are like the sequences of regions.
 
-use core::mem;
-
 use super::clock::{AnyClock, ClockId};
 use super::sequence::{Awaited, Sequence};
 use super::time::Time;
@@ -80,19 +78,19 @@ pub struct Cue {
 }
 
 impl Cue {
-    /// Gives the stretch to the first of the `losers` that is owed time, if any is. Returns that with the frame.
+    /// Gives the stretch to the first of the `losers` that is owed time, if any is. Returns the stretch's `dt`.
     ///
     /// A timer fires only once, so a delay that has won waits for its turn from then on.
     #[inline]
-    pub fn pay<T: Time, F: Lanes<T>>(&mut self, mut frame: F, dt: T, losers: &[usize]) -> (F, T) {
+    pub fn pay<T: Time, F: Lanes<T>>(&mut self, frame: &mut F, dt: T, losers: &[usize]) -> T {
         let owed = |lane: &usize| Some((*lane, frame.lane(*lane)?.owed())).filter(|(_, owed)| *owed > T::zero());
-        let Some((loser, owed)) = losers.iter().find_map(owed) else { return (frame, dt) };
+        let Some((loser, owed)) = losers.iter().find_map(owed) else { return dt };
         if let Some(winner @ Awaited::Delay(_)) = frame.lane_mut(self.lane) {
             *winner = Awaited::Turn;
         }
         self.lane = loser;
         self.has_paid = true;
-        (frame, owed)
+        owed
     }
 }
 
@@ -125,17 +123,6 @@ impl<F, T: Time> Sequence<F, T> {
     #[inline]
     pub fn starting(frame: F) -> Self {
         Self { frame: Some(frame), awaited: Awaited::Turn }
-    }
-
-    /// Runs a `stretch` of it. Once it has ended, it waits for its turn to come back.
-    #[inline]
-    pub fn step(&mut self, stretch: impl FnOnce(F, &mut Self)) {
-        if let Some(frame) = mem::replace(self, Self::ENDED).frame {
-            stretch(frame, self);
-        }
-        if self.frame.is_none() {
-            self.awaited = Awaited::Turn;
-        }
     }
 }
 

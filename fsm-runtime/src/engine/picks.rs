@@ -24,19 +24,7 @@ pub trait Choices: Copy {
     fn with_picks<S, A, R>(borrower: impl FnOnce(&mut [Pick<S, A>]) -> R) -> R;
 
     /// How many states have chosen a rule, and the last such rule.
-    #[inline(always)]
-    fn count(&self) -> (usize, usize) {
-        let mut choices = self.list();
-        let mut count = 0;
-        let mut last = 0;
-        while let [choice, rest @ ..] = choices {
-            if let Some(rule) = *choice {
-                (count, last) = (count + 1, rule);
-            }
-            choices = rest;
-        }
-        (count, last)
-    }
+    fn count(&self) -> (usize, usize);
 
     /// Whether no state has chosen anything.
     #[inline(always)]
@@ -64,6 +52,21 @@ impl<const WIDTH: usize> Choices for [Option<usize>; WIDTH] {
     #[inline(always)]
     fn list_mut(&mut self) -> &mut [Option<usize>] {
         self
+    }
+
+    #[inline(always)]
+    fn count(&self) -> (usize, usize) {
+        let mut count = 0;
+        let mut last = 0;
+        let mut position = 0;
+        while position < WIDTH {
+            if let Some(rule) = self[position] {
+                count += 1;
+                last = rule;
+            }
+            position += 1;
+        }
+        (count, last)
     }
 
     #[inline(always)]

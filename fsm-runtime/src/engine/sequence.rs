@@ -3,7 +3,7 @@
 use core::hash::{Hash, Hasher};
 use core::mem;
 
-use super::clock::{AnyClock, Clock, ClockWith, Phase, Timer};
+use super::clock::{Clock, ClockWith, Phase, Timer};
 use super::time::Time;
 
 /// A generated enum with a variant for a sequence's start and for each wait, which holds the locals that last.
@@ -97,17 +97,10 @@ impl<F, T: Time> Sequence<F, T> {
     /// One that has ended.
     pub const ENDED: Self = Self { frame: None, awaited: Awaited::Nothing };
 
-    /// Ends a stretch at a wait.
+    /// Its parts, for a stretch to change.
     #[inline(always)]
-    pub fn wait(&mut self, awaited: Awaited<T>, frame: F) {
-        *self = Self { frame: Some(frame), awaited };
-    }
-
-    /// Takes this named sequence for a part of the frame that `caller` makes.
-    #[inline(always)]
-    pub fn within<Caller>(self, caller: impl FnOnce(Option<F>) -> Caller) -> Sequence<Caller, T> {
-        let awaited = if self.frame.is_some() { self.awaited } else { Awaited::Turn };
-        Sequence { frame: Some(caller(self.frame)), awaited }
+    pub fn progress(&mut self) -> Progress<'_, F, T> {
+        Progress(&mut self.frame, &mut self.awaited)
     }
 
     /// Whether it has run to its end, or panicked.
@@ -139,6 +132,27 @@ impl<F, T: Time> Sequence<F, T> {
         if let Awaited::Tick(clock) = &mut self.awaited {
             clock.leave_tick();
         }
+    }
+}
+
+/// A frame, and what the innermost frame in it waits for. A named sequence shares the latter with its caller.
+///
+/// So a stretch moves only the frame whose code it runs, and those around that stay as they are.
+pub struct Progress<'s, F, T: Time>(pub &'s mut Option<F>, pub &'s mut Awaited<T>);
+
+impl<F, T: Time> Progress<'_, F, T> {
+    /// Begins a stretch. Unless that ends at a wait, the sequence has ended, and it is the turn of its caller.
+    #[inline(always)]
+    pub fn begin(&mut self) -> Option<F> {
+        *self.1 = Awaited::Turn;
+        self.0.take()
+    }
+
+    /// Ends a stretch at a wait.
+    #[inline(always)]
+    pub fn wait(&mut self, awaited: Awaited<T>, frame: F) {
+        *self.0 = Some(frame);
+        *self.1 = awaited;
     }
 }
 

@@ -82,9 +82,14 @@ pub(crate) fn unsettled<M: Machine<Cx>, Cx>(machine: &M, cx: &mut Cx) -> Option<
 #[inline(always)]
 pub(crate) fn finish<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
     if let Some(chosen) = unsettled(machine, cx) {
-        cold_path();
-        settle(machine, chosen, &mut { Level::OUTERMOST }, cx);
+        settle_outermost(machine, chosen, cx);
     }
+}
+
+/// A call, so that each step has no more than that for the rare case.
+#[cold]
+pub(crate) fn settle_outermost<M: Machine<Cx>, Cx>(machine: &mut M, chosen: M::Choices, cx: &mut Cx) {
+    settle(machine, chosen, &mut { Level::OUTERMOST }, cx);
 }
 
 /// What a machine does next as it settles.

@@ -34,6 +34,10 @@ impl<M: Machine<Cx>, Cx> Drop for Busy<'_, M, Cx> {
 /// Runs `body` in a machine that is marked as within a step. If no code can make a request, none can tell.
 #[inline(always)]
 pub(crate) fn while_busy<M: Machine<Cx>, Cx, R>(machine: &mut M, body: impl FnOnce(&mut M) -> R) -> R {
+    // Without conditions there is nothing to report before this, so a quiet tick does not ask who listens.
+    if const { !M::HAS_CONDITIONS } {
+        report!(step(machine));
+    }
     if const { !M::MAY_REQUEST } {
         return body(machine);
     }
@@ -59,17 +63,27 @@ pub(crate) enum Readiness {
 /// Settles the machine at the start of a step of its own.
 #[inline(always)]
 pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Readiness {
-    report!(step(machine));
-    let queue = machine.fsm_queue_mut();
-    if !queue.is_idle() {
-        cold_path();
-        if M::MAY_REQUEST && queue.check_busy() {
-            queue.mark_reentered();
-            return Readiness::Busy;
-        }
-        catch_up(machine, Choices::NONE, cx);
-        return Readiness::CaughtUp;
+    if !machine.fsm_queue().is_idle() {
+        return get_ready_late(machine, cx);
     }
+    #[cfg(feature = "inspect")]
+    if const { M::HAS_CONDITIONS } && crate::probe::class::may_be_watched(machine) {
+        return get_ready_in_view(machine, cx);
+    }
+    look_for_work(machine, cx)
+}
+
+/// The same for a machine that somebody may watch. Since that is apart, the other guards are compiled without reports.
+#[cfg(feature = "inspect")]
+#[cold]
+fn get_ready_in_view<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Readiness {
+    report!(step(machine));
+    look_for_work(machine, cx)
+}
+
+/// Takes up what has come about between steps.
+#[inline(always)]
+fn look_for_work<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Readiness {
     if const { M::HAS_BUFFER } && events::has_buffered(machine) {
         catch_up(machine, Choices::NONE, cx);
         return Readiness::CaughtUp;
@@ -82,6 +96,19 @@ pub(crate) fn get_ready<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Rea
         return Readiness::CaughtUp;
     }
     Readiness::Ready
+}
+
+/// Gets a machine ready that is within a step, or has been left with something to do.
+#[cold]
+fn get_ready_late<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> Readiness {
+    report!(step(machine));
+    let queue = machine.fsm_queue_mut();
+    if M::MAY_REQUEST && queue.check_busy() {
+        queue.mark_reentered();
+        return Readiness::Busy;
+    }
+    catch_up(machine, Choices::NONE, cx);
+    Readiness::CaughtUp
 }
 
 /// Does what had to wait for a step: the start, requests made without the context, and the `chosen` rules.

@@ -6,43 +6,48 @@ use super::budget::Budget;
 use super::faults;
 use super::lanes::{Cue, Lanes};
 use super::machine::Machine;
-use super::sequence::{Awaited, Frame, Sequence};
+use super::sequence::{Awaited, Frame, Progress, Sequence};
 use super::states::States;
 use super::time::Time;
-use crate::report::report;
 
 /// Runs the next stretch of the sequence of `owner`, which `find` leads to.
 ///
-/// The frame is moved out for `stretch`, which also gets the place for its next wait and the time that a `wait tick`
-/// is owed, with what has `passed`. So a stretch that panics leaves a sequence that has ended.
+/// The sequence is moved out for `stretch`, which also gets the time that a `wait tick` is owed, with what has
+/// `passed`. So a stretch that panics leaves a sequence that has ended.
 #[inline(always)]
 pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
     machine: &mut M,
     owner: Option<M::State>,
     passed: M::Time,
     find: impl Fn(&mut M) -> Option<&mut Sequence<F, M::Time>>,
-    stretch: impl FnOnce(&mut M, F, &mut Sequence<F, M::Time>, M::Time),
+    stretch: impl FnOnce(&mut M, &mut Sequence<F, M::Time>, M::Time),
 ) {
     // A machine that the user's code has put in the place of this one has sequences of its own.
     if const { M::MAY_REQUEST } && !machine.fsm_queue().is_in_step() {
         return;
     }
-    let Some(stored) = find(machine) else { return };
-    let Some(frame) = stored.frame.take() else { return };
-    let dt = stored.awaited.owed().plus(passed);
+    let Some(stored @ Sequence { frame: Some(_), .. }) = find(machine) else { return };
+    let dt = if const { M::AWAITS_TICKS } { stored.awaited.owed().plus(passed) } else { passed };
+    // Part by part, since a move of the whole would copy its padding too.
+    let mut sequence = Sequence { frame: stored.frame.take(), awaited: stored.awaited };
     stored.awaited = Awaited::Nothing;
-    let mut next = Sequence { frame: None, awaited: Awaited::Nothing };
     let queue = machine.fsm_queue_mut();
     queue.take_off();
     if const { M::MAY_REQUEST } {
         queue.running = owner;
     }
-    stretch(machine, frame, &mut next, dt);
+    stretch(machine, &mut sequence, dt);
 
-    if is_bad_delay(&next.awaited) {
+    if is_bad_delay(&sequence.awaited) {
         faults::bad_delay(M::State::MACHINE, "wait", name_of(owner));
     }
-    report!(stretch(machine, owner, next.frame.as_ref().map(|frame| frame as &dyn Frame)));
+    #[cfg(feature = "__reports")]
+    if crate::report::points::is_wanted(machine) {
+        // A borrow of the sequence itself would keep it out of the registers, also while nobody listens.
+        let frame = sequence.frame.take();
+        crate::report::points::stretch(machine, owner, frame.as_ref().map(|frame| frame as &dyn Frame));
+        sequence.frame = frame;
+    }
     let queue = machine.fsm_queue_mut();
     queue.land();
     if const { M::MAY_REQUEST } {
@@ -51,11 +56,15 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
             return;
         }
     }
-    if let Awaited::Turn | Awaited::Nothing = next.awaited {
+    if let Awaited::Turn = sequence.awaited {
         queue.unsettle();
+        if sequence.frame.is_none() {
+            sequence.awaited = Awaited::Nothing;
+        }
     }
     if let Some(stored) = find(machine) {
-        *stored = next;
+        stored.frame = sequence.frame;
+        stored.awaited = sequence.awaited;
     }
 }
 
@@ -66,44 +75,37 @@ pub fn run_stretch<M: Machine<Cx>, Cx, F: Frame>(
 pub fn run_lane<M: Machine<Cx>, Cx, F: Frame + Lanes<M::Time>>(
     machine: &mut M,
     owner: Option<M::State>,
-    passed: M::Time,
+    mut passed: M::Time,
     find: impl Fn(&mut M) -> Option<&mut Sequence<F, M::Time>>,
     (mut lane, event, cx): (usize, &mut Option<M::Event>, &mut Cx),
     takes_event: impl Fn(&M, &F, Option<&M::Event>, &mut Cx, usize) -> bool,
-    stretch: impl Fn(&mut M, F, &mut Sequence<F, M::Time>, M::Time, &mut Option<M::Event>, &mut Cx, &mut Cue),
+    stretch: impl Fn(&mut M, &mut Sequence<F, M::Time>, M::Time, &mut Option<M::Event>, &mut Cx, &mut Cue),
 ) -> bool {
     let mut is_declined = false;
-    run_stretch(machine, owner, passed, find, |machine, mut frame, next, mut dt| {
+    run_stretch(machine, owner, passed, find, |machine, sequence, _| {
         let has_event = event.is_some();
-        // The first to bind the event may take it, so all are asked beforehand.
-        for later in (lane + 1..F::LANES).filter(|_| has_event) {
-            let is_taken = matches!(frame.lane(later), Some(Awaited::Event))
-                && takes_event(machine, &frame, event.as_ref(), cx, later);
-            if let Some(awaited) = frame.lane_mut(later).filter(|_| is_taken) {
-                *awaited = Awaited::Offered;
-            }
+        if has_event && let Some(frame) = &mut sequence.frame {
+            offer_to_later_arms(frame, lane, |frame, later| takes_event(machine, frame, event.as_ref(), cx, later));
         }
         let mut budget = Budget::FULL;
         let mut gets_event = true;
         loop {
             let mut cue = Cue { lane, ..Cue::default() };
-            let owed = frame.lane(lane).map_or(dt, |awaited| awaited.owed().plus(dt));
+            let dt = sequence.lane(lane).map_or(passed, |awaited| awaited.owed().plus(passed));
             let mut nothing = None;
-            stretch(machine, frame, next, owed, if gets_event { &mut *event } else { &mut nothing }, cx, &mut cue);
+            stretch(machine, sequence, dt, if gets_event { &mut *event } else { &mut nothing }, cx, &mut cue);
             is_declined = cue.is_declined;
 
             // An arm that has won, but let a loser go first, has yet to run.
-            if !cue.has_paid || matches!(next.lane(lane), Some(Awaited::Turn)) {
-                let Some(later) = has_event.then(|| next_with_event(next)).flatten() else { break };
+            if !cue.has_paid || matches!(sequence.lane(lane), Some(Awaited::Turn)) {
+                let Some(later) = has_event.then(|| next_with_event(sequence)).flatten() else { break };
                 lane = later;
             }
-            gets_event = !matches!(next.lane(lane), Some(Awaited::Turn));
-            let Some(waiting) = mem::replace(next, Sequence::ENDED).frame else { break };
-            frame = waiting;
-            dt = Time::zero();
+            gets_event = !matches!(sequence.lane(lane), Some(Awaited::Turn));
+            passed = Time::zero();
             budget.spend(owner.unwrap_or(M::State::VALUES[0]));
         }
-        next.visit_lanes(0, &mut |_, awaited| {
+        sequence.visit_lanes(0, &mut |_, awaited| {
             if is_bad_delay(awaited) {
                 faults::bad_delay(M::State::MACHINE, "wait", name_of(owner));
             }
@@ -113,6 +115,16 @@ pub fn run_lane<M: Machine<Cx>, Cx, F: Frame + Lanes<M::Time>>(
         });
     });
     !is_declined
+}
+
+/// Marks the arms after `lane` that take the event at hand. The first to bind it may move it, so all are asked now.
+fn offer_to_later_arms<F: Lanes<T>, T: Time>(frame: &mut F, lane: usize, mut takes: impl FnMut(&F, usize) -> bool) {
+    for later in lane + 1..F::LANES {
+        let is_taken = matches!(frame.lane(later), Some(Awaited::Event)) && takes(frame, later);
+        if is_taken && let Some(awaited) = frame.lane_mut(later) {
+            *awaited = Awaited::Offered;
+        }
+    }
 }
 
 /// The next lane to run while an event has yet to reach one. An arm that took it may first come to end the wait.
@@ -146,8 +158,7 @@ pub fn take_to_cancel<M: Machine<Cx>, Cx, F>(
 
 /// Lets `stretch` run the open `defer`s of a frame, and drop it.
 #[inline]
-pub fn cancel<F, T: Time>(frame: Option<F>, stretch: impl FnOnce(F, &mut Sequence<F, T>, T, &mut Cue)) {
-    if let Some(frame) = frame {
-        stretch(frame, &mut { Sequence::ENDED }, T::zero(), &mut Cue { is_cancelled: true, ..Cue::default() });
-    }
+pub fn cancel<F, T: Time>(frame: Option<F>, stretch: impl FnOnce(Progress<'_, F, T>, T, &mut Cue)) {
+    let mut sequence = Sequence { frame, awaited: Awaited::Nothing };
+    stretch(sequence.progress(), T::zero(), &mut Cue { is_cancelled: true, ..Cue::default() });
 }

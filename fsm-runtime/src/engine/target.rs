@@ -13,9 +13,9 @@ pub enum NoArguments {}
 /// The code that asked for a `goto`. It is empty unless a feature wants reports, and never part of a comparison.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Origin {
-    /// The method's name.
+    /// The method's name. The second reference halves its size, in each machine and in each place of a queue.
     #[cfg(feature = "__reports")]
-    pub method: Option<&'static str>,
+    pub method: Option<&'static &'static str>,
 }
 
 impl Origin {
@@ -71,7 +71,7 @@ impl<S, A> Target<S, A> {
     /// Notes the method that asks for this target.
     #[cfg(feature = "__reports")]
     #[must_use]
-    pub fn by(self, method: &'static str) -> Self {
+    pub fn by(self, method: &'static &'static str) -> Self {
         Self { origin: Origin { method: Some(method) }, ..self }
     }
 }

@@ -1,12 +1,10 @@
 //! The step that lets time pass.
 
-use core::hint::cold_path;
-
 use super::machine::Machine;
 use super::picks::Choices;
 use super::request::Request;
 use super::rule::Reads;
-use super::settle::{Level, choose_by_condition, finish, settle};
+use super::settle::{Level, choose_by_condition, finish, settle, settle_outermost};
 use super::states::States;
 use super::step::{Readiness, get_ready, own_step, while_busy};
 use super::time::Time;
@@ -19,7 +17,9 @@ use super::{events, faults, timers};
 pub fn tick<M: Machine<Cx>, Cx>(dt: M::Time, machine: &mut M, cx: &mut Cx) -> bool {
     check::<M, Cx>(dt);
     let readiness = get_ready(machine, cx);
-    if let Readiness::Busy = readiness {
+    if const { M::MAY_REQUEST }
+        && let Readiness::Busy = readiness
+    {
         machine.fsm_queue_mut().push(Request::Tick(dt));
         return true;
     }
@@ -72,8 +72,7 @@ fn finish_quietly<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) -> bool {
     if const { (M::WHEN_READS | M::UNTIL_READS | M::DONE_READS) & Reads::CLOCKS != 0 }
         && let Some(chosen) = choose_by_condition::<M, Cx, { Reads::CLOCKS }>(machine, cx)
     {
-        cold_path();
-        while_busy(machine, |machine| settle(machine, chosen, &mut { Level::OUTERMOST }, cx));
+        while_busy(machine, |machine| settle_outermost(machine, chosen, cx));
         return true;
     }
     false

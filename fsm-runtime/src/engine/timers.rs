@@ -58,7 +58,7 @@ pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx, const IS_WHOLE_TICK: bool>(
 }
 
 /// How far a tick has come. Its times are [exact](Time::Exact).
-struct Progress<S, T> {
+struct Lapse<S, T> {
     dt: T,
     /// The time that has yet to pass.
     rest: T,
@@ -76,18 +76,18 @@ struct Progress<S, T> {
 pub(crate) fn pass<M: Machine<Cx>, Cx>(machine: &mut M, dt: M::Time, level: &Level<M::State>, cx: &mut Cx) -> bool {
     let is_awaited = const { M::AWAITS_TICKS } && begin_tick(machine, None);
     let dt = dt.widen();
-    let mut progress = Progress { dt, rest: dt, level: *level, is_at_start: true, has_run: false };
-    while run_next(machine, &mut progress, level, cx) {
-        progress.has_run = true;
-        if !settle_within(machine, &mut progress.level, cx) {
+    let mut lapse = Lapse { dt, rest: dt, level: *level, is_at_start: true, has_run: false };
+    while run_next(machine, &mut lapse, level, cx) {
+        lapse.has_run = true;
+        if !settle_within(machine, &mut lapse.level, cx) {
             return true;
         }
-        if use_up_if_quiet(machine, progress.rest) {
+        if use_up_if_quiet(machine, lapse.rest) {
             break;
         }
     }
     let has_ended_waits = const { M::AWAITS_TICKS } && is_awaited && end_tick(machine, level, cx);
-    progress.has_run || has_ended_waits
+    lapse.has_run || has_ended_waits
 }
 
 /// Makes the sequences that are at a `wait tick` wait for the end of this one, and says whether there are any.
@@ -141,37 +141,37 @@ fn settle_within<M: Machine<Cx>, Cx>(machine: &mut M, level: &mut Level<M::State
 #[inline]
 fn run_next<M: Machine<Cx>, Cx>(
     machine: &mut M,
-    progress: &mut Progress<M::State, Exact<M::Time>>,
+    lapse: &mut Lapse<M::State, Exact<M::Time>>,
     at_start: &Level<M::State>,
     cx: &mut Cx,
 ) -> bool {
-    while let Some(due) = due::first_timer(machine, progress.rest, progress.dt, progress.is_at_start) {
+    while let Some(due) = due::first_timer(machine, lapse.rest, lapse.dt, lapse.is_at_start) {
         if let Phase::Unset = due.phase {
-            set_timer(machine, &due, progress.is_at_start, cx);
-            progress.has_run = true;
+            set_timer(machine, &due, lapse.is_at_start, cx);
+            lapse.has_run = true;
             continue;
         }
-        progress.is_at_start = false;
-        let wait = progress.time_until(&due);
-        if progress.rest.minus(wait) < progress.rest {
-            progress.rest = progress.rest.minus(wait);
-            progress.level.budget = at_start.budget;
+        lapse.is_at_start = false;
+        let wait = lapse.time_until(&due);
+        if lapse.rest.minus(wait) < lapse.rest {
+            lapse.rest = lapse.rest.minus(wait);
+            lapse.level.budget = at_start.budget;
         }
         if let Some(state) = fire(machine, &due, wait, cx) {
-            progress.level.budget.spend(state);
+            lapse.level.budget.spend(state);
             return true;
         }
         if const { M::HAS_EVERY } {
             // A period that is too short to count would otherwise be refused for ever.
-            progress.level.budget.spend(M::RULES[due.rule].source.unwrap_or_else(|| machine.fsm_leaf()));
+            lapse.level.budget.spend(M::RULES[due.rule].source.unwrap_or_else(|| machine.fsm_leaf()));
         }
     }
-    machine.fsm_clocks(|_, clock| clock.advance(progress.rest));
-    events::age_buffered(machine, progress.rest);
+    machine.fsm_clocks(|_, clock| clock.advance(lapse.rest));
+    events::age_buffered(machine, lapse.rest);
     false
 }
 
-impl<S, T: Time> Progress<S, T> {
+impl<S, T: Time> Lapse<S, T> {
     /// The time to let pass for `due`. Rounding counts for nothing, so that it cannot add up from timer to timer.
     #[inline(always)]
     fn time_until(&self, due: &Due<T>) -> T {

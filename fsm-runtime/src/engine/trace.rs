@@ -75,6 +75,6 @@ pub(crate) fn rule<M: Machine<Cx>, Cx>(machine: &M, pick: &Pick<M::State, M::Arg
 }
 
 pub(crate) fn goto<S: States>(change: &Replacement<S>, origin: Origin) {
-    let (link, method) = origin.method.map_or(("", ""), |method| (" in ", method));
+    let (link, method) = origin.method.map_or(("", ""), |method| (" in ", *method));
     replacement(change, format_args!("goto{link}{method}"));
 }

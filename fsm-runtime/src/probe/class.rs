@@ -11,6 +11,17 @@ use crate::engine::picks::Replacement;
 use crate::engine::states::{Slot, States};
 use crate::engine::target::{Origin, Stacking};
 
+#[inline(always)]
+pub(crate) fn is_heard<M: Machine<Cx>, Cx>(machine: &M) -> bool {
+    machine.fsm_queue().tag.is_heard()
+}
+
+/// Whether a step that begins now may be heard.
+#[inline(always)]
+pub(crate) fn may_be_watched<M: Machine<Cx>, Cx>(machine: &M) -> bool {
+    is_heard(machine) || Place::of(machine).may_be_watched()
+}
+
 /// Runs `report` if anybody wants the reports of this step.
 #[inline(always)]
 fn if_heard<M: Machine<Cx>, Cx>(machine: &M, report: impl FnOnce(&dyn Fn(Report<'_>))) {
@@ -19,11 +30,12 @@ fn if_heard<M: Machine<Cx>, Cx>(machine: &M, report: impl FnOnce(&dyn Fn(Report<
     fn run<M: Machine<Cx>, Cx>(machine: &M, report: impl FnOnce(&dyn Fn(Report<'_>))) {
         report(&|report| tell(machine.fsm_inspected(), machine.fsm_queue().tag, &report));
     }
-    if machine.fsm_queue().tag.is_heard() {
+    if is_heard(machine) {
         run(machine, report);
     }
 }
 
+/// A step begins, or goes on in a machine that was put in the place of another.
 #[inline(always)]
 pub(crate) fn step<M: Machine<Cx>, Cx>(machine: &mut M) {
     #[cold]
@@ -32,7 +44,7 @@ pub(crate) fn step<M: Machine<Cx>, Cx>(machine: &mut M) {
         let tag = Some(machine.fsm_queue().tag);
         machine.fsm_queue_mut().tag = begin_step(M::State::source(), Place::of(machine), tag);
     }
-    if machine.fsm_queue().tag.is_heard() || Place::of(machine).may_be_watched() {
+    if may_be_watched(machine) {
         begin(machine);
     }
 }
@@ -95,7 +107,7 @@ pub(crate) fn goto<M: Machine<Cx>, Cx>(machine: &M, replacement: Replacement<M::
             Stacking::Pop => (Some(StackMove::Pop), None),
         };
         let fits = |row: &Transition| {
-            matches!(row.trigger, Trigger::Goto(method) if Some(method) == origin.method) && row.target == target
+            matches!(row.trigger, Trigger::Goto(method) if Some(&method) == origin.method) && row.target == target
         };
         // Several states may define the method. A push that finds nothing to suspend is a plain `goto`.
         let likelihood = |row: &Transition| {

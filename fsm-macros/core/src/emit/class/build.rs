@@ -215,8 +215,23 @@ impl<'c> Builder<'c> {
     }
 }
 
-/// The body of `fsm_replace` for one slot.
-pub fn replace(class: &Class, id: SlotId) -> TokenStream {
+/// The engine's `fsm_replace`. Each slot's part goes into `items`, so that a rule inlines only the part that it needs.
+pub fn engine_method(class: &Class, items: &mut TokenStream) -> TokenStream {
+    let state = &class.names.state_type;
+    let arguments = targets::arguments_type(class);
+    let context = context::wrapper_type(class);
+    let parameters = quote!(__route: __fsm::Route<#state, #arguments>, __cx: &mut #context);
+    let calls = class.layout.slots.iter().enumerate().map(|(id, slot)| {
+        let method = slot.method("replace");
+        let body = replace(class, id);
+        items.extend(quote!(#[inline] fn #method(&mut self, mut #parameters) { #body }));
+        (id, quote!(self.#method(__route, __cx);))
+    });
+    let body = patterns::match_slot(class, calls.collect());
+    quote!(#[inline(always)] fn fsm_replace(&mut self, __slot: __fsm::Slot, #parameters) { #body })
+}
+
+fn replace(class: &Class, id: SlotId) -> TokenStream {
     let Class { names, layout, .. } = class;
     let slot = &layout.slots[id];
     let machine = names.machine();

@@ -52,8 +52,10 @@ fn own_clocks<'c>(class: &'c Class, state: StateId) -> impl Iterator<Item = (usi
             return Some((lane, part, quote!((#first_rule, false, #field.as_any()))));
         }
         let awaits = |kind| class.model.arms_of(state).any(|arm| arm.wait.kind == kind);
-        let delay = awaits(WaitKind::Delay).then(|| quote!(__fsm::Awaited::Delay(clock) => (#first_rule, false, clock.as_any()),));
-        let tick = awaits(WaitKind::Tick).then(|| quote!(__fsm::Awaited::Tick(clock) => (#first_rule, true, clock.as_any()),));
+        let delay = awaits(WaitKind::Delay)
+            .then(|| quote!(__fsm::Awaited::Delay(clock) => (#first_rule, false, clock.as_any()),));
+        let tick =
+            awaits(WaitKind::Tick).then(|| quote!(__fsm::Awaited::Tick(clock) => (#first_rule, true, clock.as_any()),));
         let has_clock = (delay.is_some() || tick.is_some()) && !sequences::has_lanes(class, state);
         has_clock.then(|| (lane, part, quote!(match &mut #field.awaited { #delay #tick _ => break 'clock })))
     })
@@ -76,7 +78,9 @@ fn find_clocks(class: &Class, slot: &Slot, content: &TokenStream) -> BTreeMap<us
             let field = part.name(&class.layout);
             lanes.entry(lane).or_default().push(quote!(#variant { #field, .. } => #clock,));
         }
-        for inner @ Slot { field, .. } in class.layout.slots_in(state).filter(|_| !class.model.states[state].has_regions()) {
+        for inner @ Slot { field, .. } in
+            class.layout.slots_in(state).filter(|_| !class.model.states[state].has_regions())
+        {
             for (lane, find) in find_clocks(class, inner, &quote!(#field)) {
                 lanes.entry(lane).or_default().push(quote!(#variant { #field, .. } => #find,));
             }

@@ -51,8 +51,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
     let probe = probe::engine_methods(class, items);
     let stacks = stacks::engine_methods(class);
     let record = components::engine_items(class);
-    let replace =
-        patterns::match_slot(class, (0..layout.slots.len()).map(|id| (id, build::replace(class, id))).collect());
+    let replace = build::engine_method(class, items);
     let methods = quote! {
         type State = #state;
         type Arguments = #arguments;
@@ -77,10 +76,7 @@ pub fn emit(class: &Class, output: &mut Output, items: &mut TokenStream) -> Toke
         #choices
         #hooks
         #actions
-        #[inline]
-        fn fsm_replace(&mut self, __slot: __fsm::Slot, mut __route: __fsm::Route<#state, #arguments>, __cx: &mut #context) {
-            #replace
-        }
+        #replace
         #stacks
         #record
         #buffers

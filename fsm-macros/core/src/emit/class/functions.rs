@@ -107,7 +107,7 @@ fn attributed(class: &Class, function: &Function, this: &Ident, call: TokenStrea
     let machine = class.names.machine_of(this);
     let label = &class.model.code[function.body].site.label;
     let state = (function.state != ROOT).then(|| (quote!(running), class.names.state(function.state)));
-    let method = class.model.options.reports().then(|| (quote!(origin.method), quote!(#label)));
+    let method = class.model.options.reports().then(|| (quote!(origin.method), quote!(&#label)));
     state.into_iter().chain(method).fold(call, |call, (member, value)| {
         quote!({
             let __caller = #machine.queue.#member.replace(#value);

@@ -4,12 +4,12 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::{clocks, context, functions, patterns, sequences, start_in};
-use crate::lower::class::{Class, Part, Passage, Slot, TOP, Task};
+use crate::lower::class::{Class, Part, Passage, Slot, Task};
 use crate::model::{HookKind, HookParameter, ROOT, StateId};
 use crate::signatures::SignatureExt;
 use crate::tokens::{generated, respan, span_of};
 
-/// The engine's methods that call hooks. The hooks themselves, and a method for each inner slot, go into `items`.
+/// The engine's methods that call hooks. The hooks themselves, and a method for each slot, go into `items`.
 pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
     let hooks = class.model.states.iter().flat_map(|state| &state.hooks);
     items.extend(hooks.map(|hook| functions::definition(class, &hook.function, true)));
@@ -84,17 +84,13 @@ fn passage_method(class: &Class, passage: Passage, items: &mut TokenStream) -> O
     let mut bodies = Vec::new();
     for (id, slot) in class.layout.slots.iter().enumerate() {
         let Some(body) = slot_tasks(class, passage, &spelling, slot) else { continue };
-        if id == TOP {
-            bodies.push((id, body));
-        } else {
-            let method = slot.method(spelling.verb);
-            items.extend(quote!(#[inline] fn #method(&mut self, #other_end __cx: &mut #context) { #body }));
-            bodies.push((id, spelling.call_slot(slot)));
-        }
+        let method = slot.method(spelling.verb);
+        items.extend(quote!(#[inline] fn #method(&mut self, #other_end __cx: &mut #context) { #body }));
+        bodies.push((id, spelling.call_slot(slot)));
     }
     let body = (!bodies.is_empty()).then(|| patterns::match_slot(class, bodies))?;
     let name = quote::format_ident!("fsm_{}", spelling.verb);
-    Some(quote!(#[inline] fn #name(&mut self, __slot: __fsm::Slot, #other_end __cx: &mut #context) { #body }))
+    Some(quote!(#[inline(always)] fn #name(&mut self, __slot: __fsm::Slot, #other_end __cx: &mut #context) { #body }))
 }
 
 /// Runs the tasks of whichever state is active in `slot`.

@@ -25,7 +25,7 @@ pub fn event_name(class: &Class) -> Option<TokenStream> {
 /// The runtime's `target`, marked as asked for by `code`.
 pub fn target(class: &Class, code: &Code, target: TokenStream) -> TokenStream {
     let label = &code.site.label;
-    if class.model.options.reports() { quote!(#target.by(#label)) } else { target }
+    if class.model.options.reports() { quote!(#target.by(&#label)) } else { target }
 }
 
 /// The statements `run` of the action `code`, with its helpers' `goto`s put down to it.
@@ -35,12 +35,12 @@ pub fn action(class: &Class, code: &Code, run: TokenStream) -> TokenStream {
     }
     let machine = class.names.machine_of(&class.names.receiver());
     let label = &code.site.label;
-    quote!(#machine.queue.origin.method = __fsm::Some(#label); #run #machine.queue.origin.method = __fsm::None;)
+    quote!(#machine.queue.origin.method = __fsm::Some(&#label); #run #machine.queue.origin.method = __fsm::None;)
 }
 
 /// The runtime's `Origin` of a `pop` in `code`.
 pub fn origin(class: &Class, code: &Code) -> TokenStream {
     let label = &code.site.label;
-    let method = class.model.options.reports().then(|| quote!(method: __fsm::Some(#label)));
+    let method = class.model.options.reports().then(|| quote!(method: __fsm::Some(&#label)));
     quote!(__fsm::Origin { #method })
 }

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::calls::{call, drop_frame, returned};
+use super::calls::{self, call, drop_frame, returned};
 use super::frames::{restores, with_bindings};
 use super::lanes::lanes;
 use crate::emit::spelling::number;
@@ -12,41 +12,52 @@ use crate::model::{Arm, Sequence, SequenceId, Stop, WaitKind};
 use crate::passes::sequences::names::{arms_holder, wait_variant};
 
 /// Whether the named sequence of an arm has more to do.
-fn is_running(class: &Class, arm: &Arm, callee: SequenceId) -> TokenStream {
-    let field = &arm.field;
-    let Sequence { frame, result, .. } = &class.model.sequences[callee];
-    match result {
-        Some(_) => {
-            quote!(::core::matches!(&#field.frame, __fsm::Some(__it) if !::core::matches!(__it, #frame::End { .. })))
-        }
-        None => quote!(#field.frame.is_some()),
-    }
+fn is_running(class: &Class, Arm { field, .. }: &Arm, callee: SequenceId) -> TokenStream {
+    calls::is_running(class, callee, &quote!(#field.frame))
 }
 
-/// The arm of the `match` on the frame for the wait at `position`. It gives a piece only once the wait is over.
+/// The arm of a `match` on the frame that lets an arm of the wait at `position` go on. It returns unless that is over.
+pub fn go_on(class: &Class, sequence: &Sequence, position: usize) -> Option<TokenStream> {
+    let arms = class.model.arms(sequence, position);
+    let is_join = sequence.waits[position].kind == WaitKind::All;
+    let steps: Vec<_> = arms.iter().filter_map(|arm| step(class, arm)).collect();
+    let awaited = match is_join {
+        true => join(class, &arms),
+        false if steps.is_empty() => return None,
+        false => quote!(__has_stepped.then_some(__fsm::Awaited::Arms)),
+    };
+    let frame = &sequence.frame;
+    let variant = wait_variant(position);
+    let fields = arms.iter().filter(|arm| is_join || arm.wait.callee.is_some()).map(|arm| &arm.field);
+    let returned = returned(sequence);
+    Some(quote! {
+        __fsm::Some(#frame::#variant { #(#fields,)* .. }) => {
+            let __lane = __cue.lane;
+            let __has_stepped = match __lane { #(#steps)* _ => false };
+            if let __fsm::Some(__awaited) = #awaited {
+                *__next.1 = __awaited;
+                return #returned;
+            }
+        }
+    })
+}
+
+/// The arm that takes the frame apart once the wait at `position` is over, and gives the piece to go on with.
 pub fn entry(class: &Class, sequence: &Sequence, position: usize, stop: &Stop) -> TokenStream {
     let arms = class.model.arms(sequence, position);
     let frame = with_bindings(sequence, stop, &TokenStream::new());
     let fields: Vec<_> = arms.iter().map(|arm| &arm.field).collect();
-    let steps = arms.iter().filter_map(|arm| step(class, arm));
-    let (awaited, go_on) = match sequence.waits[position].kind {
-        WaitKind::All => (join(class, &arms), after_all(class, &arms)),
-        _ => (quote!(__has_stepped.then_some(__fsm::Awaited::Arms)), after_first(class, &arms, position)),
+    let piece = match sequence.waits[position].kind {
+        WaitKind::All => after_all(class, &arms),
+        _ => after_first(class, &arms, position),
     };
-    let returned = returned(sequence);
     let restores = restores(stop);
     quote! {
         #frame => {
             #[allow(unused_mut)]
             let (#(mut #fields,)*) = (#(#fields,)*);
-            let __lane = __cue.lane;
-            let __has_stepped = match __lane { #(#steps)* _ => false };
-            if let __fsm::Some(__awaited) = #awaited {
-                __next.wait(__awaited, #frame);
-                return #returned;
-            }
             #restores
-            #go_on
+            #piece
         }
     }
 }
@@ -58,12 +69,8 @@ fn step(class: &Class, arm: &Arm) -> Option<TokenStream> {
     let lanes = lanes(arm);
     let is_running = is_running(class, arm, callee);
     let first = number(arm.lanes.start);
-    let call = call(class, callee, &class.names.receiver(), &quote!(__called, __next, __dt, __event));
-    Some(quote!(#lanes if #is_running => {
-        __cue.lane -= #first;
-        #field.step(|__called, __next| { #call });
-        true
-    }))
+    let call = call(class, callee, &class.names.receiver(), &quote!(#field.progress(), __dt, __event));
+    Some(quote!(#lanes if #is_running => { __cue.lane -= #first; #call true }))
 }
 
 /// Marks the arms that are over, and gives what a `wait all` still waits for.
@@ -72,7 +79,7 @@ fn join(class: &Class, arms: &[Arm]) -> TokenStream {
         let lane = number(arm.lanes.start);
         match arm.wait.callee.map(|callee| is_running(class, arm, callee)) {
             Some(is_running) => quote!((!#is_running, &mut #field.awaited)),
-            None => quote!((__lane == #lane, &mut #field)),
+            None => quote!((__lane == #lane, #field)),
         }
     });
     quote!(__fsm::join([#(#arms),*], __has_stepped))
@@ -81,9 +88,8 @@ fn join(class: &Class, arms: &[Arm]) -> TokenStream {
 /// The statement that takes the result of an arm, if it is wanted.
 fn take_result(class: &Class, arm: &Arm) -> Option<TokenStream> {
     let holder = arm.resumption.result.as_ref()?;
-    let frame = &class.model.sequences[arm.wait.callee?].frame;
     let field = &arm.field;
-    Some(quote!(if let __fsm::Some(#frame::End { result }) = #field.frame.take() { #holder = __fsm::Some(result); }))
+    Some(calls::take_result(class, arm.wait.callee?, &quote!(#field.frame.take()), holder))
 }
 
 fn after_all(class: &Class, arms: &[Arm]) -> TokenStream {
@@ -110,6 +116,7 @@ fn after_first(class: &Class, arms: &[Arm], position: usize) -> TokenStream {
         }
     };
     quote! {
+        let __lane = __cue.lane;
         let __won = match __lane { #(#choices)* _ => __fsm::not_active() };
         #losers
         __won
@@ -153,9 +160,15 @@ pub fn pay_losers(class: &Class, id: SequenceId) -> Option<TokenStream> {
     });
     let races: Vec<_> = races.collect();
     (!races.is_empty()).then(|| {
+        let is_live = sequence.has_defers.then(|| quote!(if !__cue.is_cancelled));
         quote! {
-            let __losers: &[__fsm::usize] = match &__frame { #(#races)* _ => &[] };
-            let (__frame, __dt) = __cue.pay(__frame, __dt, __losers);
+            let __dt = match __next.0 {
+                __fsm::Some(__frame) #is_live => {
+                    let __losers: &[__fsm::usize] = match &*__frame { #(#races)* _ => &[] };
+                    __cue.pay(__frame, __dt, __losers)
+                }
+                _ => __dt,
+            };
         }
     })
 }

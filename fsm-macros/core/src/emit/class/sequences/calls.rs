@@ -23,6 +23,21 @@ pub fn call(class: &Class, id: SequenceId, this: &Ident, arguments: &TokenStream
     quote!(#this.#method(#arguments, __cx #cue);)
 }
 
+/// Whether the named sequence `id` has more to do, given an `Option` of its `frame`.
+pub fn is_running(class: &Class, id: SequenceId, frame: &TokenStream) -> TokenStream {
+    let Sequence { frame: ty, result, .. } = &class.model.sequences[id];
+    match result {
+        Some(_) => quote!(!::core::matches!(#frame, __fsm::None | __fsm::Some(#ty::End { .. }))),
+        None => quote!(::core::matches!(#frame, __fsm::Some(_))),
+    }
+}
+
+/// The statement that moves the result of the named sequence `id` from an `Option` of its `frame` to `holder`.
+pub fn take_result(class: &Class, id: SequenceId, frame: &TokenStream, holder: &Ident) -> TokenStream {
+    let ty = &class.model.sequences[id].frame;
+    quote!(if let __fsm::Some(#ty::End { result }) = #frame { #holder = __fsm::Some(result); })
+}
+
 /// The statement that drops an `Option` of a frame of the sequence `id`, after its open `defer`s.
 pub fn drop_frame(class: &Class, id: SequenceId, this: &Ident, frame: &TokenStream) -> TokenStream {
     let method = cancel_method(id);
@@ -42,8 +57,7 @@ pub fn parameters(class: &Class, id: SequenceId) -> TokenStream {
     let context = context::wrapper_type(class);
     let cue = class.sequences.takes_cue[id].then(|| quote!(__cue: &mut __fsm::Cue,));
     quote! {
-        __frame: #frame,
-        __next: &mut __fsm::Sequence<#frame, #time>,
+        mut __next: __fsm::Progress<'_, #frame, #time>,
         __dt: #time,
         __event: &mut __fsm::Option<#event>,
         __cx: &mut #context,

@@ -3,13 +3,13 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
-use super::calls::{call, cancel_method, drop_frame, parameters, returned, stretch_method};
+use super::calls::{call, cancel_method, drop_frame, is_running, parameters, returned, stretch_method, take_result};
 use super::frames::{restores, vacancy, with_bindings};
 use super::{arms, conditions};
 use crate::emit::class::{body, context, event_patterns, types};
 use crate::emit::spelling::{inherent_impl, lint_levels, number};
 use crate::lower::class::Class;
-use crate::model::{Sequence, SequenceId, Stop};
+use crate::model::{Sequence, SequenceId, Stop, called_field};
 use crate::passes::sequences::Piece;
 use crate::passes::sequences::names::bind_event;
 use crate::tokens::{generated, regroup, respan};
@@ -49,10 +49,10 @@ fn cancel(class: &Class, id: SequenceId) -> TokenStream {
     let name = cancel_method(id);
     let frame = class.names.applied(&class.model.sequences[id].frame);
     let context = context::wrapper_type(class);
-    let call = call(class, id, &this, &quote!(__frame, __next, __dt, &mut __fsm::None));
+    let call = call(class, id, &this, &quote!(__next, __dt, &mut __fsm::None));
     quote! {
         fn #name(&mut #this, __frame: __fsm::Option<#frame>, __cx: &mut #context) {
-            __fsm::cancel(__frame, |__frame, __next, __dt, __cue| { #call });
+            __fsm::cancel(__frame, |__next, __dt, __cue| { #call });
         }
     }
 }
@@ -60,22 +60,19 @@ fn cancel(class: &Class, id: SequenceId) -> TokenStream {
 /// The body of the method.
 fn statements(class: &Class, id: SequenceId) -> TokenStream {
     let sequence = &class.model.sequences[id];
+    let returned = returned(sequence);
     if sequence.cut.pieces.is_empty() {
-        return returned(sequence).unwrap_or_default();
+        return quote!(__next.begin(); #returned);
     }
     let holders = &sequence.cut.holders;
     let vacancy = vacancy(class);
     let entries = sequence.stops().enumerate().map(|(position, stop)| entry(class, sequence, position, &stop));
     let pay = arms::pay_losers(class, id);
+    let inner = run_inner(class, sequence);
     let mut first = quote!(match __frame { #(#entries)* #vacancy });
     if sequence.has_defers {
         let entries = sequence.stops().filter_map(|stop| cancelled_entry(class, sequence, &stop));
-        let returned = returned(sequence);
-        first = quote! {
-            if __cue.is_cancelled { match __frame { #(#entries)* _ => return #returned } } else { #pay #first }
-        };
-    } else if pay.is_some() {
-        first = quote!({ #pay #first });
+        first = quote!(if __cue.is_cancelled { match __frame { #(#entries)* _ => return #returned } } else { #first });
     }
     let pieces = sequence.cut.pieces.iter().map(|written| {
         let number = number(written.number);
@@ -85,7 +82,10 @@ fn statements(class: &Class, id: SequenceId) -> TokenStream {
     // The labelled block makes an error of a `break` that a macro hides, where it would otherwise end this loop.
     // The last arm is never taken. It has a value so that no warning comes of all others returning.
     quote! {
+        #pay
+        #inner
         #holders
+        let __fsm::Some(__frame) = __next.begin() else { return #returned };
         let mut __piece: __fsm::usize = #first;
         loop {
             __piece = '__piece: { match __piece { #(#pieces)* _ => __piece } };
@@ -93,41 +93,43 @@ fn statements(class: &Class, id: SequenceId) -> TokenStream {
     }
 }
 
-/// The arms that take the frame apart at the stop with this `position`, and give the piece to go on with.
+/// The statement that leaves the stretch to a named sequence or to an arm, unless the wait is over.
+fn run_inner(class: &Class, sequence: &Sequence) -> Option<TokenStream> {
+    let frame = &sequence.frame;
+    let returned = returned(sequence);
+    let stops = sequence.stops().filter_map(|stop| {
+        let (position, wait) = stop.wait?;
+        if wait.has_arms() {
+            return arms::go_on(class, sequence, position);
+        }
+        let variant = &stop.variant;
+        let field = called_field();
+        let is_running = is_running(class, stop.called?, &quote!(__called));
+        let arguments = quote!(__fsm::Progress(__called, __next.1), __dt, __event);
+        let call = call(class, stop.called?, &class.names.receiver(), &arguments);
+        Some(quote!(__fsm::Some(#frame::#variant { #field: __called, .. }) if #is_running => { #call return #returned; }))
+    });
+    let stops: Vec<_> = stops.collect();
+    let cancelled = sequence.has_defers.then(|| quote!(_ if __cue.is_cancelled => {}));
+    (!stops.is_empty()).then(|| quote!(match __next.0 { #cancelled #(#stops)* _ => {} }))
+}
+
+/// The arm that takes the frame apart at the stop with this `position`, and gives the piece to go on with.
 fn entry(class: &Class, sequence: &Sequence, position: usize, stop: &Stop) -> TokenStream {
     let frame = &sequence.frame;
-    let piece = match stop.wait {
+    let resumption = match stop.wait {
         Some((wait, written)) if written.has_arms() => return arms::entry(class, sequence, wait, stop),
-        Some((wait, _)) => sequence.cut.pauses[wait].arms[0].piece,
-        None if position == 0 => 0,
+        Some((wait, _)) => Some(&sequence.cut.pauses[wait].arms[0]),
+        None if position == 0 => None,
         // The caller takes the result.
         None => return quote!(#frame::End { .. } => __fsm::not_active(),),
     };
-    let piece = number(piece);
+    let piece = number(resumption.map_or(0, |resumption| resumption.piece));
     let restores = restores(stop);
-    let Some((callee, (wait, _))) = stop.called.zip(stop.wait) else {
-        let pattern = with_bindings(sequence, stop, &TokenStream::new());
-        return quote!(#pattern => { #restores #piece });
-    };
-    let holder = sequence.cut.pauses[wait].arms[0].result.iter();
-    let callee_frame = &class.model.sequences[callee].frame;
-    let ended = match class.model.sequences[callee].result {
-        Some(_) => quote!(__fsm::Some(#callee_frame::End { result: __result })),
-        None => quote!(__fsm::None),
-    };
-    let ended = with_bindings(sequence, stop, &ended);
-    let running = with_bindings(sequence, stop, &quote!(__called));
-    let call = call(class, callee, &class.names.receiver(), &quote!(__called, &mut __inner, __dt, __event));
-    let returned = returned(sequence);
-    quote! {
-        #ended => { #restores #(#holder = __fsm::Some(__result);)* #piece }
-        #running => {
-            let mut __inner = __fsm::Sequence::ENDED;
-            if let __fsm::Some(__called) = __called { #call }
-            *__next = __inner.within(|__called| #running);
-            return #returned;
-        }
-    }
+    let pattern = with_bindings(sequence, stop, &quote!(__called));
+    let holder = resumption.and_then(|resumption| resumption.result.as_ref());
+    let result = stop.called.zip(holder).map(|(callee, holder)| take_result(class, callee, &quote!(__called), holder));
+    quote!(#pattern => { #restores #result #piece })
 }
 
 /// The arm for a sequence that is dropped at `stop`, if a `defer` may be open there.

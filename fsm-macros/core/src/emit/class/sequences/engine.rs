@@ -177,7 +177,7 @@ fn run(class: &Class, state: StateId, lane: &TokenStream) -> TokenStream {
         Payload::Unused | Payload::Moved => quote!(__event),
         Payload::Cloned => quote_spanned!(span=> &mut __event.as_ref().map(|event| __fsm::copy_of(event))),
     };
-    let call = calls::call(class, id, &inner, &quote!(__frame, __next, __dt, #event));
+    let call = calls::call(class, id, &inner, &quote!(__sequence.progress(), __dt, #event));
     if has_lanes(class, state) {
         let test = conditions::call(class, id, &inner, &quote!(__frame, __event), &quote!(__lane));
         return quote! {
@@ -188,11 +188,11 @@ fn run(class: &Class, state: StateId, lane: &TokenStream) -> TokenStream {
                 #find,
                 (#lane, &mut *__event, &mut *__cx),
                 |#inner, __frame, __event, __cx, __lane| #test,
-                |#inner, __frame, __next, __dt, __event, __cx, __cue| { #call },
+                |#inner, __sequence, __dt, __event, __cx, __cue| { #call },
             )
         };
     }
-    let run = quote!(__fsm::run_stretch(#this, #owner, __passed, #find, |#inner, __frame, __next, __dt| { #call }););
+    let run = quote!(__fsm::run_stretch(#this, #owner, __passed, #find, |#inner, __sequence, __dt| { #call }););
     if !class.sequences.takes_cue[id] {
         return quote!({ #run true });
     }
