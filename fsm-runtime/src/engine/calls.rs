@@ -79,7 +79,7 @@ pub fn send_and_tell<M: Machine<Cx>, Cx>(event: M::Event, machine: &mut M, cx: &
         #[inline(always)]
         |machine| {
             let answer = events::offer(machine, &event, cx);
-            let taken = events::dispatch::<M, Cx, { Cause::SENT }>(machine, answer, event, cx);
+            let taken = events::dispatch::<M, Cx, { Cause::SENT }>(machine, &answer, event, cx);
             if taken.has_run() {
                 finish(machine, cx);
             }

@@ -87,8 +87,21 @@ pub(crate) fn run<M: Machine<Cx>, Cx>(
         announce(machine, pick, cx);
     }
     if const { M::MAY_REQUEST } && !machine.fsm_queue().is_in_step() {
-        adopt_new_machine(machine, slice::from_mut(pick), cx);
+        return arrive_in_new_machine(machine, core::mem::replace(pick, Pick::BLANK), cx);
     }
+    arrive(machine, pick, cx)
+}
+
+/// It takes the pick, since after a loan the optimiser would no longer know a rule's target.
+#[cold]
+fn arrive_in_new_machine<M: Machine<Cx>, Cx>(machine: &mut M, mut pick: PickOf<M, Cx>, cx: &mut Cx) -> Taken<M::State> {
+    adopt_new_machine(machine, slice::from_mut(&mut pick), cx);
+    arrive(machine, &mut pick, cx)
+}
+
+/// The phases after the action.
+#[inline(always)]
+fn arrive<M: Machine<Cx>, Cx>(machine: &mut M, pick: &mut PickOf<M, Cx>, cx: &mut Cx) -> Taken<M::State> {
     let Some(replacement) = &pick.replacement else { return Taken::handled_by::<M, Cx>(pick) };
     replace(machine, replacement, &mut pick.arguments, cx);
     if const { M::WATCHES_HOOKS } {

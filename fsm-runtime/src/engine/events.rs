@@ -62,7 +62,7 @@ fn ask<M: Machine<Cx>, Cx>(machine: &M, event: &M::Event, cx: &mut Cx) -> Answer
 #[inline(always)]
 pub(crate) fn dispatch<M: Machine<Cx>, Cx, const COPIED: Causes>(
     machine: &mut M,
-    answer: Answer<M::Choices>,
+    answer: &Answer<M::Choices>,
     event: M::Event,
     cx: &mut Cx,
 ) -> Taken<M::State> {
@@ -73,7 +73,7 @@ pub(crate) fn dispatch<M: Machine<Cx>, Cx, const COPIED: Causes>(
         return Taken::nothing(Outcome::Queued);
     }
     report!(dispatched(machine, &event, answer.is_taken()));
-    transition::take_chosen::<M, Cx, COPIED>(machine, answer.takers, Some(event), cx)
+    transition::take_chosen::<M, Cx, COPIED>(machine, &answer.takers, Some(event), cx)
 }
 
 fn keep<M: Machine<Cx>, Cx>(machine: &mut M, rule: usize, event: M::Event, cx: &mut Cx) {

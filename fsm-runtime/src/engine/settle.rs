@@ -215,7 +215,7 @@ fn take_event<M: Machine<Cx>, Cx>(
 ) {
     let Some(event) = event else { return };
     // Few events wait, so they do without a copy for each rule.
-    let taken = events::dispatch::<M, Cx, { Cause::NONE }>(machine, answer, event, cx);
+    let taken = events::dispatch::<M, Cx, { Cause::NONE }>(machine, &answer, event, cx);
     if taken.has_run() {
         level.budget.spend(taken.state(machine));
     } else {

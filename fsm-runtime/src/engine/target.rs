@@ -127,11 +127,10 @@ impl<S: States, A> Route<S, A> {
     /// The child to restore in `parent` if there is one, and otherwise the target.
     #[inline]
     pub fn recall(&self, parent: S, last_child: Option<S>) -> S {
-        let restores = match self.history {
-            Some(History::Shallow) => self.target == parent,
-            Some(History::Deep) => contains(self.target, parent),
-            None => false,
-        };
-        last_child.filter(|_| restores).unwrap_or(self.target)
+        match (self.history, last_child) {
+            (Some(History::Shallow), Some(child)) if self.target == parent => child,
+            (Some(History::Deep), Some(child)) if contains(self.target, parent) => child,
+            _ => self.target,
+        }
     }
 }

@@ -45,14 +45,14 @@ pub(crate) fn slot_left_by<M: Machine<Cx>, Cx>(machine: &M, position: usize) -> 
 #[inline(always)]
 pub(crate) fn take_chosen<M: Machine<Cx>, Cx, const COPIED: Causes>(
     machine: &mut M,
-    choices: M::Choices,
+    choices: &M::Choices,
     event: Option<M::Event>,
     cx: &mut Cx,
 ) -> Taken<M::State> {
     let rule = match choices.list() {
         &[Some(only)] => only,
         _ => match choices.count() {
-            (2.., _) if const { M::Choices::WIDTH > 1 } => return take_together(machine, choices, event, cx),
+            (2.., _) if const { M::Choices::WIDTH > 1 } => return take_together(machine, *choices, event, cx),
             (1, rule) if const { M::Choices::WIDTH > 1 } => rule,
             _ => return Taken::nothing(Outcome::Ignored),
         },
@@ -70,7 +70,7 @@ pub(crate) fn take_settling<M: Machine<Cx>, Cx, const COPIED: Causes>(
     event: Option<M::Event>,
     cx: &mut Cx,
 ) -> M::State {
-    take_chosen::<M, Cx, COPIED>(machine, choices, event, cx).state(machine)
+    take_chosen::<M, Cx, COPIED>(machine, &choices, event, cx).state(machine)
 }
 
 /// The same for a rule that time has set off. It is a call only without optimisation.
