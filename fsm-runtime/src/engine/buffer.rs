@@ -3,7 +3,7 @@
 use core::hash::{Hash, Hasher};
 
 #[cfg(feature = "alloc")]
-use super::list::Growing;
+use super::growing::Growing;
 use super::list::{Fixed, List};
 use super::time::{Exact, Time};
 

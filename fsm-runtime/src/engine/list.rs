@@ -1,8 +1,5 @@
 //! The lists in which requests and buffered events wait.
 
-#[cfg(feature = "alloc")]
-use {alloc::collections::VecDeque, core::borrow::BorrowMut};
-
 /// Items in the order that they came. Adding one, and taking out the first or the last, take constant time.
 pub trait List {
     /// One of them.
@@ -109,80 +106,5 @@ impl<T, const N: usize> List for Fixed<T, N> {
             }
         }
         item
-    }
-}
-
-/// `N` places, until more are needed. Then it moves to the heap and stays there, so that it allocates only as it grows.
-///
-/// `Heap` is a `VecDeque`: in a box, which is smaller, unless it must be reflected.
-#[cfg(feature = "alloc")]
-#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where T: bevy_reflect::FromReflect))]
-pub struct Growing<T, Heap, const N: usize> {
-    in_place: Fixed<T, N>,
-    on_heap: Option<Heap>,
-}
-
-#[cfg(feature = "alloc")]
-impl<T, Heap: BorrowMut<VecDeque<T>> + Default, const N: usize> Growing<T, Heap, N> {
-    #[inline(always)]
-    fn heap(&self) -> Option<&VecDeque<T>> {
-        if let Some(heap) = &self.on_heap { Some(heap.borrow()) } else { None }
-    }
-
-    #[inline(always)]
-    fn heap_mut(heap: &mut Option<Heap>) -> Option<&mut VecDeque<T>> {
-        if let Some(heap) = heap { Some(heap.borrow_mut()) } else { None }
-    }
-
-    #[cold]
-    fn push_on_heap(&mut self, item: T) {
-        let heap = self.on_heap.get_or_insert_default().borrow_mut();
-        heap.extend(core::iter::from_fn(|| self.in_place.remove(0)));
-        heap.push_back(item);
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl<T, Heap: BorrowMut<VecDeque<T>> + Default, const N: usize> List for Growing<T, Heap, N> {
-    type Item = T;
-
-    const CAPACITY: Option<usize> = None;
-    const EMPTY: Self = Self { in_place: Fixed::EMPTY, on_heap: None };
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        if let Some(heap) = self.heap() { heap.len() } else { self.in_place.len() }
-    }
-
-    #[inline]
-    fn get(&self, position: usize) -> Option<&T> {
-        if let Some(heap) = self.heap() { heap.get(position) } else { self.in_place.get(position) }
-    }
-
-    #[inline]
-    fn get_mut(&mut self, position: usize) -> Option<&mut T> {
-        if let Some(heap) = Self::heap_mut(&mut self.on_heap) {
-            heap.get_mut(position)
-        } else {
-            self.in_place.get_mut(position)
-        }
-    }
-
-    #[inline]
-    fn push(&mut self, item: T) -> Result<(), T> {
-        if self.on_heap.is_none() && self.in_place.len() < N {
-            return self.in_place.push(item);
-        }
-        self.push_on_heap(item);
-        Ok(())
-    }
-
-    #[inline]
-    fn remove(&mut self, position: usize) -> Option<T> {
-        if let Some(heap) = Self::heap_mut(&mut self.on_heap) {
-            heap.remove(position)
-        } else {
-            self.in_place.remove(position)
-        }
     }
 }

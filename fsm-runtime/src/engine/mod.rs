@@ -12,6 +12,8 @@ pub(crate) mod clock;
 mod due;
 mod events;
 pub(crate) mod faults;
+#[cfg(feature = "alloc")]
+mod growing;
 pub(crate) mod history;
 #[cfg(feature = "alloc")]
 pub(crate) mod journal;

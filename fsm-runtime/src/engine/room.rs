@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 #[cfg(feature = "alloc")]
-use super::list::Growing;
+use super::growing::{Boxed, Growing};
 use super::list::{Fixed, List};
 use super::request::Request;
 use super::states::{Slot, States};
@@ -39,7 +39,7 @@ pub type GrowingRoom<S, A, E, T, const N: usize> =
     Backlog<S, Growing<Request<S, A, E, T>, OnHeap<Request<S, A, E, T>>, N>>;
 
 #[cfg(feature = "alloc")]
-type OnHeap<R> = alloc::boxed::Box<alloc::collections::VecDeque<R>>;
+type OnHeap<R> = Boxed<alloc::collections::VecDeque<R>>;
 
 impl<S, R> Room<S> for PhantomData<R> {
     type Request = R;

@@ -1,7 +1,7 @@
 //! The range of a `for` that holds a wait.
 //!
 //! The macro cannot know the type of the counter, so it is stored as an `i64`. A marker that only the compiler infers
-//! gives the type back.
+//! gives the type back. It asks for no more alignment than the numbers around it, unless `Reflect` must borrow it.
 
 use core::marker::PhantomData;
 use core::ops::{Range, RangeFrom, RangeInclusive};
@@ -43,6 +43,7 @@ counters!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(not(feature = "bevy"), repr(Rust, packed(4)))]
 pub struct Rounds {
     next: i64,
     left: u64,
@@ -90,6 +91,7 @@ impl Rounds {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[cfg_attr(not(feature = "bevy"), repr(Rust, packed(4)))]
 pub struct Strides {
     next: i64,
     left: u64,
