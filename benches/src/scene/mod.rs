@@ -9,8 +9,14 @@ use std::process::ExitCode;
 use fastrand::Rng;
 
 use crate::judge::{self, BY_HAND, OURS, Targets};
-use crate::timing::contender;
+use crate::timing::{contender, race};
 use stage::Stage;
+
+/// The length of a frame. It is a power of two, so that a countdown by hand does not round.
+pub const DT: f32 = 1.0 / 64.0;
+
+/// How many frames are timed at once.
+const FRAMES: usize = 4;
 
 /// What a crowd shares.
 pub trait Scene: Default + PartialEq + Debug + 'static {
@@ -105,11 +111,11 @@ fn run<S: Scene>(task: Task) {
 
 fn check_that_the_sides_agree<S: Scene>() {
     const CROWD: usize = 200;
-    const FRAMES: usize = 3000;
+    const LENGTH: usize = 3000;
 
     let mut ours = Stage::<S, S::Ours>::new(CROWD);
     let mut by_hand = Stage::<S, S::ByHand>::new(CROWD);
-    for frame in 0..FRAMES {
+    for frame in 0..LENGTH {
         ours.play(1);
         by_hand.play(1);
         for (at, (ours, by_hand)) in ours.crowd.iter().zip(&by_hand.crowd).enumerate() {
@@ -120,10 +126,14 @@ fn check_that_the_sides_agree<S: Scene>() {
 }
 
 fn time<S: Scene>() {
-    const FRAMES: usize = 4;
-
     let mut ours = Stage::<S, S::Ours>::out_of_step(S::CROWD);
     let mut by_hand = Stage::<S, S::ByHand>::out_of_step(S::CROWD);
     let contenders = [contender(OURS, || ours.play(FRAMES)), contender(BY_HAND, || by_hand.play(FRAMES))];
     judge::compare::<S::Ours, S::ByHand, _>(S::WORK, S::CROWD * FRAMES, S::TARGETS, contenders);
+}
+
+/// The nanoseconds of one machine in one frame.
+pub fn time_machines<S: Scene>() -> f64 {
+    let mut ours = Stage::<S, S::Ours>::out_of_step(S::CROWD);
+    race(S::NAME, S::CROWD * FRAMES, [contender(OURS, || ours.play(FRAMES))])[0].value
 }

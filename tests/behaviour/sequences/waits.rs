@@ -238,3 +238,34 @@ fn the_derive_and_generic_machines_have_sequences() {
     filler.tick(2);
     assert_eq!((filler.is_done(), filler.items), (true, vec![0, 0]));
 }
+
+#[test]
+fn several_waits_for_a_tick_each_get_its_time_and_a_suspended_one_stays_owed() {
+    stateful! {
+        struct Puppet { lifted: f32 = 0.0, walked: f32 = 0.0 }
+        events { Rise }
+        region Arms {
+            sequence {
+                for round in 0.. {
+                    let dt = wait tick;
+                    self.lifted += dt;
+                    if round == 1 { self.push(Tripping); }
+                }
+            }
+        }
+        region Legs {
+            stack;
+            state Walking { sequence { loop { let dt = wait tick; self.walked += dt; } } }
+            state Tripping { on Rise => pop; }
+        }
+    }
+    let mut puppet = Puppet::new();
+    puppet.tick(0.25);
+    assert_eq!((puppet.lifted, puppet.walked), (0.25, 0.25));
+    puppet.tick(0.5);
+    puppet.tick(8.0);
+    assert_eq!((puppet.lifted, puppet.walked), (8.75, 0.25));
+    puppet.send(PuppetEvent::Rise);
+    puppet.tick(1.0);
+    assert_eq!((puppet.lifted, puppet.walked), (9.75, 1.75));
+}

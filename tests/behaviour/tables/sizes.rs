@@ -44,10 +44,10 @@ fn a_machine_whose_code_makes_no_request_has_no_queue() {
 
 #[test]
 fn otherwise_the_queue_sets_the_rest() {
-    assert_eq!(overhead!(u8; events { Jump, Land } on Land => { self.send(Jump); }), 61);
+    assert_eq!(overhead!(u8; events { Jump, Land } on Land => { self.send(Jump); }), 33);
     assert_eq!(overhead!(u8; events { Jump, Land } on Land => { self.send(Jump); } queue 4;), 33);
     assert_eq!(overhead!(u8; events { Jump, Land } on Land => { self.send(Jump); } queue 1;), 29);
-    assert_eq!(overhead!(u32; events { Jump, Hit(u32) } on Hit => { self.send(Jump); }), 76);
+    assert_eq!(overhead!(u32; events { Jump, Hit(u32) } on Hit => { self.send(Jump); }), 52);
     assert_eq!(overhead!(u32; events { Jump, Hit(u32) } on Hit => { self.send(Jump); } queue 4;), 52);
 }
 
@@ -58,5 +58,5 @@ fn an_argument_takes_no_more_room_in_the_queue_than_a_payload() {
         state Crouching { field wait: f32 = 1.0; fn update(&mut self) { self.goto(Jumping(2.0)) } }
         state Jumping(power: f32 = 1.0) { fn update(&mut self) { self.goto(Crouching) } }
     }
-    assert_eq!(size_of::<Frog>(), 88);
+    assert_eq!(size_of::<Frog>(), 68);
 }

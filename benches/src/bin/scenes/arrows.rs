@@ -4,9 +4,7 @@ use std::convert::Infallible;
 
 use fastrand::Rng;
 use fsm_benches::judge::Targets;
-use fsm_benches::scene::{Actor, Scene};
-
-use crate::DT;
+use fsm_benches::scene::{Actor, DT, Scene};
 
 const GRAVITY: f32 = 10.0;
 const DRAG: f32 = 0.3;

@@ -12,9 +12,6 @@ use std::process::ExitCode;
 
 use fsm_benches::scene::{self, entry};
 
-/// A power of two, so that a countdown by hand does not round.
-const DT: f32 = 1.0 / 64.0;
-
 fn main() -> ExitCode {
     scene::main(&[
         entry::<miners::Mine>(),

@@ -2,9 +2,7 @@
 
 use fastrand::Rng;
 use fsm_benches::judge::Targets;
-use fsm_benches::scene::{Actor, Scene};
-
-use crate::DT;
+use fsm_benches::scene::{Actor, DT, Scene};
 
 const CART: f32 = 0.0;
 const PACE: f32 = 32.0;

@@ -1,14 +1,29 @@
-//! Crowds whose steps are short, so that any cost of the probe shows.
+//! The whole scenes, and crowds whose steps are as short as can be, so that any cost of the probe shows.
+
+#[path = "../scenes/anglers.rs"]
+mod anglers;
+#[path = "../scenes/arrows.rs"]
+mod arrows;
+#[path = "../scenes/miners.rs"]
+mod miners;
 
 use std::hint::black_box;
 
+use fsm_benches::scene::{DT, time_machines};
 use fsm_benches::timing::{contender, race};
 use fsm_runtime::{StateMachine, stateful};
 
 const CROWD: usize = 10_000;
-const DT: f32 = 1.0 / 64.0;
 
-pub const WORKS: [&str; 4] = ["enemies on timers", "enemies with `when`", "fighters with regions", "tables, by `send`"];
+pub const WORKS: [&str; 7] = [
+    "miners",
+    "anglers",
+    "arrows",
+    "enemies on timers",
+    "enemies with `when`",
+    "fighters with regions",
+    "tables, by `send`",
+];
 
 stateful! {
     pub struct Turret { pause: f32, shots: u32 = 0 }
@@ -75,9 +90,12 @@ pub fn fight(fighter: &mut Fighter, beat: usize) {
 }
 
 /// The nanoseconds of a step in each of the `WORKS`.
-pub fn times() -> [f64; 4] {
+pub fn times() -> [f64; WORKS.len()] {
     let flip = |switch: &mut Switch, beat: usize| _ = switch.send(SwitchEvent::ALL[beat % 2]);
     [
+        time_machines::<miners::Mine>(),
+        time_machines::<anglers::Lake>(),
+        time_machines::<arrows::Field>(),
         time(|number| Turret::new((40 + number % 80) as f32 * DT), |turret, _| turret.tick(black_box(DT))),
         time(|number| Wolf::new(number as i32 % 1000), |wolf, beat| wolf.tick(black_box(DT), (beat % 1024) as i32)),
         time(|number| Fighter::new(number as f32), fight),
