@@ -111,6 +111,35 @@ fn buffered_events_come_back() {
 }
 
 #[test]
+fn each_arm_of_a_race_comes_back_and_goes_on() {
+    stateful! {
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        struct Duel { log: Vec<u32> = Vec::new() }
+        events { Parry }
+        clock u32;
+        sequence lunge(time: u32) -> u32 { wait first { time => time, on Parry => 0 } }
+        state Fencing { sequence {
+            wait all { near = lunge(1), far = lunge(3), 2, tick }
+            wait first { until self.log.len() > 9 => {} last = lunge(2) => self.log.extend([near, far, last]) }
+        } }
+    }
+    let duels: Vec<_> = (0..6)
+        .map(|frames| {
+            let mut duel = Duel::new();
+            (0..frames).for_each(|_| duel.tick(1));
+            duel
+        })
+        .collect();
+    assert_comes_back(&duels);
+    for format in FORMATS {
+        for mut loaded in format.load::<Vec<Duel>>(&format.save(&duels)).unwrap() {
+            (0..5).for_each(|_| loaded.tick(1));
+            assert_eq!(loaded.log, [1, 3, 2], "{format:?}");
+        }
+    }
+}
+
+#[test]
 fn a_clock_keeps_what_its_f32_cannot_show() {
     let mut bard = Bard::new();
     let frames = (0..200).map(|frame| {
@@ -147,6 +176,24 @@ fn what_bitcode_could_write_in_format_1_loads() {
         state Lit(pub watts: u8 = 40);
     }
     assert_eq!(bitcode::deserialize::<Lamp>(&[1, 1, 60]).unwrap().as_lit().unwrap().watts, 60);
+}
+
+#[test]
+fn a_macro_that_reads_a_local_does_not_spoil_a_save_in_format_1() {
+    macro_rules! look {
+        ($value:expr) => {
+            let _ = &$value;
+        };
+    }
+    stateful! {
+        #[derive(Deserialize)]
+        struct Tally { n: u32 = 0 }
+        clock u32;
+        state Adding { sequence { let a: u32 = 1; let b: u32 = 2; look!(a); wait 1; self.n = a * 10 + b; } }
+    }
+    let mut loaded: Tally = Postcard.load(&[0, 1, 0, 1, 153, 164, 167, 199, 1, 3, 0, 1, 1, 2, 2, 1, 0]).unwrap();
+    loaded.tick(1);
+    assert_eq!(loaded.n, 12);
 }
 
 #[test]

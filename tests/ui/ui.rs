@@ -10,8 +10,9 @@ fn mistakes_are_reported_on_the_token_at_fault() {
     trybuild::TestCases::new().compile_fail("cases/*.rs");
 }
 
+/// trybuild goes beyond `cargo check` only in a run that has a case to pass, so these two share one.
 #[test]
-fn input_at_the_limits_compiles_and_runs() {
+fn input_at_the_limits_runs_and_a_build_finds_what_a_check_cannot() {
     let source = format!(
         "#![deny(warnings)]
         fsm_runtime::stateful! {{ struct Wide; {wide} }}
@@ -42,5 +43,7 @@ fn input_at_the_limits_compiles_and_runs() {
     );
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("limits.rs");
     std::fs::write(&path, source).unwrap();
-    trybuild::TestCases::new().pass(path);
+    let cases = trybuild::TestCases::new();
+    cases.pass(path);
+    cases.compile_fail("built/*.rs");
 }

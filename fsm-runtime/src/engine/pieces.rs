@@ -11,15 +11,18 @@ pub struct ReturnMustNotBeInAMacro;
 #[inline(always)]
 pub fn release<T>(_: T) {}
 
-/// Makes sure that a macro, which was given the `name` of a local that must be stored, has not declared it anew.
+/// Fails to build if a macro has declared anew a local that must be stored.
+///
+/// The closure borrows the local as it was before and after the macro, so it holds one pointer only if that is the same.
 #[inline(always)]
-#[track_caller]
-pub fn check_same_variable<T>(after_macro: &T, before_macro: &T, name: &str) {
-    assert!(
-        size_of::<T>() == 0 || core::ptr::eq(after_macro, before_macro),
-        "a macro declares a second `{name}`, and both are needed after a wait: \
-         write the `let` in the sequence itself, or give it another name"
-    );
+pub fn check_same_variable<F: FnOnce()>(_names_both: F) {
+    const {
+        assert!(
+            size_of::<F>() == size_of::<&()>(),
+            "a macro declares this local anew, and both are needed after a wait: \
+             write the `let` in the sequence itself, or give it another name"
+        );
+    }
 }
 
 /// What `?` applies to in a sequence whose result is `R`.

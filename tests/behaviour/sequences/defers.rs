@@ -151,3 +151,38 @@ fn a_guard_lasts_until_its_scope_ends_or_it_is_moved() {
     });
     assert_eq!(dropped, ["again round again round early", "swapped", "last"]);
 }
+
+#[test]
+fn it_runs_for_the_jumps_that_are_written_beside_a_macro_or_in_its_arguments() {
+    macro_rules! run_if {
+        ($condition:expr, $jump:expr) => {
+            if $condition {
+                $jump
+            }
+        };
+    }
+    macro_rules! leave {
+        () => {
+            break
+        };
+    }
+    stage! { Jumps { state Going { sequence {
+        'rounds: for round in 0..9 {
+            defer { self.note(format!("round {round}")); }
+            run_if!(round == 0, continue);
+            while self.x < 9 {
+                defer { self.note(self.x); }
+                self.x += 1;
+                loop { leave!(); }
+                run_if!(self.x == 3, break 'rounds);
+                if self.x == 2 { break; }
+            }
+            wait 1;
+        }
+        let last: u32 = loop { defer { self.note("last"); } wait 1; run_if!(true, break 7); };
+        self.note(last);
+    } } } }
+    let mut jumps = Jumps::new();
+    jumps.tick(2);
+    assert_eq!(jumps.told(), "round 0, 1, 2, round 1, 3, round 2, last, 7");
+}

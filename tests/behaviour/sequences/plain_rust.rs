@@ -3,7 +3,6 @@
 use fsm_runtime::{mixin, stateful};
 
 use super::arms::stage;
-use crate::panic_message;
 
 #[test]
 fn a_counter_has_one_type_in_the_code_and_in_conditions() {
@@ -70,15 +69,56 @@ fn a_macro_may_declare_or_change_a_local() {
 }
 
 #[test]
-fn two_locals_that_a_macro_makes_of_one_are_never_mixed_up() {
-    stateful! {
-        struct Mixed { sum: u32 = 0 }
-        state Counting { sequence {
-            let count: u32 = 1;
-            for _ in 0..2 { double!(count); wait 1.0; self.sum += count; }
-        } }
+fn a_macros_let_ends_with_its_block_however_the_name_comes_to_it() {
+    macro_rules! double_all {
+        ([$($name:ident),*]) => { $(double!($name);)* };
     }
-    assert!(panic_message(Mixed::new).contains("a macro declares a second `count`"));
+    stage! { Nested { state Counting { sequence {
+        let listed: u32 = 1;
+        let late: u32;
+        wait 1;
+        late = 3;
+        for _ in 0..2 { double_all!([listed]); double!(late); self.note(listed * 10 + late); wait 1; }
+    } } } }
+    let mut nested = Nested::new();
+    nested.tick(3);
+    assert_eq!(nested.told(), "26, 26");
+}
+
+#[test]
+fn a_local_that_a_macro_only_reads_keeps_its_place_among_the_others() {
+    macro_rules! look {
+        ($value:expr) => {
+            let _ = &$value;
+        };
+    }
+    stage! { Reader { state Reading { sequence {
+        let early: u32 = 1;
+        let late: u32 = 2;
+        look!(early);
+        wait 1;
+        self.note(early + late);
+    } } } }
+    // Binary saves and drops follow this order too.
+    let shown = format!("{:?}", Reader::new());
+    assert!(shown.contains("{ early: 1, late: 2 }"), "{shown}");
+}
+
+#[test]
+fn a_guard_that_a_macro_only_uses_is_still_held() {
+    macro_rules! length {
+        ($machine:expr, $name:ident) => {
+            $machine = $name.len() as u32;
+        };
+    }
+    stage! { Holder { state Holding { sequence {
+        let _key: String = "key".to_owned();
+        length!(self.x, _key);
+        wait 1;
+    } } } }
+    let holder = Holder::new();
+    assert_eq!(holder.x, 3);
+    assert!(format!("{holder:?}").contains("\"key\""), "{holder:?}");
 }
 
 #[test]

@@ -120,6 +120,12 @@ impl Flow {
         }
     }
 
+    /// Where a variable stands in saves and among drops. Most macros declare nothing, so a twin stands by its original.
+    pub fn rank(&self, variable: VariableId) -> (VariableId, VariableId) {
+        let original = |variable: &VariableId| self.variables[*variable].twin.map(|twin| twin.of);
+        (std::iter::successors(Some(variable), original).last().unwrap_or(variable), variable)
+    }
+
     /// Whether a later variable in `scope`, or a twin, has the name of `variable`.
     pub fn is_shadowed(&self, variable: VariableId, scope: Scope) -> bool {
         self.variables.resolve(&name_of(&self.variables[variable].name), scope).is_some_and(|other| other > variable)

@@ -36,9 +36,9 @@ impl Handover<'_> {
         if self.flow.resolve(&name_of(&name), scope) != Some(variable) {
             return hidden.into_token_stream();
         }
-        // Only a merged twin has taken the name, and only the running program can tell if that was right.
-        let text = name_of(&name);
-        quote_spanned!(generated(next_use)=> { __fsm::check_same_variable(&#name, &#hidden, #text); #name })
+        // Only a merged twin has taken the name, and only the compiler can tell if that was right.
+        let names_both = quote_spanned!(generated(next_use)=> || __fsm::release((&#name, &#hidden)));
+        quote_spanned!(generated(next_use)=> { __fsm::check_same_variable(#names_both); #name })
     }
 
     /// An `Option` of a guard that has a value at `node`.
@@ -89,7 +89,7 @@ impl Handover<'_> {
         carried.extend(0..parameters);
         let guards = self.liveness.held().into_iter().map(|id| (id, guard_holder(id)));
         let mut holders: Vec<_> = carried.into_iter().map(|id| (id, holder(id))).chain(guards).collect();
-        holders.sort_by_key(|(id, _)| *id);
+        holders.sort_by_key(|(id, _)| self.flow.rank(*id));
         holders
     }
 
@@ -110,7 +110,7 @@ impl Handover<'_> {
     /// Declares the variables that the piece inherits and the guards that it keeps, so that they go last first.
     pub fn prologue(self, piece: NodeId) -> TokenStream {
         let mut variables: Vec<_> = self.liveness.inherited_by(piece).chain(self.liveness.held_at(piece)).collect();
-        variables.sort_unstable();
+        variables.sort_by_key(|id| self.flow.rank(*id));
         variables.dedup();
         variables.into_iter().map(|variable| self.declaration(piece, variable)).collect()
     }

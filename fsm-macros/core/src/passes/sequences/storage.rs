@@ -66,7 +66,7 @@ impl Handover<'_> {
             let field = if is_raw { variable.name.clone() } else { Ident::new(&key, variable.name.span()) };
             fields.push((id, as_generated(&field)));
         }
-        fields.sort_by_key(|(id, _)| *id);
+        fields.sort_by_key(|(id, _)| self.flow.rank(*id));
         fields
     }
 

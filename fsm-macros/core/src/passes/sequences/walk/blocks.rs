@@ -107,8 +107,10 @@ impl Walker<'_> {
             }
             _ => {
                 self.refuse_call_without_wait(statement);
+                // The walk puts names of its own among a macro's arguments.
+                let written = if let Stmt::Macro(call) = statement { Some(call.clone()) } else { None };
                 self.maybe_switched_off(statement, Self::visit_stmt_mut);
-                if let Stmt::Macro(call) = statement {
+                if let Some(call) = written {
                     let remember = self.declare_twins(&call.mac);
                     if !remember.is_empty() && call.semi_token.is_some() {
                         *statement = verbatim(quote!(#statement #remember));

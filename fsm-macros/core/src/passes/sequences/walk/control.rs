@@ -84,6 +84,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn control(&mut self, expr: &mut Expr, ending: Option<Ending>) {
+        self.fence(expr);
         let moved = match expr {
             Expr::If(branch) => return self.branch(branch, ending),
             Expr::Match(choice) => match as_wait(&choice.expr).zip(ending) {

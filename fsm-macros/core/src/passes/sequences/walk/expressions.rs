@@ -83,6 +83,9 @@ impl VisitMut for Walker<'_> {
     }
 
     fn visit_item_mut(&mut self, item: &mut Item) {
+        if let Item::Macro(definition) = item {
+            self.refuse_labels(definition.mac.tokens.clone());
+        }
         if item_holds_wait(item) {
             self.aside(|walker| {
                 walker.scope = None;

@@ -17,6 +17,7 @@ fn nothing(span: Span) -> Box<Expr> {
 impl Walker<'_> {
     /// Walks a `break` or a `continue`.
     pub(super) fn leave(&mut self, expr: &mut Expr) {
+        self.pass_fence(expr);
         let (label, value, is_break) = match expr {
             Expr::Break(leave) => (leave.label.clone(), leave.expr.take(), true),
             Expr::Continue(leave) => (leave.label.clone(), None, false),

@@ -1,4 +1,4 @@
-//! The variables that a macro's arguments use, and those that it may declare.
+//! The variables that a macro's arguments use.
 
 use proc_macro2::{Ident, Literal, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -11,7 +11,7 @@ use super::variables::Declaration;
 use crate::attributes::last_name;
 use crate::passes::rust::expressions::as_variable;
 use crate::passes::rust::macros::{Standard, expression_list, value_and_pattern};
-use crate::passes::sequences::flow::{Kind, Twin, Variable};
+use crate::passes::sequences::flow::Kind;
 use crate::tokens::{format_arguments, generated, is_punct, name_of, regroup, starts_with_pair, trees};
 
 /// Whether a string that is the argument at `position` of the macro `name` may capture variables.
@@ -50,26 +50,6 @@ impl Walker<'_> {
         }
     }
 
-    /// Declares a [`Twin`] of each variable whose name a statement gives to a macro. Returns what must follow it.
-    pub(super) fn declare_twins(&mut self, call: &Macro) -> TokenStream {
-        let first = self.result.flow.variables.len();
-        let may_declare = self.enclosure.is_none() && Standard::named(&name_of(last_name(&call.path))).is_none();
-        let tokens = trees(call.tokens.clone());
-        for (at, token) in tokens.iter().enumerate().filter(|_| may_declare) {
-            let TokenTree::Ident(word) = token else { continue };
-            let is_part = is_punct(tokens[..at].last(), '.') || is_punct(tokens.get(at + 1), '.');
-            let Some(of) = self.variable_named(&name_of(word)).filter(|of| !is_part && *of < first) else { continue };
-            let original = self.result.flow.variables[of].clone();
-            if !original.is_guard && !original.starts_unset {
-                let twin = Some(Twin { of, is_merged: self.merged.contains(&self.result.flow.variables.len()) });
-                let declared = self.result.flow.nodes.len();
-                self.add_variable(Variable { twin, declared, defer: self.open_defer, ..original });
-                self.result.flow.variables[of].may_change = true;
-            }
-        }
-        self.remember(first..self.result.flow.variables.len())
-    }
-
     /// Walks the arguments as the first kind of Rust that they parse as.
     fn arguments(&mut self, name: &str, call: &Macro) -> TokenStream {
         if name.ends_with("matches")
@@ -91,7 +71,10 @@ impl Walker<'_> {
                 self.block(&mut block, None);
                 block.stmts.iter().map(ToTokens::to_token_stream).collect()
             }
-            Err(_) => self.unknown_tokens(call.tokens.clone()),
+            Err(_) => {
+                self.refuse_labels(call.tokens.clone());
+                self.unknown_tokens(call.tokens.clone())
+            }
         }
     }
 

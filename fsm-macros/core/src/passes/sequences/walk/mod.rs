@@ -9,10 +9,12 @@ mod control;
 mod defers;
 mod evident;
 mod expressions;
+mod fences;
 mod iterables;
 mod jumps;
 mod loops;
 mod macros;
+mod twins;
 mod variables;
 mod waits;
 
