@@ -34,7 +34,7 @@ struct Output {
 
 /// `stateful!`, or the derive on a struct.
 pub fn class(class: &Class, source: Option<&Source>, has_errors: bool) -> TokenStream {
-    assemble(class.names, source, has_errors, |output| class::emit(class, output))
+    assemble(class.names, source, has_errors, |output| class::emit(class, has_errors, output))
 }
 
 /// The derive on an enum.

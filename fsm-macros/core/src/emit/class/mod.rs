@@ -8,6 +8,7 @@ mod buffers;
 mod build;
 mod choices;
 mod clocks;
+mod component_types;
 mod components;
 mod constructor;
 mod context;
@@ -42,7 +43,7 @@ use super::spelling::inherent_impl;
 use crate::lower::class::Class;
 use crate::model::Form;
 
-pub fn emit(class: &Class, output: &mut Output) {
+pub fn emit(class: &Class, has_errors: bool, output: &mut Output) {
     // These come before all that a half-typed sequence can change, so that an editor finds them in the same place.
     output.impls.extend(sequences::outlines(class));
     // The items of the struct's one inherent `impl`.
@@ -59,6 +60,7 @@ pub fn emit(class: &Class, output: &mut Output) {
     targets::emit(class, output, &mut items);
     api::emit(class, output, &mut items);
     components::emit(class, output, &mut items);
+    output.impls.extend(component_types::check(class, has_errors));
     dispatch::emit(class, &mut items);
     let engine = engine::emit(class, output, &mut items);
     output.impls.extend([inherent_impl(class.names, &class.names.owner_type(), &items), engine]);
