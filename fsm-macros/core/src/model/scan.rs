@@ -201,7 +201,8 @@ impl Scanner<'_> {
 
     fn field(&mut self, this: Span, tokens: &[TokenTree], name: &Ident, terms: &mut Vec<Term>) -> usize {
         let model = self.model;
-        let written = name_of(name);
+        // An editor's marker in a field's whole name must not change the shape of the expansion.
+        let written = name_of(name).replace(COMPLETION_MARKER, "");
         let clock = (written == "state_time").then_some(Place { state: self.site.state, member: Member::Clock });
         let declared = self.visible_as(&written).first().copied();
         // The struct may have a `state_time` of its own, which a state's clock hides.
@@ -254,12 +255,11 @@ impl Scanner<'_> {
 
     /// `self` before a name that no field has. It may be misspelled or half-typed, or be found through `Deref`.
     fn unknown_member(&self, this: Span, written: &str) -> Term {
-        let written = written.replace(COMPLETION_MARKER, "");
         let visible = self.visible(self.site.state);
         let in_states = visible.iter().filter(|(place, _)| place.state != ROOT);
         let mut names = in_states.map(|(_, name)| name_of(name)).collect::<Vec<_>>();
         names.extend((self.site.state != ROOT).then(|| "state_time".to_owned()));
-        let is_near = names.iter().any(|name| name.starts_with(&written)) || resembles(&written, &names);
+        let is_near = names.iter().any(|name| name.starts_with(written)) || resembles(written, &names);
         if is_near { Term::Unfinished(this) } else { Term::SelfValue(this) }
     }
 
