@@ -167,3 +167,20 @@ fn pushes_pops_and_rounds_have_their_own_words() {
     ];
     assert_eq!(lines, expected);
 }
+
+#[test]
+fn a_race_is_reported_with_its_arms() {
+    stateful! {
+        struct Heron;
+        events { Splash }
+        sequence stalk() { 'still: wait 2.0; }
+        state Fishing { sequence { wait first { stalk(), on Splash } } }
+    }
+    let expected = [
+        "sequence waits, Heron, Fishing, #1 wait first { stalk(), on Splash } > start",
+        "sequence waits, Heron, Fishing, #1 wait first { stalk(), on Splash } > 'still: wait 2.0",
+        "handled, Heron, Fishing, event Splash",
+        "sequence ended, Heron, Fishing",
+    ];
+    assert_eq!(traced(|| _ = Heron::new().send(HeronEvent::Splash)), expected);
+}
