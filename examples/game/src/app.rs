@@ -1,6 +1,6 @@
 //! The game, and around it all that a save leaves out.
 
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 
 use fsm_runtime::stateful;
@@ -17,13 +17,13 @@ stateful! {
     /// A line of text that goes away by itself.
     pub struct Notice;
 
-    events { Say(String) }
+    events { Say(&'static str) }
     clock u32;
 
     on Say(text) => Shown(text);
 
     state Hidden;
-    state Shown(pub text: String) { after 150 => Hidden; }
+    state Shown(pub text: &'static str) { after 150 => Hidden; }
 }
 
 pub struct App {
@@ -72,10 +72,12 @@ impl App {
     fn quick_save(&mut self) {
         // A slip of the finger on the title or after the end must not cost a good save.
         let text = if self.game.as_attempt().is_some() && !self.game.is(GameState::GameOver) {
-            saves::save(&self.game, &self.save_file)
-                .map_or_else(|error| format!("Not saved: {error}"), |()| "Saved".into())
+            match saves::save(&self.game, &self.save_file) {
+                Ok(()) => "Saved",
+                Err(error) => self.report(&error, "Not saved: the file cannot be written"),
+            }
         } else {
-            "Nothing to save".into()
+            "Nothing to save"
         };
         self.notice.send(NoticeEvent::Say(text));
     }
@@ -85,11 +87,20 @@ impl App {
             Ok(game) => {
                 self.game = game;
                 self.log = Log::default();
-                "Loaded".into()
+                "Loaded"
             }
-            Err(error) if error.kind() == ErrorKind::NotFound => "No quick save yet".into(),
-            Err(error) => format!("Not loaded: {error}"),
+            Err(error) if error.kind() == ErrorKind::NotFound => "No quick save yet",
+            Err(error) if matches!(error.kind(), ErrorKind::InvalidData | ErrorKind::UnexpectedEof) => {
+                self.report(&error, "Not loaded: the save is damaged, or from another version")
+            }
+            Err(error) => self.report(&error, "Not loaded: the file cannot be read"),
         };
         self.notice.send(NoticeEvent::Say(text));
+    }
+
+    /// Prints the cause, which is for the game's maker, and gives back what the player is told.
+    fn report(&self, cause: &io::Error, notice: &'static str) -> &'static str {
+        eprintln!("{}: {cause}", self.save_file.display());
+        notice
     }
 }

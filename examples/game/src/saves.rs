@@ -19,6 +19,7 @@ pub fn save(game: &Game, path: &Path) -> io::Result<()> {
     })
 }
 
+/// A save that does not parse or fit is `InvalidData`, or `UnexpectedEof` if it is cut off.
 pub fn load(path: &Path) -> io::Result<Game> {
     Ok(serde_json::from_slice(&fs::read(path)?)?)
 }

@@ -24,7 +24,6 @@ const STRIPS: [(&str, [&str; 5]); 2] = [
 ];
 
 fn glyph(character: char) -> [&'static str; 5] {
-    let character = if matches!(character, '`' | '"') { '\'' } else { character };
     let found = STRIPS.iter().find_map(|(characters, rows)| {
         let place = characters.find(character.to_ascii_uppercase())?;
         Some(rows.map(|row| row.split(' ').nth(place).unwrap_or_default()))
@@ -34,18 +33,6 @@ fn glyph(character: char) -> [&'static str; 5] {
 
 pub fn width(text: &str) -> i32 {
     text.chars().map(|character| glyph(character)[0].len() as i32 + 1).sum::<i32>() - 1
-}
-
-/// Breaks text between words, into lines that are at most `room` pixels wide.
-pub fn wrap(text: &str, room: i32) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if width(&format!("{line} {word}")) <= room => *line += &format!(" {word}"),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
 }
 
 /// Calls `plot` with the column and row of each pixel of the text.

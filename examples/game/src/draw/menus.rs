@@ -77,14 +77,9 @@ pub fn draw_ending(canvas: &mut Canvas, scene: &Scene, frames: u32, is_won: bool
 
 pub fn draw_notice(canvas: &mut Canvas, text: &str) {
     const TOP: i32 = 66;
-    const LINE: i32 = 8;
-    // The reason why a save did not load can be several lines long.
-    let lines = font::wrap(text, WIDTH - 60);
-    let width = lines.iter().map(|line| font::width(line)).max().unwrap_or(0) + 12;
-    panel(canvas, ((WIDTH - width) / 2, TOP), (width, LINE * lines.len() as i32 + 5));
-    for (row, line) in (0..).zip(&lines) {
-        font::write_centred(canvas, TOP + 4 + row * LINE, line, GOLD);
-    }
+    let width = font::width(text) + 12;
+    panel(canvas, ((WIDTH - width) / 2, TOP), (width, 13));
+    font::write_centred(canvas, TOP + 4, text, GOLD);
 }
 
 pub fn panel(canvas: &mut Canvas, (left, top): (i32, i32), (width, height): (i32, i32)) {

@@ -55,7 +55,7 @@ impl Painter {
             Layer::Options(chosen) => menus::draw_options(&mut self.canvas, &app.settings, chosen),
         });
         if let Some(shown) = app.notice.as_shown() {
-            menus::draw_notice(&mut self.canvas, &shown.text);
+            menus::draw_notice(&mut self.canvas, shown.text);
         }
         self.canvas.pixels.as_flattened()
     }

@@ -61,7 +61,7 @@ impl<'a> Pilot<'a> {
     }
 
     pub fn notice(&self) -> &str {
-        self.app.notice.as_shown().map_or("", |shown| &shown.text)
+        self.app.notice.as_shown().map_or("", |shown| shown.text)
     }
 
     /// Where the player is, in tiles from the left.

@@ -5,6 +5,7 @@ use std::fs;
 
 use lanternwood::app::App;
 use lanternwood::input::{Input, Key};
+use lanternwood::saves;
 use lanternwood::screens::{GameState, Layer};
 use lanternwood::toad::ToadState;
 use serde_json::Value;
@@ -128,7 +129,9 @@ fn a_bad_save_changes_nothing() {
     ] {
         fs::write(&pilot.save_file, bad).unwrap();
         pilot.tap(Key::Load);
-        assert!(pilot.notice().starts_with("Not loaded") && pilot.notice().contains(cause), "{}", pilot.notice());
+        assert_eq!(pilot.notice(), "Not loaded: the save is damaged, or from another version");
+        let error = saves::load(&pilot.save_file).err().unwrap();
+        assert!(error.to_string().contains(cause), "{error}");
         assert!(snapshot(&pilot.app) == before);
     }
 }
