@@ -8,7 +8,7 @@ use fsm_macros_core::tokens::{is_punct, is_word, regroup, trees};
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 use crate::find::Site;
-use crate::freedom::{Freedom, restrict};
+use crate::freedom::Freedom;
 use crate::source::{Source, Tokens};
 
 pub struct Node {
@@ -46,6 +46,27 @@ impl Node {
 
     pub fn has_child(&self, part: Part) -> bool {
         self.children.iter().any(|child| child.part == part)
+    }
+}
+
+/// Narrows the freedom of each part inside `node`.
+fn restrict(node: &mut Node, is_saved: bool) {
+    let timers_arrow = node.children.iter().position(|child| child.part == Part::Arrow { is_timer: true });
+    for (at, child) in node.children.iter_mut().enumerate() {
+        let own = match (child.part, timers_arrow) {
+            // The macro compares types as they are written, and a mixin's argument may end up in a timer.
+            (Part::Type | Part::Inclusion, _) => Freedom::Whitespace,
+            _ if !is_saved => Freedom::Anything,
+            (Part::Attribute, _) => Freedom::Anything,
+            (_, Some(arrow)) if at < arrow => Freedom::Whitespace,
+            (_, Some(_)) => Freedom::Trailing,
+            (Part::Sequence, _) => Freedom::Punctuation,
+            // The parts of a sequence are its waits.
+            _ if node.part == Part::Sequence => Freedom::Trailing,
+            _ => Freedom::Anything,
+        };
+        child.freedom = own.min(node.freedom);
+        restrict(child, is_saved);
     }
 }
 

@@ -6,14 +6,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use fsm_runtime::probe::{Inspect, Place, Source};
-use parking_lot::{Mutex, MutexGuard};
 
-use crate::control::Control;
 use crate::listener::Listener;
 use crate::recording::{Frame, Recording};
 use crate::roster::Roster;
 #[cfg(feature = "serve")]
 use crate::server::Server;
+use crate::shared::Shared;
 use crate::{page, snapshot, update};
 
 /// Records machines frame by frame, and shows them as a page.
@@ -34,35 +33,6 @@ pub struct Inspector {
     name: String,
 }
 
-/// What the game shares with the server's threads.
-pub struct Shared {
-    pub control: Mutex<Control>,
-    recording: Mutex<Recording>,
-    /// Frames that ended while a page was reading the recording. The game does not wait for that.
-    inbox: Mutex<Vec<Frame>>,
-}
-
-impl Shared {
-    /// The recording, up to the last frame that has ended.
-    pub fn recording(&self) -> MutexGuard<'_, Recording> {
-        let mut recording = self.recording.lock();
-        self.empty_inbox(&mut recording);
-        recording
-    }
-
-    fn add(&self, frame: Frame) {
-        self.inbox.lock().push(frame);
-        if let Some(mut recording) = self.recording.try_lock() {
-            self.empty_inbox(&mut recording);
-        }
-    }
-
-    fn empty_inbox(&self, recording: &mut Recording) {
-        let frames = std::mem::take(&mut *self.inbox.lock());
-        frames.into_iter().for_each(|frame| recording.push(frame));
-    }
-}
-
 impl Inspector {
     /// An inspector whose recording takes at most 64 MB.
     #[must_use]
@@ -75,9 +45,8 @@ impl Inspector {
     pub fn with_memory_limit(bytes: usize) -> Self {
         // This share is for the notes of steps that no `watch` has claimed yet.
         let unclaimed = bytes / 8;
-        let recording = Mutex::new(Recording::new(bytes - unclaimed));
         Self {
-            shared: Arc::new(Shared { control: Mutex::default(), recording, inbox: Mutex::default() }),
+            shared: Arc::new(Shared::new(Recording::new(bytes - unclaimed))),
             listener: Listener::new(unclaimed),
             roster: Roster::default(),
             #[cfg(feature = "serve")]

@@ -40,6 +40,7 @@ mod recording;
 mod roster;
 #[cfg(feature = "serve")]
 mod server;
+mod shared;
 mod snapshot;
 mod update;
 

@@ -19,8 +19,8 @@ use serde::de::DeserializeOwned;
 use tokio::sync::{Semaphore, oneshot};
 use tokio::time::{sleep, timeout};
 
-use crate::inspector::Shared;
 use crate::page;
+use crate::shared::Shared;
 use crate::update::{self, Live, Query};
 
 /// The most bytes in a request's head, and in its body.

@@ -1,18 +1,20 @@
-//! What a test says: the machine, its moves and its rules.
+//! What a test calls.
 
 use std::cell::RefCell;
 use std::fmt::{self, Debug};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use fsm_runtime::{Chart, Receive, StateMachine, Tick};
+#[cfg(feature = "page")]
+use fsm_inspect::{Inspect, Inspector};
+use fsm_runtime::{Receive, StateMachine, Tick};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::saves::{Load, Recorder};
+#[cfg(feature = "page")]
+use crate::page::Page;
+use crate::plan::{Condition, Goal, Move, Plan};
+use crate::saves::Recorder;
 use crate::{Failure, Report, run};
-
-pub const DEFAULT_LIMIT: usize = 50_000;
-const DEFAULT_RANDOM_MOVES: usize = 200_000;
 
 /// Tries all that can happen to a machine, or to any value with machines in it.
 ///
@@ -41,52 +43,16 @@ const DEFAULT_RANDOM_MOVES: usize = 200_000;
 /// ```
 #[must_use = "nothing is tried until `run`"]
 pub struct Explorer<M> {
-    pub(crate) machine: M,
-    pub(crate) moves: Vec<Move<M>>,
-    pub(crate) after_moves: Vec<Box<Tidy<M>>>,
-    pub(crate) rules: Vec<Condition<M>>,
-    pub(crate) goals: Vec<Goal<M>>,
-    pub(crate) save_files: Vec<(PathBuf, Load<M>)>,
-    pub(crate) limit: usize,
-    pub(crate) random_moves: usize,
-    pub(crate) seed: u64,
+    plan: Plan<M>,
     #[cfg(feature = "page")]
-    pub(crate) page: Option<crate::page::Page<M>>,
-}
-
-type Action<M> = dyn FnMut(&mut M);
-type Tidy<M> = dyn Fn(&mut M);
-
-pub struct Move<M> {
-    pub name: String,
-    pub action: Box<RefCell<Action<M>>>,
-}
-
-pub struct Condition<M> {
-    pub name: String,
-    pub holds: Box<dyn Fn(&M) -> bool>,
-}
-
-/// Something that must always stay within reach.
-pub struct Goal<M> {
-    pub condition: Condition<M>,
-    /// The state that it is, which counts also if it is entered and left within one move.
-    pub state: Option<(Chart, usize)>,
+    page: Option<Page<M>>,
 }
 
 impl<M: Clone + Debug> Explorer<M> {
     /// Starts from `machine`, with no moves and no rules.
     pub fn new(machine: M) -> Self {
         Self {
-            machine,
-            moves: Vec::new(),
-            after_moves: Vec::new(),
-            rules: Vec::new(),
-            goals: Vec::new(),
-            save_files: Vec::new(),
-            limit: DEFAULT_LIMIT,
-            random_moves: DEFAULT_RANDOM_MOVES,
-            seed: 0,
+            plan: Plan::new(machine),
             #[cfg(feature = "page")]
             page: None,
         }
@@ -113,7 +79,7 @@ impl<M: Clone + Debug> Explorer<M> {
     /// Adds any other move. This is how a machine gets its context. What the closure returns is dropped.
     pub fn with_move<R>(mut self, name: impl Into<String>, mut action: impl FnMut(&mut M) -> R + 'static) -> Self {
         let action = Box::new(RefCell::new(move |machine: &mut M| drop(action(machine))));
-        self.moves.push(Move { name: name.into(), action });
+        self.plan.moves.push(Move { name: name.into(), action });
         self
     }
 
@@ -131,13 +97,13 @@ impl<M: Clone + Debug> Explorer<M> {
 
     /// Adds code that ends every move. It can clear what only grows and decides nothing, such as a score or a log.
     pub fn after_each_move(mut self, action: impl Fn(&mut M) + 'static) -> Self {
-        self.after_moves.push(Box::new(action));
+        self.plan.after_moves.push(Box::new(action));
         self
     }
 
     /// Adds a rule that must hold at the start and after every move.
     pub fn always(mut self, name: impl Into<String>, holds: impl Fn(&M) -> bool + 'static) -> Self {
-        self.rules.push(Condition { name: name.into(), holds: Box::new(holds) });
+        self.plan.rules.push(Condition { name: name.into(), holds: Box::new(holds) });
         self
     }
 
@@ -150,7 +116,7 @@ impl<M: Clone + Debug> Explorer<M> {
         let position = M::CHART.states.iter().position(|other| other == node);
         let name = format!("reach {}", node.name);
         let condition = Condition { name, holds: Box::new(move |machine: &M| machine.is(state)) };
-        self.goals.push(Goal { condition, state: position.map(|position| (M::CHART, position)) });
+        self.plan.goals.push(Goal { condition, state: position.map(|position| (M::CHART, position)) });
         self
     }
 
@@ -158,7 +124,9 @@ impl<M: Clone + Debug> Explorer<M> {
     ///
     /// The name goes on from "can always", as in `can_always("beat the boss", |world| world.boss.is_done())`.
     pub fn can_always(mut self, name: impl Into<String>, is_reached: impl Fn(&M) -> bool + 'static) -> Self {
-        self.goals.push(Goal { condition: Condition { name: name.into(), holds: Box::new(is_reached) }, state: None });
+        self.plan
+            .goals
+            .push(Goal { condition: Condition { name: name.into(), holds: Box::new(is_reached) }, state: None });
         self
     }
 
@@ -167,25 +135,25 @@ impl<M: Clone + Debug> Explorer<M> {
     where
         M: DeserializeOwned,
     {
-        self.save_files.push((path.as_ref().to_owned(), |save| serde_json::from_str(save)));
+        self.plan.save_files.push((path.as_ref().to_owned(), |save| serde_json::from_str(save)));
         self
     }
 
     /// Sets the number of situations past which it goes on with random play. The default is 50,000.
     pub fn limit(mut self, situations: usize) -> Self {
-        self.limit = situations;
+        self.plan.limit = situations;
         self
     }
 
     /// Sets the number of moves of random play. The default is 200,000.
     pub fn random_moves(mut self, moves: usize) -> Self {
-        self.random_moves = moves;
+        self.plan.random_moves = moves;
         self
     }
 
     /// Sets the seed of random play. The default is 0.
     pub fn seed(mut self, seed: u64) -> Self {
-        self.seed = seed;
+        self.plan.seed = seed;
         self
     }
 
@@ -196,7 +164,7 @@ impl<M: Clone + Debug> Explorer<M> {
     /// # Errors
     /// At the first panic, broken rule, dead end or move that does not repeat, and if recorded saves do not load.
     pub fn run(&self) -> Result<Report, Failure> {
-        run::run(self, None)
+        self.run_with(None)
     }
 
     /// Runs, and then writes a save for each different place: each set of states, waits and phases of timers.
@@ -210,15 +178,42 @@ impl<M: Clone + Debug> Explorer<M> {
         M: Serialize,
     {
         let mut recorder = Recorder::new();
-        let report = run::run(self, Some(&mut recorder))?;
+        let report = self.run_with(Some(&mut recorder))?;
         recorder.write(path.as_ref()).map_err(Failure::without_moves)?;
         Ok(report)
+    }
+
+    fn run_with(&self, recorder: Option<&mut Recorder<M>>) -> Result<Report, Failure> {
+        #[cfg(feature = "page")]
+        if let Some(page) = &self.page {
+            return run::run(&self.plan, recorder, |player, route, result| page.write(player, route, result));
+        }
+        run::run(&self.plan, recorder, |_, _, result| result)
+    }
+}
+
+#[cfg(feature = "page")]
+impl<M: Clone + Debug> Explorer<M> {
+    /// Makes each run write the inspector's page, as one file. This needs the feature `page`.
+    ///
+    /// For a failure the page has a frame for each move. For a report it has the chart, coloured by what was reached.
+    pub fn with_page(self, path: impl AsRef<Path>) -> Self
+    where
+        M: Inspect,
+    {
+        self.with_page_of(path, |machine, inspector| inspector.watch((machine.fsm_source().chart)().name, machine))
+    }
+
+    /// [`with_page`](Self::with_page) for a world. The closure [watches](Inspector::watch) each machine to be shown.
+    pub fn with_page_of(mut self, path: impl AsRef<Path>, watch: impl Fn(&mut M, &mut Inspector) + 'static) -> Self {
+        self.page = Some(Page { path: path.as_ref().to_owned(), watch: Box::new(watch) });
+        self
     }
 }
 
 impl<M: Debug> Debug for Explorer<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let moves: Vec<_> = self.moves.iter().map(|it| &it.name).collect();
-        f.debug_struct("Explorer").field("machine", &self.machine).field("moves", &moves).finish_non_exhaustive()
+        let moves: Vec<_> = self.plan.moves.iter().map(|it| &it.name).collect();
+        f.debug_struct("Explorer").field("machine", &self.plan.machine).field("moves", &moves).finish_non_exhaustive()
     }
 }

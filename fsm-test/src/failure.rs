@@ -42,9 +42,9 @@ impl Failure {
 
     /// Plays the route once more, to see the states on the way and that it ends as it did.
     pub(crate) fn replay<M: Clone + Debug>(player: &mut Player<'_, M>, finding: &Finding) -> Self {
-        let explorer = player.explorer;
+        let plan = player.plan;
         let start = &player.starts[finding.route.start];
-        let moves: Vec<_> = finding.route.moves.iter().map(|position| explorer.moves[*position].name.clone()).collect();
+        let moves: Vec<_> = finding.route.moves.iter().map(|position| plan.moves[*position].name.clone()).collect();
 
         let mut machine = start.machine.clone();
         let first_states = states_of(&machine);
@@ -87,15 +87,15 @@ const WHY_UNREPEATABLE: &str = "Keep chance, the time and counters inside the va
 fn examine<M: Clone + Debug>(player: &mut Player<'_, M>, machine: &M) -> Result<(), Cause> {
     player.identify(machine)?;
     player.check_rules(machine)?;
-    (0..player.explorer.goals.len()).try_for_each(|goal| player.is_at_goal(machine, goal).map(drop))
+    (0..player.plan.goals.len()).try_for_each(|goal| player.is_at_goal(machine, goal).map(drop))
 }
 
 fn describe<M>(player: &Player<'_, M>, cause: &Cause) -> String {
     match cause {
         Cause::Panic(panic) => panic.to_string(),
-        Cause::Rule(rule) => format!("a rule does not hold: {}", player.explorer.rules[*rule].name),
+        Cause::Rule(rule) => format!("a rule does not hold: {}", player.plan.rules[*rule].name),
         Cause::DeadEnd(goal) => {
-            format!("a dead end: from here there is no way to {}", player.explorer.goals[*goal].condition.name)
+            format!("a dead end: from here there is no way to {}", player.plan.goals[*goal].condition.name)
         }
         Cause::Unrepeatable(first, second) => {
             format!("{UNREPEATABLE}\n  once: {first}\n  then: {second}\n{WHY_UNREPEATABLE}")

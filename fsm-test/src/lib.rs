@@ -34,6 +34,7 @@ mod graph;
 #[cfg(feature = "page")]
 mod page;
 mod panics;
+mod plan;
 mod player;
 mod random;
 mod report;

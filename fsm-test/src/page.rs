@@ -1,38 +1,21 @@
 //! A failure or a report as the inspector's page.
 
 use std::fmt::Debug;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use fsm_inspect::{Inspect, Inspector};
+use fsm_inspect::Inspector;
 
 use crate::coverage::{Reached, positions};
+use crate::failure::Failure;
 use crate::player::Player;
+use crate::report::Report;
 use crate::route::Route;
-use crate::{Explorer, Failure, Report};
 
 type Watch<M> = dyn Fn(&mut M, &mut Inspector);
 
 pub struct Page<M> {
-    path: PathBuf,
-    watch: Box<Watch<M>>,
-}
-
-impl<M: Clone + Debug> Explorer<M> {
-    /// Makes each run write the inspector's page, as one file. This needs the feature `page`.
-    ///
-    /// For a failure the page has a frame for each move. For a report it has the chart, coloured by what was reached.
-    pub fn with_page(self, path: impl AsRef<Path>) -> Self
-    where
-        M: Inspect,
-    {
-        self.with_page_of(path, |machine, inspector| inspector.watch((machine.fsm_source().chart)().name, machine))
-    }
-
-    /// [`with_page`](Self::with_page) for a world. The closure [watches](Inspector::watch) each machine to be shown.
-    pub fn with_page_of(mut self, path: impl AsRef<Path>, watch: impl Fn(&mut M, &mut Inspector) + 'static) -> Self {
-        self.page = Some(Page { path: path.as_ref().to_owned(), watch: Box::new(watch) });
-        self
-    }
+    pub path: PathBuf,
+    pub watch: Box<Watch<M>>,
 }
 
 impl<M: Clone + Debug> Page<M> {
@@ -75,7 +58,7 @@ impl<M: Clone + Debug> Page<M> {
         (self.watch)(&mut machine, &mut inspector);
         for position in &route.moves {
             inspector.end_frame();
-            inspector.caption(&player.explorer.moves[*position].name);
+            inspector.caption(&player.plan.moves[*position].name);
             let has_panicked = player.play(&mut machine, *position).is_err();
             (self.watch)(&mut machine, &mut inspector);
             if has_panicked {

@@ -10,9 +10,10 @@ use fsm_runtime::probe::{Passage, Source, Tally};
 
 use crate::coverage::Coverage;
 use crate::panics::catch;
+use crate::plan::Plan;
 use crate::route::{Cause, Route, Start};
 use crate::saves::Recorder;
-use crate::{Explorer, words};
+use crate::words;
 
 /// What a situation is known by.
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ impl Identity {
 }
 
 pub struct Player<'a, M> {
-    pub explorer: &'a Explorer<M>,
+    pub plan: &'a Plan<M>,
     pub starts: &'a [Start<M>],
     pub coverage: Coverage,
     pub recorder: Option<&'a mut Recorder<M>>,
@@ -59,9 +60,9 @@ pub struct Player<'a, M> {
 
 impl<'a, M: Clone + Debug> Player<'a, M> {
     /// Float times count to their last bit if `is_exact`.
-    pub fn new(explorer: &'a Explorer<M>, starts: &'a [Start<M>], is_exact: bool) -> Self {
+    pub fn new(plan: &'a Plan<M>, starts: &'a [Start<M>], is_exact: bool) -> Self {
         Self {
-            explorer,
+            plan,
             starts,
             coverage: Coverage::default(),
             recorder: None,
@@ -77,7 +78,7 @@ impl<'a, M: Clone + Debug> Player<'a, M> {
 
     /// Makes the move at `position`.
     pub fn play(&mut self, machine: &mut M, position: usize) -> Result<(), Cause> {
-        let Explorer { moves, after_moves, goals, .. } = self.explorer;
+        let Plan { moves, after_moves, goals, .. } = self.plan;
         self.moves_made += 1;
         self.goals_passed.clear();
         self.last_entered = None;
@@ -100,12 +101,12 @@ impl<'a, M: Clone + Debug> Player<'a, M> {
     }
 
     pub fn check_rules(&self, machine: &M) -> Result<(), Cause> {
-        let broken = self.ask(|| self.explorer.rules.iter().position(|rule| !(rule.holds)(machine)))?;
+        let broken = self.ask(|| self.plan.rules.iter().position(|rule| !(rule.holds)(machine)))?;
         broken.map_or(Ok(()), |rule| Err(Cause::Rule(rule)))
     }
 
     pub fn is_at_goal(&self, machine: &M, goal: usize) -> Result<bool, Cause> {
-        self.ask(|| (self.explorer.goals[goal].condition.holds)(machine))
+        self.ask(|| (self.plan.goals[goal].condition.holds)(machine))
     }
 
     /// A condition may step a clone to see what would happen, which reaches nothing.
@@ -138,7 +139,7 @@ impl<'a, M: Clone + Debug> Player<'a, M> {
         let is_new_to_table = in_table.is_some_and(|(source, state)| recorder.is_first_visit(source, state));
         if is_new || is_new_to_table {
             let route = route();
-            let names = route.moves.iter().map(|position| self.explorer.moves[*position].name.as_str());
+            let names = route.moves.iter().map(|position| self.plan.moves[*position].name.as_str());
             let moves = words::route(self.starts[route.start].save.as_deref(), names);
             recorder.add(machine, states_of(machine), moves);
         }

@@ -16,11 +16,11 @@ const LONGEST_GAME: u32 = 14;
 
 /// Plays games until the moves are used up. Half of them begin at a start, and half where the search ended.
 pub fn play<M: Clone + Debug>(player: &mut Player<'_, M>, search: &Search<M>) -> Result<(), Finding> {
-    let explorer = player.explorer;
-    let mut rng = Rng::with_seed(explorer.seed);
+    let plan = player.plan;
+    let mut rng = Rng::with_seed(plan.seed);
     let mut played = 0;
     let mut spent_on_proofs = 0;
-    while played < explorer.random_moves && !explorer.moves.is_empty() {
+    while played < plan.random_moves && !plan.moves.is_empty() {
         let (mut machine, route) = if rng.bool() && !search.frontier.is_empty() {
             let pending = &search.frontier[below(search.frontier.len(), &mut rng)];
             (pending.machine.clone(), search.graph.route(pending.node))
@@ -28,13 +28,13 @@ pub fn play<M: Clone + Debug>(player: &mut Player<'_, M>, search: &Search<M>) ->
             let start = below(player.starts.len(), &mut rng);
             (player.starts[start].machine.clone(), Route { start, moves: Vec::new() })
         };
-        let length = some_length(LONGEST_GAME, &mut rng).min(explorer.random_moves - played);
+        let length = some_length(LONGEST_GAME, &mut rng).min(plan.random_moves - played);
         played += length;
         let route = game(player, &mut machine, route, length, &mut rng)?;
 
         if spent_on_proofs <= played / 2 {
             let before = player.moves_made;
-            if let Some(goal) = (0..explorer.goals.len()).find(|goal| is_dead_end(player, &machine, *goal)) {
+            if let Some(goal) = (0..plan.goals.len()).find(|goal| is_dead_end(player, &machine, *goal)) {
                 return Err(Finding { route, cause: Cause::DeadEnd(goal), is_shortest: false });
             }
             spent_on_proofs += player.moves_made - before;
@@ -91,7 +91,7 @@ fn game<M: Clone + Debug>(
     length: usize,
     rng: &mut Rng,
 ) -> Result<Route, Finding> {
-    let mut mix = Mix::new(player.explorer.moves.len(), rng);
+    let mut mix = Mix::new(player.plan.moves.len(), rng);
     for _ in 0..length {
         route.moves.push(mix.choose(rng));
         if let Err(cause) = last_move(player, machine, &route) {
@@ -124,7 +124,7 @@ pub fn is_dead_end<M: Clone + Debug>(player: &mut Player<'_, M>, machine: &M, go
         {
             return false;
         }
-        for position in 0..player.explorer.moves.len() {
+        for position in 0..player.plan.moves.len() {
             let mut next = machine.clone();
             if player.play(&mut next, position).is_err() || player.goals_passed.contains(&goal) {
                 return false;

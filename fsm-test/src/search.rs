@@ -5,8 +5,8 @@ use std::fmt::Debug;
 
 use foldhash::HashMap;
 
-use crate::explorer::DEFAULT_LIMIT;
 use crate::graph::{Graph, Node, Origin};
+use crate::plan::DEFAULT_LIMIT;
 use crate::player::{Identity, Player, debug_of};
 use crate::report::Gap;
 use crate::route::{Cause, Finding, Route};
@@ -35,24 +35,24 @@ pub struct Search<M> {
 impl<M: Clone + Debug> Search<M> {
     /// Goes as far as the limits allow.
     pub fn run(player: &mut Player<'_, M>) -> Result<Self, Finding> {
-        let explorer = player.explorer;
+        let plan = player.plan;
         let mut search = Self {
             graph: Graph::default(),
             frontier: VecDeque::new(),
             nodes: HashMap::default(),
-            at_goals: vec![Vec::new(); explorer.goals.len()],
+            at_goals: vec![Vec::new(); plan.goals.len()],
             ambiguous: Vec::new(),
             bytes: 0,
         };
         for start in 0..player.starts.len() {
             search.start(player, start).map_err(|cause| shortest(Route { start, moves: Vec::new() }, cause))?;
         }
-        let most_bytes = explorer.limit.max(DEFAULT_LIMIT).saturating_mul(BYTES_EACH);
-        while search.graph.len() <= explorer.limit
+        let most_bytes = plan.limit.max(DEFAULT_LIMIT).saturating_mul(BYTES_EACH);
+        while search.graph.len() <= plan.limit
             && search.bytes <= most_bytes
             && let Some(pending) = search.frontier.pop_front()
         {
-            for position in 0..explorer.moves.len() {
+            for position in 0..plan.moves.len() {
                 search.try_move(player, &pending, position).map_err(|cause| {
                     let mut route = search.graph.route(pending.node);
                     route.moves.push(position);

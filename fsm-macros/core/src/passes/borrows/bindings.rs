@@ -5,7 +5,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::flow::{Event, Flow, Kind, NodeId, Usage, ValueId};
-use super::hints::seems_external;
 use super::loans::{Answer, Loans};
 use super::rewrite::{Binding, HoleId};
 
@@ -108,7 +107,7 @@ impl<'a> Planner<'a> {
         let may_lend = |id: &ValueId| {
             let loan = &self.loans.all[*id];
             let origins = loan.shared.as_ref().map(|behind| behind - &loan.fields);
-            !writes && origins.is_some_and(|origins| !seems_external(self.flow, &origins, &group.fields))
+            !writes && origins.is_some_and(|origins| !self.flow.seems_external(&origins, &group.fields))
         };
         let answers = lenders.into_iter().copied().filter(may_lend).map(|id| self.loans.ask(id, Some(first)));
         let is_shared = match Answer::any(answers) {

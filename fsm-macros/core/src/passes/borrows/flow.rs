@@ -134,6 +134,12 @@ impl Flow {
         nodes.iter().any(|node| self.nodes[*node].event == Event::Whole)
     }
 
+    /// See [`Hints::seems_external`].
+    pub fn seems_external(&self, origins: &BTreeSet<HoleId>, group: &BTreeSet<HoleId>) -> bool {
+        let is_borrowed = origins.iter().any(|origin| self.usage[origin] != Usage::Unknown);
+        self.hints.seems_external(origins, is_borrowed, group)
+    }
+
     pub fn has_write(&self, nodes: &BTreeSet<NodeId>) -> bool {
         self.fields_at(nodes).any(|field| self.usage[&field] == Usage::Write)
     }

@@ -7,7 +7,6 @@ use std::collections::BTreeSet;
 
 use proc_macro2::Ident;
 
-use super::flow::{Flow, Usage};
 use super::rewrite::HoleId;
 use crate::tokens::name_of;
 
@@ -37,13 +36,12 @@ impl Hints {
             self.writing.insert(receiver);
         }
     }
-}
 
-/// Whether a reference that comes from `origins`, or else from the whole `self`, is taken to be external while the
-/// fields of `group` are used.
-pub fn seems_external(flow: &Flow, origins: &BTreeSet<HoleId>, group: &BTreeSet<HoleId>) -> bool {
-    let Hints { lending, writing, discarded, holding_references } = &flow.hints;
-    let is_lent = origins.iter().any(|origin| flow.usage[origin] != Usage::Unknown || lending.contains(origin));
-    let is_stored = !origins.is_empty() && origins.is_subset(holding_references);
-    !group.is_disjoint(writing) || (!is_lent && (is_stored || !group.is_disjoint(discarded)))
+    /// Whether a reference that comes from `origins`, or else from the whole `self`, is taken to be external while the
+    /// fields of `group` are used. `is_borrowed` says whether the code shows that it borrows one of its origins.
+    pub fn seems_external(&self, origins: &BTreeSet<HoleId>, is_borrowed: bool, group: &BTreeSet<HoleId>) -> bool {
+        let is_lent = is_borrowed || !origins.is_disjoint(&self.lending);
+        let is_stored = !origins.is_empty() && origins.is_subset(&self.holding_references);
+        !group.is_disjoint(&self.writing) || (!is_lent && (is_stored || !group.is_disjoint(&self.discarded)))
+    }
 }
