@@ -6,7 +6,7 @@ use bevy_app::{App, PostUpdate};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings};
 use bevy_time::{Time, TimePlugin, TimeUpdateStrategy, Virtual};
-use fsm_runtime::bevy::{MachinePlugin, MachineSet, Step, send};
+use fsm_runtime::bevy::{MachinePlugin, MachineSet, Step, TickCount, send};
 use fsm_runtime::{StateMachine, stateful};
 
 use super::{app_with, command};
@@ -51,6 +51,22 @@ fn a_lender_scales_whole_frames_and_lets_events_through() {
         frames_of_a_punch(&mut app, boxer)
     });
     assert_eq!(frames, [4, 2, 8, 16, 20]);
+}
+
+#[test]
+fn scaled_frames_replay_alike_once_the_count_is_rolled_back() {
+    fn lend(step: Step<Boxer>, (): &mut (), (): ()) {
+        step.scaled(0.25).run(());
+    }
+    let mut app = app_with(MachinePlugin::default().with_context(lend).ticking());
+    let boxer = app.world_mut().spawn(Boxer::new()).id();
+    app.update();
+    let count = *app.world().resource::<TickCount<Boxer>>();
+    assert_eq!(frames_of_a_punch(&mut app, boxer), 15);
+    app.update();
+    assert_eq!(frames_of_a_punch(&mut app, boxer), 14);
+    app.insert_resource(count);
+    assert_eq!(frames_of_a_punch(&mut app, boxer), 15);
 }
 
 #[test]

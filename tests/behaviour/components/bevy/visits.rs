@@ -1,9 +1,14 @@
 //! What observers and `DespawnOnExit` make of visits, with and without `journal;`.
 
+use std::any::TypeId;
+
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
+use bevy_reflect::{Reflect, TypeRegistry};
 use fsm_runtime::bevy::{DespawnOnExit, Entered, Exited, Machine, MachinePlugin, Resumed, Suspended, send};
 use fsm_runtime::stateful;
+use serde::de::DeserializeSeed;
 
 use super::{app_with, command};
 
@@ -221,4 +226,30 @@ fn an_unread_journal_does_not_grow_under_the_plugin() {
         app.update();
     }
     assert_eq!(lamps.map(|lamp| app.world_mut().get_mut::<Lamp>(lamp).unwrap().journal().count()), [0, 4]);
+}
+
+#[test]
+fn a_mark_that_comes_back_by_reflection_still_despawns_its_entity() {
+    stateful! {
+        #[derive(Resource, Reflect)]
+        struct Stage;
+        state Cave;
+        state Field;
+    }
+    let mut registry = TypeRegistry::new();
+    registry.register::<DespawnOnExit<Stage>>();
+    let text = ron::to_string(&ReflectSerializer::new(&DespawnOnExit::new(StageState::Cave), &registry)).unwrap();
+    let mark =
+        ReflectDeserializer::new(&registry).deserialize(&mut ron::Deserializer::from_str(&text).unwrap()).unwrap();
+
+    let mut app = app_with(MachinePlugin::<Stage>::default());
+    app.init_resource::<Stage>();
+    let component = registry.get_type_data::<ReflectComponent>(TypeId::of::<DespawnOnExit<Stage>>()).unwrap();
+    let bat = app.world_mut().spawn_empty().id();
+    component.insert(&mut app.world_mut().entity_mut(bat), &*mark, &registry);
+    app.update();
+    assert!(app.world().get_entity(bat).is_ok());
+    app.world_mut().resource_mut::<Stage>().goto(Stage::Field);
+    app.update();
+    assert!(app.world().get_entity(bat).is_err());
 }

@@ -12,6 +12,7 @@ use super::bevy_ecs::system::{BoxedSystem, StaticSystemParam, SystemId, SystemPa
 use super::bevy_time::{Time, Virtual};
 use super::entity::Machine;
 use super::state::SyncState;
+use super::ticks::TickCount;
 use crate::ecs::step::{Delta, Job, Letter, Step};
 
 /// A function that gives a machine its context: `fn(Step<M>, &mut Shared, Own)`.
@@ -64,14 +65,13 @@ pub(super) fn ticking<M: Machine, Shared: SystemParam + 'static, Own: IterQueryD
     lender: impl Lender<M, Shared, Own>,
 ) -> BoxedSystem {
     let system = move |time: Option<Res<Time>>,
-                       mut ticks: Local<u32>,
+                       mut ticks: ResMut<TickCount<M>>,
                        mut shared: StaticSystemParam<Shared>,
                        mut all: Query<(&mut M, Own)>| {
         let Some(duration) = time.map(|time| time.delta()).or((!M::COUNTS_SECONDS).then_some(Duration::ZERO)) else {
             panic!("the clock of `{}` counts seconds, but there is no `Time`: add Bevy's `TimePlugin`", M::CHART.name)
         };
-        let delta = Delta::new(duration, *ticks);
-        *ticks = ticks.wrapping_add(1);
+        let delta = Delta::new(duration, ticks.advance());
         all.iter_mut().for_each(|(machine, own)| {
             run(machine, Job::Tick(delta), |step| lender.fsm_lend(step, &mut shared, own));
         });

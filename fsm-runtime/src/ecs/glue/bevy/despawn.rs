@@ -14,6 +14,7 @@ use super::bevy_ecs::prelude::*;
 use super::bevy_ecs::query::Allow;
 use super::bevy_ecs::resource::IsResource;
 use super::bevy_ecs::world::DeferredWorld;
+use super::bevy_reflect::Reflect;
 use super::entity::{Machine, Seen};
 use super::state::SyncState;
 use super::sync::take_notes;
@@ -25,11 +26,15 @@ use crate::ecs::hosting::StateOf;
 /// The machine is the resource `M`, or else the `M` of the nearest ancestor that has one. The entity belongs to the
 /// visit that is going on when it is spawned, or else to the next one. If it comes between the end of a visit and the
 /// plugin's next sync, it goes with that visit, unless an observer of the machine has spawned it.
-#[derive(Component)]
+///
+/// If `M` derives `Reflect`, so does this. Register it, as any generic type, to have it in scenes.
+#[derive(Component, Reflect)]
+#[reflect(Component, Clone, Debug)]
 #[component(on_insert = Self::on_insert)]
 pub struct DespawnOnExit<M: Machine> {
     state: M::State,
     /// The number of the first note that concerns the entity. `None` until it has a machine.
+    #[reflect(ignore)]
     first_note: Option<u64>,
 }
 

@@ -16,6 +16,7 @@ mod reflect;
 mod scan;
 mod state;
 mod sync;
+mod ticks;
 
 pub use commands::{detach, resync, send, send_to_resource};
 pub use conditions::in_state;
@@ -25,6 +26,7 @@ pub use entity::Machine;
 pub use observers::{Entered, Exited, Resumed, Suspended};
 pub use plugin::{MachinePlugin, MachineSet, MachineSync};
 pub use sync::sync;
+pub use ticks::TickCount;
 
 use super::{bevy_app, bevy_ecs, bevy_reflect, bevy_time};
 pub use crate::ecs::hosting::{EventOf, StateOf};

@@ -15,6 +15,7 @@ use super::bevy_ecs::system::SystemParam;
 use super::context::{self, Lender, Systems};
 use super::entity::Machine;
 use super::state::SyncState;
+use super::ticks::TickCount;
 use super::{bevy_ecs, sync};
 use crate::Tick;
 use crate::ecs::components::set::Set;
@@ -124,6 +125,7 @@ impl<M: Machine> Plugin for MachinePlugin<M> {
             );
             context::ticking(context::lend_nothing::<M>)
         });
+        app.init_resource::<TickCount<M>>();
         let systems = (sync_before_ticking::<M>, ticking.run_if(context::time_runs::<M>), sync::<M>);
         app.add_systems(self.schedule, systems.chain().in_set(set));
     }
