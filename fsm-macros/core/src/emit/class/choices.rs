@@ -143,7 +143,7 @@ impl Chooser<'_> {
         let children = model.states[state].children.iter().filter(|child| regions.branch[**child] != **child);
         let arms: Vec<_> = children.filter_map(|child| Some((*child, block(&self.try_state(*child)?)))).collect();
         let machine = names.machine_of(&names.receiver());
-        let inner = (!arms.is_empty()).then(|| patterns::match_active(self.class, &machine, &arms, &quote!({})));
+        let inner = patterns::on_active(self.class, &machine, &arms);
         let awaited = (self.cause == Cause::Event).then(|| sequences::try_event(self.class, state)).flatten();
         let own = self.try_own(state);
         (inner.is_some() || awaited.is_some() || own.is_some()).then(|| quote!(#inner #awaited #own))
@@ -222,12 +222,12 @@ fn try_dones(class: &Class, candidates: &[Candidate]) -> TokenStream {
     let machine = class.names.machine_of(&class.names.receiver());
     let has_finished = finishing::has_finished(class, &machine, candidates[0].0.source);
     let branches = candidates.iter().map(|(transition, rule)| {
-        let guard = condition(class, transition).unwrap_or_else(|| quote!(true));
         let gate = ignores_clocks(class, class.conditions.dones, transition).then(|| quote!(!__only_clocks &&));
+        let guard = condition(class, transition).into_iter();
         let rule = number(*rule);
-        quote!(if #gate #guard { return __fsm::Some(#rule); })
+        quote!(if #gate #has_finished #(&& #guard)* { return __fsm::Some(#rule); })
     });
-    quote!(if #has_finished { #(#branches)* })
+    branches.collect()
 }
 
 /// Whether `transition` reads no clock, though `others` of its kind may.

@@ -24,5 +24,9 @@ pub fn has_finished(class: &Class, machine: &TokenStream, id: StateId) -> TokenS
         let regions = state.children.iter().map(|region| has_finished(class, machine, *region));
         ways.push(quote!(#(#regions)&&*));
     }
-    if ways.is_empty() { quote!(false) } else { quote!((#((#ways))||*)) }
+    match &ways[..] {
+        [] => quote!(false),
+        [only] => quote!((#only)),
+        _ => quote!((#((#ways))||*)),
+    }
 }

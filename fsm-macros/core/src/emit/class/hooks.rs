@@ -128,8 +128,7 @@ fn slot_tasks(class: &Class, passage: Passage, spelling: &Spelling, slot: &Slot)
         });
         (state, quote!({ #(#tasks)* }))
     });
-    let arms: Vec<_> = arms.collect();
-    (!arms.is_empty()).then(|| patterns::match_active(class, &machine, &arms, &quote!({})))
+    patterns::on_active(class, &machine, &arms.collect::<Vec<_>>())
 }
 
 fn init(class: &Class) -> Option<TokenStream> {

@@ -67,7 +67,19 @@ pub fn match_active(
     match_content(class, (TOP, &quote!(#machine.active)), arms, otherwise)
 }
 
-/// The same for any content of a slot.
+/// The same as a statement that may do nothing. The way to the siblings is spelled once, and not in every arm.
+pub fn on_active(class: &Class, machine: &TokenStream, arms: &[(StateId, TokenStream)]) -> Option<TokenStream> {
+    let slot = class.layout.home[arms.first()?.0];
+    if slot == TOP || arms.len() == 1 {
+        return Some(match_active(class, machine, arms, &quote!({})));
+    }
+    let Slot { owner, field, .. } = &class.layout.slots[slot];
+    let pattern = part(class, *owner, &quote!(#field: __siblings));
+    let inner = match_content(class, (slot, &quote!(__siblings)), arms, &quote!({}));
+    Some(quote!(if let #pattern = &#machine.active { #inner }))
+}
+
+/// The same as [`match_active`] for any content of a slot.
 pub fn match_content(
     class: &Class,
     (slot, content): (SlotId, &TokenStream),

@@ -5,6 +5,8 @@ use crate::model::{Arm, Model, SequenceId, StateId, Transition, WaitKind};
 pub struct Sequences {
     /// For each sequence, whether its stretches take a `Cue`: for arms, for `defer`s, or for a condition that binds.
     pub takes_cue: Vec<bool>,
+    /// For each sequence, whether it may come to a `wait until` or a `wait on`.
+    pub has_tests: Vec<bool>,
     /// For each sequence, the positions of the `wait first`s whose losers may be at a `wait tick`.
     pub races_with_ticks: Vec<Vec<usize>>,
     /// Whether some condition is known to hold only once the code after it has begun.
@@ -18,6 +20,8 @@ impl Sequences {
                 || sequence.has_defers
                 || model.arms_reached_by(id).any(|arm| arm.resumption.binds_condition)
         });
+        let is_tested = |arm: Arm| arm.event.is_some() || arm.wait.kind == WaitKind::Until;
+        let has_tests = (0..model.sequences.len()).map(|id| model.arms_reached_by(id).any(is_tested));
         let awaits_tick = |id: SequenceId| model.arms_reached_by(id).any(|arm| arm.wait.kind == WaitKind::Tick);
         let races_with_ticks = model.sequences.iter().map(|sequence| {
             let races = sequence.waits.iter().enumerate().filter(|(_, wait)| wait.kind == WaitKind::First);
@@ -27,6 +31,7 @@ impl Sequences {
         let mut arms = (0..model.states.len()).flat_map(|state| model.arms_of(state));
         Self {
             takes_cue: takes_cue.collect(),
+            has_tests: has_tests.collect(),
             races_with_ticks: races_with_ticks.collect(),
             must_try_conditions: arms.any(|arm| arm.must_be_tried()),
         }

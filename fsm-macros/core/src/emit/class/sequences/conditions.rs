@@ -14,8 +14,11 @@ fn test_method(id: SequenceId) -> Ident {
     format_ident!("__test_sequence_{id}")
 }
 
-/// A call of that method for the sequence `id`, with `__cx`.
+/// A call of that method for the sequence `id`, with `__cx`. Without conditions and events there is no method.
 pub fn call(class: &Class, id: SequenceId, this: &Ident, arguments: &TokenStream, lane: &TokenStream) -> TokenStream {
+    if !class.sequences.has_tests[id] {
+        return quote!(false);
+    }
     let method = test_method(id);
     let lane = class.model.sequences[id].has_arms.then(|| quote!(, #lane));
     quote!(#this.#method(#arguments, __cx #lane))
@@ -24,6 +27,9 @@ pub fn call(class: &Class, id: SequenceId, this: &Ident, arguments: &TokenStream
 /// `stretch` is the body of the method that runs the sequence.
 pub fn method(class: &Class, id: SequenceId, stretch: &TokenStream) -> TokenStream {
     let Class { model, names, .. } = class;
+    if !class.sequences.has_tests[id] {
+        return TokenStream::new();
+    }
     let sequence = &model.sequences[id];
     let stops = sequence.stops().filter_map(|stop| {
         let (position, wait) = stop.wait?;
@@ -58,6 +64,7 @@ pub fn method(class: &Class, id: SequenceId, stretch: &TokenStream) -> TokenStre
 /// Statements that end in whether an arm can go on. `is_held` says that it is one of several.
 fn test(class: &Class, arm: &Arm, is_held: bool) -> Option<TokenStream> {
     let test = match (arm.wait.callee, arm.event) {
+        (Some(callee), _) if !class.sequences.has_tests[callee] => return None,
         (Some(callee), _) => {
             let lane = lanes::inner_lane(arm, &quote!(__lane));
             let call = call(class, callee, &class.names.receiver(), &quote!(__called, __event), &lane);
