@@ -121,7 +121,7 @@ impl<S: Saved> Loaded<'_, S> {
     }
 
     /// An owner's stack, of what `content` makes of each suspended child.
-    pub fn stack<T, const N: usize>(&self, owner: usize, mut content: impl FnMut(usize) -> T) -> Stack<T, N> {
+    pub fn stack<T, const N: usize>(&self, owner: usize, content: &mut dyn FnMut(usize) -> T) -> Stack<T, N> {
         let mut stack = Stack::default();
         let mut height = 0;
         while let Some(child) = self.suspended(owner, height) {

@@ -60,7 +60,7 @@ impl<'de, L: Draft<'de>, M: Moves<'de>> Loader<'_, 'de, L, M> {
             let name = target.node().name;
             return Err(E::custom(format_args!("`start_in` names `{name}`, but `{machine}` is not waiting to start")));
         }
-        match lacking_arguments(L::State::NODES, target.position(), has_arguments) {
+        match lacking_arguments(L::State::NODES, Owner(Some(target)).number() - 1, has_arguments) {
             Some(lacking) => Err(E::custom(format_args!("`start_in` lacks the arguments of `{lacking}`"))),
             None => Ok(()),
         }

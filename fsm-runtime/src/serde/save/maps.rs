@@ -14,7 +14,8 @@ pub struct Variant(pub usize, pub &'static str);
 
 impl Variant {
     pub fn of<S: Saved>(state: S) -> Self {
-        Self(state.position(), Owner(Some(state)).saved_name())
+        let owner = Owner(Some(state));
+        Self(owner.number() - 1, owner.saved_name())
     }
 }
 

@@ -62,7 +62,7 @@ fn value(class: &Class, owner: StateId, part: Part) -> TokenStream {
         Part::Active => content(class, TOP),
         Part::Stack(slot) => {
             let method = slot_method(slot);
-            quote!(__loaded.stack(#owner, |__state| self.#method(__loaded, __state)))
+            quote!(__loaded.stack(#owner, &mut |__state| self.#method(__loaded, __state)))
         }
         Part::History => quote!(__loaded.history()),
         Part::Kept => {
