@@ -26,7 +26,8 @@ pub fn impls(class: &Class) -> TokenStream {
     ])
 }
 
-fn serialize(body: &TokenStream) -> TokenStream {
+/// The method of `Serialize`, which writes to `__to`.
+pub fn serialize(body: &TokenStream) -> TokenStream {
     quote!(fn serialize<__W: __saves::Serializer>(&self, __to: __W) -> __fsm::Result<__W::Ok, __W::Error> { #body })
 }
 
