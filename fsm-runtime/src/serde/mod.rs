@@ -7,10 +7,6 @@
 //!
 //! Whatever is generic here is compiled in the user's crate, again after each edit. So logic that needs neither the
 //! machine's types nor the format's stands in plain functions, above all where it has chains of iterators.
-//!
-//! The compiler reuses a module's machine code unless some of it has the user's line numbers. That is so wherever it
-//! drops a value of theirs, takes a closure of theirs by its type, or calls `position`, which is always inlined. So
-//! such code stands in few and small modules: `position` is called in `shape`, and a draft is owned by `load::whole`.
 
 mod buffered;
 mod excerpt;
@@ -19,7 +15,6 @@ mod kept;
 mod load;
 mod mode;
 mod older;
-mod plain;
 mod save;
 mod sequences;
 mod shape;
@@ -33,7 +28,6 @@ pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 pub use held::Component;
 pub use kept::{KeptField, Moves};
 pub use load::{Draft, Loaded, Place, load_machine, put};
-pub use plain::{load_fields, load_state, unread};
 pub use save::{Save, save_machine};
 pub use sequences::{Arm, Local, SavedSequence, Stop, StopKind};
 pub use shape::{Saved, SavedPart, Shape};

@@ -20,8 +20,6 @@ mod migration;
 mod misfits;
 #[cfg(feature = "serde")]
 mod patches;
-#[cfg(feature = "serde")]
-mod plain;
 #[cfg(feature = "bevy")]
 mod reflection;
 #[cfg(feature = "serde")]

@@ -44,8 +44,7 @@ fn state_enum(class: &Class, output: &mut Output) {
     });
     let doc = format!("The states of [`{machine}`], by name.");
     let always = name_enum::derives();
-    let by_hand = if class.saves.plain.state_enum { &derives::BY_HAND[..] } else { &[] };
-    let asked = derives::except(class, &[&name_enum::DERIVES, by_hand].concat());
+    let asked = derives::except(class, &name_enum::DERIVES);
     output.types.push(quote!(#[doc = #doc] #always #asked #vis enum #ty { #(#variants),* }));
 
     let variants: Vec<_> = model.states[1..].iter().map(|state| &state.name).collect();
@@ -137,8 +136,7 @@ fn fields_struct(class: &Class, id: StateId) -> TokenStream {
     let marker = marker_field(class, id, &state.fields);
     let doc = format!("The fields of the state `{}`.", name_of(&state.name));
     let own_derives = state.attrs.iter().filter(|attr| attr.is("derive"));
-    let by_hand = class.saves.plain.fields[id].then_some("Deserialize");
-    let derives = attributes::derives_in(class, id, by_hand.as_slice());
+    let derives = attributes::derives_in(class, id, &[]);
     let serde = attributes::struct_options(class, id, true);
     let lints = types::lints_in(class, id);
     quote! {

@@ -1,14 +1,12 @@
 //! `Serialize` and `Deserialize`.
 //!
-//! The user's own derives handle the state enum and each struct of fields, so serde's attributes work there. Where
-//! there are none, `plain` stands in for one. The format is the runtime's business: the code generated here only leads
-//! it to those values.
+//! The user's own derives handle the state enum and each struct of fields, so serde's attributes work there. The
+//! format is the runtime's business: the code generated here only leads it to those values.
 
 mod bounds;
 mod build;
 mod draft;
 mod load;
-mod plain;
 mod save;
 mod shapes;
 
@@ -29,8 +27,7 @@ pub fn emit(class: &Class, output: &mut Output) {
         let shapes = shapes::saved_impl(class);
         let save = saves.saved.covers(ROOT).then(|| save::impls(class));
         let load = saves.loaded.covers(ROOT).then(|| load::impls(class));
-        let plain = plain::impls(class);
-        Some(quote!(use __fsm::saves as __saves; #shapes #save #load #plain))
+        Some(quote!(use __fsm::saves as __saves; #shapes #save #load))
     } else {
         let unsaved = quote! { fn __unsaved<__Part>() -> __Part { __fsm::not_active() } };
         output.impls.extend(inherent_impl(names, &names.owner_type(), &unsaved));

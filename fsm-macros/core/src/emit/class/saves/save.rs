@@ -26,8 +26,7 @@ pub fn impls(class: &Class) -> TokenStream {
     ])
 }
 
-/// The method of `Serialize`, which writes to `__to`.
-pub fn serialize(body: &TokenStream) -> TokenStream {
+fn serialize(body: &TokenStream) -> TokenStream {
     quote!(fn serialize<__W: __saves::Serializer>(&self, __to: __W) -> __fsm::Result<__W::Ok, __W::Error> { #body })
 }
 

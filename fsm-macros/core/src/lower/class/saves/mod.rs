@@ -5,7 +5,6 @@ mod held;
 mod kept;
 mod layout;
 mod options;
-mod plain;
 mod sequences;
 mod timers;
 
@@ -14,7 +13,6 @@ use std::collections::BTreeSet;
 pub use held::HeldKeys;
 pub use kept::KeptField;
 pub use options::{Direction, has_serde_option, serde_options};
-pub use plain::Plain;
 pub use sequences::{LocalOptions, SavedSequence, SavedStop};
 pub use timers::SavedTimer;
 
@@ -78,7 +76,6 @@ impl Coverage {
 pub struct Saves {
     pub saved: Coverage,
     pub loaded: Coverage,
-    pub plain: Plain,
     /// The machine's, and then each state's.
     pub shapes: Vec<Shape>,
     /// A hash of all that a save without names depends on.
@@ -113,7 +110,6 @@ impl Saves {
             timers: timers.map(|(_, timer)| SavedTimer::new(model, timer)).collect(),
             kept: covered.flat_map(|state| KeptField::all_of(model, state, loaded.covers(state))).collect(),
             sequences: model.sequences.iter().map(|sequence| SavedSequence::new(model, sequence)).collect(),
-            plain: Plain::new(model, |state| saved.covers(state) && loaded.covers(state)),
             saved,
             loaded,
             shapes,
