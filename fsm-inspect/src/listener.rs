@@ -1,8 +1,8 @@
 //! Keeps what machines report until `watch` says whose it was.
 //!
 //! A machine has no name while it steps, and may be moved or copied before it is watched. So each step's record links
-//! to the one before, and the machine's tag links to the last. The chain from a tag is the history of that very value, and
-//! a copy's steps branch off it.
+//! to the one before, and the machine's tag links to the last. The chain from a tag is the history of that very value,
+//! and a copy's steps branch off it.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;

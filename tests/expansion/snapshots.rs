@@ -2,13 +2,35 @@
 
 use fsm_macros_core::text::text;
 use fsm_macros_core::tokens::words;
+use proc_macro2::{Group, TokenStream, TokenTree};
 
 use crate::{expand, has_errors, lex};
 
 fn pretty(source: &str) -> String {
     let expansion = expand(&lex(source));
     assert!(!has_errors(&expansion), "{expansion}");
-    prettyplease::unparse(&syn::parse2(expansion).expect("an expansion that parses"))
+    prettyplease::unparse(&syn::parse2(with_serde_on(expansion)).expect("an expansion that parses"))
+}
+
+/// Puts the items of `__fsm::with_serde! { { items } else { .. } }` in its place, since no macro's call is formatted.
+fn with_serde_on(tokens: TokenStream) -> TokenStream {
+    let mut result: Vec<TokenTree> = Vec::new();
+    for token in tokens {
+        let TokenTree::Group(group) = token else {
+            result.push(token);
+            continue;
+        };
+        match (&result[..], group.stream().into_iter().next()) {
+            ([before @ .., _, _, _, TokenTree::Ident(name), _], Some(TokenTree::Group(items)))
+                if name == "with_serde" =>
+            {
+                result.truncate(before.len());
+                result.extend(items.stream());
+            }
+            _ => result.push(Group::new(group.delimiter(), with_serde_on(group.stream())).into()),
+        }
+    }
+    result.into_iter().collect()
 }
 
 #[test]

@@ -81,7 +81,8 @@ impl Writer {
         format!("({} + world.signal()) % 3 != {}", self.number(), self.rng.u32(..3))
     }
 
-    /// What can follow `wait`, and its future. `operand` is evaluated before the wait. Also gives the name that it binds.
+    /// What can follow `wait`, and its future. `operand` is evaluated before the wait. Also gives the name that it
+    /// binds.
     fn arm(&mut self, operand: &str) -> (String, String, Option<&'static str>) {
         let callee = self.rng.choice(self.callable);
         match (self.rng.u32(..8), callee) {

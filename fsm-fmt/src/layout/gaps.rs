@@ -1,4 +1,5 @@
-//! What stands between two of a machine's tokens. Every comment stays in its gap, and on a line of its own if it had one.
+//! What stands between two of a machine's tokens. Every comment stays in its gap, and on a line of its own if it had
+//! one.
 
 use super::Layout;
 use crate::source::{Atom, trim_line_ends};

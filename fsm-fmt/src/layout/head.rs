@@ -1,4 +1,5 @@
-//! An item up to its brackets: on one line if it fits, and else broken before `if`, `for` and `=>` and within its lists.
+//! An item up to its brackets: on one line if it fits, and else broken before `if`, `for` and `=>` and within its
+//! lists.
 
 use fsm_macros_core::syntax::outline::Part;
 

@@ -34,7 +34,8 @@ pub fn mixin(input: TokenStream) -> TokenStream {
     syn::parse2(input).map_or_else(syn::Error::into_compile_error, Definition::into_macro)
 }
 
-/// Expands `stateful [runtime's path] { input } answers`, or the same with `derive`. [`Questions`] has the answers' form.
+/// Expands `stateful [runtime's path] { input } answers`, or the same with `derive`. [`Questions`] has the answers'
+/// form.
 pub fn resume(input: TokenStream, options: Options) -> TokenStream {
     let mut tokens = input.into_iter();
     let is_derive = is_word(tokens.next().as_ref(), "derive");

@@ -36,7 +36,7 @@ pub fn pop<M: Machine<Cx>, Cx>(machine: &mut M, cx: &mut Cx) {
         // In a helper, it looks from the state that called that.
         let queue = machine.fsm_queue_mut();
         let from = queue.running.map_or(PopFrom::Leaf, |state| PopFrom::Body(Some(state)));
-        return queue_pop(from, None, queue.origin, queue);
+        return queue_pop(from, None, queue.origin(), queue);
     }
     own_step(machine, cx, |machine, cx| transition::take_pop(machine, PopFrom::Leaf, Origin::UNKNOWN, cx));
 }

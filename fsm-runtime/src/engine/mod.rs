@@ -24,6 +24,7 @@ pub(crate) mod picks;
 pub(crate) mod pieces;
 pub(crate) mod priority;
 pub(crate) mod queue;
+mod quiet;
 mod regions;
 pub(crate) mod request;
 pub(crate) mod room;

@@ -34,8 +34,6 @@ pub struct Queue<S, R> {
     flags: u8,
     /// The state whose code is the innermost one running. A helper's `goto` belongs to it.
     pub running: Option<S>,
-    /// The method that is the innermost one running.
-    pub origin: Origin,
     /// Who watches the machine.
     #[cfg(feature = "inspect")]
     pub tag: crate::probe::Tag,
@@ -137,7 +135,6 @@ impl<S, R: Room<S>> Queue<S, R> {
         Self {
             flags,
             running: None,
-            origin: Origin::UNKNOWN,
             #[cfg(feature = "inspect")]
             tag: crate::probe::Tag::NONE,
             room: R::EMPTY,
@@ -222,6 +219,18 @@ impl<S, R: Room<S>> Queue<S, R> {
         core::ptr::from_ref(self).addr() as u32
     }
 
+    /// The method that is the innermost one running.
+    #[inline]
+    pub(crate) fn origin(&self) -> Origin {
+        self.room.backlog().map_or(Origin::UNKNOWN, |backlog| backlog.origin)
+    }
+
+    /// Notes that another is, and gives the earlier one.
+    #[inline]
+    pub fn replace_origin(&mut self, origin: Origin) -> Origin {
+        self.room.backlog_mut().map_or(Origin::UNKNOWN, |backlog| core::mem::replace(&mut backlog.origin, origin))
+    }
+
     /// Notes the last state of an entry that has a hook.
     #[inline]
     pub(crate) fn expect_hook(&mut self, state: Option<S>) {
@@ -273,7 +282,7 @@ impl<S: States, A, E, T, R: Room<S, Request = Request<S, A, E, T>>> Queue<S, R> 
     fn push_goto(&mut self, target: Target<S, A>, owner: Option<S>, is_push: bool) {
         let owner = owner.or(self.running);
         #[cfg(feature = "__reports")]
-        let target = Target { origin: Origin { method: target.origin.method.or(self.origin.method) }, ..target };
+        let target = Target { origin: Origin { method: target.origin.method.or(self.origin().method) }, ..target };
         self.flags |= HAS_MOVE;
         if !(self.has_move_from(0) && owner.is_some_and(|owner| self.would_drop(owner, is_push))) {
             self.push_move(Request::goto(target, owner, is_push));

@@ -7,6 +7,7 @@ use super::growing::{Boxed, Growing};
 use super::list::{Fixed, List};
 use super::request::Request;
 use super::states::{Slot, States};
+use super::target::Origin;
 
 /// The requests of a machine whose states are `S`, and what is known of them.
 pub trait Room<S> {
@@ -69,6 +70,8 @@ pub struct Backlog<S, L> {
     owners: Option<(S, S)>,
     /// During an entry, the last state whose `on_enter` or `on_resume` has yet to begin.
     pub(super) last_hook: Option<S>,
+    /// The method that is the innermost one running.
+    pub(super) origin: Origin,
     /// The low bits of the queue's address when the step began, if the list grows.
     pub(super) address: u32,
 }
@@ -77,7 +80,8 @@ impl<S, L: List> Room<S> for Backlog<S, L> {
     type Request = L::Item;
     type List = L;
 
-    const EMPTY: Self = Self { requests: L::EMPTY, moves: 0, owners: None, last_hook: None, address: 0 };
+    const EMPTY: Self =
+        Self { requests: L::EMPTY, moves: 0, owners: None, last_hook: None, origin: Origin::UNKNOWN, address: 0 };
     const EXISTS: bool = true;
 
     #[inline(always)]

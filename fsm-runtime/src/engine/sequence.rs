@@ -19,8 +19,8 @@ pub trait Frame {
 /// What lets a sequence go on.
 #[derive(Debug, Clone, Copy)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect), reflect(where T: Clone))]
-// Every tick branches on the tag, which would otherwise be decoded from a timer's spare values. It fills its four bytes,
-// since the optimiser copies padding byte by byte.
+// Every tick branches on the tag, which would otherwise be decoded from a timer's spare values. It fills its four
+// bytes, since the optimiser copies padding byte by byte.
 #[repr(u32)]
 pub enum Awaited<T: Time> {
     /// Its turn while the machine settles: it has yet to start, or a named sequence has yet to start or has ended.

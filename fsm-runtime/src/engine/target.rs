@@ -12,6 +12,7 @@ pub enum NoArguments {}
 
 /// The code that asked for a `goto`. It is empty unless a feature wants reports, and never part of a comparison.
 #[derive(Debug, Clone, Copy, Default)]
+#[repr(Rust, packed(4))] // Its alignment would add padding to each machine.
 pub struct Origin {
     /// The method's name. The second reference halves its size, in each machine and in each place of a queue.
     #[cfg(feature = "__reports")]

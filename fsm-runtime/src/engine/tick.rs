@@ -2,13 +2,13 @@
 
 use super::machine::Machine;
 use super::picks::Choices;
+use super::quiet::{TickWaits, advance_if_quiet};
 use super::request::Request;
 use super::rule::Reads;
 use super::settle::{Level, choose_by_condition, finish, settle, settle_outermost};
 use super::states::States;
 use super::step::{Readiness, get_ready, own_step, while_busy};
 use super::time::Time;
-use super::timers::TickWaits;
 use super::{events, faults, timers};
 
 /// Lets `dt` pass, now or before the running step returns. Says whether more than clocks may have changed.
@@ -23,7 +23,7 @@ pub fn tick<M: Machine<Cx>, Cx>(dt: M::Time, machine: &mut M, cx: &mut Cx) -> bo
         machine.fsm_queue_mut().push(Request::Tick(dt));
         return true;
     }
-    let has_run = match timers::advance_if_quiet::<M, Cx, true>(machine, dt.widen()) {
+    let has_run = match advance_if_quiet::<M, Cx, true>(machine, dt.widen()) {
         Some(TickWaits { count: 1, rule }) if const { M::AWAITS_TICKS } => {
             own_step(
                 machine,
@@ -88,6 +88,11 @@ pub fn queue_tick<M: Machine<Cx>, Cx>(dt: M::Time, machine: &mut M) {
 #[inline(always)]
 #[track_caller]
 fn check<M: Machine<Cx>, Cx>(dt: M::Time) {
+    // One test of a range does for both questions.
+    #[cfg(feature = "inspect")]
+    if crate::probe::situation::is_ordinary(dt) {
+        return;
+    }
     if !dt.is_span() {
         faults::bad_dt(M::State::MACHINE, &{ dt });
     }

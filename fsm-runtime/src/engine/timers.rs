@@ -1,61 +1,14 @@
 //! Lets time pass on the active clocks, and fires the timers that come due on the way.
 
-use core::hint::cold_path;
-
-use super::clock::{Phase, Timer, Times};
+use super::clock::{Phase, Timer};
 use super::due::{self, Due};
 use super::machine::Machine;
+use super::quiet::advance_if_quiet;
 use super::rule::Cause;
 use super::settle::{Level, settle, unsettled};
 use super::time::{Exact, Time};
 use super::{events, transition};
 use crate::report::report;
-
-/// The sequences that are at a `wait tick`.
-pub(crate) struct TickWaits {
-    pub count: usize,
-    /// The rule of one of them.
-    pub rule: usize,
-}
-
-/// Lets all of `span` pass if no timer needs attention, as in most ticks. Otherwise it changes nothing and gives `None`.
-///
-/// If the span `IS_WHOLE_TICK`, the `wait tick`s are only counted, and the caller gives them their time.
-///
-/// Finding the clocks is most of the work, so it advances them in the same pass, and sets them back if it was wrong.
-#[inline(always)]
-pub(crate) fn advance_if_quiet<M: Machine<Cx>, Cx, const IS_WHOLE_TICK: bool>(
-    machine: &mut M,
-    span: Exact<M::Time>,
-) -> Option<TickWaits> {
-    let mut before = <M::Times<Exact<M::Time>>>::all(span);
-    let mut is_quiet = true;
-    let mut waits = TickWaits { count: 0, rule: 0 };
-    machine.fsm_clocks(
-        #[inline(always)]
-        |id, clock| {
-            if const { IS_WHOLE_TICK && M::AWAITS_TICKS } && id.is_tick {
-                waits.count += 1;
-                waits.rule = id.first_rule;
-            } else if !clock.advance_quietly(span, M::MAY_WRITE_CLOCKS, before.of(id.lane)) {
-                is_quiet = false;
-            }
-        },
-    );
-    if !is_quiet {
-        cold_path();
-        machine.fsm_clocks(|id, clock| {
-            if !(IS_WHOLE_TICK && id.is_tick) {
-                clock.set_elapsed(*before.of(id.lane));
-            }
-        });
-        return None;
-    }
-    if const { M::HAS_BUFFER } {
-        events::age_buffered(machine, span);
-    }
-    Some(waits)
-}
 
 /// How far a tick has come. Its times are [exact](Time::Exact).
 struct Lapse<S, T> {

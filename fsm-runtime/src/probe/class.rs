@@ -1,4 +1,5 @@
-//! Turns what the engine does into [`Report`]s. Each entry point only tests the tag, and leaves the rest to a cold call.
+//! Turns what the engine does into [`Report`]s. Each entry point only tests the tag, and leaves the rest to a cold
+//! call.
 
 use core::fmt::{Display, from_fn};
 
@@ -107,7 +108,7 @@ pub(crate) fn goto<M: Machine<Cx>, Cx>(machine: &M, replacement: Replacement<M::
             Stacking::Pop => (Some(StackMove::Pop), None),
         };
         let fits = |row: &Transition| {
-            matches!(row.trigger, Trigger::Goto(method) if Some(&method) == origin.method) && row.target == target
+            matches!(row.trigger, Trigger::Goto(method) if Some(&method) == { origin.method }) && row.target == target
         };
         // Several states may define the method. A push that finds nothing to suspend is a plain `goto`.
         let likelihood = |row: &Transition| {

@@ -30,7 +30,8 @@ pub fn replace_names(code: TokenStream, replace: &mut dyn FnMut(&Ident, bool) ->
     tokens.iter().enumerate().map(one).collect()
 }
 
-/// Whether a word between these tokens is no member, key, label or part of a path, and is not being declared as an item.
+/// Whether a word between these tokens is no member, key, label or part of a path, and is not being declared as an
+/// item.
 pub fn is_name(before: &[TokenTree], after: &[TokenTree]) -> bool {
     let last_two = &before[before.len().saturating_sub(2)..];
     let is_member = is_punct(before.last(), '.') && !starts_with_pair(last_two, '.', '.');

@@ -85,12 +85,19 @@ pub fn take_tiny_tick() -> bool {
     HAD_TINY_TICK.take()
 }
 
+/// The least `dt` that is not tiny.
+const ORDINARY: f64 = 4.0 * grain(f64::MAX);
+
+/// Whether `dt` is a span of time, and not so short that it needs a [note](note_tick).
 #[inline(always)]
+pub(crate) fn is_ordinary<T: Time>(dt: T) -> bool {
+    matches!(dt.as_float(), None | Some(ORDINARY..=f64::MAX))
+}
+
+/// Notes a `dt` that is not ordinary.
+#[cold]
 pub(crate) fn note_tick<T: Time>(dt: T) {
-    if let Some(dt) = dt.as_float()
-        && dt < 4.0 * grain(f64::MAX)
-        && dt > 0.0
-    {
+    if dt > T::zero() {
         HAD_TINY_TICK.set(true);
     }
 }

@@ -11,7 +11,8 @@ use crate::emit::spelling::{number, reads};
 use crate::lower::class::{Cause, Class, Reads, RuleId};
 use crate::model::{ROOT, StateId, Transition};
 
-/// The engine's `fsm_choose`, `fsm_choose_when` and `fsm_choose_done`, where the machine needs them. What they call goes into `items`.
+/// The engine's `fsm_choose`, `fsm_choose_when` and `fsm_choose_done`, where the machine needs them. What they call
+/// goes into `items`.
 pub fn engine_methods(class: &Class, items: &mut TokenStream) -> TokenStream {
     let event = &class.names.event_type;
     let context = context::wrapper_type(class);

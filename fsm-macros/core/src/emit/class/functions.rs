@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::{Attribute, FnArg, ReturnType, Signature};
 
-use super::{body, types};
+use super::{body, tracing, types};
 use crate::attributes::MetaExt;
 use crate::emit::spelling::is_doc;
 use crate::lower::class::Class;
@@ -103,19 +103,18 @@ pub fn definition(class: &Class, function: &Function, is_within_step: bool) -> T
 }
 
 /// `call`, with the `goto`s of the helpers that it calls put down to `function` and its state.
-fn attributed(class: &Class, function: &Function, this: &Ident, call: TokenStream) -> TokenStream {
+fn attributed(class: &Class, function: &Function, this: &Ident, mut call: TokenStream) -> TokenStream {
     let machine = class.names.machine_of(this);
-    let label = &class.model.code[function.body].site.label;
-    let state = (function.state != ROOT).then(|| (quote!(running), class.names.state(function.state)));
-    let method = class.model.options.reports().then(|| (quote!(origin.method), quote!(&#label)));
-    state.into_iter().chain(method).fold(call, |call, (member, value)| {
-        quote!({
-            let __caller = #machine.queue.#member.replace(#value);
-            let __result = #call;
-            #machine.queue.#member = __caller;
-            __result
-        })
-    })
+    let around = |before: TokenStream, call: TokenStream, after: TokenStream| quote!({ let __caller = #machine.queue.#before; let __result = #call; #machine.queue.#after; __result });
+    if function.state != ROOT {
+        let state = class.names.state(function.state);
+        call = around(quote!(running.replace(#state)), call, quote!(running = __caller));
+    }
+    if class.model.options.reports() {
+        let origin = tracing::origin(class, &class.model.code[function.body]);
+        call = around(quote!(replace_origin(#origin)), call, quote!(replace_origin(__caller)));
+    }
+    call
 }
 
 /// The result of a step. An `impl Trait` in it must not hold on to `self`, which the rest of the step needs.

@@ -34,11 +34,11 @@ pub fn action(class: &Class, code: &Code, run: TokenStream) -> TokenStream {
         return run;
     }
     let machine = class.names.machine_of(&class.names.receiver());
-    let label = &code.site.label;
-    quote!(#machine.queue.origin.method = __fsm::Some(&#label); #run #machine.queue.origin.method = __fsm::None;)
+    let origin = origin(class, code);
+    quote!(#machine.queue.replace_origin(#origin); #run #machine.queue.replace_origin(__fsm::Default::default());)
 }
 
-/// The runtime's `Origin` of a `pop` in `code`.
+/// The runtime's `Origin` of a request in `code`.
 pub fn origin(class: &Class, code: &Code) -> TokenStream {
     let label = &code.site.label;
     let method = class.model.options.reports().then(|| quote!(method: __fsm::Some(&#label)));

@@ -1,4 +1,5 @@
-//! What the conditions that a machine tries as it settles may read, so that it tries them only when they can have changed.
+//! What the conditions that a machine tries as it settles may read, so that it tries them only when they can have
+//! changed.
 
 use std::collections::BTreeMap;
 

@@ -40,7 +40,8 @@ impl Capacity {
     }
 }
 
-/// This looks at all of the user's code and lists what is harmless, so that a new item's code counts without being told.
+/// This looks at all of the user's code and lists what is harmless, so that a new item's code counts without being
+/// told.
 fn cannot_queue(code: &Code) -> bool {
     let cannot_change_the_machine = matches!(code.site.access, Access::Shared | Access::Initialiser(_));
     // Within a step, only code that has all of `self` can call such a method.

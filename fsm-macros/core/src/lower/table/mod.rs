@@ -14,7 +14,8 @@ use crate::model::{ROOT, StateId};
 /// The most states for which crowds are worth stepping with vector code, which needs a `match` over all of them.
 const MOST_VECTOR_STATES: usize = 64;
 
-/// The compiler checks each enum in a constant by searching its variants. This many states times cells take it a second.
+/// The compiler checks each enum in a constant by searching its variants. This many states times cells take it a
+/// second.
 const MOST_SEARCHES: u64 = 1 << 27;
 
 pub struct Table<'m> {

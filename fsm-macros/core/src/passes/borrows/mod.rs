@@ -4,7 +4,8 @@
 //! fields borrow separately, but any use of the whole `self` ends all their borrows. *Indexing* finds the field at each
 //! use, so a shared borrow outlasts a use of `self`, but a write overlaps with every other field.
 //!
-//! One binding at its start serves most bodies. One that may write fields, and also uses the whole `self`, is rewritten:
+//! One binding at its start serves most bodies. One that may write fields, and also uses the whole `self`, is
+//! rewritten:
 //!
 //! 1. Uses of fields that may overlap share a binding, which is made again after each use of the whole `self`.
 //! 2. Any other use is indexed, and so is each use while a shared borrow is held across the whole `self`. Where only a

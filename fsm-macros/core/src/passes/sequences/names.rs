@@ -1,7 +1,7 @@
 //! The names in the code that the pass writes.
 //!
-//! Around the pieces there must also be `__next` for the sequence's next wait, `__dt`, `__cue`, and the label `'__piece`, whose
-//! value is the piece to go on with.
+//! Around the pieces there must also be `__next` for the sequence's next wait, `__dt`, `__cue`, and the label
+//! `'__piece`, whose value is the piece to go on with.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};

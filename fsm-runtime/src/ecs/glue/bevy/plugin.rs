@@ -22,7 +22,8 @@ use crate::ecs::components::set::Set;
 
 /// Runs [`sync()`] for `M` in `PostUpdate`, in the set [`MachineSet<M>`]. Its methods ask for more, in any order.
 ///
-/// It also starts the machines that wait for their first step. Plugins in one schedule run in the order of their adding.
+/// It also starts the machines that wait for their first step. Plugins in one schedule run in the order of their
+/// adding.
 pub struct MachinePlugin<M> {
     schedule: InternedScheduleLabel,
     is_ticking: bool,
@@ -65,7 +66,8 @@ impl<M: Machine> MachinePlugin<M> {
         Self { is_ticking: true, ..self }
     }
 
-    /// Says where the machine's context comes from: for its start, [`ticking`](Self::ticking) and [`send`](super::send).
+    /// Says where the machine's context comes from: for its start, [`ticking`](Self::ticking) and
+    /// [`send`](super::send).
     ///
     /// ```
     /// use bevy_app::App;
