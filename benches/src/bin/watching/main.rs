@@ -10,6 +10,8 @@ use fsm_benches::timing::{contender, race};
 use fsm_inspect::Inspector;
 
 const WATCHED: usize = 100;
+/// The two programs cannot take turns as closely as contenders do, so they need more of them to outlast noise.
+const TURNS: usize = 12;
 /// A twentieth of a frame at 60 Hz, in microseconds.
 const BUDGET: f64 = 833.0;
 
@@ -32,7 +34,7 @@ fn main() {
     // The hundred are still watched while the crowds run.
     let mut with = [f64::INFINITY; WORKS.len()];
     let mut without = with;
-    for _ in 0..3 {
+    for _ in 0..TURNS {
         without.iter_mut().zip(times_without()).for_each(|(best, time)| *best = best.min(time));
         with.iter_mut().zip(crowds::times()).for_each(|(best, time)| *best = best.min(time));
     }
