@@ -26,7 +26,7 @@ pub fn run<M: Clone + Debug>(
     let mut player = Player::new(plan, &starts, false);
     player.recorder = recorder.as_deref_mut();
     let mut outcome = explore(&mut player);
-    // Float clocks are rounded, so so short a tick may have seemed to change nothing.
+    // Float clocks are rounded, so a tick that short may have seemed to change nothing.
     if take_tiny_tick() {
         drop(player);
         player = Player::new(plan, &starts, true);

@@ -1,7 +1,7 @@
 //! One view of a running machine, which needs neither serde nor the context.
 //!
 //! The macro generates one walk: each slot, each sequence's frame and the machine itself is a [`View`], which lists its
-//! [`Part`]s. `Debug`, saves and the [entries](Entry) that tools read are plain code on top of that.
+//! [`Part`]s. `Debug`, saves and the entries that tools read are plain code on top of that.
 //!
 //! The user's values appear as references in one generated enum, the [`Value`]. Only that enum implements `Serialize`
 //! or [`Show`], so the walk asks nothing of their types.

@@ -92,7 +92,7 @@ pub trait Draft<'de> {
 
     /// What an arm waits for, once that is known.
     fn arm(&mut self, arm: usize) -> &mut Option<Awaited<TimeOf<'de, Self>>> {
-        crate::engine::faults::not_active()
+        not_active()
     }
 
     /// Gives an arm the frame that has just been made of its named sequence, which other arms may wait for too.
