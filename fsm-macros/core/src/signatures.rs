@@ -65,6 +65,9 @@ impl References {
                     _ => visit::visit_type(self, ty),
                 }
             }
+
+            /// What is written in an array's length is no part of the type.
+            fn visit_expr(&mut self, _: &syn::Expr) {}
         }
 
         let mut lifetimes = Lifetimes(None);

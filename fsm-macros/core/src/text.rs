@@ -1,6 +1,6 @@
 //! Prints tokens as a person would space them. `to_string` does that differently in each compiler.
 
-use proc_macro2::{Delimiter, Spacing, TokenTree};
+use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 
 use crate::mixins::outer_names::MARK;
@@ -23,10 +23,14 @@ struct Printer {
 
 /// The text of `tokens`. Saves hold some of it, so it must not change.
 pub fn text(tokens: impl ToTokens) -> String {
+    print(tokens.into_token_stream())
+}
+
+fn print(tokens: TokenStream) -> String {
     let mut printer = Printer::default();
     let mut punctuation = String::new();
     // An editor needs all code at the same offsets with and without its marker, so the text leaves that out.
-    for token in tokens.into_token_stream().into_iter().filter(|token| !is_word(Some(token), COMPLETION_MARKER)) {
+    for token in tokens.into_iter().filter(|token| !is_word(Some(token), COMPLETION_MARKER)) {
         if let TokenTree::Punct(punct) = &token {
             punctuation.push(punct.as_char());
             if punct.spacing() == Spacing::Joint {
@@ -36,7 +40,7 @@ pub fn text(tokens: impl ToTokens) -> String {
         printer.punctuation(&std::mem::take(&mut punctuation));
         match token {
             TokenTree::Group(group) => {
-                let inner = text(group.stream());
+                let inner = print(group.stream());
                 let is_call = printer.after_operand;
                 match group.delimiter() {
                     Delimiter::Parenthesis => printer.push(&format!("({inner})"), !is_call, true, true),

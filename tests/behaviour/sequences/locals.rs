@@ -205,3 +205,20 @@ fn code_goes_on_behind_a_jump_that_is_switched_off_or_hidden() {
     hider.tick(1.0);
     assert_eq!(hider.count, 6);
 }
+
+#[test]
+fn a_borrow_that_is_named_in_an_arrays_length_is_not_stored() {
+    stateful! {
+        struct Packer { sum: usize = 0 }
+        state Packing {
+            sequence {
+                let bytes: [u8; size_of::<&u8>()] = [1; size_of::<&u8>()];
+                wait 1.0;
+                self.sum = bytes.len();
+            }
+        }
+    }
+    let mut packer = Packer::new();
+    packer.tick(1.0);
+    assert_eq!(packer.sum, size_of::<usize>());
+}

@@ -64,4 +64,7 @@ impl<'a> Visit<'a> for AnyBorrow {
             _ => visit::visit_type(self, ty),
         }
     }
+
+    /// What is written in an array's length is not loaded.
+    fn visit_expr(&mut self, _: &'a syn::Expr) {}
 }

@@ -72,6 +72,9 @@ pub fn unstorable(what: &str, ty: &Type) -> Option<Error> {
                 _ => visit::visit_type(self, ty),
             }
         }
+
+        /// What is written in an array's length is not stored.
+        fn visit_expr(&mut self, _: &'a syn::Expr) {}
     }
 
     let mut fault = FirstFault(None);
